@@ -1,0 +1,205 @@
+#include "command.h"
+
+#include "callbacks.h"
+#include "driver.h"
+#include "faults.h"
+#include "host_time.h"
+#include "timeline.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static cl_int check_request(const struct request *request, const struct work *work)
+{
+    if (!request->awaited != (request->awaited_count == 0))
+        return CL_INVALID_EVENT_WAIT_LIST;
+    for (cl_uint i = 0; i < request->awaited_count; i++) {
+        if (!request->awaited[i])
+            return CL_INVALID_EVENT_WAIT_LIST;
+        if (request->awaited[i]->queue->context != request->queue->context)
+            return CL_INVALID_CONTEXT;
+    }
+    for (size_t i = 0; i < MAX_COMMAND_BUFFERS; i++) {
+        if (work->buffers[i] && work->buffers[i]->context != request->queue->context)
+            return CL_INVALID_CONTEXT;
+    }
+    return CL_SUCCESS;
+}
+
+static cl_event create_command(const struct request *request, const struct work *work)
+{
+    cl_event command = malloc(sizeof *command + request->awaited_count * sizeof(cl_event));
+    if (!command)
+        return NULL;
+    *command = (struct _cl_event){
+        .queue = request->queue, .work = *work, .awaited_count = request->awaited_count};
+    object_init(&command->object, request->queue->object.device);
+    object_retain(&request->queue->object);
+    for (cl_uint i = 0; i < request->awaited_count; i++) {
+        command->awaited[i] = request->awaited[i];
+        object_retain(&command->awaited[i]->object);
+    }
+    for (size_t i = 0; i < MAX_COMMAND_BUFFERS; i++) {
+        if (work->buffers[i])
+            object_retain(&work->buffers[i]->object);
+    }
+    return command;
+}
+
+/* Once scheduled a command needs nothing but its times, so chains do not keep each other alive. */
+static void release_inputs(cl_event command)
+{
+    for (cl_uint i = 0; i < command->awaited_count; i++)
+        event_release(command->awaited[i]);
+    for (size_t i = 0; i < MAX_COMMAND_BUFFERS; i++) {
+        if (command->work.buffers[i])
+            buffer_release(command->work.buffers[i]);
+    }
+}
+
+static bool can_be_scheduled(cl_event command)
+{
+    const bool is_behind_held_command =
+        command->queue->blocked_in_pass == command->object.device->scheduling_pass;
+    if (!command->is_released_to_device || (is_behind_held_command && follows_its_queue(command)))
+        return false;
+    for (cl_uint i = 0; i < command->awaited_count; i++) {
+        if (!command->awaited[i]->is_scheduled)
+            return false;
+    }
+    return true;
+}
+
+/* One pass is enough, since a command can only wait for older ones. */
+static void schedule_held_commands(cl_device_id device)
+{
+    device->scheduling_pass++;
+    device->last_held = NULL;
+    for (cl_event *link = &device->first_held; *link;) {
+        cl_event command = *link;
+        if (can_be_scheduled(command)) {
+            *link = command->next_held;
+            timeline_place(command);
+            release_inputs(command);
+            event_release(command);
+        } else {
+            command->queue->blocked_in_pass = device->scheduling_pass;
+            device->last_held = command;
+            link = &command->next_held;
+        }
+    }
+}
+
+static void release_to_device(cl_event command, int64_t now_ns)
+{
+    command->is_released_to_device = true;
+    command->released_ns = now_ns;
+}
+
+static void add_to_queue(cl_event command)
+{
+    cl_device_id device = command->object.device;
+    command->position = ++command->queue->enqueued_count;
+    object_retain(&command->object);
+    *(device->last_held ? &device->last_held->next_held : &device->first_held) = command;
+    device->last_held = command;
+    if (!device->config->needs_flush) {
+        release_to_device(command, command->queued_ns);
+        schedule_held_commands(device);
+    }
+}
+
+static cl_event hand_to_host(cl_event command)
+{
+    cl_device_id device = command->object.device;
+    if (++device->live_event_count > device->config->max_live_events)
+        die("more than %" PRId64 " events are alive", device->config->max_live_events);
+    if (queue_is_profiling(command->queue))
+        command->profiled_number = ++device->profiled_event_count;
+    command->host_references = 1;
+    object_retain(&command->object);
+    return command;
+}
+
+static int64_t enqueue_cost_ns(const struct request *request)
+{
+    const struct device_config *config = request->queue->object.device->config;
+    const bool is_profiled = request->event && queue_is_profiling(request->queue);
+    return config->enqueue + (is_profiled ? config->profiling_event : 0);
+}
+
+cl_int command_enqueue(const struct request *request, const struct work *work)
+{
+    const int64_t queued_ns = host_now_ns();
+    const cl_int status = check_request(request, work);
+    if (status != CL_SUCCESS)
+        return status;
+    cl_event command = create_command(request, work);
+    if (!command)
+        return CL_OUT_OF_HOST_MEMORY;
+    command->queued_ns = queued_ns;
+
+    driver_lock();
+    if (request->event)
+        *request->event = hand_to_host(command);
+    add_to_queue(command);
+    driver_unlock();
+
+    const int64_t cost_ns = enqueue_cost_ns(request);
+    if (cost_ns > 0)
+        host_wait_until(queued_ns + cost_ns);
+    if (request->blocks) {
+        commands_flush(request->queue);
+        command_await(command, request->call);
+        callbacks_deliver();
+    }
+    event_release(command);
+    return CL_SUCCESS;
+}
+
+void commands_flush(cl_command_queue queue)
+{
+    cl_device_id device = queue->object.device;
+    driver_lock();
+    queue->flushed_count = queue->enqueued_count;
+    if (device->first_held) {
+        const int64_t now_ns = host_now_ns();
+        for (cl_event command = device->first_held; command; command = command->next_held) {
+            if (command->queue == queue && !command->is_released_to_device)
+                release_to_device(command, now_ns);
+        }
+        schedule_held_commands(device);
+    }
+    driver_unlock();
+}
+
+void command_await(cl_event command, const char *call)
+{
+    driver_lock();
+    const bool is_scheduled = command->is_scheduled;
+    driver_unlock();
+    if (!is_scheduled)
+        hang_in(call);
+    host_wait_until(completion_ns(command));
+}
+
+/* Unflushed commands do not count: another thread may have added them since the flush. */
+static bool has_blocked_command(cl_command_queue queue)
+{
+    cl_event command = queue->object.device->first_held;
+    while (command && !(command->queue == queue && command->is_released_to_device))
+        command = command->next_held;
+    return command != NULL;
+}
+
+void commands_finish(cl_command_queue queue, const char *call)
+{
+    commands_flush(queue);
+    driver_lock();
+    const bool is_blocked = has_blocked_command(queue);
+    const int64_t last_end_ns = queue->last_end_ns;
+    driver_unlock();
+    if (is_blocked)
+        hang_in(call);
+    host_wait_until(last_end_ns + queue->object.device->config->completion);
+}

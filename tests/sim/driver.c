@@ -1,0 +1,71 @@
+#include "driver.h"
+
+#include "host_time.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static struct driver driver;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+void die(const char *format, ...)
+{
+    char message[2 * PATH_MAX];
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): wrong when given several files. */
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    dprintf(STDERR_FILENO, "simulated driver: %s\n", message);
+    abort();
+}
+
+static void load_config(void)
+{
+    Dl_info library;
+    if (!dladdr(&dispatch_table, &library))
+        die("cannot tell which file was loaded");
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s.conf", library.dli_fname) >= (int)sizeof path)
+        die("the path %s is too long", library.dli_fname);
+    config_load(&driver.config, path);
+}
+
+static void start(void)
+{
+    load_config();
+    host_time_start();
+    for (size_t i = 0; i < driver.config.platform_count; i++)
+        driver.platforms[i] =
+            (struct _cl_platform_id){&dispatch_table, &driver.config.platforms[i]};
+    for (size_t i = 0; i < driver.config.device_count; i++) {
+        const struct device_config *config = &driver.config.devices[i];
+        driver.devices[i] = (struct _cl_device_id){
+            .dispatch = &dispatch_table,
+            .config = config,
+            .platform = &driver.platforms[config->platform_index],
+        };
+    }
+}
+
+struct driver *driver_get(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start);
+    return &driver;
+}
+
+void driver_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void driver_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}

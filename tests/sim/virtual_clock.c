@@ -1,0 +1,91 @@
+/* An LD_PRELOAD library that replaces CLOCK_MONOTONIC with a counter, so that tests are exact. */
+#include "virtual_clock.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+#define NS_PER_SECOND INT64_C(1000000000)
+
+static bool is_active;
+static _Atomic int64_t time_now_ns = 1000 * NS_PER_SECOND;
+static _Atomic int64_t read_cost_ns = 1000;
+static int (*next_clock_gettime)(clockid_t, struct timespec *);
+
+static bool wants_virtual_time(const char *program)
+{
+    return strcmp(program, "cllatency-worker") == 0 ||
+           strncmp(program, "virtual-", strlen("virtual-")) == 0;
+}
+
+__attribute__((constructor)) static void set_up(void)
+{
+    const void *next = dlsym(RTLD_NEXT, "clock_gettime");
+    memcpy(&next_clock_gettime, &next, sizeof next_clock_gettime);
+
+    const char *tick = getenv("CLLATENCY_SIM_HOST_TICK");
+    if (tick && *tick)
+        read_cost_ns = strtoll(tick, NULL, 10);
+    is_active = wants_virtual_time(program_invocation_short_name);
+}
+
+static int64_t now_ns(void)
+{
+    return time_now_ns;
+}
+
+static void advance_to(int64_t time_ns)
+{
+    int64_t seen_ns = time_now_ns;
+    while (seen_ns < time_ns && !atomic_compare_exchange_weak(&time_now_ns, &seen_ns, time_ns))
+        continue;
+}
+
+EXPORTED const struct virtual_clock *cllatency_sim_clock_attach(void)
+{
+    static const struct virtual_clock interface = {now_ns, advance_to};
+    read_cost_ns = 0;
+    return is_active ? &interface : NULL;
+}
+
+/* A sanitizer's runtime may read the clock before any constructor has run. */
+static int read_real_clock(clockid_t clock_id, struct timespec *tp)
+{
+    return next_clock_gettime ? next_clock_gettime(clock_id, tp)
+                              : (int)syscall(SYS_clock_gettime, clock_id, tp);
+}
+
+EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)
+{
+    if (!is_active || clock_id != CLOCK_MONOTONIC)
+        return read_real_clock(clock_id, tp);
+
+    const int64_t time_ns = atomic_fetch_add(&time_now_ns, read_cost_ns);
+    *tp = (struct timespec){time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND};
+    return 0;
+}
+
+static bool is_valid_duration(const struct timespec *duration)
+{
+    return duration->tv_sec >= 0 && duration->tv_nsec >= 0 && duration->tv_nsec < NS_PER_SECOND;
+}
+
+EXPORTED int nanosleep(const struct timespec *requested_time, struct timespec *remaining)
+{
+    if (is_active && is_valid_duration(requested_time)) {
+        time_now_ns += requested_time->tv_sec * NS_PER_SECOND + requested_time->tv_nsec;
+        return 0;
+    }
+    const int error = clock_nanosleep(CLOCK_MONOTONIC, 0, requested_time, remaining);
+    if (error == 0)
+        return 0;
+    errno = error;
+    return -1;
+}
