@@ -1,0 +1,33 @@
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/macros.h"
+
+enum error_kind {
+    ERROR_NONE,
+    ERROR_USAGE,
+    ERROR_FILE,
+    ERROR_MEMORY,
+    ERROR_SYSTEM,
+    ERROR_DRIVER,
+    ERROR_UNSUPPORTED,
+    ERROR_NO_DEVICE,
+    ERROR_CANCELLED,
+};
+
+struct error {
+    enum error_kind kind;
+    char message[4096];
+};
+
+void error_set(struct error *error, enum error_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Puts "context: " in front of the message. */
+void error_prefix(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Macros, so that static analysis sees the false. */
+#define FAIL(error, kind, ...) (error_set(error, kind, __VA_ARGS__), false)
+#define FAIL_IN(error, ...) (error_prefix(error, __VA_ARGS__), false)
+#define FAIL_MEMORY(error) FAIL(error, ERROR_MEMORY, "out of memory")

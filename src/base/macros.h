@@ -1,0 +1,22 @@
+#pragma once
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define PRINTF_LIKE(pattern, first) __attribute__((format(gnu_printf, pattern, first)))
+#elif defined(__GNUC__)
+#define PRINTF_LIKE(pattern, first) __attribute__((format(printf, pattern, first)))
+#else
+#define PRINTF_LIKE(pattern, first)
+#endif
+
+/* Functions that can fail return false, having filled in a struct error. */
+#define TRY(call)         \
+    do {                  \
+        if (!(call))      \
+            return false; \
+    } while (0)
+
+#define NS_PER_US 1e3
+#define NS_PER_MS 1e6
+#define NS_PER_S 1e9

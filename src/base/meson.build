@@ -1,0 +1,26 @@
+base_lib = static_library(
+  'base',
+  files(
+    'arena.c',
+    'error.c',
+    'list.c',
+    'number.c',
+    'os/posix/child.c',
+    'os/posix/clock.c',
+    'os/posix/descriptor.c',
+    'os/posix/environment.c',
+    'os/posix/file.c',
+    'os/posix/folder.c',
+    'os/posix/library.c',
+    'os/posix/machine.c',
+    'os/posix/terminal.c',
+    'os/posix/thread.c',
+    'quantile.c',
+    'string.c',
+    'text.c',
+    'utf8.c',
+  ),
+  dependencies: common_dep,
+  kwargs: internal,
+)
+base_dep = declare_dependency(link_with: base_lib, dependencies: common_dep)

@@ -1,0 +1,29 @@
+/* Numbers as text, the same in every locale. */
+#pragma once
+
+#include <stdbool.h>
+
+/* Returned by value, so `number_exact(x).text` can be passed straight to a call. */
+struct number_text {
+    char text[40];
+};
+
+/* Text that reads back as the very same finite double. */
+struct number_text number_exact(double value);
+struct number_text number_fixed(double value, int decimals);
+
+/* For people: three significant digits, or "-" for NaN. */
+struct number_text number_rounded(double value);
+struct number_text number_duration(double nanoseconds);
+struct number_text number_percent(double ratio);
+
+/* The unit in which number_duration shows a value, in nanoseconds. */
+double number_duration_unit(double nanoseconds);
+
+/* Reads a plain decimal number and moves the cursor past it. */
+bool number_scan(const char **cursor, double *value);
+
+/* Each takes the whole string: "1000"; "0.1 ms" or "100µs"; "4KiB". */
+bool number_parse(const char *string, double *value);
+bool number_parse_duration(const char *string, double *nanoseconds);
+bool number_parse_size(const char *string, double *bytes);

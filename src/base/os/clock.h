@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stdint.h>
+
+#include "base/arena.h"
+
+/* The `host` clock: monotonic, from an arbitrary origin. */
+int64_t clock_now_ns(void);
+
+void clock_sleep_ns(int64_t duration_ns);
+
+/* As in "2026-01-31T09:00:00Z". */
+const char *clock_utc_text(struct arena *arena);
+
+/* Differs between processes and between calls. Not for secrets. */
+uint64_t clock_nonce(void);

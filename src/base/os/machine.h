@@ -1,0 +1,30 @@
+/* Facts about this machine. A text that cannot be told is NULL, and a number NaN. */
+#pragma once
+
+#include "base/list.h"
+
+struct machine {
+    const char *name;
+    const char *system;
+    const char *kernel;
+    const char *architecture;
+    const char *cpu;
+    const char *governor;
+    double cpu_count;
+    double load;
+};
+
+struct machine machine_describe(struct arena *arena);
+
+/* The CPUs that this process may run on, as in "0-3,8". */
+const char *machine_affinity(struct arena *arena);
+
+/* Confines this thread, and those that it starts, to such a list. */
+bool machine_pin(const char *cpus, struct error *error);
+
+/* Whether machine_pin would succeed. */
+bool machine_check_pin(const char *cpus, struct error *error);
+
+/* The NUMA node that this thread is on, and that of a PCI device. */
+double machine_numa_node(void);
+double machine_pci_numa_node(const char *pci_address);

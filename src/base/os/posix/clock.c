@@ -1,0 +1,42 @@
+#include "base/os/clock.h"
+
+#include <errno.h>
+#include <time.h>
+#include <unistd.h>
+
+static const int64_t ns_per_second = 1000000000;
+
+static int64_t read_clock_ns(clockid_t clock)
+{
+    struct timespec now;
+    return clock_gettime(clock, &now) == 0 ? now.tv_sec * ns_per_second + now.tv_nsec : 0;
+}
+
+int64_t clock_now_ns(void)
+{
+    return read_clock_ns(CLOCK_MONOTONIC);
+}
+
+void clock_sleep_ns(int64_t duration_ns)
+{
+    struct timespec left = {duration_ns / ns_per_second, duration_ns % ns_per_second};
+    while (nanosleep(&left, &left) != 0 && errno == EINTR)
+        continue;
+}
+
+const char *clock_utc_text(struct arena *arena)
+{
+    const time_t now = time(NULL);
+    struct tm parts;
+    char text[32];
+    if (!gmtime_r(&now, &parts) || strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts) == 0)
+        return "";
+    return arena_copy(arena, text);
+}
+
+uint64_t clock_nonce(void)
+{
+    const uint64_t mixed = ((uint64_t)read_clock_ns(CLOCK_REALTIME) ^ (uint64_t)getpid() << 40) *
+                           UINT64_C(0x9E3779B97F4A7C15);
+    return mixed ^ mixed >> 32;
+}

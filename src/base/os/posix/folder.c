@@ -1,0 +1,77 @@
+#include "base/os/file.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/string.h"
+
+bool folder_create(const char *path, struct error *error)
+{
+    const size_t length = strlen(path);
+    for (size_t end = 1; end <= length; end++) {
+        if (path[end] != '/' && path[end] != '\0')
+            continue;
+        char part[PATH_MAX + 1];
+        string_format(part, sizeof part, "%.*s", (int)end, path);
+        if (mkdir(part, 0777) == 0)
+            continue;
+        const int cause = errno == EEXIST ? ENOTDIR : errno;
+        if (!file_is_folder(part))
+            return FAIL(error, ERROR_FILE, "cannot create the folder %s: %s", part,
+                        strerror(cause));
+    }
+    return true;
+}
+
+bool folder_create_temporary(struct arena *arena, const char **path, struct error *error)
+{
+    const char *parent = string_or(getenv("TMPDIR"), "/tmp");
+    char pattern[PATH_MAX];
+    string_format(pattern, sizeof pattern, "%s/cllatency-XXXXXX", parent);
+    if (!mkdtemp(pattern))
+        return FAIL(error, ERROR_FILE, "cannot create a folder in %s: %s", parent, strerror(errno));
+    *path = arena_copy(arena, pattern);
+    return arena_check(arena, error);
+}
+
+bool folder_list(struct arena *arena, const char *path, const char *suffix, struct strings *paths,
+                 struct error *error)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, NULL, NULL);
+    if (count < 0)
+        return FAIL(error, ERROR_FILE, "cannot read the folder %s: %s", path, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (name[0] != '.' && string_ends_with(name, suffix))
+            LIST_PUSH(arena, paths, path_join(arena, path, name));
+        free(entries[i]);
+    }
+    free(entries);
+    strings_sort(paths);
+    return arena_check(arena, error);
+}
+
+const char *path_join(struct arena *arena, const char *folder, const char *name)
+{
+    return arena_format(arena, "%s%s%s", folder, path_ends_in_separator(folder) ? "" : "/", name);
+}
+
+bool path_ends_in_separator(const char *path)
+{
+    return string_ends_with(path, "/");
+}
+
+bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error)
+{
+    char path[PATH_MAX];
+    if (!realpath("/proc/self/exe", path))
+        return FAIL(error, ERROR_SYSTEM, "cannot tell where this program is: /proc/self/exe: %s",
+                    strerror(errno));
+    *folder = arena_format(arena, "%.*s", (int)(strrchr(path, '/') - path), path);
+    return arena_check(arena, error);
+}

@@ -1,0 +1,119 @@
+#include "base/os/machine.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "base/os/file.h"
+#include "base/string.h"
+#include "base/utf8.h"
+
+/* What follows `key` and its punctuation on the first line that starts with it. */
+static const char *read_value(struct arena *arena, const char *path, const char *key)
+{
+    const size_t limit = (size_t)16 << 20;
+    struct text content = {0};
+    struct error absent;
+    const char *cursor = file_read(path, limit, &content, &absent) ? text_string(&content) : NULL;
+    const char *value = NULL;
+    char line[256];
+    while (!value && string_next_item(&cursor, '\n', line, sizeof line)) {
+        if (!string_starts_with(line, key))
+            continue;
+        char *rest = line + strlen(key);
+        rest += strspn(rest, " \t:=\"");
+        rest[strcspn(rest, "\"")] = '\0';
+        value = utf8_clean(arena, rest);
+    }
+    text_release(&content);
+    return value;
+}
+
+struct machine machine_describe(struct arena *arena)
+{
+    const long cpu_count = sysconf(_SC_NPROCESSORS_ONLN);
+    double load = NAN;
+    struct machine machine = {
+        .system = read_value(arena, "/etc/os-release", "PRETTY_NAME"),
+        .cpu = read_value(arena, "/proc/cpuinfo", "model name"),
+        .governor = read_value(arena, "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", ""),
+        .cpu_count = cpu_count > 0 ? (double)cpu_count : (double)NAN,
+        .load = getloadavg(&load, 1) == 1 ? load : (double)NAN,
+    };
+    struct utsname names;
+    if (uname(&names) == 0) {
+        machine.name = utf8_clean(arena, names.nodename);
+        machine.kernel = arena_format(arena, "%s %s", names.sysname, names.release);
+        machine.architecture = arena_copy(arena, names.machine);
+    }
+    return machine;
+}
+
+const char *machine_affinity(struct arena *arena)
+{
+    return read_value(arena, "/proc/thread-self/status", "Cpus_allowed_list");
+}
+
+static bool add_range(const char *range, cpu_set_t *set)
+{
+    double first = 0;
+    TRY(number_scan(&range, &first));
+    double last = first;
+    TRY(*range == '\0' || (*range == '-' && number_parse(range + 1, &last)));
+    TRY(first >= 0 && first <= last && last < CPU_SETSIZE && first == floor(first) &&
+        last == floor(last));
+    for (size_t cpu = (size_t)first; cpu <= (size_t)last; cpu++)
+        CPU_SET(cpu, set);
+    return true;
+}
+
+bool machine_pin(const char *cpus, struct error *error)
+{
+    cpu_set_t wanted;
+    CPU_ZERO(&wanted);
+    char range[32];
+    for (const char *cursor = cpus; string_next_item(&cursor, ',', range, sizeof range);)
+        if (!add_range(range, &wanted))
+            return FAIL(error, ERROR_USAGE, "'%s' is not a list of CPUs such as 2 or 0-3,8", cpus);
+    /* The kernel drops absent CPUs from the set without a word. */
+    cpu_set_t granted;
+    if (sched_setaffinity(0, sizeof wanted, &wanted) != 0 ||
+        sched_getaffinity(0, sizeof granted, &granted) != 0 || !CPU_EQUAL(&wanted, &granted))
+        return FAIL(error, ERROR_USAGE, "not all of the CPUs %s are available", cpus);
+    return true;
+}
+
+bool machine_check_pin(const char *cpus, struct error *error)
+{
+    cpu_set_t before;
+    if (sched_getaffinity(0, sizeof before, &before) != 0)
+        return FAIL(error, ERROR_SYSTEM, "cannot read the CPU affinity: %s", strerror(errno));
+    const bool pinned = machine_pin(cpus, error);
+    if (sched_setaffinity(0, sizeof before, &before) != 0)
+        return FAIL(error, ERROR_SYSTEM, "cannot restore the CPU affinity: %s", strerror(errno));
+    return pinned;
+}
+
+double machine_numa_node(void)
+{
+    unsigned cpu = 0;
+    unsigned node = 0;
+    return syscall(SYS_getcpu, &cpu, &node, NULL) == 0 ? (double)node : (double)NAN;
+}
+
+double machine_pci_numa_node(const char *pci_address)
+{
+    struct arena scratch = {0};
+    const char *text = read_value(
+        &scratch, arena_format(&scratch, "/sys/bus/pci/devices/%s/numa_node", pci_address), "");
+    double node = NAN;
+    const bool known = text && number_parse(text, &node) && node >= 0;
+    arena_release(&scratch);
+    return known ? node : (double)NAN;
+}

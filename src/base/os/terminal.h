@@ -1,0 +1,17 @@
+/* For programs only: the library never prints, and leaves signals alone. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+/* Whether the stream is a terminal on which a line can be redrawn. */
+bool terminal_is_interactive(FILE *stream);
+
+/* Obeys NO_COLOR. */
+bool terminal_wants_colour(FILE *stream);
+size_t terminal_columns(FILE *stream);
+
+/* From now on Ctrl-C or a request to terminate only sets a flag, so that results can be saved. */
+bool terminal_catch_interrupts(void);
+bool terminal_was_interrupted(void);

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <stdint.h>
+
+#include "base/text.h"
+
+enum { UTF8_REPLACEMENT = 0xFFFD };
+
+/* Decodes one character and moves the cursor on. A malformed byte gives UTF8_REPLACEMENT. */
+uint32_t utf8_next(const char **cursor);
+void utf8_add(struct text *text, uint32_t character);
+
+/* Adds somebody else's text so that it cannot steer a terminal or break a line. */
+void utf8_add_printable(struct text *text, const char *string);
+
+/* A trimmed, printable, valid copy. */
+const char *utf8_clean(struct arena *arena, const char *string);
+
+/* In characters, which is near enough to columns for the names of devices. */
+size_t utf8_width(const char *string);
