@@ -1,0 +1,37 @@
+/* The work given to one worker, or to the library in its caller's process. */
+#pragma once
+
+#include "model/identity.h"
+#include "model/plan.h"
+
+enum job_kind {
+    JOB_LIST,    /* Enumerate. */
+    JOB_PROBE,   /* Tasks are probes, and improve the profile. */
+    JOB_MEASURE, /* Tasks are experiments. */
+    JOB_DECLARE, /* Name the results of experiments, without loading a driver. */
+};
+
+struct job {
+    enum job_kind kind;
+    struct found_device device;
+    struct profile profile;
+    struct properties values;
+    struct strings tasks;
+    size_t process;
+    size_t processes;
+    const char *pin;
+};
+
+extern const struct shape job_shape;
+
+/* A probe is one of these, or the name of a kernel clock. */
+#define PROBE_SPEED "speed"
+#define PROBE_LOOP DELAY_LOOP_NAME
+#define PROBE_SCALE "scale"
+#define PROBE_COPY "copy"
+#define PROBE_THROUGHPUT "throughput"
+#define PROBE_CACHE "cache"
+
+/* A clock may kill the process that tries it, so without `may_die` only a named one is tried. */
+struct strings job_probes(struct arena *arena, const struct plan *plan, bool may_die);
+bool probe_is_clock(const char *probe);

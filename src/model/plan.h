@@ -1,0 +1,55 @@
+/* All that is needed to repeat a run. */
+#pragma once
+
+#include "model/profile.h"
+#include "model/shape.h"
+
+/* How the plan was fitted to one device. */
+struct device_plan {
+    const char *id;
+    size_t processes;
+    struct strings skipped;   /* Experiments for which the time did not suffice. */
+    struct properties counts; /* These override the plan's parameters. */
+    bool shrunk;
+    struct speed_profile speed;
+};
+
+LIST_TYPE(device_plans, struct device_plan);
+
+struct plan {
+    struct strings experiments; /* In the order in which they run. */
+    struct strings selectors;
+    size_t processes;
+    size_t samples;
+    double timeout_ns;
+    double budget_ns; /* Measuring time for each device. */
+    const char *pin;
+    bool raw;
+    struct properties parameters;
+    struct strings fixed; /* Parameters that the user set: they are never scaled or shrunk. */
+    struct device_plans devices;
+};
+
+extern const struct shape device_plan_shape;
+extern const struct shape plan_shape;
+
+enum { DEFAULT_PROCESSES = 10, QUICK_PROCESSES = 2, DEFAULT_SAMPLES = 1000 };
+
+bool plan_init(struct arena *arena, struct plan *plan, struct error *error);
+
+/* Sets EXPERIMENT.PARAMETER, or one of experiments, samples, processes, timeout, budget, raw. */
+bool plan_set(struct arena *arena, struct plan *plan, const char *key, const char *text,
+              struct error *error);
+
+/* Scales the counts and checks the whole. Call it after the last plan_set. */
+bool plan_finish(struct arena *arena, struct plan *plan, struct error *error);
+
+/* Makes a checked plan from one that was read from a file. Devices keep their saved counts. */
+bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *plan,
+                 struct error *error);
+
+/* The parameters as they hold for one device. */
+struct properties plan_values(struct arena *arena, const struct plan *plan,
+                              const struct device_plan *device);
+
+const struct device_plan *plan_find_device(const struct plan *plan, const char *id);

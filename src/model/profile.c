@@ -1,0 +1,37 @@
+#include "model/profile.h"
+
+#include <math.h>
+
+static const struct field delay_profile_fields[] = {
+    {FIELD(delay_profile, clock, FIELD_NULLABLE_TEXT)},
+    {FIELD(delay_profile, steady, FIELD_FLAG)},
+    {FIELD(delay_profile, ticks_per_ns, FIELD_NUMBER)},
+    {FIELD(delay_profile, step_ns, FIELD_NUMBER)},
+    {FIELD(delay_profile, spin_ns, FIELD_NUMBER)},
+    {FIELD(delay_profile, longest_ns, FIELD_NUMBER)},
+    {FIELD(delay_profile, requested_ns, FIELD_NUMBER)},
+    {FIELD(delay_profile, actual_ns, FIELD_NUMBER)},
+    {FIELD(delay_profile, rejected, FIELD_PROPERTIES)},
+};
+const struct shape delay_profile_shape = SHAPE(delay_profile, delay_profile_fields);
+
+static const struct field speed_profile_fields[] = {
+    {FIELD(speed_profile, launch_ns, FIELD_NUMBER)},
+    {FIELD(speed_profile, profiled_launch_ns, FIELD_NUMBER)},
+    {FIELD(speed_profile, copy_ns, FIELD_NUMBER)},
+    {FIELD(speed_profile, group_ns, FIELD_NUMBER)},
+    {FIELD(speed_profile, transfer_byte_ns, FIELD_NUMBER)},
+};
+const struct shape speed_profile_shape = SHAPE(speed_profile, speed_profile_fields);
+
+static const struct field profile_fields[] = {
+    {FIELD(profile, delay, FIELD_OBJECT), .shape = &delay_profile_shape},
+    {FIELD(profile, speed, FIELD_OBJECT), .shape = &speed_profile_shape},
+    {FIELD(profile, stamp_scale, FIELD_NUMBER)},
+};
+const struct shape profile_shape = SHAPE(profile, profile_fields);
+
+bool stamp_scale_is_sound(double scale)
+{
+    return fabs(scale - 1) <= 0.05;
+}

@@ -1,0 +1,43 @@
+/* What probing found out about a device. A number that is not known is NaN. */
+#pragma once
+
+#include "model/shape.h"
+
+/* The clocks that the delay kernel can read, in the order in which they are tried. */
+#define KERNEL_CLOCK_NAMES                                                                      \
+    "globaltimer,amd_realtime,amd_sendmsg,khr_kernel_clock,steady_counter,cycle_counter,intel_" \
+    "cycle_counter"
+#define DELAY_LOOP_NAME "loop"
+
+struct delay_profile {
+    const char *clock; /* A kernel clock, "loop", or NULL where no delay kernel works. */
+    bool steady;       /* The clock keeps its rate between kernels, so it can time gaps. */
+    double ticks_per_ns;
+    double step_ns;
+    double spin_ns;    /* One iteration of the kernel's loop. */
+    double longest_ns; /* Where the driver cuts loops short. */
+    double requested_ns;
+    double actual_ns;
+    struct properties rejected; /* Why each other clock was not used. */
+};
+
+/* Rough costs, for fitting the plan to the time allowed. */
+struct speed_profile {
+    double launch_ns;
+    double profiled_launch_ns;
+    double copy_ns; /* The launch experiment's copy kernel, and reading it back. */
+    double group_ns;
+    double transfer_byte_ns;
+};
+
+struct profile {
+    struct delay_profile delay;
+    struct speed_profile speed;
+    double stamp_scale; /* Event time over host time. */
+};
+
+extern const struct shape delay_profile_shape;
+extern const struct shape speed_profile_shape;
+extern const struct shape profile_shape;
+
+bool stamp_scale_is_sound(double scale);

@@ -1,0 +1,113 @@
+/* A report in memory. docs/report-format.md says what each field means. */
+#pragma once
+
+#include "base/os/machine.h"
+#include "model/identity.h"
+#include "model/plan.h"
+#include "model/profile.h"
+#include "model/result.h"
+
+#define REPORT_FORMAT "cllatency-report"
+enum { REPORT_FORMAT_VERSION = 1 };
+
+/* What the reader accepts, and so what a run may produce. */
+enum { REPORT_MAX_BYTES = 256 << 20, REPORT_MAX_VALUES = 20000000, REPORT_MAX_DEPTH = 64 };
+
+enum device_status { DEVICE_OK, DEVICE_PARTIAL, DEVICE_FAILED };
+enum stamp_trust { TRUST_OK, TRUST_DEGRADED, TRUST_UNUSABLE, TRUST_UNCHECKED };
+enum process_outcome { PROCESS_OK, PROCESS_FAILED, PROCESS_INTERRUPTED };
+
+struct timestamps {
+    enum stamp_trust trust;
+    const char *reason;
+    size_t events;
+    size_t faulty;
+    struct properties faults;
+    double step_ns;
+    double scale;
+    struct strings not_run; /* Checks that could not be made. */
+};
+
+struct process {
+    const char *started;
+    struct properties controls; /* Nanoseconds for fixed work that involves no driver. */
+    enum process_outcome outcome;
+    const char *reason;
+};
+
+/* Columns of equal length; one that holds nothing is empty. */
+struct event_table {
+    const char *experiment;
+    const char *variant;
+    size_t process;
+    const char *origin;
+    const char *host_origin;
+    struct strings names;
+    struct numbers name;
+    struct numbers queue;
+    struct numbers queued;
+    struct numbers submit;
+    struct numbers start;
+    struct numbers end;
+    struct numbers host_begin;
+    struct numbers host_enqueued;
+    struct numbers host_done;
+    struct strings fault;
+};
+
+struct finding {
+    const char *id;
+    const char *summary;
+    struct strings evidence;
+    const char *advice;
+    double time_lost_ns;
+};
+
+LIST_TYPE(processes, struct process);
+LIST_TYPE(event_tables, struct event_table);
+LIST_TYPE(findings, struct finding);
+
+struct device_report {
+    struct identity identity;
+    struct capabilities capabilities;
+    struct properties settings;
+    enum device_status status;
+    const char *reason;
+    struct strings notes;
+    struct timestamps timestamps;
+    struct delay_profile delay;
+    struct processes processes;
+    struct results results;
+    struct event_tables events;
+    struct findings findings;
+};
+
+LIST_TYPE(device_reports, struct device_report);
+
+struct report {
+    const char *format;
+    size_t format_version;
+    struct properties tool;
+    const char *created;
+    const char *label;
+    bool complete;
+    struct machine host;
+    struct plan plan;
+    struct platforms platforms;
+    struct device_reports devices;
+};
+
+extern const char *const device_status_names[];
+extern const char *const stamp_trust_names[];
+extern const struct shape process_shape;
+extern const struct shape event_table_shape;
+extern const struct shape finding_shape;
+extern const struct shape device_report_shape;
+extern const struct shape report_shape;
+
+/* An empty report of this tool, on this machine, now. */
+void report_begin(struct arena *arena, struct report *report);
+
+bool report_has_figures(const struct report *report);
+void report_drop_raw(struct report *report);
+size_t event_table_row_count(const struct event_table *table);

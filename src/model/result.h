@@ -1,0 +1,69 @@
+/* One figure with its distribution. It describes itself, so nothing needs to parse its id. */
+#pragma once
+
+#include "model/shape.h"
+
+enum result_clock { ON_HOST_CLOCK, ON_EVENT_CLOCK, ON_KERNEL_CLOCK };
+enum result_unit { UNIT_NS, UNIT_RATIO };
+enum result_role { ROLE_SECONDARY, ROLE_PRIMARY, ROLE_INFO };
+enum result_status {
+    RESULT_OK,
+    RESULT_UNSUPPORTED,
+    RESULT_SKIPPED,
+    RESULT_UNTRUSTED,
+    RESULT_FAILED
+};
+
+/* Keys of `observed` that more than one module knows. */
+#define HOST_LATE_KEY "host_late_share"
+#define BELOW_STEP_KEY "below_step"
+
+struct result {
+    const char *id;
+    const char *experiment;
+    size_t method_version;
+    const char *label; /* A few words, for a row or an axis. */
+    const char *description;
+    struct properties parameters;
+    struct properties observed;
+    enum result_clock clock;
+    enum result_unit unit;
+    enum result_role role;
+    const char *part_of; /* The result that this one and its siblings add up to. */
+    bool split_varies;   /* Drivers differ in how they share the whole among these parts. */
+    const char *series;  /* Results that belong in one chart. */
+    double x;            /* The place on that chart's axis, if it is a curve. */
+    const char *x_unit;
+    enum result_status status;
+    const char *reason;
+    size_t count;
+    size_t excluded;
+    struct properties excluded_by; /* Counts by fault. */
+    double min;
+    double median;
+    double mean;
+    double p90;
+    double p99;
+    double max;
+    double median_low;
+    double median_high;
+    struct numbers process_medians;
+    struct numbers process_p99s;
+    struct number_lists samples;
+};
+
+LIST_TYPE(results, struct result);
+
+extern const char *const result_clock_names[];
+extern const char *const result_unit_names[];
+extern const char *const result_role_names[];
+extern const char *const result_status_names[];
+extern const struct shape result_shape;
+
+const struct result *results_find(const struct results *results, const char *id);
+
+/* Whether the host fell behind the device, so that a gap includes waiting for the host. */
+bool result_host_was_late(const struct result *result);
+
+/* NULL unless it is there and has statistics. */
+const struct result *results_find_ok(const struct results *results, const char *id);

@@ -1,0 +1,50 @@
+#include "model/settings.h"
+
+#include <stdlib.h>
+
+#include "base/os/machine.h"
+#include "base/utf8.h"
+
+static const char *const variables[] = {
+    "AMD_DIRECT_DISPATCH",
+    "GPU_MAX_HW_QUEUES",
+    "ROC_ACTIVE_WAIT_TIMEOUT",
+    "HSA_ENABLE_INTERRUPT",
+    "HSA_ENABLE_SDMA",
+    "HIP_FORCE_DEV_KERNARG",
+    "HIP_LAUNCH_BLOCKING",
+    "AMD_SERIALIZE_KERNEL",
+    "AMD_COMGR_CACHE",
+    "NEOReadDebugKeys",
+    "EnableDirectSubmission",
+    "CsrDispatchMode",
+    "NEO_CACHE_PERSISTENT",
+    "CUDA_VISIBLE_DEVICES",
+    "CUDA_CACHE_DISABLE",
+    "CUDA_DEVICE_MAX_CONNECTIONS",
+    "POCL_DEVICES",
+    "POCL_AFFINITY",
+    "POCL_KERNEL_CACHE",
+    "POCL_MAX_PTHREAD_COUNT",
+    "POCL_CPU_MAX_CU_COUNT",
+    "RUSTICL_ENABLE",
+    "LP_CL",
+    "MESA_SHADER_CACHE_DISABLE",
+    "OPENCL_LAYERS",
+};
+
+struct properties settings_collect(struct arena *arena, const struct identity *device)
+{
+    struct properties settings = {0};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i]);
+        if (value)
+            properties_set_text(arena, &settings, variables[i], utf8_clean(arena, value));
+    }
+    properties_set_text(arena, &settings, "cpu_affinity", machine_affinity(arena));
+    properties_set_number(arena, &settings, "numa_node", machine_numa_node());
+    if (device->pci)
+        properties_set_number(arena, &settings, "device_numa_node",
+                              machine_pci_numa_node(device->pci));
+    return settings;
+}

@@ -1,0 +1,73 @@
+/* A shape lists a struct's fields under their JSON names. The JSON reader and writer, the wire
+ * and the library's accessors all walk shapes, so a new field is added in one place. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "model/properties.h"
+
+enum field_type {
+    FIELD_TEXT,          /* const char *, never NULL */
+    FIELD_NULLABLE_TEXT, /* const char * */
+    FIELD_NUMBER,        /* double; NaN is null */
+    FIELD_COUNT,         /* size_t */
+    FIELD_FLAG,          /* bool */
+    FIELD_CHOICE,        /* an enum, by .names */
+    FIELD_PROPERTIES,    /* struct properties */
+    FIELD_NUMBERS,       /* struct numbers */
+    FIELD_NUMBER_LISTS,  /* struct number_lists */
+    FIELD_STRINGS,       /* struct strings; items may be NULL */
+    FIELD_OBJECT,        /* a struct of .shape */
+    FIELD_INLINE,        /* a struct of .shape, whose fields stand among its owner's */
+    FIELD_LIST,          /* a list of structs of .shape */
+    FIELD_PLAIN_LIST,    /* a list of pointer-free structs of .shape->size; not for JSON */
+};
+
+struct field {
+    const char *name;
+    enum field_type type;
+    size_t offset;
+    const struct shape *shape;
+    const char *const *names; /* Ends with NULL. */
+    bool required;            /* A file without it is refused. */
+    bool omit_empty;          /* Not written while it holds nothing. */
+    bool null_items;          /* FIELD_STRINGS: a file may hold nulls here. */
+};
+
+struct shape {
+    size_t size;
+    const struct field *fields;
+    size_t field_count;
+};
+
+#define FIELD(owner, member, field_type) \
+    .name = #member, .type = (field_type), .offset = offsetof(struct owner, member)
+#define SHAPE(owner, field_table)                                \
+    {                                                            \
+        sizeof(struct owner), field_table, COUNT_OF(field_table) \
+    }
+
+static inline void *field_place(const struct field *field, void *object)
+{
+    return (char *)object + field->offset;
+}
+
+static inline const void *field_value(const struct field *field, const void *object)
+{
+    return (const char *)object + field->offset;
+}
+
+/* The size of an item of a field that is a list. */
+size_t field_item_size(const struct field *field);
+
+/* Makes an object empty: zero, with "" for texts and NaN for numbers. */
+void shape_clear(const struct shape *shape, void *object);
+
+/* Appends an empty object to a list of them and returns it, or NULL. */
+void *shape_add(struct arena *arena, const struct shape *shape, void *list);
+
+/* Finds a field by name, with dots for nested objects, and a property by its key after the dot.
+ * Gives its value as a property; false for what is absent or is no single value. */
+bool shape_lookup(const struct shape *shape, const void *object, const char *path,
+                  struct property *value);

@@ -1,0 +1,27 @@
+/* What a sweep and its workers say to each other. */
+#pragma once
+
+#include "model/shape.h"
+
+enum message_kind {
+    MESSAGE_JOB = 1,      /* struct job; the only one that goes to the worker */
+    MESSAGE_STEP,         /* struct note: what the worker is about to do; also its sign of life */
+    MESSAGE_SURROUNDINGS, /* struct surroundings */
+    MESSAGE_INVENTORY,    /* struct inventory of one platform */
+    MESSAGE_PROFILE,      /* struct profile; ends a probe */
+    MESSAGE_RECORDING,    /* struct recording; ends an experiment */
+    MESSAGE_ERROR,        /* struct note; ends the task and the worker */
+    MESSAGE_DONE,         /* struct note */
+};
+
+struct note {
+    const char *text;
+};
+
+struct surroundings {
+    struct properties controls;
+    struct properties settings;
+};
+
+extern const struct shape note_shape;
+extern const struct shape surroundings_shape;
