@@ -1,0 +1,52 @@
+project(
+  'cllatency',
+  'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>=0.61',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+compiler = meson.get_compiler('c')
+add_project_arguments(
+  compiler.get_supported_arguments(
+    '-Wconversion',
+    '-Wdouble-promotion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+    '-Wwrite-strings',
+    '-Wno-missing-field-initializers',
+    '-Wno-overlength-strings',
+    # Fused operations would give other statistics on other processors.
+    '-ffp-contract=off',
+  ),
+  '-D_GNU_SOURCE',
+  '-DCL_TARGET_OPENCL_VERSION=120',
+  '-DCLLATENCY_VERSION="@0@"'.format(meson.project_version()),
+  language: 'c',
+)
+
+opencl_dep = dependency('OpenCL', include_type: 'system')
+opencl_headers_dep = opencl_dep.partial_dependency(compile_args: true, includes: true)
+cjson_dep = dependency('libcjson', include_type: 'system')
+common_dep = declare_dependency(
+  include_directories: include_directories('src'),
+  dependencies: [
+    compiler.find_library('m', required: false),
+    compiler.find_library('dl', required: false),
+    dependency('threads'),
+  ],
+)
+# A source folder on the include path would let base/string.h hide the system's.
+internal = {'pic': true, 'gnu_symbol_visibility': 'hidden', 'implicit_include_directories': false}
+helper_folder = get_option('libexecdir') / 'cllatency'
+
+subdir('cl_kernels')
+subdir('src')
+if get_option('tests')
+  subdir('tests')
+endif

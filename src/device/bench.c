@@ -1,0 +1,146 @@
+#include "device/bench.h"
+
+#include "base/os/clock.h"
+#include "base/os/library.h"
+#include "base/os/thread.h"
+#include "base/string.h"
+#include "device/commands.h"
+
+enum { PULSE_INTERVAL_NS = 100000000, QUEUE_PRIORITY_KEY = 0x1096 };
+
+bool bench_repeat_step(struct bench *bench)
+{
+    if (bench->observer && !bench->observer(bench->observer_data, bench->step))
+        return FAIL(bench->error, ERROR_CANCELLED, "cancelled");
+    bench->next_pulse_ns = clock_now_ns() + PULSE_INTERVAL_NS;
+    return true;
+}
+
+bool bench_step(struct bench *bench, const char *format, ...)
+{
+    char detail[128];
+    va_list arguments;
+    va_start(arguments, format);
+    string_vformat(detail, sizeof detail, format, arguments);
+    va_end(arguments);
+    string_format(bench->step, sizeof bench->step, "%s: %s", bench->task, detail);
+    return bench_repeat_step(bench);
+}
+
+static bool check_created(struct bench *bench, const void *handle, const char *call, cl_int status)
+{
+    TRY(opencl_check(bench->error, call, status));
+    return handle || FAIL(bench->error, ERROR_DRIVER, "%s returned nothing", call);
+}
+
+bool bench_connect(struct bench *bench)
+{
+    if (bench->context)
+        return true;
+    cl_platform_id platform = NULL;
+    TRY(CL_CALL(bench->error, clGetDeviceInfo, bench->device, CL_DEVICE_PLATFORM,
+                sizeof(cl_platform_id), &platform, NULL));
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_int status = CL_SUCCESS;
+    cl_context context = clCreateContext(properties, 1, &bench->device, NULL, NULL, &status);
+    TRY(check_created(bench, context, "clCreateContext", status));
+    bench->context = context;
+    return true;
+}
+
+static bool release_object(struct object object, struct error *error)
+{
+    if (object.kind == OBJECT_QUEUE)
+        return CL_CALL(error, clReleaseCommandQueue, object.handle);
+    if (object.kind == OBJECT_KERNEL)
+        return CL_CALL(error, clReleaseKernel, object.handle);
+    return CL_CALL(error, clReleaseMemObject, object.handle);
+}
+
+bool bench_adopt(struct bench *bench, struct object object, const char *call, cl_int status)
+{
+    TRY(check_created(bench, object.handle, call, status));
+    if (!LIST_RESERVE(bench->arena, &bench->objects, 1))
+        return release_object(object, bench->error) && FAIL_MEMORY(bench->error);
+    bench->objects.items[bench->objects.count++] = object;
+    return true;
+}
+
+static bool create_priority_queue(struct bench *bench, cl_command_queue_properties flags,
+                                  enum queue_priority priority, cl_command_queue *queue)
+{
+    typedef cl_command_queue(CL_API_CALL * creator)(cl_context, cl_device_id, const cl_ulong *,
+                                                    cl_int *);
+    const char *call = "clCreateCommandQueueWithProperties";
+    const creator create = (creator)library_opencl_function(call);
+    if (!create || string_starts_with(bench->job->device.identity.opencl_version, "OpenCL 1."))
+        return FAIL(bench->error, ERROR_UNSUPPORTED, "queue priorities need OpenCL 2.0");
+    const cl_ulong properties[] = {CL_QUEUE_PROPERTIES, flags, QUEUE_PRIORITY_KEY, priority, 0};
+    cl_int status = CL_SUCCESS;
+    *queue = create(bench->context, bench->device, properties, &status);
+    return bench_adopt(bench, (struct object){OBJECT_QUEUE, *queue}, call, status);
+}
+
+bool bench_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *queue)
+{
+    const cl_command_queue_properties flags =
+        (kind.profiling ? CL_QUEUE_PROFILING_ENABLE : 0) |
+        (kind.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
+    if (kind.priority != PRIORITY_DEFAULT)
+        return create_priority_queue(bench, flags, kind.priority, queue);
+    cl_int status = CL_SUCCESS;
+    *queue = clCreateCommandQueue(bench->context, bench->device, flags, &status);
+    return bench_adopt(bench, (struct object){OBJECT_QUEUE, *queue}, "clCreateCommandQueue",
+                       status);
+}
+
+bool bench_buffer(struct bench *bench, size_t bytes, void *content, cl_mem *buffer)
+{
+    const size_t most = bench->job->device.capabilities.max_buffer_bytes;
+    if (bytes > most)
+        return FAIL(bench->error, ERROR_UNSUPPORTED,
+                    "a buffer of %zu bytes is more than the device's limit of %zu", bytes, most);
+    cl_int status = CL_SUCCESS;
+    *buffer =
+        clCreateBuffer(bench->context, CL_MEM_READ_WRITE | (content ? CL_MEM_COPY_HOST_PTR : 0),
+                       bytes, content, &status);
+    return bench_adopt(bench, (struct object){OBJECT_BUFFER, *buffer}, "clCreateBuffer", status);
+}
+
+bool bench_release_since(struct bench *bench, size_t count, struct error *error)
+{
+    struct error later;
+    bool clean = true;
+    while (bench->objects.count > count)
+        clean &=
+            release_object(bench->objects.items[--bench->objects.count], clean ? error : &later);
+    return clean;
+}
+
+bool bench_tidy(struct bench *bench, struct error *error)
+{
+    struct error later;
+    bool clean = true;
+    /* After a failure a transfer may still be using host memory that is about to be freed. */
+    FOR_EACH (const struct object, object, &bench->objects)
+        if (object->kind == OBJECT_QUEUE)
+            clean &= CL_CALL(clean ? error : &later, clFinish, object->handle);
+    clean &= commands_release(bench, clean ? error : &later);
+    return bench_release_since(bench, 0, clean ? error : &later) && clean;
+}
+
+bool bench_close(struct bench *bench, struct error *error)
+{
+    struct error later;
+    bool clean = bench_tidy(bench, error);
+    while (bench->programs.count > 0)
+        clean &= CL_CALL(clean ? error : &later, clReleaseProgram,
+                         bench->programs.items[--bench->programs.count].handle);
+    if (bench->context)
+        clean &= CL_CALL(clean ? error : &later, clReleaseContext, bench->context);
+    bench->context = NULL;
+    gate_destroy(bench->callback_gate);
+    bench->callback_gate = NULL;
+    return clean;
+}

@@ -1,0 +1,97 @@
+/* One device, ready for experiments. The bench owns every OpenCL object made through it, and
+ * bench_tidy releases them, so an experiment may return at any point. */
+#pragma once
+
+#include "device/opencl.h"
+#include "model/job.h"
+#include "model/recording.h"
+
+/* Told of each step, and now and then during a long one. Returns false to cancel. */
+typedef bool (*step_observer)(void *user, const char *step);
+
+struct command {
+    cl_event event;
+    struct command_row row;
+};
+
+struct program {
+    const char *name;
+    const char *options;
+    cl_program handle;
+};
+
+enum object_kind { OBJECT_QUEUE, OBJECT_KERNEL, OBJECT_BUFFER };
+
+struct object {
+    enum object_kind kind;
+    void *handle;
+};
+
+LIST_TYPE(programs, struct program);
+LIST_TYPE(objects, struct object);
+
+struct bench {
+    struct arena *arena;
+    struct error *error;
+    struct job *job;
+    cl_device_id device;
+    step_observer observer;
+    void *observer_data;
+
+    cl_context context;
+    struct programs programs; /* Kept from one experiment to the next. */
+    struct objects objects;
+    struct command *commands; /* See device/commands.h. */
+    size_t command_count;
+    struct gate *callback_gate;
+    const char *task;
+    char step[160];
+    int64_t next_pulse_ns;
+};
+
+/* Names what comes next, for progress and for the reason of a failure. */
+bool bench_step(struct bench *bench, const char *format, ...) PRINTF_LIKE(2, 3);
+bool bench_repeat_step(struct bench *bench);
+
+/* Call between samples with a recent host time: it gives a sign of life when one is due. */
+static inline bool bench_pulse(struct bench *bench, int64_t now_ns)
+{
+    return now_ns < bench->next_pulse_ns || bench_repeat_step(bench);
+}
+
+/* Creates the context unless there is one. */
+bool bench_connect(struct bench *bench);
+
+enum queue_priority { PRIORITY_DEFAULT = 0, PRIORITY_HIGH = 1, PRIORITY_LOW = 4 };
+
+struct queue_kind {
+    bool profiling;
+    bool out_of_order;
+    enum queue_priority priority;
+};
+
+bool bench_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *queue);
+
+/* `content` may be NULL. */
+bool bench_buffer(struct bench *bench, size_t bytes, void *content, cl_mem *buffer);
+
+/* Takes over an object that `call` has just made, or fails with its status. */
+bool bench_adopt(struct bench *bench, struct object object, const char *call, cl_int status);
+
+/* Releases the objects made since there were `count`. Their queues must be finished. */
+bool bench_release_since(struct bench *bench, size_t count, struct error *error);
+
+/* Releases what an experiment made; bench_close, the programs and the context too.
+ * Each goes on past a failure, and reports the first. */
+bool bench_tidy(struct bench *bench, struct error *error);
+bool bench_close(struct bench *bench, struct error *error);
+
+static inline bool queue_finish(struct bench *bench, cl_command_queue queue)
+{
+    return CL_CALL(bench->error, clFinish, queue);
+}
+
+static inline bool queue_flush(struct bench *bench, cl_command_queue queue)
+{
+    return CL_CALL(bench->error, clFlush, queue);
+}

@@ -1,0 +1,64 @@
+#include "device/copy.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "kernel_sources.h"
+
+bool copy_build(struct bench *bench, uint64_t nonce, struct copy *copy)
+{
+    if (nonce == 0)
+        return kernel_create(bench, "copy", COPY_SOURCE, "", &copy->kernel);
+    /* A new name reaches every cache; a comment would be gone after preprocessing. */
+    const char *name = arena_format(bench->arena, "copy_%016" PRIx64, nonce);
+    const char *source = arena_format(bench->arena, "#define copy %s\n%s", name, COPY_SOURCE);
+    return arena_check(bench->arena, bench->error) &&
+           kernel_create(bench, name, source, "", &copy->kernel);
+}
+
+static size_t byte_count(const struct copy *copy)
+{
+    return copy->kernel.items * sizeof(cl_uint);
+}
+
+static void change_expected(struct copy *copy)
+{
+    for (size_t i = 0; i < copy->kernel.items; i++)
+        copy->expected[i] += (cl_uint)(2 * i + 1);
+}
+
+bool copy_attach_buffers(struct bench *bench, struct copy *copy, size_t items, size_t group_size)
+{
+    TRY(kernel_shape(bench, &copy->kernel, items / group_size, group_size));
+    copy->expected = arena_alloc(bench->arena, items, sizeof(cl_uint));
+    copy->received = arena_alloc(bench->arena, items, sizeof(cl_uint));
+    if (!copy->expected || !copy->received)
+        return FAIL_MEMORY(bench->error);
+    change_expected(copy);
+    TRY(bench_buffer(bench, byte_count(copy), copy->expected, &copy->source));
+    TRY(bench_buffer(bench, byte_count(copy), copy->received, &copy->destination));
+    TRY(CL_CALL(bench->error, clSetKernelArg, copy->kernel.handle, 0, sizeof(cl_mem),
+                &copy->source));
+    return CL_CALL(bench->error, clSetKernelArg, copy->kernel.handle, 1, sizeof(cl_mem),
+                   &copy->destination);
+}
+
+bool copy_change_source(struct bench *bench, cl_command_queue queue, struct copy *copy)
+{
+    change_expected(copy);
+    return CL_CALL(bench->error, clEnqueueWriteBuffer, queue, copy->source, CL_TRUE, 0,
+                   byte_count(copy), copy->expected, 0, NULL, NULL);
+}
+
+bool copy_verify(struct bench *bench, cl_command_queue queue, const struct copy *copy)
+{
+    TRY(CL_CALL(bench->error, clEnqueueReadBuffer, queue, copy->destination, CL_TRUE, 0,
+                byte_count(copy), copy->received, 0, NULL, NULL));
+    if (memcmp(copy->expected, copy->received, byte_count(copy)) == 0)
+        return true;
+    size_t item = 0;
+    while (copy->expected[item] == copy->received[item])
+        item++;
+    return FAIL(bench->error, ERROR_DRIVER, "the copy is wrong: item %zu is %u instead of %u", item,
+                copy->received[item], copy->expected[item]);
+}

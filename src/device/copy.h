@@ -1,0 +1,20 @@
+/* The copy kernel with its buffers, and the proof that it ran. */
+#pragma once
+
+#include "device/kernel.h"
+
+struct copy {
+    struct kernel kernel;
+    cl_mem source;
+    cl_mem destination;
+    cl_uint *expected;
+    cl_uint *received;
+};
+
+/* With a nonce other than 0, no kernel cache has seen the source. */
+bool copy_build(struct bench *bench, uint64_t nonce, struct copy *copy);
+bool copy_attach_buffers(struct bench *bench, struct copy *copy, size_t items, size_t group_size);
+
+/* Gives the source new values, so that an old copy no longer passes for a new one. */
+bool copy_change_source(struct bench *bench, cl_command_queue queue, struct copy *copy);
+bool copy_verify(struct bench *bench, cl_command_queue queue, const struct copy *copy);

@@ -1,0 +1,12 @@
+/* Asks a driver who it is. All text comes back trimmed and valid. */
+#pragma once
+
+#include "device/opencl.h"
+#include "model/identity.h"
+
+bool describe_platform(struct arena *arena, cl_platform_id handle, struct platform *platform,
+                       struct error *error);
+
+/* Fills in all but the id and the twin number, which depend on the other devices. */
+bool describe_device(struct arena *arena, cl_device_id handle, struct found_device *device,
+                     struct platform *platform, struct error *error);

@@ -1,0 +1,89 @@
+#include "device/enumerate.h"
+
+#include "base/string.h"
+#include "device/describe.h"
+
+enum { NO_DRIVER_INSTALLED = -1001, MOST_HANDLES = 256 };
+
+struct listing {
+    struct arena *arena;
+    struct inventory *inventory;
+    struct device_handles *handles;
+};
+
+static bool read_devices(const struct listing *listing, cl_platform_id platform,
+                         struct found_devices *devices, struct error *error)
+{
+    cl_device_id handles[MOST_HANDLES] = {0};
+    cl_uint count = 0; /* Some drivers leave it unwritten when they have no device. */
+    const cl_int status =
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, MOST_HANDLES, handles, &count);
+    if (status == CL_DEVICE_NOT_FOUND)
+        return true;
+    TRY(opencl_check(error, "clGetDeviceIDs", status));
+    for (cl_uint i = 0; i < count && i < MOST_HANDLES && handles[i]; i++) {
+        struct found_device device;
+        struct platform known_already;
+        TRY(describe_device(listing->arena, handles[i], &device, &known_already, error));
+        device.handle_index = listing->handles->count;
+        if (!list_reserve(listing->arena, listing->handles, sizeof(cl_device_id), 1))
+            return FAIL_MEMORY(error);
+        listing->handles->items[listing->handles->count++] = handles[i];
+        LIST_PUSH(listing->arena, devices, device);
+    }
+    return true;
+}
+
+static void add_platform(const struct listing *listing, cl_platform_id handle)
+{
+    struct platform platform;
+    struct found_devices devices = {0};
+    struct error error;
+    if (!describe_platform(listing->arena, handle, &platform, &error) ||
+        !read_devices(listing, handle, &devices, &error)) {
+        platform.status = PLATFORM_FAILED;
+        platform.reason = arena_copy(listing->arena, error.message);
+    } else if (devices.count == 0) {
+        platform.status = PLATFORM_EMPTY;
+    }
+    platform.device_count = devices.count;
+    inventory_add(listing->arena, listing->inventory, platform, devices.items);
+}
+
+bool enumerate_devices(struct arena *arena, struct inventory *inventory,
+                       struct device_handles *handles, struct error *error)
+{
+    const struct listing listing = {arena, inventory, handles};
+    cl_platform_id platforms[MOST_HANDLES] = {0};
+    cl_uint count = 0;
+    const cl_int status = clGetPlatformIDs(MOST_HANDLES, platforms, &count);
+    if (status == NO_DRIVER_INSTALLED)
+        return true;
+    TRY(opencl_check(error, "clGetPlatformIDs", status));
+    for (cl_uint i = 0; i < count && i < MOST_HANDLES; i++)
+        add_platform(&listing, platforms[i]);
+    return arena_check(arena, error);
+}
+
+bool enumerate_find(struct arena *arena, const struct identity *wanted, cl_device_id *handle,
+                    struct error *error)
+{
+    struct inventory inventory = {0};
+    struct device_handles handles = {0};
+    TRY(enumerate_devices(arena, &inventory, &handles, error));
+    inventory_finish(arena, &inventory);
+    *handle = NULL;
+    FOR_EACH (const struct found_device, device, &inventory.devices) {
+        const struct identity *found = &device->identity;
+        /* With one driver loaded alone, a twin may be the only one of its kind. */
+        if (identity_same_device(found, wanted) &&
+            string_equal(found->driver_library, wanted->driver_library) &&
+            (!*handle || found->twin == wanted->twin) && handles.items)
+            *handle = handles.items[device->handle_index];
+    }
+    FOR_EACH (const struct platform, platform, &inventory.platforms)
+        if (!*handle && platform->status == PLATFORM_FAILED &&
+            string_equal(platform->name, wanted->platform))
+            return FAIL(error, ERROR_DRIVER, "%s", platform->reason);
+    return *handle || FAIL(error, ERROR_DRIVER, "the driver no longer lists the device");
+}

@@ -1,0 +1,17 @@
+device_lib = static_library(
+  'device',
+  files(
+    'bench.c',
+    'commands.c',
+    'copy.c',
+    'delay.c',
+    'describe.c',
+    'enumerate.c',
+    'kernel.c',
+    'opencl.c',
+  ),
+  include_directories: kernel_include,
+  dependencies: [model_dep, opencl_dep],
+  kwargs: internal,
+)
+device_dep = declare_dependency(link_with: device_lib, dependencies: [model_dep, opencl_dep])

@@ -1,0 +1,6 @@
+subdir('base')
+subdir('model')
+subdir('wire')
+subdir('device')
+subdir('experiments')
+subdir('worker')
