@@ -17,6 +17,7 @@ enum result_status {
 /* Keys of `observed` that more than one module knows. */
 #define HOST_LATE_KEY "host_late_share"
 #define BELOW_STEP_KEY "below_step"
+#define FIT_KEY "fit" /* "intercept" or "slope" of a line through the result's series. */
 
 struct result {
     const char *id;

@@ -3,5 +3,8 @@
 
 #include "model/identity.h"
 
+/* Windows' hardware-accelerated GPU scheduling: "on", "off" or "unknown". */
+#define GPU_SCHEDULING_KEY "gpu_scheduling"
+
 /* As this process sees them. */
 struct properties settings_collect(struct arena *arena, const struct identity *device);

@@ -42,7 +42,7 @@ void *shape_add(struct arena *arena, const struct shape *shape, void *list)
     return object;
 }
 
-static bool single_value(const struct field *field, const void *value, struct property *out)
+bool field_single_value(const struct field *field, const void *value, struct property *out)
 {
     *out = (struct property){field->name, PROPERTY_NUMBER, NULL, NAN};
     switch (field->type) {
@@ -95,7 +95,7 @@ bool shape_lookup(const struct shape *shape, const void *object, const char *pat
                 return true;
         } else if (strncmp(field->name, path, length) == 0 && field->name[length] == '\0') {
             return path[length] ? nested_value(field, member, path + length + 1, value)
-                                : single_value(field, member, value);
+                                : field_single_value(field, member, value);
         }
     }
     return false;

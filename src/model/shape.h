@@ -61,6 +61,9 @@ static inline const void *field_value(const struct field *field, const void *obj
 /* The size of an item of a field that is a list. */
 size_t field_item_size(const struct field *field);
 
+/* False for a field that holds more than one value. */
+bool field_single_value(const struct field *field, const void *value, struct property *out);
+
 /* Makes an object empty: zero, with "" for texts and NaN for numbers. */
 void shape_clear(const struct shape *shape, void *object);
 

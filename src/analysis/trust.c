@@ -1,0 +1,61 @@
+#include "analysis/trust.h"
+
+#include <math.h>
+
+#include "base/number.h"
+
+#define TOLERATED_SHARE 0.001
+
+void trust_count(struct fault_tally *tally, const struct audited_table *audited)
+{
+    for (size_t row = 0; row < audited->table->rows.count; row++) {
+        const struct row_faults *faults = &audited->faults[row];
+        tally->rows++;
+        tally->by_fault[audit_row_fault(audited, row)]++;
+        tally->without_duration += faults->of_stamp[STAMP_START] || faults->of_stamp[STAMP_END];
+    }
+}
+
+const char *trust_list_faults(struct arena *arena, const struct properties *counts)
+{
+    struct strings items = {0};
+    FOR_EACH (const struct property, count, counts)
+        LIST_PUSH(arena, &items,
+                  arena_format(arena, "%s %s", number_exact(count->number).text, count->key));
+    return strings_join(arena, &items, ", ");
+}
+
+struct timestamps trust_judge(struct arena *arena, const struct fault_tally *tally, double step_ns,
+                              double scale)
+{
+    struct timestamps verdict = {.events = tally->rows,
+                                 .faulty = tally->rows - tally->by_fault[FAULT_NONE],
+                                 .step_ns = step_ns,
+                                 .scale = scale};
+    for (size_t fault = FAULT_NONE + 1; fault < FAULT_COUNT; fault++)
+        if (tally->by_fault[fault] > 0)
+            properties_set_number(arena, &verdict.faults, stamp_fault_names[fault],
+                                  (double)tally->by_fault[fault]);
+    if (isnan(scale))
+        LIST_PUSH(arena, &verdict.not_run, "scale");
+
+    struct strings reasons = {0};
+    const bool is_off_scale = !isnan(scale) && !stamp_scale_is_sound(scale);
+    if (is_off_scale)
+        LIST_PUSH(arena, &reasons,
+                  arena_format(arena, "the stamps run at %s times the rate of the host's clock",
+                               number_rounded(scale).text));
+    if ((double)verdict.faulty > TOLERATED_SHARE * (double)verdict.events)
+        LIST_PUSH(arena, &reasons,
+                  arena_format(arena, "%zu of %zu events have faulty stamps (%s)", verdict.faulty,
+                               verdict.events, trust_list_faults(arena, &verdict.faults)));
+    verdict.reason = reasons.count > 0 ? strings_join(arena, &reasons, "; ") : NULL;
+
+    if (is_off_scale || 2 * tally->without_duration > tally->rows)
+        verdict.trust = TRUST_UNUSABLE;
+    else if (tally->rows == 0)
+        verdict.trust = TRUST_UNCHECKED;
+    else
+        verdict.trust = verdict.reason ? TRUST_DEGRADED : TRUST_OK;
+    return verdict;
+}
