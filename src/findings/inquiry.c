@@ -1,0 +1,45 @@
+#include "findings/inquiry.h"
+
+#include <math.h>
+
+const char *say(const struct inquiry *inquiry, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vformat(inquiry->arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+const struct result *result_of(const struct inquiry *inquiry, const char *id)
+{
+    return results_find_ok(&inquiry->device->results, id);
+}
+
+double median_of(const struct inquiry *inquiry, const char *id)
+{
+    const struct result *result = result_of(inquiry, id);
+    return result ? result->median : (double)NAN;
+}
+
+bool helped(double before_ns, double after_ns)
+{
+    return after_ns <= 0.9 * before_ns;
+}
+
+const char *change_text(const struct inquiry *inquiry, double before_ns, double after_ns)
+{
+    return say(inquiry, "%s → %s", DURATION(before_ns), DURATION(after_ns));
+}
+
+void add_finding(const struct inquiry *inquiry, struct finding finding, const char *evidence)
+{
+    char id[512];
+    for (const char *cursor = evidence; string_next_item(&cursor, ',', id, sizeof id);) {
+        const struct result *result = results_find(&inquiry->device->results, id);
+        if (result && !strings_has(&finding.evidence, id))
+            LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
+    }
+    finding.time_lost_ns = round(finding.time_lost_ns);
+    LIST_PUSH(inquiry->arena, &inquiry->device->findings, finding);
+}

@@ -1,0 +1,66 @@
+/* What limits the worth of the other figures. */
+#include <math.h>
+
+#include "base/quantile.h"
+#include "findings/inquiry.h"
+
+#define CONTROL_SPREAD 1.5
+enum { FEWEST_PROCESSES = 5, MOST_EVIDENCE = 8 };
+
+void find_bad_timestamps(const struct inquiry *inquiry)
+{
+    const struct timestamps *stamps = &inquiry->device->timestamps;
+    if (stamps->trust != TRUST_DEGRADED && stamps->trust != TRUST_UNUSABLE)
+        return;
+    struct finding finding = {
+        .id = "bad_timestamps",
+        .summary = say(inquiry, "The driver's profiling stamps are %s: %s.",
+                       stamp_trust_names[stamps->trust], stamps->reason),
+        .advice = stamps->trust == TRUST_UNUSABLE
+                      ? "Time this device by the host clock, whose results stand. Send this report "
+                        "to the driver's makers."
+                      : "Faulty samples were left out here. Check the order of the stamps in your "
+                        "own code before subtracting them.",
+        .time_lost_ns = NAN,
+    };
+    FOR_EACH (const struct result, result, &inquiry->device->results)
+        if (result->clock == ON_EVENT_CLOCK && result->role != ROLE_INFO &&
+            (result->status == RESULT_UNTRUSTED || result->excluded > 0) &&
+            finding.evidence.count < MOST_EVIDENCE)
+            LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
+    add_finding(inquiry, finding, "");
+}
+
+/* The waking control is left out: even on a quiet host it depends on which cores it gets. */
+static double control_spread(const struct inquiry *inquiry)
+{
+    struct numbers times = {0};
+    FOR_EACH (const struct process, process, &inquiry->device->processes)
+        LIST_PUSH(inquiry->arena, &times, properties_number(&process->controls, "allocator_ns"));
+    const struct numbers sorted = numbers_sorted(inquiry->arena, &times);
+    if (sorted.count < FEWEST_PROCESSES)
+        return NAN;
+    return quantile_of_sorted(sorted.items, sorted.count, 0.8) /
+           quantile_of_sorted(sorted.items, sorted.count, 0.2);
+}
+
+void find_noisy_host(const struct inquiry *inquiry)
+{
+    const struct machine *host = inquiry->host;
+    const double spread = control_spread(inquiry);
+    struct finding finding = {.id = "noisy_host",
+                              .advice = "Stop other work, or keep CPUs free and use --pin. To "
+                                        "compare two drivers here, use `cllatency ab`.",
+                              .time_lost_ns = NAN};
+    if (spread >= CONTROL_SPREAD)
+        finding.summary = say(inquiry,
+                              "The host was unsteady: fixed work that involves no driver took %s "
+                              "times as long in some processes as in others.",
+                              number_fixed(spread, 1).text);
+    else if (host->load >= host->cpu_count && !inquiry->device->identity.simulated)
+        finding.summary =
+            say(inquiry, "The host was busy: a load of %s on %s CPUs.",
+                number_fixed(host->load, 1).text, number_fixed(host->cpu_count, 0).text);
+    if (finding.summary)
+        add_finding(inquiry, finding, "launch.round_trip");
+}
