@@ -44,6 +44,7 @@ common_dep = declare_dependency(
 # A source folder on the include path would let base/string.h hide the system's.
 internal = {'pic': true, 'gnu_symbol_visibility': 'hidden', 'implicit_include_directories': false}
 helper_folder = get_option('libexecdir') / 'cllatency'
+has_tracer = host_machine.system() == 'linux'
 
 subdir('cl_kernels')
 subdir('src')

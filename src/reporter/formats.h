@@ -1,0 +1,34 @@
+/* The formats in which reports can be written. */
+#pragma once
+
+#include "base/text.h"
+#include "model/report.h"
+
+LIST_TYPE(reports, struct report);
+
+/* Running out of memory shows in the arena or in the text; format_render checks both. */
+struct rendering {
+    struct arena *arena;
+    struct text *out;
+    bool verbose;
+    bool colour;
+};
+
+struct format {
+    const char *name;
+    const char *extension; /* NULL if no file name picks this format. */
+    bool takes_one_report;
+    void (*render)(const struct rendering *rendering, const struct reports *reports);
+};
+
+/* By `name` if there is one, else by the extension of `path`, else text. Either may be NULL. */
+bool format_choose(const char *name, const char *path, const struct format **format,
+                   struct error *error);
+
+/* The format that a file name promises, or NULL. */
+const struct format *format_of_path(const char *path);
+
+bool format_render(const struct format *format, const struct rendering *rendering,
+                   const struct reports *reports, struct error *error);
+
+void render_text(const struct rendering *rendering, const struct reports *reports);

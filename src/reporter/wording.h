@@ -1,0 +1,25 @@
+/* How every format for people words the same facts. The text is not escaped yet. */
+#pragma once
+
+#include "base/number.h"
+#include "model/report.h"
+
+#define SIMULATED_WARNING "SIMULATED: these figures come from a test driver, and measure no device."
+
+/* A statistic of a result, in its unit. */
+struct number_text wording_value(enum result_unit unit, double value);
+
+/* The median, or the status where there is none. */
+struct number_text wording_median(const struct result *result);
+
+/* As in "21.0–21.7", in the unit of the median; "-" where there is none. */
+const char *wording_interval(struct arena *arena, const struct result *result);
+
+/* As in "stamps ok (32 ns steps)". */
+const char *wording_stamps(struct arena *arena, const struct timestamps *stamps);
+
+/* What timed the delay kernel and how long it really ran, or NULL. */
+const char *wording_delay(struct arena *arena, const struct delay_profile *delay);
+
+/* The first primary result that has parts: one launch, unless it was not measured. Or NULL. */
+const struct result *wording_headline(const struct device_report *device);
