@@ -183,3 +183,11 @@ const char *budget_describe(struct arena *arena, const struct plan *plan,
     return arena_format(arena, "The plan was shrunk to fit %s of measuring (--budget): %s.",
                         number_duration(plan->budget_ns).text, strings_join(arena, &changes, "; "));
 }
+
+void budget_mark_skipped(struct recording *recording)
+{
+    FOR_EACH (struct measurement, measurement, &recording->measurements) {
+        measurement->result.status = RESULT_SKIPPED;
+        measurement->result.reason = "the time allowed for this device (--budget) did not suffice";
+    }
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/plan.h"
+#include "model/recording.h"
 
 /* Shrinks counts first, then drops processes, then experiments from the last. */
 struct device_plan budget_fit(struct arena *arena, const struct plan *plan, const char *id,
@@ -13,3 +14,6 @@ bool budget_check_size(const struct plan *plan, size_t device_count, struct erro
 /* Says how the plan was shrunk, or NULL if it was not. */
 const char *budget_describe(struct arena *arena, const struct plan *plan,
                             const struct device_plan *device);
+
+/* For the declared results of an experiment that was dropped. */
+void budget_mark_skipped(struct recording *recording);

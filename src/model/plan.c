@@ -8,7 +8,6 @@
 #include "model/catalog.h"
 #include "model/estimates.h"
 
-#define DEFAULT_TIMEOUT_NS (30 * NS_PER_S)
 #define DEFAULT_BUDGET_NS (30 * NS_PER_S)
 enum { MOST_PROCESSES = 1000, MOST_SAMPLES = 10000000 };
 

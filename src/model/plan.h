@@ -33,6 +33,7 @@ struct plan {
 extern const struct shape device_plan_shape;
 extern const struct shape plan_shape;
 
+#define DEFAULT_TIMEOUT_NS (30 * NS_PER_S)
 enum { DEFAULT_PROCESSES = 10, QUICK_PROCESSES = 2, DEFAULT_SAMPLES = 1000 };
 
 bool plan_init(struct arena *arena, struct plan *plan, struct error *error);

@@ -107,12 +107,19 @@ void report_begin(struct arena *arena, struct report *report)
     report->host = machine_describe(arena);
 }
 
+bool device_has_figures(const struct device_report *device)
+{
+    FOR_EACH (const struct result, result, &device->results)
+        if (result->status == RESULT_OK)
+            return true;
+    return false;
+}
+
 bool report_has_figures(const struct report *report)
 {
     FOR_EACH (const struct device_report, device, &report->devices)
-        FOR_EACH (const struct result, result, &device->results)
-            if (result->status == RESULT_OK)
-                return true;
+        if (device_has_figures(device))
+            return true;
     return false;
 }
 

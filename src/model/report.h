@@ -108,6 +108,7 @@ extern const struct shape report_shape;
 /* An empty report of this tool, on this machine, now. */
 void report_begin(struct arena *arena, struct report *report);
 
+bool device_has_figures(const struct device_report *device);
 bool report_has_figures(const struct report *report);
 void report_drop_raw(struct report *report);
 size_t event_table_row_count(const struct event_table *table);

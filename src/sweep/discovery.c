@@ -1,0 +1,140 @@
+#include "sweep/discovery.h"
+
+#include "base/string.h"
+#include "base/text.h"
+#include "base/utf8.h"
+
+static bool list_with(const struct launcher *launcher, const char *driver,
+                      struct worker_outcome *outcome, struct error *error)
+{
+    struct job job;
+    shape_clear(&job_shape, &job);
+    job.kind = JOB_LIST;
+    job.device.driver = driver;
+    TRY(worker_run(launcher, &job, outcome, error));
+    return outcome->ending != WORKER_INTERRUPTED || FAIL(error, ERROR_CANCELLED, "interrupted");
+}
+
+static void merge(struct arena *arena, const struct inventory *listed, const char *driver,
+                  struct inventory *inventory)
+{
+    size_t first = 0;
+    for (size_t i = 0; i < listed->devices.count; i++) {
+        listed->devices.items[i].driver = driver;
+        listed->devices.items[i].handle_index = inventory->devices.count + i;
+    }
+    FOR_EACH (const struct platform, platform, &listed->platforms) {
+        if (first + platform->device_count > listed->devices.count)
+            return;
+        inventory_add(arena, inventory, *platform,
+                      platform->device_count > 0 ? &listed->devices.items[first] : NULL);
+        first += platform->device_count;
+    }
+}
+
+static void add_failure(struct arena *arena, const char *library, const char *reason,
+                        struct inventory *inventory)
+{
+    const char *name = library ? utf8_clean(arena, library) : NULL;
+    const struct platform broken = {.name = string_or(name, "unknown"),
+                                    .vendor = "",
+                                    .version = "",
+                                    .library = name,
+                                    .status = PLATFORM_FAILED,
+                                    .reason = reason};
+    inventory_add(arena, inventory, broken, NULL);
+}
+
+static bool list_one_by_one(const struct launcher *launcher, struct driver_folders *folders,
+                            const char *first_reason, struct inventory *inventory,
+                            struct error *error)
+{
+    struct arena *arena = launcher->arena;
+    const struct strings libraries = drivers_list(arena, &launcher->environment);
+    for (size_t i = 0; libraries.count > 1 && i < libraries.count; i++) {
+        const char *folder = NULL;
+        struct worker_outcome outcome;
+        TRY(drivers_isolate(arena, folders, libraries.items[i], &folder, error) &&
+            list_with(launcher, folder, &outcome, error));
+        if (outcome.ending == WORKER_DONE)
+            merge(arena, &outcome.inventory, folder, inventory);
+        else
+            add_failure(arena, libraries.items[i], outcome.reason, inventory);
+    }
+    if (!discovery_has_failures(inventory))
+        add_failure(arena, libraries.count == 1 ? libraries.items[0] : NULL, first_reason,
+                    inventory);
+    return true;
+}
+
+bool discover_devices(const struct launcher *launcher, struct driver_folders *folders,
+                      struct inventory *inventory, struct error *error)
+{
+    struct worker_outcome outcome;
+    *inventory = (struct inventory){0};
+    TRY(list_with(launcher, NULL, &outcome, error));
+    if (outcome.ending == WORKER_DONE)
+        merge(launcher->arena, &outcome.inventory, NULL, inventory);
+    else
+        TRY(list_one_by_one(launcher, folders, outcome.reason, inventory, error));
+    inventory_finish(launcher->arena, inventory);
+    return arena_check(launcher->arena, error);
+}
+
+bool discovery_has_failures(const struct inventory *inventory)
+{
+    FOR_EACH (const struct platform, platform, &inventory->platforms)
+        if (platform->status == PLATFORM_FAILED)
+            return true;
+    return false;
+}
+
+bool discovery_require_device(struct arena *arena, const struct inventory *inventory,
+                              struct error *error)
+{
+    if (inventory->devices.count > 0)
+        return true;
+    struct text platforms = {0};
+    FOR_EACH (const struct platform, platform, &inventory->platforms)
+        text_format(&platforms, "\n  platform %s: %s", platform->name,
+                    string_or(platform->reason, "no device"));
+    return FAIL(error, ERROR_NO_DEVICE,
+                "no OpenCL device was found.%s\nInstall your GPU's OpenCL driver; on Debian, "
+                "nvidia-opencl-icd, intel-opencl-icd, or mesa-opencl-icd\n"
+                "(or ROCm) for AMD. For the CPU, install pocl-opencl-icd. On Windows it comes with "
+                "the graphics driver.",
+                text_move_to_arena(&platforms, arena));
+}
+
+static bool fail_unmatched(struct arena *arena, const struct inventory *inventory,
+                           const char *selector, struct error *error)
+{
+    struct text devices = {0};
+    for (size_t i = 0; i < inventory->devices.count; i++) {
+        const struct identity *device = &inventory->devices.items[i].identity;
+        text_format(&devices, "\n  %zu  %s (%s, %s)", i, device->name, device->type,
+                    device->platform);
+    }
+    return FAIL(error, ERROR_USAGE, "no device matches '%s'; there are:%s", selector,
+                text_move_to_arena(&devices, arena));
+}
+
+bool discovery_select(struct arena *arena, const struct inventory *inventory,
+                      const struct strings *selectors, struct found_devices *selected,
+                      struct error *error)
+{
+    TRY(discovery_require_device(arena, inventory, error));
+    struct strings used = {0};
+    for (size_t i = 0; i < inventory->devices.count; i++) {
+        const size_t used_before = used.count;
+        FOR_EACH (const char *, selector, selectors)
+            if (identity_matches_selector(&inventory->devices.items[i].identity, i, *selector))
+                LIST_PUSH(arena, &used, *selector);
+        if (selectors->count == 0 || used.count > used_before)
+            LIST_PUSH(arena, selected, inventory->devices.items[i]);
+    }
+    TRY(arena_check(arena, error));
+    FOR_EACH (const char *, selector, selectors)
+        TRY(strings_has(&used, *selector) || fail_unmatched(arena, inventory, *selector, error));
+    return true;
+}

@@ -1,0 +1,78 @@
+#include "sweep/drivers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/os/file.h"
+#include "base/string.h"
+
+#define ENTRY_NAME "driver.icd"
+enum { LONGEST_PATH = 4096 };
+
+static const char *variable(const struct strings *changes, const char *name)
+{
+    const char *value = getenv(name);
+    FOR_EACH (const char *, change, changes)
+        if (string_starts_with(*change, name) && (*change)[strlen(name)] == '=')
+            value = *change + strlen(name) + 1;
+    return string_or(value, NULL);
+}
+
+/* The loader passes over an entry that it cannot read, and so does this. */
+static void add_entry(struct arena *arena, const char *path, struct strings *libraries)
+{
+    struct text content = {0};
+    struct error ignored;
+    if (file_read(path, LONGEST_PATH, &content, &ignored) && content.length > 0) {
+        content.bytes[strcspn(content.bytes, "\r\n")] = '\0';
+        LIST_PUSH(arena, libraries, arena_copy(arena, string_trim(content.bytes)));
+    }
+    text_release(&content);
+}
+
+struct strings drivers_list(struct arena *arena, const struct strings *environment)
+{
+    struct strings libraries = {0};
+    char library[LONGEST_PATH];
+    for (const char *cursor = variable(environment, "OCL_ICD_FILENAMES");
+         cursor && string_next_item(&cursor, ':', library, sizeof library);)
+        if (*library)
+            LIST_PUSH(arena, &libraries, arena_copy(arena, library));
+
+    const char *vendors =
+        string_or(variable(environment, "OCL_ICD_VENDORS"),
+                  string_or(variable(environment, "OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors"));
+    struct strings entries = {0};
+    struct error no_such_folder;
+    if (folder_list(arena, vendors, ".icd", &entries, &no_such_folder))
+        FOR_EACH (const char *, entry, &entries)
+            add_entry(arena, *entry, &libraries);
+    return libraries;
+}
+
+bool drivers_isolate(struct arena *arena, struct driver_folders *made, const char *library,
+                     const char **folder, struct error *error)
+{
+    TRY(made->root || folder_create_temporary(arena, &made->root, error));
+    /* The loader that ships with CUDA needs the final slash. */
+    *folder = arena_format(arena, "%s/%zu/", made->root, made->folders.count);
+    LIST_PUSH(arena, &made->folders, *folder);
+    struct text entry = {0};
+    text_format(&entry, "%s\n", library);
+    const bool written = arena_check(arena, error) && text_check(&entry, error) &&
+                         folder_create(*folder, error) &&
+                         file_replace(path_join(arena, *folder, ENTRY_NAME), &entry, error);
+    text_release(&entry);
+    return written;
+}
+
+void drivers_remove_folders(struct arena *arena, struct driver_folders *made)
+{
+    FOR_EACH (const char *, folder, &made->folders) {
+        file_remove(path_join(arena, *folder, ENTRY_NAME));
+        file_remove(*folder);
+    }
+    if (made->root)
+        file_remove(made->root);
+    *made = (struct driver_folders){0};
+}

@@ -1,0 +1,17 @@
+/* The loader's drivers, and folders in which it finds one of them alone. */
+#pragma once
+
+#include "base/list.h"
+
+struct driver_folders {
+    const char *root;
+    struct strings folders;
+};
+
+/* The libraries that the loader would load, with these changes to the environment. */
+struct strings drivers_list(struct arena *arena, const struct strings *environment);
+
+/* Makes a value for OCL_ICD_VENDORS. */
+bool drivers_isolate(struct arena *arena, struct driver_folders *made, const char *library,
+                     const char **folder, struct error *error);
+void drivers_remove_folders(struct arena *arena, struct driver_folders *made);

@@ -1,0 +1,60 @@
+/* A sweep, step by step, so that two of them can take turns. */
+#pragma once
+
+#include "sweep/device_run.h"
+#include "sweep/discovery.h"
+
+struct sweep_progress {
+    const char *device; /* NULL while devices are being listed. */
+    const char *step;
+    size_t process; /* From 1; 0 while probing. */
+    size_t workers_done;
+    size_t workers;
+};
+
+/* Returns false to interrupt: the step under way then fails with ERROR_CANCELLED. */
+typedef bool (*sweep_observer)(void *user, const struct sweep_progress *progress);
+
+LIST_TYPE(device_runs, struct device_run);
+
+/* It must not move once it is open. */
+struct sweep {
+    struct arena *arena;
+    struct report report;
+    struct launcher launcher;
+    struct driver_folders folders;
+    struct inventory inventory;
+    struct device_runs runs;
+    struct sweep_progress progress;
+    sweep_observer observer;
+    void *user;
+};
+
+struct sweep_options {
+    const struct plan *plan;
+    struct strings environment; /* Changes, as for child_start. */
+    sweep_observer observer;
+    void *user;
+};
+
+/* Lists the devices. Call sweep_close whether or not it succeeds. */
+bool sweep_open(struct arena *arena, const struct sweep_options *options, struct sweep *sweep,
+                struct error *error);
+void sweep_close(struct sweep *sweep);
+
+/* Takes up the devices that the plan selects, or just these. */
+bool sweep_select(struct sweep *sweep, struct error *error);
+bool sweep_take(struct sweep *sweep, const struct found_devices *devices, struct error *error);
+
+/* Probes each device, and fits the plan to it unless the plan already has counts for its id. */
+bool sweep_probe(struct sweep *sweep, struct error *error);
+
+/* One more process for each device that is not finished. */
+bool sweep_round(struct sweep *sweep, struct error *error);
+bool sweep_is_finished(const struct sweep *sweep);
+
+/* Probes, and does all rounds. */
+bool sweep_measure(struct sweep *sweep, struct error *error);
+
+/* Puts what has been measured so far into sweep->report, without findings. Call it once. */
+bool sweep_conclude(struct sweep *sweep, struct error *error);
