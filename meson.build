@@ -48,6 +48,7 @@ has_tracer = host_machine.system() == 'linux'
 
 subdir('cl_kernels')
 subdir('src')
+program = executable('cllatency', 'src/cli/main.c', dependencies: cli_dep, install: true)
 if get_option('tests')
   subdir('tests')
 endif

@@ -1,0 +1,58 @@
+#include <stdlib.h>
+
+#include "api/handles.h"
+#include "base/os/file.h"
+#include "reporter/formats.h"
+#include "reporter/report_file.h"
+
+void cll_report_destroy(cll_report *report)
+{
+    if (report)
+        arena_release(&report->arena);
+    free(report);
+}
+
+static bool load(cll_session *session, const char *path, cll_report **report)
+{
+    TRY((path && report) || FAIL(&session->error, ERROR_USAGE,
+                                 "cll_report_load needs a path and a place for the report"));
+    TRY(session_new_report(session, report));
+    if (report_load(&(*report)->arena, path, &(*report)->report, &session->error))
+        return true;
+    cll_report_destroy(*report);
+    *report = NULL;
+    return false;
+}
+
+cll_status cll_report_load(cll_session *session, const char *path, cll_report **report)
+{
+    if (report)
+        *report = NULL;
+    return session ? session_status(session, load(session, path, report)) : CLL_ERROR_USAGE;
+}
+
+static bool save(const cll_report *report, const char *path, const char *format_name,
+                 struct error *error)
+{
+    TRY((report && path) || FAIL(error, ERROR_USAGE, "cll_report_save needs a report and a path"));
+    const struct format *format = NULL;
+    TRY(format_choose(format_name || format_of_path(path) ? format_name : "json", path, &format,
+                      error));
+    struct arena scratch = {0};
+    struct text content = {0};
+    struct report copy = report->report;
+    const bool saved =
+        format_render(format, &(struct rendering){.arena = &scratch, .out = &content},
+                      &(struct reports){&copy, 1, 1}, error) &&
+        file_replace(path, &content, error);
+    text_release(&content);
+    arena_release(&scratch);
+    return saved;
+}
+
+cll_status cll_report_save(cll_session *session, const cll_report *report, const char *path,
+                           const char *format)
+{
+    return session ? session_status(session, save(report, path, format, &session->error))
+                   : CLL_ERROR_USAGE;
+}

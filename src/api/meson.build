@@ -1,0 +1,17 @@
+public_include = include_directories('../../include')
+version_script = meson.current_source_dir() / 'cllatency.map'
+
+library = shared_library(
+  'cllatency',
+  files('fields.c', 'files.c', 'measure.c', 'session.c'),
+  include_directories: public_include,
+  dependencies: [experiments_dep, reporter_dep],
+  link_args: host_machine.system() == 'linux' ? ['-Wl,--version-script=' + version_script] : [],
+  link_depends: version_script,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+library_dep = declare_dependency(link_with: library, include_directories: public_include)
+install_headers('../../include/cllatency.h')
+import('pkgconfig').generate(library, description: 'Measures the launch latency of OpenCL devices')

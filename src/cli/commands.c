@@ -1,0 +1,129 @@
+#include "cli/commands.h"
+
+#include "base/os/terminal.h"
+#include "base/string.h"
+#include "cli/output.h"
+
+static const struct command *const commands[] = {
+    &list_command,
+    &run_command,
+    &report_command,
+};
+
+static const struct option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};
+
+static bool print_and_release(struct text *text, struct error *error)
+{
+    const bool printed = output_write(NULL, text, error);
+    text_release(text);
+    return printed;
+}
+
+static bool print_overview(struct error *error)
+{
+    struct text help = {0};
+    text_add(&help, "cllatency measures how long an OpenCL launch takes, and where that time "
+                    "goes.\n\nUsage: cllatency [COMMAND] [OPTION]...\n\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        text_format(&help, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    text_add(&help, "\nWithout a command it is `run`. See `cllatency COMMAND --help`, and "
+                    "`cllatency --version`.\n\n"
+                    "Exit status: 0 done, 1 regression, 2 bad usage or file, 3 incomplete, 4 no "
+                    "device, 130 interrupted.\n");
+    return print_and_release(&help, error);
+}
+
+static bool print_help(const struct command *command, const struct option_tables *options,
+                       struct error *error)
+{
+    struct text help = {0};
+    text_format(&help, "Usage: cllatency %s [OPTION]...%s%s\n%s\n\n", command->name,
+                command->operands ? " " : "", string_or(command->operands, ""), command->summary);
+    arguments_describe(options, &help);
+    if (command->add_help)
+        command->add_help(&help);
+    return print_and_release(&help, error);
+}
+
+static bool find_command(struct invocation *invocation, const char *name,
+                         const struct command **command)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        *command = commands[i];
+        if (string_equal(name, commands[i]->name))
+            return true;
+        LIST_PUSH(invocation->arena, &names, commands[i]->name);
+    }
+    return FAIL(invocation->error, ERROR_USAGE, "there is no command '%s'; choose from %s", name,
+                strings_join(invocation->arena, &names, ", "));
+}
+
+static bool invoke(struct invocation *invocation, const struct command *command,
+                   struct strings words)
+{
+    struct option_tables options = command->options;
+    size_t tables = 0;
+    while (options.items[tables])
+        tables++;
+    options.items[tables] = help_option;
+    struct arguments *arguments = &invocation->arguments;
+    TRY(arguments_parse(invocation->arena, &options, words, command->runs_a_program, arguments,
+                        invocation->error));
+    if (arguments_value(arguments, "help"))
+        return print_help(command, &options, invocation->error);
+    if (!command->operands && arguments->operands.count > 0)
+        return FAIL(invocation->error, ERROR_USAGE,
+                    "%s takes only options, not '%s'; see cllatency %s --help", command->name,
+                    arguments->operands.items[0], command->name);
+    return command->run(invocation) && arena_check(invocation->arena, invocation->error);
+}
+
+static bool dispatch(struct invocation *invocation, size_t count, const char *const *words)
+{
+    const char *first = count > 0 ? words[0] : "-";
+    if (string_equal(first, "--version")) {
+        struct text version = {0};
+        text_add(&version, "cllatency " CLLATENCY_VERSION "\n");
+        return print_and_release(&version, invocation->error);
+    }
+    const bool wants_help =
+        string_equal(first, "--help") || string_equal(first, "-h") || string_equal(first, "help");
+    if (wants_help && count == 1)
+        return print_overview(invocation->error);
+    const struct command *command = &run_command;
+    size_t used = wants_help;
+    if (used < count && words[used][0] != '-')
+        TRY(find_command(invocation, words[used++], &command));
+    struct strings rest = {0};
+    if (wants_help)
+        LIST_PUSH(invocation->arena, &rest, "--help");
+    for (; used < count; used++)
+        LIST_PUSH(invocation->arena, &rest, words[used]);
+    return invoke(invocation, command, rest);
+}
+
+static int status_of(const struct invocation *invocation)
+{
+    const enum error_kind kind = invocation->error->kind;
+    if (kind == ERROR_CANCELLED)
+        return EXIT_INTERRUPTED;
+    if (arguments_value(&invocation->arguments, "bisect"))
+        return EXIT_BISECT_SKIP;
+    if (kind == ERROR_NO_DEVICE)
+        return EXIT_NO_DEVICE;
+    return kind == ERROR_USAGE || kind == ERROR_FILE ? EXIT_USAGE : EXIT_INCOMPLETE;
+}
+
+int commands_dispatch(size_t count, const char *const *words)
+{
+    struct arena arena = {0};
+    struct error error = {0};
+    struct invocation invocation = {.arena = &arena, .error = &error};
+    if (!dispatch(&invocation, count, words)) {
+        output_tell("%s", error.message);
+        invocation.status = status_of(&invocation);
+    }
+    arena_release(&arena);
+    return invocation.status;
+}

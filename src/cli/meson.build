@@ -1,0 +1,17 @@
+cli_lib = static_library(
+  'cli',
+  files(
+    'arguments.c',
+    'commands.c',
+    'list.c',
+    'measuring.c',
+    'output.c',
+    'progress.c',
+    'report.c',
+    'run.c',
+    'saving.c',
+  ),
+  dependencies: [reporter_dep, sweep_dep],
+  kwargs: internal,
+)
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [reporter_dep, sweep_dep])

@@ -1,0 +1,39 @@
+#include "base/os/file.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "reporter/report_file.h"
+
+static const struct option report_options[] = {
+    {"format", 'f', "FORMAT", "text or json (by the output's extension, else text)"},
+    {"output", 'o', "FILE", "write to a file instead of standard output"},
+    {"verbose", 'v', NULL, "show every result and finding"},
+    {0},
+};
+
+static bool report(struct invocation *invocation)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    struct error *error = invocation->error;
+    const char *path = arguments_value(arguments, "output");
+    const struct format *format = NULL;
+    TRY(arguments->operands.count > 0 ||
+        FAIL(error, ERROR_USAGE, "name a saved report, or - for standard input"));
+    TRY(format_choose(arguments_value(arguments, "format"), path, &format, error));
+    TRY(output_is_standard(path) || file_check_writable(path, error));
+
+    struct reports reports = {0};
+    FOR_EACH (const char *, file, &arguments->operands) {
+        struct report *loaded = LIST_ADD(invocation->arena, &reports);
+        TRY((loaded || FAIL_MEMORY(error)) && report_load(invocation->arena, *file, loaded, error));
+    }
+    return output_reports(path, format, &reports, arguments_value(arguments, "verbose") != NULL,
+                          error);
+}
+
+const struct command report_command = {
+    .name = "report",
+    .operands = "REPORT...",
+    .summary = "Show saved reports, or turn them into another format.",
+    .options = {{report_options}},
+    .run = report,
+};

@@ -1,0 +1,60 @@
+#include "base/string.h"
+#include "cli/measuring.h"
+#include "cli/output.h"
+#include "cli/progress.h"
+#include "cli/saving.h"
+
+static const struct option output_options[] = {
+    {"output", 'o', "FILE|DIR/|-", "also save the JSON; with -, print nothing else"},
+    {"verbose", 'v', NULL, "show every result and finding"},
+    {0},
+};
+
+/* The summary is printed even if saving fails, and the other way round. */
+static bool deliver(struct invocation *invocation, struct report *report, bool interrupted)
+{
+    const char *destination = arguments_value(&invocation->arguments, "output");
+    const bool verbose = arguments_value(&invocation->arguments, "verbose") != NULL;
+    const bool saved =
+        saving_save(invocation->arena, destination, report, interrupted, invocation->error);
+    const struct format *text = NULL;
+    struct error second;
+    struct error *error = saved ? invocation->error : &second;
+    const bool is_wanted =
+        !string_equal(destination, "-") && (!interrupted || report_has_figures(report));
+    TRY(!is_wanted ||
+        (format_choose("text", NULL, &text, error) &&
+         output_reports(NULL, text, &(struct reports){report, 1, 1}, verbose, error)));
+    return saved;
+}
+
+static bool run(struct invocation *invocation)
+{
+    struct error *error = invocation->error;
+    struct plan plan;
+    struct progress progress;
+    TRY(measuring_plan(invocation, &plan) && progress_begin(&progress, error));
+    TRY(saving_check(invocation->arena, arguments_value(&invocation->arguments, "output"), error));
+
+    struct sweep sweep;
+    const struct sweep_options options = {
+        .plan = &plan, .observer = progress_show, .user = &progress};
+    const bool began =
+        sweep_open(invocation->arena, &options, &sweep, error) && sweep_select(&sweep, error);
+    const bool finished = began && sweep_measure(&sweep, error);
+    const struct error cause = *error;
+    progress_end(&progress);
+    const bool delivered = began && measuring_conclude(invocation, &sweep) &&
+                           deliver(invocation, &sweep.report, !finished);
+    sweep_close(&sweep);
+    invocation->status = sweep.report.complete ? EXIT_DONE : EXIT_INCOMPLETE;
+    return delivered && (finished || FAIL(error, cause.kind, "%s", cause.message));
+}
+
+const struct command run_command = {
+    .name = "run",
+    .summary = "Measure devices, print a summary, and save a report.",
+    .options = {{device_option, plan_options, output_options}},
+    .add_help = measuring_add_help,
+    .run = run,
+};
