@@ -1,1 +1,6 @@
 subdir('sim')
+foreach folder : ['unit', 'trace', 'bench', 'e2e']
+  if import('fs').exists(folder / 'meson.build')
+    subdir(folder)
+  endif
+endforeach
