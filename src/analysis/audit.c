@@ -87,12 +87,12 @@ static void check_order(const struct hearing *hearing)
 }
 
 /* The clocks may drift apart by a percent, and each end of a span is rounded to a step. */
-static double longest_possible_ns(const struct command_row *first, const struct command_row *last,
-                                  struct stamp_clock clock)
+static double longest_possible_ns(const struct command_row *earlier,
+                                  const struct command_row *later, struct stamp_clock clock)
 {
-    if (last->host_done == 0)
+    if (later->host_done == 0)
         return INFINITY;
-    return 1.01 * (double)(last->host_done - first->host_begin) + 2 * fmax(clock.step_ns, 1) +
+    return 1.01 * (double)(later->host_done - earlier->host_begin) + 2 * fmax(clock.step_ns, 1) +
            NS_PER_US;
 }
 

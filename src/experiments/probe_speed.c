@@ -30,10 +30,11 @@ static bool typical_time(struct bench *bench, const struct trial *trial, double 
     double times_ns[9];
     TRY(time_once(bench, trial, &times_ns[0]));
     size_t count = 0;
-    for (double spent_ns = 0;
-         count < COUNT_OF(times_ns) && (count < 3 || spent_ns < 20 * NS_PER_MS);
-         spent_ns += times_ns[count++])
+    double spent_ns = 0;
+    while (count < COUNT_OF(times_ns) && (count < 3 || spent_ns < 20 * NS_PER_MS)) {
         TRY(time_once(bench, trial, &times_ns[count]));
+        spent_ns += times_ns[count++];
+    }
     *median_ns = median_in_place(times_ns, count);
     return true;
 }

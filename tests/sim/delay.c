@@ -18,7 +18,7 @@ static cl_ulong read_clock(cl_device_id device, int64_t now_ns)
 {
     const bool pauses = device->config->clock_fault == TICKS_PAUSE;
     const int64_t running_ns = pauses ? device->time_in_kernels_ns : now_ns;
-    return nearest((long double)running_ns * device->config->clock_rate);
+    return nearest((long double)running_ns * (long double)device->config->clock_rate);
 }
 
 static int64_t bounded_duration(long double duration_ns)
@@ -37,10 +37,11 @@ int64_t delay_run(const struct kernel_call *call, cl_device_id device, int64_t s
         return all_spins_ns;
 
     readings->start_ticks = read_clock(device, start_ns);
-    const int64_t all_ticks_ns = bounded_duration((long double)call->ticks / config->clock_rate);
+    const int64_t all_ticks_ns =
+        bounded_duration((long double)call->ticks / (long double)config->clock_rate);
     if (all_ticks_ns >= all_spins_ns) {
-        readings->end_ticks =
-            readings->start_ticks + nearest((long double)all_spins_ns * config->clock_rate);
+        readings->end_ticks = readings->start_ticks +
+                              nearest((long double)all_spins_ns * (long double)config->clock_rate);
         return all_spins_ns;
     }
     readings->end_ticks = readings->start_ticks + call->ticks;

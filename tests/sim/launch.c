@@ -18,7 +18,7 @@ static int64_t run_empty(const struct work *work, cl_device_id device, int64_t s
 {
     (void)start_ns;
     const double groups_ns = device->config->per_group * (double)work->launch.group_count;
-    return device->config->start_to_end + (int64_t)(groups_ns + 0.5L);
+    return device->config->start_to_end + (int64_t)(groups_ns + 0.5);
 }
 
 static int64_t run_copy(const struct work *work, cl_device_id device, int64_t start_ns)

@@ -15,10 +15,10 @@ static const cl_ulong wrap_ns = UINT64_C(1) << 32;
 
 static cl_ulong read_counter(const struct device_config *config, int64_t time_ns)
 {
-    const long double scaled = (long double)time_ns * config->stamp_scale;
-    const cl_ulong steps = (cl_ulong)(scaled / config->stamp_step);
-    const cl_ulong stamp =
-        (cl_ulong)((long double)steps * config->stamp_step) + (cl_ulong)config->stamp_origin;
+    const long double scaled = (long double)time_ns * (long double)config->stamp_scale;
+    const cl_ulong steps = (cl_ulong)(scaled / (long double)config->stamp_step);
+    const cl_ulong stamp = (cl_ulong)((long double)steps * (long double)config->stamp_step) +
+                           (cl_ulong)config->stamp_origin;
     return config->stamp_bits < 64 ? stamp & ((UINT64_C(1) << config->stamp_bits) - 1) : stamp;
 }
 
