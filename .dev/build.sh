@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Functions for ./dev and .ci/run. Each takes a build folder first.
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+# configure FOLDER [MESON_OPTION...]: the options count only for a new folder.
+configure() {
+    if [[ -e $1/build.ninja ]]; then
+        quietly ninja -C "$1" build.ninja
+    else
+        quietly meson setup "$@"
+    fi
+}
+
+# build_in FOLDER [MESON_OPTION...]
+build_in() {
+    echo "Building in $1/"
+    configure "$@" && quietly ninja -C "$1"
+}
+
+# test_in FOLDER [OPTION_OF_MESON_TEST...]
+test_in() {
+    local status=0
+    rm -f "$1/meson-logs/testlog.json"
+    meson test --no-rebuild --print-errorlogs -C "$@" || status=$?
+    python3 .dev/tally.py "$1"
+    return $status
+}
