@@ -12,7 +12,6 @@ import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-BARE_CLOCKS = ("globaltimer", "cycle_counter")
 
 
 def positive(text):
@@ -122,13 +121,20 @@ def results_of(report):
             if result["status"] == "ok"}
 
 
+def bare_clock(device):
+    """The bare loop knows two clocks, and tries neither where cllatency found none steady."""
+    if not device["delay"]["steady"]:
+        return None
+    if device["delay"]["clock"] == "globaltimer":
+        return "globaltimer"
+    return "cycle_counter" if device["type"] == "cpu" else None
+
+
 def bare_settings(report):
     """Has the bare loop follow the plan that cllatency followed, so that their counts agree."""
-    plan, delay = report["plan"], report["devices"][0]["delay"]
-    left_out = set(plan["devices"][0]["skipped"])
-    if not (delay["steady"] and delay["clock"] in BARE_CLOCKS):
-        left_out |= {"gap", "pipeline"}
-    settings = {**plan["parameters"], **plan["devices"][0]["counts"], "clock": delay["clock"]}
+    plan, clock = report["plan"], bare_clock(report["devices"][0])
+    left_out = plan["devices"][0]["skipped"] + ([] if clock else ["gap", "pipeline"])
+    settings = {**plan["parameters"], **plan["devices"][0]["counts"], "clock": clock}
     settings["experiments"] = ",".join(e for e in plan["experiments"] if e not in left_out)
     pauses = [result for result in results_of(report).values() if result["series"] == "idle"]
     if pauses:
