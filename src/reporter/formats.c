@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/string.h"
+#include "reporter/exports.h"
 #include "reporter/json_write.h"
 
 static void render_json(const struct rendering *rendering, const struct reports *reports)
@@ -13,6 +14,12 @@ static void render_json(const struct rendering *rendering, const struct reports 
 static const struct format formats[] = {
     {"text", ".txt", false, render_text},
     {"json", ".json", true, render_json},
+    {"markdown", ".md", false, render_markdown},
+    {"csv", ".csv", false, render_csv},
+    {"samples-csv", NULL, false, render_samples_csv},
+    {"events-csv", NULL, false, render_events_csv},
+    {"trace", ".trace", false, render_chrome_trace},
+    {"gbench", NULL, true, render_gbench},
 };
 
 const struct format *format_of_path(const char *path)

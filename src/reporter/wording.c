@@ -4,6 +4,18 @@
 
 #include "base/string.h"
 
+const char *wording_device(struct arena *arena, const struct identity *identity)
+{
+    return identity->simulated ? arena_format(arena, "[simulated] %s", identity->name)
+                               : identity->name;
+}
+
+const char *wording_absence(struct arena *arena, const struct result *result)
+{
+    return arena_format(arena, "%s: %s", result_status_names[result->status],
+                        string_or(result->reason, "no reason is given"));
+}
+
 struct number_text wording_value(enum result_unit unit, double value)
 {
     return unit == UNIT_RATIO ? number_percent(value) : number_duration(value);

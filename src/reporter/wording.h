@@ -5,6 +5,13 @@
 #include "model/report.h"
 
 #define SIMULATED_WARNING "SIMULATED: these figures come from a test driver, and measure no device."
+#define INCOMPLETE_WARNING "This run is incomplete: part of it failed, or it was interrupted."
+
+/* Its name, which says so if it is simulated. */
+const char *wording_device(struct arena *arena, const struct identity *identity);
+
+/* Why a result has no statistics, as in "skipped: a line needs three points". */
+const char *wording_absence(struct arena *arena, const struct result *result);
 
 /* A statistic of a result, in its unit. */
 struct number_text wording_value(enum result_unit unit, double value);
