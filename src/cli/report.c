@@ -1,11 +1,14 @@
 #include "base/os/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "reporter/anonymize.h"
 #include "reporter/report_file.h"
 
 static const struct option report_options[] = {
-    {"format", 'f', "FORMAT", "text or json (by the output's extension, else text)"},
-    {"output", 'o', "FILE", "write to a file instead of standard output"},
+    {"format", 'f', "FORMAT",
+     "text, markdown, json, html, csv, samples-csv, events-csv, trace, gbench"},
+    {"anonymize", 0, NULL, "replace host names, UUIDs and paths with stable pseudonyms"},
+    {"output", 'o', "FILE", "write to a file, whose extension picks the format"},
     {"verbose", 'v', NULL, "show every result and finding"},
     {0},
 };
@@ -25,6 +28,8 @@ static bool report(struct invocation *invocation)
     FOR_EACH (const char *, file, &arguments->operands) {
         struct report *loaded = LIST_ADD(invocation->arena, &reports);
         TRY((loaded || FAIL_MEMORY(error)) && report_load(invocation->arena, *file, loaded, error));
+        TRY(!arguments_value(arguments, "anonymize") ||
+            report_anonymize(invocation->arena, loaded, error));
     }
     return output_reports(path, format, &reports, arguments_value(arguments, "verbose") != NULL,
                           error);

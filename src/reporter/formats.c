@@ -15,6 +15,7 @@ static const struct format formats[] = {
     {"text", ".txt", false, render_text},
     {"json", ".json", true, render_json},
     {"markdown", ".md", false, render_markdown},
+    {"html", ".html", false, render_html},
     {"csv", ".csv", false, render_csv},
     {"samples-csv", NULL, false, render_samples_csv},
     {"events-csv", NULL, false, render_events_csv},

@@ -1,3 +1,5 @@
+subdir('html')
+
 reporter_lib = static_library(
   'reporter',
   files(
@@ -21,6 +23,7 @@ reporter_lib = static_library(
     'text_results.c',
     'wording.c',
   ),
+  html_sources,
   dependencies: [findings_dep, cjson_dep],
   kwargs: internal,
 )

@@ -10,6 +10,11 @@ const char *wording_device(struct arena *arena, const struct identity *identity)
                                : identity->name;
 }
 
+const char *wording_label(const struct result *result)
+{
+    return string_or(result->label, result->id);
+}
+
 const char *wording_absence(struct arena *arena, const struct result *result)
 {
     return arena_format(arena, "%s: %s", result_status_names[result->status],

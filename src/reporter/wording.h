@@ -10,6 +10,9 @@
 /* Its name, which says so if it is simulated. */
 const char *wording_device(struct arena *arena, const struct identity *identity);
 
+/* Its label, or its id where it has none. */
+const char *wording_label(const struct result *result);
+
 /* Why a result has no statistics, as in "skipped: a line needs three points". */
 const char *wording_absence(struct arena *arena, const struct result *result);
 

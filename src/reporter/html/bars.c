@@ -1,0 +1,135 @@
+#include "reporter/html/bars.h"
+
+#include "base/string.h"
+#include "reporter/html/plot.h"
+#include "reporter/wording.h"
+
+enum { MOST_BARS = 24 };
+
+void bars_open(struct page *page, const char *kind)
+{
+    page_write(page, "<div class=\"bars\" data-chart=\"%s\">", kind);
+}
+
+void bars_close(struct page *page, const struct scale *scale)
+{
+    if (scale)
+        plot_axis(page, scale);
+    page_write(page, "</div></figure>\n");
+}
+
+void bars_span(struct page *page, const struct scale *scale, struct extent span, const char *colour,
+               const char *tip)
+{
+    const double from = scale_place(scale, fmin(span.low, span.high));
+    const double to = scale_place(scale, fmax(span.low, span.high));
+    page_write(page,
+               "<rect class=\"%s\" x=\"%s\" width=\"%s\" height=\"100%%\"><title>%s</title></rect>",
+               colour, plot_percent(from).text, plot_percent(fmax(to - from, 0.003)).text, tip);
+}
+
+const char *bars_tip(struct page *page, const struct result *result)
+{
+    const char *interval =
+        isnan(result->median_low)
+            ? ""
+            : arena_format(page->arena, " (%s)", wording_interval(page->arena, result));
+    return arena_format(page->arena, "%s: median %s%s, p99 %s, %s clock", wording_label(result),
+                        wording_median(result).text, interval,
+                        wording_value(result->unit, result->p99).text,
+                        result_clock_names[result->clock]);
+}
+
+const char *bars_title(struct page *page, const struct result *result)
+{
+    return string_equal(result->series, result->experiment) ? NULL
+                                                            : page_in_words(page, result->series);
+}
+
+void bars_absent(struct page *page, const struct result *result, size_t depth)
+{
+    page_write(page, "<span class=\"depth%zu\">%s</span><i>%s</i>", depth, wording_label(result),
+               result_status_names[result->status]);
+}
+
+struct extent bars_extent(const struct result_group *group)
+{
+    struct extent extent = NO_EXTENT;
+    FOR_EACH (const struct result *, result, group) {
+        if ((*result)->status == RESULT_OK) {
+            extent_include(&extent, (*result)->median);
+            /* One wild interval must not shrink every bar. */
+            extent_include(&extent, fmin((*result)->median_high, 1.5 * (*result)->median));
+        }
+    }
+    return extent;
+}
+
+static void add_bar(struct page *page, const struct scale *scale, const struct result *result)
+{
+    page_write(page, "<span>%s</span><svg>", wording_label(result));
+    bars_span(page, scale, (struct extent){0, result->median}, result_clock_names[result->clock],
+              bars_tip(page, result));
+    if (result->median_high > result->median_low)
+        page_write(page, "<line class=\"ink\" x1=\"%s\" x2=\"%s\" y1=\"50%%\" y2=\"50%%\"/>",
+                   plot_percent(scale_place(scale, result->median_low)).text,
+                   plot_percent(scale_place(scale, result->median_high)).text);
+    page_write(page, "</svg><b>%s%s</b>", wording_median(result).text,
+               result_host_was_late(result) ? "*" : "");
+}
+
+/* Their common description, or if there are only a few, each one's. */
+static const char *describe(struct arena *arena, const struct result_group *group)
+{
+    struct strings descriptions = {0};
+    struct strings labelled = {0};
+    for (size_t i = 0; i < group->count && i < MOST_BARS; i++) {
+        const struct result *result = group->items[i];
+        if (!strings_has(&descriptions, result->description))
+            LIST_PUSH(arena, &descriptions, result->description);
+        LIST_PUSH(arena, &labelled,
+                  arena_format(arena, "%s (%s)", result->description, wording_label(result)));
+    }
+    if (descriptions.count == 1 && *descriptions.items[0])
+        return descriptions.items[0];
+    return group->count <= 3 && !strings_has(&descriptions, "")
+               ? strings_join(arena, &labelled, ". ")
+               : "Medians, with their intervals";
+}
+
+static void add_caption(struct page *page, const char *title, const struct result_group *group)
+{
+    bool has_clock[ON_KERNEL_CLOCK + 1] = {false};
+    bool was_late = false;
+    FOR_EACH (const struct result *, result, group) {
+        has_clock[(*result)->clock] = true;
+        was_late |= (*result)->status == RESULT_OK && result_host_was_late(*result);
+    }
+    figure_open(page, "", title,
+                arena_format(page->arena, "%s.%s", describe(page->arena, group),
+                             was_late ? " * Includes waiting for the host." : ""));
+    for (size_t clock = 0; clock < COUNT_OF(has_clock); clock++)
+        if (has_clock[clock])
+            figure_key(page, result_clock_names[clock],
+                       arena_format(page->arena, "%s clock", result_clock_names[clock]));
+    figure_end_caption(page);
+}
+
+void bars_figure(struct page *page, const char *title, const struct result_group *group,
+                 struct extent extent)
+{
+    if (isnan(bars_extent(group).high) || !page_spend(&page->figures_left))
+        return;
+    const struct scale scale = scale_from_zero(extent, (enum quantity)group->items[0]->unit);
+    add_caption(page, title, group);
+    bars_open(page, "bars");
+    for (size_t i = 0; i < group->count && i < MOST_BARS; i++) {
+        if (group->items[i]->status == RESULT_OK)
+            add_bar(page, &scale, group->items[i]);
+        else
+            bars_absent(page, group->items[i], 0);
+    }
+    if (group->count > MOST_BARS)
+        page_write(page, "<span class=\"dim\">and %zu more</span>", group->count - MOST_BARS);
+    bars_close(page, &scale);
+}

@@ -1,0 +1,32 @@
+/* Rows of a label, a bar and a value, over one axis. */
+#pragma once
+
+#include "reporter/html/page.h"
+#include "reporter/html/scale.h"
+
+LIST_TYPE(result_group, const struct result *);
+
+void bars_open(struct page *page, const char *kind);
+
+/* Adds the axis if there is one, and ends the figure. */
+void bars_close(struct page *page, const struct scale *scale);
+
+/* One rectangle, inside an svg element. */
+void bars_span(struct page *page, const struct scale *scale, struct extent span, const char *colour,
+               const char *tip);
+
+/* What hovering over a result shows. */
+const char *bars_tip(struct page *page, const struct result *result);
+
+/* The name of its series, or NULL where the card's heading says as much. */
+const char *bars_title(struct page *page, const struct result *result);
+
+/* The row of a result that has no statistics. */
+void bars_absent(struct page *page, const struct result *result, size_t depth);
+
+/* Of the medians and their intervals. */
+struct extent bars_extent(const struct result_group *group);
+
+/* The medians of results of one unit, with their intervals. */
+void bars_figure(struct page *page, const char *title, const struct result_group *group,
+                 struct extent extent);

@@ -1,0 +1,299 @@
+#include "reporter/html/distribution.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "reporter/html/plot.h"
+#include "reporter/wording.h"
+
+enum { MOST_BINS = 100, MOST_PROCESS_TIPS = 50, FINEST_COLUMNS = 256, FINEST_ROWS = 64 };
+
+static const struct layout {
+    int height;
+    size_t bins;
+    size_t dots;
+} layouts[] = {[CHART_SMALL] = {100, 25, 60}, [CHART_LARGE] = {140, MOST_BINS, 1500}};
+
+static size_t include_samples(struct extent *extent, const struct number_lists *samples)
+{
+    size_t count = 0;
+    FOR_EACH (const struct numbers, process, samples) {
+        FOR_EACH (const double, sample, process) {
+            extent_include(extent, *sample);
+            count += isnan(*sample) ? 0 : 1;
+        }
+    }
+    return count;
+}
+
+static size_t cell_of(double place, size_t cells)
+{
+    return place < 1 ? (size_t)(place * (double)cells) : cells - 1;
+}
+
+struct bins {
+    size_t count;
+    double heights[MOST_BINS];
+    double tallest;
+};
+
+static struct bins fill_bins(const struct scale *scale, const struct number_lists *samples,
+                             size_t count, double weight)
+{
+    struct bins bins = {count};
+    FOR_EACH (const struct numbers, process, samples)
+        FOR_EACH (const double, sample, process)
+            if (!isnan(*sample))
+                bins.heights[cell_of(scale_place(scale, *sample), count)] += weight;
+    for (size_t i = 0; i < count; i++)
+        bins.tallest = fmax(bins.tallest, bins.heights[i]);
+    return bins;
+}
+
+/* A bin with one sample in a million is still drawn, so that the tail shows. */
+static void draw_bins(const struct plot *plot, const struct bins *bins, const char *classes)
+{
+    page_write(plot->page, "<path class=\"%s\" d=\"M0 %d", classes, plot->height);
+    int level = plot->height;
+    for (size_t i = 0; i < bins->count; i++) {
+        const int lowest = plot->height - (bins->heights[i] > 0 ? 2 : 0);
+        const int top =
+            plot_y(plot, bins->heights[i]) < lowest ? plot_y(plot, bins->heights[i]) : lowest;
+        if (top != level)
+            page_write(plot->page, "H%zuV%d", i * PLOT_WIDTH / bins->count, top);
+        level = top;
+    }
+    page_write(plot->page, "H%dV%dz\"/>", PLOT_WIDTH, plot->height);
+}
+
+static struct number_text bin_middle(const struct scale *scale, size_t bin, size_t count)
+{
+    return wording_value((enum result_unit)scale->quantity,
+                         scale_value_at(scale, ((double)bin + 0.5) / (double)count));
+}
+
+static void histogram(struct page *page, const struct result *result, const struct scale *scale,
+                      enum chart_size size)
+{
+    const struct bins bins = fill_bins(scale, &result->samples, layouts[size].bins, 1);
+    struct strings tips = {0};
+    for (size_t i = 0; i < bins.count; i++)
+        LIST_PUSH(page->arena, &tips,
+                  bins.heights[i] > 0
+                      ? arena_format(page->arena, "%s near %s", number_exact(bins.heights[i]).text,
+                                     bin_middle(scale, i, bins.count).text)
+                      : "");
+    const struct plot plot = {
+        page,
+        *scale,
+        scale_from_zero((struct extent){0, bins.tallest}, QUANTITY_COUNT),
+        layouts[size].height,
+        .kind = "histogram",
+        .x_title = arena_format(page->arena, "%s clock", result_clock_names[result->clock]),
+        .y_title = "samples",
+        .tips = &tips};
+    if (size == CHART_LARGE) {
+        figure_open(page, result_clock_names[result->clock],
+                    arena_format(page->arena, "%s: distribution", wording_label(result)),
+                    arena_format(page->arena, "%zu samples. Median %s, p99 %s, slowest %s.",
+                                 result->count, wording_median(result).text,
+                                 wording_value(result->unit, result->p99).text,
+                                 wording_value(result->unit, result->max).text));
+        figure_end_caption(page);
+    } else {
+        page_write(page, "<figure>");
+    }
+    plot_open(&plot);
+    draw_bins(&plot, &bins, "area");
+    plot_end_paths(&plot);
+    const double apart = scale_place(scale, result->p99) - scale_place(scale, result->median);
+    if (size == CHART_LARGE)
+        plot_mark(&plot, result->median, "median", true);
+    if (size == CHART_LARGE && apart > 0.17)
+        plot_mark(&plot, result->p99, "p99", false);
+    plot_close(&plot);
+}
+
+void distribution_overlay(struct page *page, const struct sample_set sets[2], enum result_unit unit,
+                          const char *x_title)
+{
+    struct extent extent = NO_EXTENT;
+    const size_t counts[] = {include_samples(&extent, &sets[0].samples),
+                             include_samples(&extent, &sets[1].samples)};
+    if (counts[0] == 0 || counts[1] == 0)
+        return;
+    struct strings tips = {0};
+    struct plot plot = {page,
+                        scale_around(extent, sets[0].median, (enum quantity)unit),
+                        .height = 110,
+                        .kind = "before-after",
+                        .x_title = x_title,
+                        .y_title = "share",
+                        .tips = &tips};
+    const size_t count = counts[0] + counts[1] < 400 ? 25 : 50;
+    const struct bins bins[] = {fill_bins(&plot.x, &sets[0].samples, count, 1 / (double)counts[0]),
+                                fill_bins(&plot.x, &sets[1].samples, count, 1 / (double)counts[1])};
+    plot.y =
+        scale_from_zero((struct extent){0, fmax(bins[0].tallest, bins[1].tallest)}, QUANTITY_SHARE);
+    for (size_t i = 0; i < count; i++)
+        LIST_PUSH(page->arena, &tips,
+                  bins[0].heights[i] + bins[1].heights[i] > 0
+                      ? arena_format(page->arena, "near %s: %s → %s",
+                                     bin_middle(&plot.x, i, count).text,
+                                     number_percent(bins[0].heights[i]).text,
+                                     number_percent(bins[1].heights[i]).text)
+                      : "");
+    plot_open(&plot);
+    for (size_t side = 0; side < 2; side++)
+        draw_bins(&plot, &bins[side], arena_format(page->arena, "veil %s", sets[side].colour));
+    plot_end_paths(&plot);
+    plot_close(&plot);
+}
+
+struct scatter {
+    const struct plot *plot;
+    const struct number_lists *samples;
+    struct extent extremes;
+    size_t columns;
+    size_t rows;
+    int last_x;
+    int last_y;
+};
+
+static void draw_dot(struct scatter *scatter, double x, double value)
+{
+    const int at_x = plot_x(&scatter->plot->x, x);
+    const int at_y = plot_y(scatter->plot, value);
+    page_write(scatter->plot->page, "m%d %dh0", at_x - scatter->last_x, at_y - scatter->last_y);
+    scatter->last_x = at_x;
+    scatter->last_y = at_y;
+}
+
+/* Takes one sample from each cell of a grid, and always the lowest and the highest. So a lone
+ * sample, which has a cell to itself, is never lost. Returns how many that makes. */
+static size_t thin(struct scatter scatter, bool draws)
+{
+    size_t taken_in_column[FINEST_ROWS] = {0};
+    size_t dots = 0;
+    for (size_t process = 0; process < scatter.samples->count; process++) {
+        const struct numbers *samples = &scatter.samples->items[process];
+        for (size_t i = 0; i < samples->count; i++) {
+            const double value = samples->items[i];
+            const double x = (double)process + ((double)i + 0.5) / (double)samples->count;
+            const size_t row = cell_of(scale_place(&scatter.plot->y, value), scatter.rows);
+            /* Each row's cells are shifted, so that the dots do not line up in stripes. */
+            const size_t column = 1 + (size_t)(x / scatter.plot->x.high * (double)scatter.columns +
+                                               fmod((double)row * 0.618, 1));
+            const bool is_extreme = value == scatter.extremes.low || value == scatter.extremes.high;
+            if (isnan(value) || (taken_in_column[row] == column && !is_extreme && scatter.columns))
+                continue;
+            scatter.extremes.low =
+                value == scatter.extremes.low ? (double)NAN : scatter.extremes.low;
+            scatter.extremes.high =
+                value == scatter.extremes.high ? (double)NAN : scatter.extremes.high;
+            taken_in_column[row] = column;
+            dots++;
+            if (draws)
+                draw_dot(&scatter, x, value);
+        }
+    }
+    return dots;
+}
+
+/* No columns stands for no thinning. */
+static size_t fit_grid(struct scatter *scatter, size_t count, size_t most_dots)
+{
+    scatter->rows = FINEST_ROWS;
+    if (count <= most_dots)
+        return count;
+    scatter->columns = most_dots < FINEST_COLUMNS ? most_dots : FINEST_COLUMNS;
+    scatter->rows = most_dots < FINEST_COLUMNS ? FINEST_ROWS / 4 : FINEST_ROWS;
+    size_t dots = thin(*scatter, false);
+    while (dots > most_dots && scatter->columns > 1) {
+        scatter->columns = scatter->columns * 2 / 3;
+        dots = thin(*scatter, false);
+    }
+    return dots;
+}
+
+static struct strings process_tips(struct arena *arena, const struct result *result, size_t count)
+{
+    struct strings tips = {0};
+    for (size_t i = 0; i < count && count <= MOST_PROCESS_TIPS; i++) {
+        const bool is_known =
+            i < result->process_medians.count && !isnan(result->process_medians.items[i]);
+        LIST_PUSH(arena, &tips,
+                  is_known ? arena_format(
+                                 arena, "process %zu: median %s", i,
+                                 wording_value(result->unit, result->process_medians.items[i]).text)
+                           : "");
+    }
+    return tips;
+}
+
+static void draw_process_medians(const struct plot *plot, const struct numbers *medians)
+{
+    page_write(plot->page, "<path class=\"ink\" d=\"");
+    for (size_t i = 0; i < medians->count && medians->count <= PLOT_WIDTH; i++)
+        if (!isnan(medians->items[i]))
+            page_write(plot->page, "M%d %dH%d", plot_x(&plot->x, (double)i),
+                       plot_y(plot, medians->items[i]), plot_x(&plot->x, (double)i + 1));
+    page_write(plot->page, "\"/>");
+}
+
+static void in_order(struct page *page, const struct result *result, const struct scale *scale,
+                     enum chart_size size)
+{
+    struct scatter scatter = {.samples = &result->samples, .extremes = NO_EXTENT};
+    const size_t count = include_samples(&scatter.extremes, &result->samples);
+    const size_t processes = count > 0 ? result->samples.count : result->process_medians.count;
+    const struct strings tips = process_tips(page->arena, result, processes);
+    struct plot plot = {page,
+                        {0, (double)processes, QUANTITY_COUNT},
+                        *scale,
+                        layouts[size].height,
+                        .kind = "order",
+                        .y_title = "time",
+                        .tips = &tips,
+                        .has_own_x_labels = true};
+    plot.y_title = result->unit == UNIT_NS ? "time" : "share";
+    scatter.plot = &plot;
+    const size_t dots = fit_grid(&scatter, count, layouts[size].dots);
+    plot.x_title =
+        arena_format(page->arena, "%zu process%s in order%s", processes, processes == 1 ? "" : "es",
+                     dots < count ? "; thinned, extremes kept" : "");
+    if (size == CHART_LARGE) {
+        figure_open(page, result_clock_names[result->clock],
+                    arena_format(page->arena, "%s: in the order measured", wording_label(result)),
+                    count > 0 ? "A dot is a sample, and a line the median of a process."
+                              : "The median of each process. The report holds no samples.");
+        figure_end_caption(page);
+    } else {
+        page_write(page, "<figure>");
+    }
+    plot_open(&plot);
+    page_write(page, "<path class=\"dots\" d=\"M0 0");
+    thin(scatter, true);
+    page_write(page, "\"/>");
+    draw_process_medians(&plot, &result->process_medians);
+    plot_end_paths(&plot);
+    for (size_t i = 0; i < processes && processes <= 12 && processes > 1 && size == CHART_LARGE;
+         i++)
+        page_write(page, "<text x=\"%s\" y=\"%d\">%zu</text>",
+                   plot_percent(((double)i + 0.5) / (double)processes).text, plot.height + 16, i);
+    plot_close(&plot);
+}
+
+void distribution_figures(struct page *page, const struct result *result, enum chart_size size)
+{
+    struct extent extent = NO_EXTENT;
+    const bool has_samples = include_samples(&extent, &result->samples) > 0;
+    FOR_EACH (const double, median, &result->process_medians)
+        extent_include(&extent, *median);
+    if (isnan(extent.low))
+        return;
+    const struct scale scale = scale_around(extent, result->median, (enum quantity)result->unit);
+    if (has_samples)
+        histogram(page, result, &scale, size);
+    in_order(page, result, &scale, size);
+}

@@ -1,0 +1,163 @@
+/* The page: findings, devices side by side, their history, and then each device in full. */
+#include <string.h>
+
+#include "base/string.h"
+#include "reporter/exports.h"
+#include "reporter/facts.h"
+#include "reporter/html/experiment.h"
+#include "reporter/html/history.h"
+#include "reporter/html/result_rows.h"
+#include "reporter/html/side_by_side.h"
+#include "reporter/wording.h"
+
+enum { MOST_EVIDENCE_LINKS = 3 };
+
+static bool has_history(const struct subjects *subjects)
+{
+    FOR_EACH (const struct subject, subject, subjects)
+        if (subject->runs.count > 1)
+            return true;
+    return false;
+}
+
+static void add_byline(struct page *page, const struct reports *reports,
+                       const struct subjects *subjects)
+{
+    const struct report *report = &reports->items[0];
+    const bool is_one = reports->count == 1;
+    const char *parts[] = {subjects->count == 1 ? subjects->items[0].distinction : NULL,
+                           is_one ? report->label
+                                  : arena_format(page->arena, "%zu reports", reports->count),
+                           is_one ? report->host.name : "details are from each device's latest run",
+                           is_one ? report->created : NULL};
+    struct strings known = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (string_or(parts[i], NULL))
+            LIST_PUSH(page->arena, &known, parts[i]);
+    page_write(page, "<p class=\"dim\">%s</p>\n", strings_join(page->arena, &known, " · "));
+}
+
+static void add_warnings(struct page *page, const struct reports *reports)
+{
+    FOR_EACH (const struct report, report, reports) {
+        const char *which =
+            reports->count > 1 ? arena_format(page->arena, "%s: ", report->created) : "";
+        if (!report->complete)
+            page_warn(page, arena_format(page->arena, "%s%s", which, INCOMPLETE_WARNING));
+        FOR_EACH (const struct platform, platform, &report->platforms)
+            if (platform->status == PLATFORM_FAILED)
+                page_warn(page, arena_format(page->arena, "%sPlatform %s failed: %s", which,
+                                             platform->name, string_or(platform->reason, "")));
+    }
+}
+
+static void add_navigation(struct page *page, const struct subjects *subjects)
+{
+    if (subjects->count < 2)
+        return;
+    page_write(page, "<nav><a href=\"#devices\">Side by side</a>");
+    if (has_history(subjects))
+        page_write(page, "<a href=\"#history\">History</a>");
+    FOR_EACH (const struct subject, subject, subjects)
+        page_write(page, "<a href=\"#d%zu\">%s</a>", subject->number, subject->name);
+    page_write(page, "</nav>");
+}
+
+static void add_device_warnings(struct page *page, const struct device_report *device)
+{
+    if (device->identity.simulated)
+        page_warn(page, SIMULATED_WARNING);
+    if (device->status != DEVICE_OK)
+        page_warn(page, arena_format(page->arena, "%s: %s", device_status_names[device->status],
+                                     string_or(device->reason, "")));
+}
+
+/* Advice puts commands between backticks. */
+static void add_advice(struct page *page, const char *advice)
+{
+    for (bool is_command = false; *advice; is_command = !is_command) {
+        const size_t length = strcspn(advice, "`");
+        const char *words = arena_format(page->arena, "%.*s", (int)length, advice);
+        page_write(page, is_command ? "<code>%s</code>" : "%s", words);
+        advice += length + (advice[length] == '`');
+    }
+}
+
+static void add_finding(struct page *page, const struct subject *subject,
+                        const struct finding *finding)
+{
+    page_write(page, "<li><b>%s</b><p>%s</p><p class=\"dim\">", page_in_words(page, finding->id),
+               finding->summary);
+    add_advice(page, finding->advice);
+    page_write(page, "</p><p>");
+    for (size_t i = 0; i < finding->evidence.count && i < MOST_EVIDENCE_LINKS; i++) {
+        const struct result *result =
+            results_find(&subject->device->results, finding->evidence.items[i]);
+        if (result)
+            page_write(page, "<a href=\"#%s\"><code>%s</code></a> ",
+                       result_anchor(page, subject, result), result->id);
+    }
+    page_write(page, "</p></li>\n");
+}
+
+static void add_findings(struct page *page, const struct subject *subject, bool names_device)
+{
+    const struct device_report *device = subject->device;
+    page_write(page, "<section class=\"card\">");
+    if (names_device)
+        page_write(page, "<h3>%s <small>%s</small></h3>", subject->name, subject->distinction);
+    add_device_warnings(page, device);
+    if (device->findings.count == 0 && device->status == DEVICE_OK)
+        page_write(page, "<p class=\"dim\">Nothing stands out.</p>");
+    page_write(page, "<ul class=\"findings\">");
+    FOR_EACH (const struct finding, finding, &device->findings)
+        add_finding(page, subject, finding);
+    FOR_EACH (const char *, note, &device->notes)
+        page_write(page, "<li class=\"note dim\">%s</li>\n", *note);
+    page_write(page, "</ul></section>\n");
+}
+
+static void add_device(struct page *page, const struct subject *subject, bool names_device)
+{
+    if (names_device) {
+        page_write(page, "<h2 id=\"d%zu\">%s <small>%s</small></h2>\n", subject->number,
+                   subject->name, subject->distinction);
+        add_device_warnings(page, subject->device);
+    } else {
+        page_write(page, "<h2>Measurements</h2>\n");
+    }
+    experiment_cards(page, subject);
+    page_write(page, "<section class=\"card\"><h3>Set-up</h3><div class=\"grid\">");
+    page_facts(page, facts_of_device(page->arena, subject->device));
+    page_facts(page, facts_of_run(page->arena, subject->report));
+    page_write(page, "</div></section>\n");
+}
+
+void render_html(const struct rendering *rendering, const struct reports *reports)
+{
+    const struct subjects subjects = subjects_gather(rendering->arena, reports);
+    const bool has_several = subjects.count > 1;
+    struct page page = page_open(
+        rendering, "OpenCL launch latency",
+        subjects.count == 1 ? subjects.items[0].name
+                            : arena_format(rendering->arena, "%zu devices", subjects.count));
+    add_byline(&page, reports, &subjects);
+    add_warnings(&page, reports);
+    add_navigation(&page, &subjects);
+    page_write(&page, "</header>\n<main>\n");
+    if (subjects.count > 0)
+        page_write(&page, "<h2 id=\"findings\">Findings</h2>\n");
+    FOR_EACH (const struct subject, subject, &subjects)
+        add_findings(&page, subject, has_several);
+    if (has_several)
+        side_by_side(&page, &subjects);
+    if (has_history(&subjects))
+        page_write(&page, "<h2 id=\"history\">History</h2>\n");
+    FOR_EACH (const struct subject, subject, &subjects)
+        if (subject->runs.count > 1)
+            history_card(&page, subject);
+    FOR_EACH (const struct subject, subject, &subjects)
+        add_device(&page, subject, has_several);
+    page_write(&page, "</main>\n");
+    page_close(&page);
+}

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "reporter/html/bars.h"
+#include "reporter/html/subjects.h"
+
+/* The id of a result's row, for links. */
+const char *result_anchor(struct page *page, const struct subject *subject,
+                          const struct result *result);
+
+/* A folded table of results, each with its range on a common axis; a row unfolds to its charts. */
+void result_rows(struct page *page, const struct subject *subject, const struct result_group *group,
+                 bool is_open);

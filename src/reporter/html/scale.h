@@ -1,0 +1,54 @@
+/* From values to places along an axis, and the round values at which to label it. */
+#pragma once
+
+#include <math.h>
+
+#include "base/number.h"
+#include "model/result.h"
+
+enum quantity { QUANTITY_TIME = UNIT_NS, QUANTITY_SHARE = UNIT_RATIO, QUANTITY_COUNT };
+
+/* A signed logarithm is linear within a knee of zero, for a long tail with values at or below 0. */
+enum spacing { SPACING_LINEAR, SPACING_LOG, SPACING_SIGNED_LOG };
+
+struct extent {
+    double low;
+    double high;
+};
+
+#define NO_EXTENT ((struct extent){NAN, NAN})
+
+/* NaN is ignored. */
+void extent_include(struct extent *extent, double value);
+
+struct scale {
+    double low;
+    double high;
+    enum quantity quantity;
+    enum spacing spacing;
+    double knee;
+};
+
+struct scale scale_from_zero(struct extent extent, enum quantity quantity);
+
+/* A little wider than the extent, and logarithmic if a linear axis would crush `typical`. */
+struct scale scale_around(struct extent extent, double typical, enum quantity quantity);
+
+/* From 0 at the low end to 1 at the high end, and never beyond. NaN is at 0. */
+double scale_place(const struct scale *scale, double value);
+double scale_value_at(const struct scale *scale, double place);
+
+/* ", log scale" or nothing. */
+const char *scale_remark(const struct scale *scale);
+
+enum { MOST_TICKS = 6 };
+
+struct ticks {
+    double values[MOST_TICKS];
+    size_t count;
+};
+
+struct ticks scale_ticks(const struct scale *scale);
+
+/* With its unit, and without needless zeros. */
+struct number_text scale_label(const struct scale *scale, double value);

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "reporter/html/subjects.h"
+
+/* One launch on each device, split into its phases, and a table of the primary results. */
+void side_by_side(struct page *page, const struct subjects *subjects);
