@@ -94,6 +94,7 @@ struct fault {
     const char *call;
     enum fault_action action;
     int64_t after;
+    int64_t process; /* 0 for every process. */
     struct text once_path;
 };
 

@@ -3,6 +3,7 @@
 #include "host_time.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -18,11 +19,23 @@ void die(const char *format, ...)
     char message[2 * PATH_MAX];
     va_list arguments;
     va_start(arguments, format);
-    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): wrong when given several files. */
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     dprintf(STDERR_FILENO, "simulated driver: %s\n", message);
     abort();
+}
+
+/* Each process adds a byte to a file beside the configuration. */
+static int64_t count_this_process(const char *config_path)
+{
+    char path[PATH_MAX + sizeof ".processes"];
+    (void)snprintf(path, sizeof path, "%s.processes", config_path);
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (descriptor < 0 || write(descriptor, ".", 1) != 1)
+        die("cannot count processes in %s", path);
+    const off_t count = lseek(descriptor, 0, SEEK_CUR);
+    close(descriptor);
+    return count;
 }
 
 static void load_config(void)
@@ -34,6 +47,9 @@ static void load_config(void)
     if (snprintf(path, sizeof path, "%s.conf", library.dli_fname) >= (int)sizeof path)
         die("the path %s is too long", library.dli_fname);
     config_load(&driver.config, path);
+    for (size_t i = 0; i < driver.config.fault_count && driver.process == 0; i++)
+        if (driver.config.faults[i].process > 0)
+            driver.process = count_this_process(path);
 }
 
 static void start(void)

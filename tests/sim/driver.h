@@ -6,6 +6,7 @@
 
 struct driver {
     struct config config;
+    int64_t process; /* Counts from 1 among those that loaded the driver, if a fault asks. */
     struct _cl_platform_id platforms[MAX_PLATFORMS];
     struct _cl_device_id devices[MAX_DEVICES];
 };

@@ -75,7 +75,8 @@ static bool create_exclusively(const char *path)
 static bool concerns(const struct fault *fault, cl_device_id device, const char *call)
 {
     const bool is_in_scope = !fault->device || (device && device->config == fault->device);
-    return is_in_scope && strcmp(fault->call, call) == 0;
+    const bool is_its_turn = fault->process == 0 || fault->process == driver_get()->process;
+    return is_in_scope && is_its_turn && strcmp(fault->call, call) == 0;
 }
 
 bool call_fails(cl_device_id device, const char *call)

@@ -114,6 +114,8 @@ static bool parse_fault_option(const char *option, struct fault *fault)
 {
     if (skip_prefix(&option, "after="))
         return parse_integer(option, &fault->after);
+    if (skip_prefix(&option, "process="))
+        return parse_integer(option, &fault->process);
     return skip_prefix(&option, "once=") && *option && parse_text(option, &fault->once_path);
 }
 
