@@ -15,6 +15,11 @@ SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
 slow = unittest.skipUnless(os.environ.get("CLLATENCY_TEST_ALL"), "runs with ./dev test --all")
 
 
+def build_option(name):
+    options = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
+    return next(option["value"] for option in options if option["name"] == name)
+
+
 def device(**keys):
     """A device's section for the simulated driver; a list repeats its key."""
     lines = ["[device]"]
@@ -25,6 +30,10 @@ def device(**keys):
 
 def results(report, index=0):
     return {result["id"]: result for result in report["devices"][index]["results"]}
+
+
+def medians(report, index=0):
+    return {name: result["median"] for name, result in results(report, index).items()}
 
 
 def findings(report, index=0):
@@ -43,7 +52,9 @@ class Case(unittest.TestCase):
             if name not in ("OCL_ICD_FILENAMES", "MALLOC_PERTURB_", "NO_COLOR")
         }
         sanitizer = os.environ.get("ASAN_OPTIONS", "")
-        self.environment["ASAN_OPTIONS"] = f"{sanitizer}:verify_asan_link_order=0"
+        # A sanitizer's usual exit status, 1, would pass for a regression.
+        self.environment["ASAN_OPTIONS"] = f"{sanitizer}:verify_asan_link_order=0:exitcode=99"
+        self.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:exitcode=99"
         self.environment["OCL_ICD_VENDORS"] = self.vendors()
 
     def vendors(self, *configurations):
@@ -85,3 +96,11 @@ class Case(unittest.TestCase):
 
     def sweep(self, *arguments, status=0):
         return json.loads(self.cllatency("run", "-o", "-", *arguments, status=status).stdout)
+
+    def sweep_device(self, *arguments, status=0, **keys):
+        """A quick sweep of one simulated device."""
+        self.simulate(device(**keys))
+        return self.sweep("--quick", *arguments, status=status)
+
+    def assert_holds(self, mapping, expected):
+        self.assertEqual({key: mapping.get(key) for key in expected}, expected)
