@@ -1,0 +1,76 @@
+"""Sweeps of real drivers. Nothing here depends on how fast they are."""
+import json
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import PROGRAM, Case, results, slow
+from report_schema import validate
+
+# One small build of each kernel is most of the cost.
+SHORT = ["--processes", 1, "--samples", 50, "--timeout", 120, "--set", "idle.pauses=1ms",
+         "--set", "gap.launches=20", "--set", "sync.launches=50", "--set", "grid.groups=1,2,4"]
+EXPERIMENTS = {"cold", "launch", "sync", "observer", "grid", "gap", "pipeline", "idle"}
+INTEL_VENDORS = os.environ.get("CLLATENCY_TEST_INTEL_VENDORS")
+
+
+class RealDrivers(Case):
+    def check(self, report):
+        """Every experiment gave figures on every device. Returns the devices by platform."""
+        validate(report)
+        self.assertTrue(report["complete"])
+        for entry in report["devices"]:
+            self.assertFalse(entry["simulated"])
+            self.assertNotIn("failed", {result["status"] for result in entry["results"]})
+            self.assertEqual({result["experiment"] for result in entry["results"]
+                              if result["status"] == "ok"}, EXPERIMENTS)
+        return {entry["platform"]: entry for entry in report["devices"]}
+
+    def check_sound_stamps(self, entry):
+        self.assertEqual(entry["timestamps"]["trust"], "ok", entry["timestamps"])
+        found = {result["id"]: result for result in entry["results"]}
+        parts = [found[f"launch.{name}"]["samples"][0] for name in
+                 ("queued_to_submit", "submit_to_start", "start_to_end", "outside_stamps")]
+        self.assertEqual(list(map(sum, zip(*parts))), found["launch.round_trip"]["samples"][0])
+
+    def check_pocl_and_mesa(self, devices):
+        self.check_sound_stamps(devices["Portable Computing Language"])
+        self.assertIn("Clover", devices)
+        rusticl = devices["rusticl"]
+        if rusticl["driver_version"].startswith("22."):
+            self.assertEqual(rusticl["timestamps"]["trust"], "unusable")
+            statuses = {result["id"]: result["status"] for result in rusticl["results"]}
+            self.assert_holds(statuses,
+                              {"launch.round_trip": "ok", "launch.start_to_end": "untrusted"})
+
+    def test_one_sweep_measures_pocl_and_both_mesa_drivers(self):
+        self.use_real_drivers("pocl", "rusticl", "mesa")
+        self.check_pocl_and_mesa(self.check(self.sweep(*SHORT, "--budget", 600)))
+
+    @slow
+    @unittest.skipUnless(INTEL_VENDORS, "CLLATENCY_TEST_INTEL_VENDORS names no vendors folder")
+    def test_one_sweep_measures_intels_runtime_too(self):
+        self.use_real_drivers("pocl", "rusticl", "mesa")
+        for entry in Path(INTEL_VENDORS).glob("intel*.icd"):
+            shutil.copy(entry, self.environment["OCL_ICD_VENDORS"])
+        devices = self.check(self.sweep("--quick", "--timeout", 120))
+        self.check_pocl_and_mesa(devices)
+        self.check_sound_stamps(devices["Intel(R) OpenCL"])
+
+    @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
+    def test_the_kernels_are_clean_under_oclgrind(self):
+        log = self.folder / "oclgrind.log"
+        done = subprocess.run(
+            ["oclgrind", "--check-api", "--data-races", "--uninitialized", "--log", log, PROGRAM,
+             "run", "-o", "-", *map(str, SHORT), "--samples", "2", "--budget", "600",
+             "--set", "launch.warm_up=2", "--set", "gap.launches=4", "--set", "sync.launches=2",
+             "--set", "grid.group_size=8", "--set", "gap.group_size=8",
+             "--set", "pipeline.steps=write:64,kernel:2:5us,read:64"],
+            env=self.environment, capture_output=True, text=True, timeout=300)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        report = json.loads(done.stdout)
+        self.assertIn("Oclgrind", self.check(report))
+        self.assertEqual(results(report)["launch.round_trip"]["count"], 2)
+        self.assertEqual(log.read_text(), "")
