@@ -4,6 +4,9 @@ subdir('wire')
 subdir('device')
 subdir('experiments')
 subdir('worker')
+if has_tracer
+  subdir('trace')
+endif
 subdir('analysis')
 subdir('findings')
 subdir('reporter')
