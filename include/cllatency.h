@@ -19,6 +19,8 @@ extern "C" {
 
 /* NOLINTNEXTLINE(*-reserved-identifier,cert-dcl*): cl_device_id, without OpenCL's headers. */
 struct _cl_device_id;
+/* NOLINTNEXTLINE(*-reserved-identifier,cert-dcl*): cl_event. */
+struct _cl_event;
 
 typedef struct cll_session cll_session;
 typedef struct cll_report cll_report;
@@ -58,6 +60,15 @@ CLL_API void cll_session_on_progress(cll_session *session, cll_progress progress
  * failure leaves it NULL. */
 CLL_API cll_status cll_measure(cll_session *session, struct _cl_device_id *const *devices,
                                size_t count, cll_report **report);
+
+/* Hands over the event of a kernel, transfer, fill or map, in the order of enqueueing, from a queue
+ * with CL_QUEUE_PROFILING_ENABLE. Events of one name are summarized together. The session retains
+ * the event until it has completed and its stamps are read; it never waits or flushes. */
+CLL_API cll_status cll_trace_add(cll_session *session, struct _cl_event *event, const char *name);
+
+/* Makes the report of `cllatency trace` from the events handed over, and starts afresh. Finish the
+ * queues first: a command that has not completed is only counted. */
+CLL_API cll_status cll_trace_report(cll_session *session, cll_report **report);
 
 CLL_API cll_status cll_report_load(cll_session *session, const char *path, cll_report **report);
 

@@ -17,6 +17,7 @@ struct cll_session {
     const char *label;
     cll_progress progress;
     void *user;
+    struct handed_trace *trace; /* NULL until an event is handed over. */
 };
 
 struct cll_report {
@@ -26,6 +27,9 @@ struct cll_report {
 
 /* Turns the outcome of a call into its status, and clears the error after a success. */
 cll_status session_status(cll_session *session, bool succeeded);
+
+/* Releases the events that have been handed over. */
+void session_drop_trace(cll_session *session);
 
 bool session_plan(cll_session *session, struct arena *arena, struct plan *plan);
 

@@ -3,7 +3,7 @@ version_script = meson.current_source_dir() / 'cllatency.map'
 
 library = shared_library(
   'cllatency',
-  files('fields.c', 'files.c', 'measure.c', 'session.c'),
+  files('fields.c', 'files.c', 'measure.c', 'session.c', 'trace.c'),
   include_directories: public_include,
   dependencies: [experiments_dep, reporter_dep],
   link_args: host_machine.system() == 'linux' ? ['-Wl,--version-script=' + version_script] : [],

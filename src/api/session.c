@@ -16,8 +16,10 @@ cll_session *cll_session_create(void)
 
 void cll_session_destroy(cll_session *session)
 {
-    if (session)
-        arena_release(&session->arena);
+    if (!session)
+        return;
+    session_drop_trace(session);
+    arena_release(&session->arena);
     free(session);
 }
 

@@ -8,6 +8,7 @@ static const struct command *const commands[] = {
     &list_command,
     &run_command,
     &report_command,
+    &trace_command,
 };
 
 static const struct option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};

@@ -32,6 +32,7 @@ struct command {
 extern const struct command list_command;
 extern const struct command run_command;
 extern const struct command report_command;
+extern const struct command trace_command;
 
 /* `words` leaves the program's name out. Returns the exit status. */
 int commands_dispatch(size_t count, const char *const *words);

@@ -10,6 +10,8 @@ cli_lib = static_library(
     'report.c',
     'run.c',
     'saving.c',
+    'trace.c',
+    has_tracer ? 'trace_linux.c' : 'trace_unsupported.c',
   ),
   dependencies: [reporter_dep, sweep_dep],
   kwargs: internal,

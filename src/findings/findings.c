@@ -9,7 +9,7 @@ static void (*const topics[])(const struct inquiry *) = {
     find_slow_dispatch,  find_warm_up,         find_sync_dominates, find_observer_effect,
     find_grid_cost,      find_cross_queue_gap, note_late_host,      find_idle_after_kernels,
     find_needs_flush,    find_idle_penalty,    find_two_modes,      find_stalls,
-    find_bad_timestamps, find_noisy_host,
+    find_bad_timestamps, find_noisy_host,      find_in_trace,
 };
 
 /* Those that cost no time, but limit what the figures are worth, come last. */

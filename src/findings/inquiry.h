@@ -43,3 +43,4 @@ void find_two_modes(const struct inquiry *inquiry);
 void find_stalls(const struct inquiry *inquiry);
 void find_bad_timestamps(const struct inquiry *inquiry);
 void find_noisy_host(const struct inquiry *inquiry);
+void find_in_trace(const struct inquiry *inquiry);

@@ -2,7 +2,8 @@
 
 #include "base/string.h"
 
-static const char *const job_kind_names[] = {"list", "probe", "measure", "declare", NULL};
+static const char *const job_kind_names[] = {"list",    "probe",    "measure",
+                                             "declare", "controls", NULL};
 
 static const struct field job_fields[] = {
     {FIELD(job, kind, FIELD_CHOICE), .names = job_kind_names},

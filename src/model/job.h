@@ -5,10 +5,11 @@
 #include "model/plan.h"
 
 enum job_kind {
-    JOB_LIST,    /* Enumerate. */
-    JOB_PROBE,   /* Tasks are probes, and improve the profile. */
-    JOB_MEASURE, /* Tasks are experiments. */
-    JOB_DECLARE, /* Name the results of experiments, without loading a driver. */
+    JOB_LIST,     /* Enumerate. */
+    JOB_PROBE,    /* Tasks are probes, and improve the profile. */
+    JOB_MEASURE,  /* Tasks are experiments. */
+    JOB_DECLARE,  /* Name the results of experiments, without loading a driver. */
+    JOB_CONTROLS, /* Only time the host's controls. */
 };
 
 struct job {

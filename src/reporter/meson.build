@@ -21,6 +21,7 @@ reporter_lib = static_library(
     'report_file.c',
     'text.c',
     'text_results.c',
+    'text_trace.c',
     'wording.c',
   ),
   html_sources,

@@ -5,6 +5,7 @@
 #include "base/string.h"
 #include "base/utf8.h"
 #include "reporter/layout.h"
+#include "reporter/text_trace.h"
 #include "reporter/wording.h"
 
 enum {
@@ -164,10 +165,13 @@ static void full_table(const struct rendering *rendering, const struct device_re
 void text_results(const struct rendering *rendering, const struct device_report *device)
 {
     const struct result *headline = wording_headline(device);
-    if (headline)
+    const bool is_trace = text_is_trace(device);
+    if (is_trace)
+        text_trace(rendering, device);
+    else if (headline)
         headline_table(rendering, device, headline);
     if (rendering->verbose)
         full_table(rendering, device);
-    else
+    else if (!is_trace)
         experiment_lines(rendering, device, headline);
 }

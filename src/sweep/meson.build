@@ -4,9 +4,15 @@ foreach level : get_option('bindir').split('/')
 endforeach
 program_suffix = host_machine.system() == 'windows' ? '.exe' : ''
 
+tracing_sources = []
+if has_tracer
+  tracing_sources = files('../base/os/posix/program.c', 'spool_reader.c', 'tracing.c')
+endif
+
 sweep_lib = static_library(
   'sweep',
   files('device_run.c', 'discovery.c', 'drivers.c', 'helpers.c', 'sweep.c', 'worker.c'),
+  tracing_sources,
   c_args: [
     '-DHELPERS_FROM_BIN="@0@"'.format(helpers_from_bin + helper_folder),
     '-DWORKER_FILE_NAME="cllatency-worker@0@"'.format(program_suffix),

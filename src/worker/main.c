@@ -77,6 +77,8 @@ static bool do_job(struct bench *bench)
     const struct job *job = bench->job;
     if (job->kind == JOB_LIST)
         return list_devices(bench);
+    if (job->kind == JOB_CONTROLS)
+        return send_surroundings(bench);
     TRY(!job->pin || machine_pin(job->pin, bench->error));
     TRY(job->kind != JOB_MEASURE || send_surroundings(bench));
     TRY(job->kind == JOB_DECLARE || find_device(bench));

@@ -1,0 +1,91 @@
+#include "cli/trace.h"
+
+#include <string.h>
+
+#include "base/os/terminal.h"
+#include "base/string.h"
+#include "base/utf8.h"
+#include "cli/output.h"
+#include "cli/saving.h"
+#include "findings/findings.h"
+#include "model/parameter.h"
+#include "model/trace.h"
+#include "sweep/tracing.h"
+
+enum { HIGHEST_LIMIT = 100000000 };
+
+static bool read_options(struct invocation *invocation, struct tracing *tracing)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    struct error *error = invocation->error;
+    const char *destination = arguments_value(arguments, "output");
+    const char *limit = arguments_value(arguments, "max-commands");
+    *tracing = (struct tracing){.command_line = arguments->operands, .limit = TRACE_DEFAULT_LIMIT};
+    if (arguments->operands.count == 0)
+        return FAIL(error, ERROR_USAGE,
+                    "trace needs a program, as in: cllatency trace -- ./program");
+    if (string_equal(destination, "-"))
+        return FAIL(error, ERROR_USAGE,
+                    "-o -: standard output belongs to the traced program; name a file");
+    TRY(!limit || parse_count(limit, 1, HIGHEST_LIMIT, &tracing->limit, error) ||
+        FAIL_IN(error, "--max-commands"));
+    return saving_check(invocation->arena, destination, error);
+}
+
+/* The arguments stay out of it: reports get posted in public. */
+static const char *label_of(struct invocation *invocation)
+{
+    const char *given = arguments_value(&invocation->arguments, "label");
+    const char *program = invocation->arguments.operands.items[0];
+    const char *slash = strrchr(program, '/');
+    return utf8_clean(invocation->arena, given ? given : slash ? slash + 1 : program);
+}
+
+static bool print_summary(struct invocation *invocation, struct report *report, struct error *error)
+{
+    const struct format *format = NULL;
+    struct text summary = {0};
+    const struct rendering rendering = {
+        .arena = invocation->arena,
+        .out = &summary,
+        .verbose = arguments_value(&invocation->arguments, "verbose") != NULL,
+        .colour = terminal_wants_colour(stderr)};
+    const bool rendered = format_choose("text", NULL, &format, error) &&
+                          format_render(format, &rendering, &(struct reports){report, 1, 1}, error);
+    if (rendered) /* Were this to fail, there would be nowhere to say so. */
+        (void)fputs(text_string(&summary), stderr);
+    text_release(&summary);
+    return rendered;
+}
+
+/* Saved first, since printing may meet a closed pipe; printed even if saving fails. */
+static bool deliver(struct invocation *invocation, const struct tracing *tracing,
+                    struct report *report)
+{
+    struct error *error = invocation->error;
+    if (tracing->why_nothing)
+        return FAIL(error, ERROR_UNSUPPORTED, "nothing was recorded: %s", tracing->why_nothing);
+    report->label = label_of(invocation);
+    TRY(findings_add(invocation->arena, report, error));
+    struct error second;
+    const bool saved = saving_save(
+        invocation->arena, arguments_value(&invocation->arguments, "output"), report, false, error);
+    return print_summary(invocation, report, saved ? error : &second) && saved;
+}
+
+bool trace_program(struct invocation *invocation)
+{
+    struct tracing tracing;
+    struct report report;
+    TRY(read_options(invocation, &tracing));
+    const bool delivered = tracing_run(invocation->arena, &tracing, &report, invocation->error) &&
+                           deliver(invocation, &tracing, &report);
+    if (!tracing.has_run || tracing.ending.status == 0)
+        return delivered;
+    /* The program's own failure outranks any here. */
+    if (!delivered)
+        output_tell("%s", invocation->error->message);
+    program_share_fate(&tracing.ending);
+    invocation->status = tracing.ending.status;
+    return true;
+}
