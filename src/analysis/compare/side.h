@@ -1,0 +1,78 @@
+/* One side of a comparison: the little that is kept of each report, so that a fleet fits in memory.
+ */
+#pragma once
+
+#include "model/report.h"
+
+/* What a result is. Devices that measured the same thing share one. */
+struct figure_kind {
+    const char *id;
+    const char *label;
+    const char *experiment;
+    const char *part_of;
+    bool split_varies;
+    bool is_slope;
+    bool rests_on_delay; /* Its experiment runs the delay kernel. */
+    enum result_clock clock;
+    enum result_unit unit;
+    enum result_role role;
+    size_t method_version;
+    const char *parameters; /* Spelt out, in the order of their keys. */
+};
+
+struct figure {
+    const struct figure_kind *kind;
+    enum result_status status;
+    bool host_was_late;
+    const char *reason;
+    struct numbers medians; /* By process. */
+    struct numbers tails;   /* Empty where a process has too few samples for a p99. */
+};
+
+LIST_TYPE(figures, struct figure);
+
+/* One report. */
+struct source {
+    const char *file;
+    const char *created;
+    bool complete;
+    const char *host;
+    struct strings experiments;
+    struct strings selectors;
+    struct properties parameters;
+};
+
+enum control { CONTROL_WAKE, CONTROL_ALLOCATOR, CONTROL_COUNT };
+extern const char *const control_names[CONTROL_COUNT];
+
+/* One device in one report. */
+struct run {
+    const struct source *source;
+    struct identity identity;
+    size_t position; /* Among the report's devices. */
+    size_t vendor_id;
+    struct properties facts; /* All that is listed if it changes. */
+    enum device_status status;
+    const char *reason;
+    size_t processes;
+    double event_step_ns;
+    double kernel_step_ns;
+    double delay_ns; /* What the delay kernel really took in a trial. */
+    struct numbers controls[CONTROL_COUNT];
+    struct figures figures;
+};
+
+LIST_TYPE(runs, struct run);
+LIST_TYPE(sources, const struct source *);
+
+struct side {
+    struct sources sources;
+    struct runs runs;
+};
+
+/* Copies all that it keeps: the report may be freed. Check the arena afterwards. */
+void side_add(struct arena *arena, struct side *side, const struct report *report,
+              const char *file);
+
+/* `hint` is where the figure is likely to be. */
+const struct figure *run_find_figure(const struct run *run, const char *id, size_t hint);
