@@ -5,6 +5,11 @@ reporter_lib = static_library(
   files(
     'anonymize.c',
     'chrome_trace.c',
+    'comparison_formats.c',
+    'comparison_junit.c',
+    'comparison_markdown.c',
+    'comparison_text.c',
+    'comparison_wording.c',
     'csv.c',
     'escape.c',
     'event_rows.c',
