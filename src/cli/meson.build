@@ -1,8 +1,13 @@
 cli_lib = static_library(
   'cli',
   files(
+    'ab.c',
     'arguments.c',
+    'check.c',
     'commands.c',
+    'compare.c',
+    'comparing.c',
+    'counterparts.c',
     'list.c',
     'measuring.c',
     'output.c',
