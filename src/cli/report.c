@@ -1,3 +1,8 @@
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "base/os/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -13,6 +18,22 @@ static const struct option report_options[] = {
     {0},
 };
 
+static bool load(struct invocation *invocation, const char *file, const struct format *format,
+                 struct report *loaded)
+{
+    TRY(report_load(invocation->arena, file, loaded, invocation->error));
+#ifdef __GLIBC__
+    /* The parser's tree may have taken a gigabyte, which glibc would keep beside the output. */
+    malloc_trim(0);
+#endif
+    const char *missing = format_misses(format, loaded);
+    if (missing)
+        output_tell("warning: %s holds no %s to export; was it measured with --no-raw?", file,
+                    missing);
+    return !arguments_value(&invocation->arguments, "anonymize") ||
+           report_anonymize(invocation->arena, loaded, invocation->error);
+}
+
 static bool report(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
@@ -27,9 +48,7 @@ static bool report(struct invocation *invocation)
     struct reports reports = {0};
     FOR_EACH (const char *, file, &arguments->operands) {
         struct report *loaded = LIST_ADD(invocation->arena, &reports);
-        TRY((loaded || FAIL_MEMORY(error)) && report_load(invocation->arena, *file, loaded, error));
-        TRY(!arguments_value(arguments, "anonymize") ||
-            report_anonymize(invocation->arena, loaded, error));
+        TRY((loaded || FAIL_MEMORY(error)) && load(invocation, *file, format, loaded));
     }
     return output_reports(path, format, &reports, arguments_value(arguments, "verbose") != NULL,
                           error);

@@ -11,7 +11,7 @@
 /* A host may well be called "gpu" or "debian". In these fields that word is not the host. */
 #define PRODUCT_WORDS                                                                         \
     "name,vendor,platform,type,chip,system,architecture,cpu,governor,version,opencl_version," \
-    "driver_version,parameters,fixed,description,clock,names,variant"
+    "driver_version,parameters,fixed,description,clock,names,variant,tool,label,summary,advice"
 
 struct scrubber {
     struct arena *arena;
@@ -141,11 +141,7 @@ bool report_anonymize(struct arena *arena, struct report *report, struct error *
     }
     drop_absent_plans(report);
     rename_host(&scrubber, &report->host);
-    const struct properties tool = report->tool;
-    report->tool = (struct properties){0};
+    report->label = pseudonym_text(arena, &scrubber.with_host, report->label);
     scrub_object(&scrubber, &report_shape, report);
-    FOR_EACH (struct property, property, &tool)
-        property->text = pseudonym_text(arena, &scrubber.everywhere, property->text);
-    report->tool = tool;
     return arena_check(arena, error);
 }

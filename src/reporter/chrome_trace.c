@@ -35,11 +35,22 @@ struct tracer {
     struct tracks tracks;
 };
 
-/* In microseconds, exact to the nanosecond. */
-static void add_time(struct text *out, const char *key, double time_ns)
+/* There may be millions of these, and printf would take most of the time. */
+static void add_count(struct text *out, const char *before, double count)
 {
-    const long long whole_ns = (long long)fmax(0, fmin(time_ns, 0x1p62));
-    text_format(out, ",\"%s\":%lld.%03lld", key, whole_ns / 1000, whole_ns % 1000);
+    text_add(out, before);
+    text_add(out, number_exact(count).text);
+}
+
+/* In microseconds, exact to the nanosecond. */
+static void add_time(struct text *out, const char *before, double time_ns)
+{
+    const int64_t whole_ns = (int64_t)fmax(0, fmin(time_ns, 0x1p62));
+    const int64_t whole_us = whole_ns / 1000;
+    struct number_text fraction = number_exact((double)(1000 + whole_ns % 1000));
+    fraction.text[0] = '.';
+    add_count(out, before, (double)whole_us);
+    text_add(out, fraction.text);
 }
 
 static void add_name(const struct tracer *tracer, const char *kind, size_t tid, const char *name)
@@ -78,12 +89,14 @@ static void add_wait(struct tracer *tracer, const struct event_row *row, const c
         return;
     tracer->waits++;
     for (int is_end = 0; is_end <= 1; is_end++) {
-        text_format(tracer->out,
-                    ",\n{\"ph\":\"%c\",\"pid\":%zu,\"cat\":\"wait\",\"id\":%zu,"
-                    "\"name\":\"queue %s: %s\"",
-                    is_end ? 'e' : 'b', tracer->pid, tracer->waits, number_exact(row->queue).text,
-                    phase);
-        add_time(tracer->out, "ts", tracer->shift_ns + (is_end ? to_ns : from_ns));
+        text_add(tracer->out, is_end ? ",\n{\"ph\":\"e\"" : ",\n{\"ph\":\"b\"");
+        add_count(tracer->out, ",\"pid\":", (double)tracer->pid);
+        add_count(tracer->out, ",\"cat\":\"wait\",\"id\":", (double)tracer->waits);
+        add_count(tracer->out, ",\"name\":\"queue ", row->queue);
+        text_add(tracer->out, ": ");
+        text_add(tracer->out, phase);
+        text_add(tracer->out, "\"");
+        add_time(tracer->out, ",\"ts\":", tracer->shift_ns + (is_end ? to_ns : from_ns));
         text_add(tracer->out, "}");
     }
 }
@@ -95,8 +108,8 @@ static void add_command(struct tracer *tracer, const char *name, const struct ev
                 ",\n{\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,\"cat\":\"run\",\"name\":", tracer->pid,
                 tid);
     json_write_string(tracer->out, name);
-    add_time(tracer->out, "ts", tracer->shift_ns + row->start);
-    add_time(tracer->out, "dur", row->end - row->start);
+    add_time(tracer->out, ",\"ts\":", tracer->shift_ns + row->start);
+    add_time(tracer->out, ",\"dur\":", row->end - row->start);
     text_add(tracer->out, "}");
     if (row->fault)
         return;

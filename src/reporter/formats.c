@@ -15,20 +15,24 @@ static const struct format formats[] = {
     {"text", ".txt", false, render_text},
     {"json", ".json", true, render_json},
     {"markdown", ".md", false, render_markdown},
-    {"html", ".html", false, render_html},
+    {"html", ".html,.htm", false, render_html},
     {"csv", ".csv", false, render_csv},
-    {"samples-csv", NULL, false, render_samples_csv},
-    {"events-csv", NULL, false, render_events_csv},
-    {"trace", ".trace", false, render_chrome_trace},
+    {"samples-csv", NULL, false, render_samples_csv, RAW_SAMPLES},
+    {"events-csv", NULL, false, render_events_csv, RAW_EVENTS},
+    {"trace", ".trace", false, render_chrome_trace, RAW_EVENTS},
     {"gbench", NULL, true, render_gbench},
 };
 
 const struct format *format_of_path(const char *path)
 {
     const char *extension = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; extension && i < COUNT_OF(formats); i++)
-        if (formats[i].extension && string_equal_any_case(extension, formats[i].extension))
-            return &formats[i];
+    for (size_t i = 0; extension && i < COUNT_OF(formats); i++) {
+        char known[16];
+        for (const char *rest = formats[i].extensions;
+             string_next_item(&rest, ',', known, sizeof known);)
+            if (string_equal_any_case(extension, known))
+                return &formats[i];
+    }
     return NULL;
 }
 
@@ -49,6 +53,19 @@ bool format_choose(const char *name, const char *path, const struct format **for
               text_string(&names));
     text_release(&names);
     return false;
+}
+
+const char *format_misses(const struct format *format, const struct report *report)
+{
+    bool holds[] = {[NO_RAW_DATA] = true, [RAW_SAMPLES] = false, [RAW_EVENTS] = false};
+    FOR_EACH (const struct device_report, device, &report->devices) {
+        holds[RAW_EVENTS] |= device->events.count > 0;
+        FOR_EACH (const struct result, result, &device->results)
+            holds[RAW_SAMPLES] |= result->samples.count > 0;
+    }
+    if (holds[format->is_made_of])
+        return NULL;
+    return format->is_made_of == RAW_SAMPLES ? "samples" : "events";
 }
 
 bool format_render(const struct format *format, const struct rendering *rendering,

@@ -1,18 +1,16 @@
 #include "reporter/html/distribution.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 #include "reporter/html/plot.h"
 #include "reporter/wording.h"
 
 enum { MOST_BINS = 100, MOST_PROCESS_TIPS = 50, FINEST_COLUMNS = 256, FINEST_ROWS = 64 };
+enum { UNTHINNED = 0, MOST_PROCESS_LABELS = 12 };
 
 static const struct layout {
     int height;
     size_t bins;
     size_t dots;
-} layouts[] = {[CHART_SMALL] = {100, 25, 60}, [CHART_LARGE] = {140, MOST_BINS, 1500}};
+} layouts[] = {[CHART_SMALL] = {100, 25, 80}, [CHART_LARGE] = {140, MOST_BINS, 1500}};
 
 static size_t include_samples(struct extent *extent, const struct number_lists *samples)
 {
@@ -72,6 +70,19 @@ static struct number_text bin_middle(const struct scale *scale, size_t bin, size
                          scale_value_at(scale, ((double)bin + 0.5) / (double)count));
 }
 
+/* A small chart lies in its result's row, which says all that a caption would. */
+static void open_figure(struct page *page, const struct result *result, enum chart_size size,
+                        const char *title, const char *words)
+{
+    if (size == CHART_SMALL) {
+        page_write(page, "<figure>");
+        return;
+    }
+    figure_open(page, result_clock_names[result->clock],
+                arena_format(page->arena, "%s: %s", wording_label(result), title), words);
+    figure_end_caption(page);
+}
+
 static void histogram(struct page *page, const struct result *result, const struct scale *scale,
                       enum chart_size size)
 {
@@ -92,17 +103,11 @@ static void histogram(struct page *page, const struct result *result, const stru
         .x_title = arena_format(page->arena, "%s clock", result_clock_names[result->clock]),
         .y_title = "samples",
         .tips = &tips};
-    if (size == CHART_LARGE) {
-        figure_open(page, result_clock_names[result->clock],
-                    arena_format(page->arena, "%s: distribution", wording_label(result)),
-                    arena_format(page->arena, "%zu samples. Median %s, p99 %s, slowest %s.",
-                                 result->count, wording_median(result).text,
-                                 wording_value(result->unit, result->p99).text,
-                                 wording_value(result->unit, result->max).text));
-        figure_end_caption(page);
-    } else {
-        page_write(page, "<figure>");
-    }
+    open_figure(page, result, size, "distribution",
+                arena_format(page->arena, "%zu samples. Median %s, p99 %s, slowest %s.",
+                             result->count, wording_median(result).text,
+                             wording_value(result->unit, result->p99).text,
+                             wording_value(result->unit, result->max).text));
     plot_open(&plot);
     draw_bins(&plot, &bins, "area");
     plot_end_paths(&plot);
@@ -156,6 +161,8 @@ struct scatter {
     struct extent extremes;
     size_t columns;
     size_t rows;
+    size_t most_dots;
+    size_t last_column[FINEST_ROWS];
     int last_x;
     int last_y;
 };
@@ -169,51 +176,53 @@ static void draw_dot(struct scatter *scatter, double x, double value)
     scatter->last_y = at_y;
 }
 
-/* Takes one sample from each cell of a grid, and always the lowest and the highest. So a lone
- * sample, which has a cell to itself, is never lost. Returns how many that makes. */
+/* The first sample in each cell of a grid is kept, and the lowest and the highest. So a lone
+ * sample, which has a cell to itself, is never lost. */
+static bool keeps(struct scatter *scatter, double x, double value)
+{
+    if (isnan(value) || scatter->columns == UNTHINNED)
+        return !isnan(value);
+    const size_t row = cell_of(scale_place(&scatter->plot->y, value), scatter->rows);
+    /* Each row's cells are shifted, so that the dots do not line up in stripes. */
+    const double shift = (double)(row * 5 % 8) / 8;
+    const size_t column =
+        1 + (size_t)(x / scatter->plot->x.high * (double)scatter->columns + shift);
+    double *extreme = value == scatter->extremes.low    ? &scatter->extremes.low
+                      : value == scatter->extremes.high ? &scatter->extremes.high
+                                                        : NULL;
+    TRY(extreme || scatter->last_column[row] != column);
+    if (extreme)
+        *extreme = NAN;
+    scatter->last_column[row] = column;
+    return true;
+}
+
+/* Counts the dots, and stops once they are too many. */
 static size_t thin(struct scatter scatter, bool draws)
 {
-    size_t taken_in_column[FINEST_ROWS] = {0};
     size_t dots = 0;
     for (size_t process = 0; process < scatter.samples->count; process++) {
         const struct numbers *samples = &scatter.samples->items[process];
-        for (size_t i = 0; i < samples->count; i++) {
-            const double value = samples->items[i];
+        for (size_t i = 0; i < samples->count && dots <= scatter.most_dots; i++) {
             const double x = (double)process + ((double)i + 0.5) / (double)samples->count;
-            const size_t row = cell_of(scale_place(&scatter.plot->y, value), scatter.rows);
-            /* Each row's cells are shifted, so that the dots do not line up in stripes. */
-            const size_t column = 1 + (size_t)(x / scatter.plot->x.high * (double)scatter.columns +
-                                               fmod((double)row * 0.618, 1));
-            const bool is_extreme = value == scatter.extremes.low || value == scatter.extremes.high;
-            if (isnan(value) || (taken_in_column[row] == column && !is_extreme && scatter.columns))
+            if (!keeps(&scatter, x, samples->items[i]))
                 continue;
-            scatter.extremes.low =
-                value == scatter.extremes.low ? (double)NAN : scatter.extremes.low;
-            scatter.extremes.high =
-                value == scatter.extremes.high ? (double)NAN : scatter.extremes.high;
-            taken_in_column[row] = column;
             dots++;
             if (draws)
-                draw_dot(&scatter, x, value);
+                draw_dot(&scatter, x, samples->items[i]);
         }
     }
     return dots;
 }
 
-/* No columns stands for no thinning. */
-static size_t fit_grid(struct scatter *scatter, size_t count, size_t most_dots)
+/* Even the coarsest grid gives fewer dots than a small chart may have. */
+static void fit_grid(struct scatter *scatter)
 {
-    scatter->rows = FINEST_ROWS;
-    if (count <= most_dots)
-        return count;
-    scatter->columns = most_dots < FINEST_COLUMNS ? most_dots : FINEST_COLUMNS;
-    scatter->rows = most_dots < FINEST_COLUMNS ? FINEST_ROWS / 4 : FINEST_ROWS;
-    size_t dots = thin(*scatter, false);
-    while (dots > most_dots && scatter->columns > 1) {
+    const bool is_small = scatter->most_dots < FINEST_COLUMNS;
+    scatter->columns = is_small ? scatter->most_dots : FINEST_COLUMNS;
+    scatter->rows = is_small ? FINEST_ROWS / 4 : FINEST_ROWS;
+    while (scatter->columns > 1 && thin(*scatter, false) > scatter->most_dots)
         scatter->columns = scatter->columns * 2 / 3;
-        dots = thin(*scatter, false);
-    }
-    return dots;
 }
 
 static struct strings process_tips(struct arena *arena, const struct result *result, size_t count)
@@ -241,46 +250,46 @@ static void draw_process_medians(const struct plot *plot, const struct numbers *
     page_write(plot->page, "\"/>");
 }
 
+static void label_processes(const struct plot *plot, size_t count)
+{
+    for (size_t i = 0; i < count && count > 1 && count <= MOST_PROCESS_LABELS; i++)
+        page_write(plot->page, "<text x=\"%s\" y=\"%d\">%zu</text>",
+                   plot_percent(((double)i + 0.5) / (double)count).text, plot->height + 16, i);
+}
+
 static void in_order(struct page *page, const struct result *result, const struct scale *scale,
                      enum chart_size size)
 {
-    struct scatter scatter = {.samples = &result->samples, .extremes = NO_EXTENT};
+    struct scatter scatter = {
+        .samples = &result->samples, .extremes = NO_EXTENT, .most_dots = layouts[size].dots};
     const size_t count = include_samples(&scatter.extremes, &result->samples);
     const size_t processes = count > 0 ? result->samples.count : result->process_medians.count;
+    const bool is_thinned = count > scatter.most_dots;
     const struct strings tips = process_tips(page->arena, result, processes);
-    struct plot plot = {page,
-                        {0, (double)processes, QUANTITY_COUNT},
-                        *scale,
-                        layouts[size].height,
-                        .kind = "order",
-                        .y_title = "time",
-                        .tips = &tips,
-                        .has_own_x_labels = true};
-    plot.y_title = result->unit == UNIT_NS ? "time" : "share";
+    const struct plot plot = {page,
+                              {0, (double)processes, QUANTITY_COUNT},
+                              *scale,
+                              layouts[size].height,
+                              .kind = "order",
+                              .x_title = arena_format(page->arena, "%zu process%s in order%s",
+                                                      processes, processes == 1 ? "" : "es",
+                                                      is_thinned ? "; thinned, extremes kept" : ""),
+                              .y_title = result->unit == UNIT_NS ? "time" : "share",
+                              .tips = &tips,
+                              .has_own_x_labels = true};
     scatter.plot = &plot;
-    const size_t dots = fit_grid(&scatter, count, layouts[size].dots);
-    plot.x_title =
-        arena_format(page->arena, "%zu process%s in order%s", processes, processes == 1 ? "" : "es",
-                     dots < count ? "; thinned, extremes kept" : "");
-    if (size == CHART_LARGE) {
-        figure_open(page, result_clock_names[result->clock],
-                    arena_format(page->arena, "%s: in the order measured", wording_label(result)),
-                    count > 0 ? "A dot is a sample, and a line the median of a process."
-                              : "The median of each process. The report holds no samples.");
-        figure_end_caption(page);
-    } else {
-        page_write(page, "<figure>");
-    }
+    if (is_thinned)
+        fit_grid(&scatter);
+    open_figure(page, result, size, "in the order measured",
+                count > 0 ? "A dot is a sample, and a line the median of a process."
+                          : "The median of each process. The report holds no samples.");
     plot_open(&plot);
     page_write(page, "<path class=\"dots\" d=\"M0 0");
     thin(scatter, true);
     page_write(page, "\"/>");
     draw_process_medians(&plot, &result->process_medians);
     plot_end_paths(&plot);
-    for (size_t i = 0; i < processes && processes <= 12 && processes > 1 && size == CHART_LARGE;
-         i++)
-        page_write(page, "<text x=\"%s\" y=\"%d\">%zu</text>",
-                   plot_percent(((double)i + 0.5) / (double)processes).text, plot.height + 16, i);
+    label_processes(&plot, size == CHART_LARGE ? processes : 0);
     plot_close(&plot);
 }
 

@@ -1,0 +1,3 @@
+.devices[] | .name as $device
+| .results[] | select(.role == "primary")
+| [$device, .id, .median, .clock] | @tsv

@@ -1,0 +1,237 @@
+"""The exports, as their real readers take them, and the examples of docs/exports.md."""
+import csv
+import html
+import importlib.util
+import io
+import json
+import re
+import shutil
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+import harness
+import saved_reports
+from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, hostile_report
+
+EXAMPLES = harness.SOURCE / "docs/examples"
+COMPARE_PY = Path("/usr/share/benchmark/compare.py")
+FORMATS = ["markdown", "html", "csv", "samples-csv", "events-csv", "trace", "gbench"]
+
+
+def needs(program):
+    return unittest.skipUnless(shutil.which(program), f"{program} is not installed")
+
+
+def needs_module(name):
+    return unittest.skipUnless(importlib.util.find_spec(name), f"{name} is not installed")
+
+
+class Case(saved_reports.Case):
+    def execute(self, *command, **options):
+        environment = {**self.environment, "MPLCONFIGDIR": str(self.folder), "MPLBACKEND": "agg"}
+        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True,
+                              encoding="utf-8", check=False, **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+
+class Tables(Case):
+    def read(self, form, *reports):
+        import pandas
+        return pandas.read_csv(io.StringIO(self.export(form, *reports)),
+                               float_precision="round_trip")
+
+    @needs_module("pandas")
+    def test_a_row_for_each_result_of_each_report(self):
+        table, results = self.read("csv", GPU_REPORT, GPU_REPORT), harness.results(gpu_report())
+        self.assertEqual(list(table["id"]), list(results) * 2)
+        self.assertEqual(list(table["report"].unique()), [0, 1])
+        self.assertFalse(table["simulated"].any())
+        measured = table[table["status"] == "ok"]
+        self.assertEqual(list(measured["median"]),
+                         [results[name]["median"] for name in measured["id"]])
+        self.assertTrue(table[table["status"] != "ok"]["median"].isna().all())
+
+    @needs_module("pandas")
+    def test_a_row_for_each_sample(self):
+        report = gpu_report()
+        results = harness.results(report)
+        results["sync.each"]["samples"][2][5] = None
+        table = self.read("samples-csv", self.save(report))
+        self.assertEqual(len(table), sum(len(process) for result in results.values()
+                                         for process in result.get("samples", [])))
+        chosen = table[(table["id"] == "launch.round_trip") & (table["process"] == 1)]
+        self.assertEqual(list(chosen["value"]), results["launch.round_trip"]["samples"][1])
+        self.assertEqual(table[table["value"].isna()][["id", "process", "index"]].values.tolist(),
+                         [["sync.each", 2, 5]])
+
+    @needs_module("pandas")
+    def test_a_row_for_each_event_with_an_exact_origin(self):
+        table, events = self.read("events-csv"), gpu_report()["devices"][0]["events"]
+        for stamp in ("queued", "submit", "start", "end"):
+            self.assertEqual(list(table[stamp]), [time for part in events for time in part[stamp]])
+        self.assertEqual(int(table["origin"][0]), int(events[0]["origin"]))
+
+    def test_no_cell_is_a_formula(self):
+        path = self.save(hostile_report())
+        for form in ("csv", "samples-csv", "events-csv"):
+            rows = list(csv.reader(io.StringIO(self.export(form, path))))
+            self.assertEqual({len(row) for row in rows}, {len(rows[0])})
+            self.assertEqual(rows[1][1], "'" + HOSTILE_SHOWN)
+            self.assertFalse([cell for row in rows for cell in row if cell.startswith("=")])
+
+
+class Markdown(Case):
+    def to_html(self, *reports):
+        return self.execute("cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink",
+                            input=self.export("markdown", *reports))
+
+    @needs("cmark-gfm")
+    def test_it_holds_the_driver_the_findings_and_every_result(self):
+        page, device = html.unescape(self.to_html()), gpu_report()["devices"][0]
+        for words in [device["driver_version"], device["findings"][0]["summary"],
+                      *(f"<td>{result['id']}</td>" for result in device["results"])]:
+            self.assertIn(words, page)
+
+    @needs("cmark-gfm")
+    def test_other_peoples_text_stays_text(self):
+        report = hostile_report()
+        report["label"] += " https://example.org www.example.org"
+        page = self.to_html(self.save(report))
+        self.assertFalse(set(re.findall(r"<(\w+)", page)) & {"script", "img", "a", "em", "code"})
+        self.assertEqual(html.unescape(re.search("<h2>(.*)</h2>", page)[1]), HOSTILE_SHOWN)
+        self.assertEqual(html.unescape(re.findall("<td>(=.*)</td>", page)[0]), HOSTILE_SHOWN)
+
+
+class Trace(Case):
+    def trace_of(self, trust="ok", **columns):
+        report = gpu_report()
+        report["devices"][0]["events"] = [{"experiment": "e", "names": ["k"], **columns}]
+        report["devices"][0]["timestamps"]["trust"] = trust
+        return json.loads(self.export("trace", self.save(report)))
+
+    def test_queues_have_tracks_and_waits_are_apart(self):
+        events = self.trace_of(queue=[0, 1, 0], queued=[-1000, 0, 10], submit=[500, 600, 700],
+                               start=[2000, 2500, 2900], end=[3001, 2600, 3100])["traceEvents"]
+        tracks = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
+        self.assertEqual([(tracks[e["tid"]], e["ts"], e["dur"]) for e in events if e["ph"] == "X"],
+                         [("e, queue 0", 3, 1.001), ("e, queue 1", 3.5, 0.1),
+                          ("e, queue 0 (overlapping)", 3.9, 0.2)])
+        self.assertEqual([(e["ph"], e["name"], e["ts"]) for e in events if "id" in e][:4],
+                         [("b", "queue 0: queued to submit", 0),
+                          ("e", "queue 0: queued to submit", 1.5),
+                          ("b", "queue 0: submit to start", 1.5),
+                          ("e", "queue 0: submit to start", 3)])
+
+    def test_faulty_stamps_are_not_drawn(self):
+        columns = {"start": [0, 10, None], "end": [5, 900, 30],
+                   "fault": [None, "exceeds_host", "zero"]}
+        for trust, drawn in (("degraded", 1), ("unusable", 0)):
+            trace = self.trace_of(trust, **columns)
+            self.assertEqual(sum(event["ph"] == "X" for event in trace["traceEvents"]), drawn)
+            self.assertEqual(trace["otherData"]["events_left_out"], 3 - drawn)
+
+    def test_every_command_of_a_real_gpu_is_there_and_none_overlap(self):
+        slices = [e for e in json.loads(self.export("trace"))["traceEvents"] if e["ph"] == "X"]
+        tables = gpu_report()["devices"][0]["events"]
+        self.assertEqual(sorted(round(e["dur"] * 1000) for e in slices),
+                         sorted(end - start for table in tables
+                                for start, end in zip(table["start"], table["end"])))
+        slices.sort(key=lambda event: (event["pid"], event["tid"], event["ts"]))
+        for first, second in zip(slices, slices[1:]):
+            if first["tid"] == second["tid"]:
+                self.assertLessEqual(first["ts"] + first["dur"], second["ts"] + 1e-4)
+
+
+class GoogleBenchmark(Case):
+    @unittest.skipUnless(COMPARE_PY.exists(), "libbenchmark-tools is not installed")
+    @needs_module("scipy")
+    def test_compare_py_finds_a_change_across_processes(self):
+        report = gpu_report()
+        (self.folder / "base.json").write_text(self.export("gbench"))
+        result = harness.results(report)["sync.each"]
+        result.update(median=2 * result["median"],
+                      process_medians=[2 * median for median in result["process_medians"]])
+        (self.folder / "new.json").write_text(self.export("gbench", self.save(report)))
+        output = self.execute(sys.executable, "-B", COMPARE_PY, "--no-color", "benchmarks",
+                              "base.json", "new.json")
+        self.assertRegex(output, r"/sync\.each_median +\+1\.0000")
+        self.assertRegex(output, r"/sync\.each_pvalue +0\.00")
+        self.assertRegex(output, r"/sync\.once_median +\+0\.0000")
+
+
+class EveryFormat(Case):
+    def test_a_simulated_device_is_marked(self):
+        self.simulate(harness.device(name="Plain"))
+        path = self.save(self.sweep("--quick", "-e", "launch", "--samples", 20))
+        for form in FORMATS:
+            text = self.export(form, path)
+            if "csv" in form:
+                self.assertEqual({row["simulated"] for row in csv.DictReader(io.StringIO(text))},
+                                 {"true"})
+            else:
+                self.assertRegex(text, r"\[simulated\] Plain|SIMULATED", form)
+
+    def test_nothing_steers_a_terminal_and_the_locale_changes_nothing(self):
+        path = self.save(hostile_report())
+        for form in FORMATS:
+            self.environment["LC_ALL"] = "C"
+            text = self.export(form, path)
+            self.assertNotIn("\x1b", text)
+            self.environment["LC_ALL"] = "de_DE.UTF-8"
+            self.assertTrue(text == self.export(form, path), form)
+            if form in ("trace", "gbench"):
+                self.assertIsInstance(json.loads(text), dict)
+
+    def test_the_extension_picks_the_format_unless_one_is_named(self):
+        for name, form in {"a.md": "markdown", "a.HTML": "html", "a.htm": "html", "a.csv": "csv",
+                           "a.trace": "trace"}.items():
+            self.cllatency("report", GPU_REPORT, "-o", name)
+            self.assertTrue((self.folder / name).read_text("utf-8") == self.export(form), name)
+        self.cllatency("report", GPU_REPORT, "--format", "events-csv", "-o", "a.csv")
+        self.assertIn(",queued,", (self.folder / "a.csv").read_text()[:200])
+
+    def test_raw_formats_warn_of_a_report_without_raw_data(self):
+        report = gpu_report()
+        del report["devices"][0]["events"]
+        for result in report["devices"][0]["results"]:
+            result.pop("samples", None)
+        for form in ("samples-csv", "events-csv", "trace"):
+            done = self.cllatency("report", self.save(report), "--format", form)
+            self.assertIn("--no-raw", done.stderr)
+        self.assertIn('data-chart="order"', self.export("html", "report.json"))
+
+
+class Examples(Case):
+    def test_the_manual_shows_them_as_they_are(self):
+        manual = (harness.SOURCE / "docs/exports.md").read_text("utf-8")
+        for name in ("plot_samples.py", "plot_grid.gp", "primary.jq"):
+            self.assertIn((EXAMPLES / name).read_text("utf-8"), manual)
+
+    @needs_module("pandas")
+    @needs_module("matplotlib")
+    def test_pandas_and_matplotlib(self):
+        output = self.execute(sys.executable, EXAMPLES / "plot_samples.py", GPU_REPORT)
+        median = harness.results(gpu_report())["launch.round_trip"]["median"]
+        self.assertRegex(output, rf"launch\.round_trip +{int(median)}")
+        self.assertEqual((self.folder / "round_trip.png").read_bytes()[:4], b"\x89PNG")
+
+    @needs("gnuplot")
+    def test_gnuplot(self):
+        self.cllatency("report", GPU_REPORT, "-o", "results.csv")
+        output = self.execute("gnuplot", EXAMPLES / "plot_grid.gp", "-e",
+                              "set print '-'; print GPVAL_DATA_Y_MAX")
+        medians = [result["median"] for result in harness.results(gpu_report()).values()
+                   if result["series"] == "grid.host" and result["x"]]
+        self.assertAlmostEqual(float(output), max(medians) / 1000, places=3)
+        self.assertIn("work-groups", (self.folder / "grid.svg").read_text("utf-8"))
+
+    @needs("jq")
+    def test_jq(self):
+        output = self.execute("jq", "-r", "-f", EXAMPLES / "primary.jq", GPU_REPORT)
+        rows, results = csv.reader(io.StringIO(output), "excel-tab"), harness.results(gpu_report())
+        self.assertEqual({row[1]: float(row[2]) for row in rows},
+                         {name: result["median"] for name, result in results.items()
+                          if result["role"] == "primary"})

@@ -1,0 +1,157 @@
+"""The pages, as a browser shows them."""
+import re
+import unittest
+
+import browser
+import harness
+import saved_reports
+from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, novel_result
+
+UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9, "%": 0.01}
+
+
+def value_of(text):
+    number, unit = re.match(r"(-?[\d.]+) ?(ns|µs|ms|s|%)", text).groups()
+    return float(number) * UNITS[unit]
+
+
+@unittest.skipUnless(browser.CHROMIUM, "Chromium is not installed")
+class Pages(saved_reports.Case):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = browser.Browser()
+        cls.addClassCleanup(cls.browser.close)
+
+    def show(self, *arguments, command="report", status=0, **view):
+        page = self.folder / f"page{len(list(self.folder.glob('*.html')))}.html"
+        self.cllatency(command, *arguments, "-o", page, status=status)
+        self.browser.open(page, **view)
+        self.assertEqual(self.browser.requests(), [page.resolve().as_uri()])
+        self.assertEqual(self.browser.complaints(), [])
+        return page
+
+    def charts(self):
+        return set(self.browser.each("[data-chart]", "e.dataset.chart"))
+
+    def assert_shows(self, text, value):
+        self.assertAlmostEqual(value_of(text), value, delta=max(abs(value) * 0.006, 0.006))
+
+    def test_the_charts_show_the_reports_values(self):
+        self.show(GPU_REPORT)
+        results = harness.results(gpu_report())
+        self.assertEqual(self.charts(),
+                         {"phases", "bars", "histogram", "order", "curve", "timeline"})
+        self.assertEqual(self.browser.each("h2")[0], "Findings")
+        self.assertEqual(self.browser.each(".findings li > b + p"),
+                         [finding["summary"] for finding in gpu_report()["devices"][0]["findings"]])
+        rows = self.browser.each("details.row", """[e.querySelector('code').textContent,
+            e.querySelector('b').textContent,
+            e.querySelector('[data-chart=histogram]').dataset.tips]""")
+        self.assertEqual({row[0] for row in rows},
+                         {name for name, result in results.items() if result["status"] == "ok"})
+        for name, median, bins in rows:
+            self.assert_shows(median, results[name]["median"])
+            self.assertEqual(sum(map(int, re.findall(r"(\d+) near", bins))), results[name]["count"])
+        widths = self.browser.each("[data-chart=phases] rect", "e.getBoundingClientRect().width")
+        share = results["launch.queued_to_start"]["median"] / results["launch.round_trip"]["median"]
+        self.assertAlmostEqual(widths[1] / widths[0], share, delta=0.005)
+        self.assertEqual(len(self.browser.each("[data-chart=curve] .fit")), 2)
+        self.assertEqual(len(self.browser.each("[data-chart=timeline] .idle")), 3 * 4)
+
+        round_trip = results["launch.round_trip"]
+        self.assert_shows(self.browser.hover("[data-chart=phases] rect").split("median ")[1],
+                          round_trip["median"])
+        self.assert_shows(self.browser.hover("[data-chart=order]", 0.05).split("median ")[1],
+                          round_trip["process_medians"][0])
+        self.assertEqual(self.browser.complaints(), [])
+
+    def test_it_fits_a_phone_and_follows_the_dark(self):
+        backgrounds = set()
+        for scheme in ("light", "dark"):
+            self.show(GPU_REPORT, width=360, scheme=scheme)
+            self.browser.each("details", "e.open = true")
+            self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
+            backgrounds.update(self.browser.each("body", "getComputedStyle(e).backgroundColor"))
+        self.assertEqual(len(backgrounds), 2)
+
+    def test_devices_stand_side_by_side_and_simulated_ones_say_so(self):
+        self.simulate(harness.device(name="Sound"),
+                      harness.device(name="Broken", stamp_fault="zero"))
+        self.show(self.save(self.sweep("--quick", "-e", "launch", "--samples", 50)))
+        self.assertEqual(self.browser.each("[data-chart=devices] a"),
+                         ["[simulated] Broken", "[simulated] Sound"])
+        self.assertEqual(self.browser.each("[data-chart=devices] > svg:not(.axis)",
+                                           "e.children.length"), [1, 4])
+        self.assertIn("SIMULATED", self.browser.each(".warning")[0])
+        self.assertIn("untrusted", self.browser.each(".absence")[0])
+
+    def test_several_reports_give_a_history_in_order_of_time(self):
+        paths = []
+        for day, driver, median in [(3, "2.0", 30000), (1, "1.0", 10000), (2, "1.0", 20000)]:
+            report = gpu_report()
+            report["created"] = f"2026-01-0{day}T00:00:00Z"
+            report["devices"][0].update(driver_version=driver, events=[])
+            harness.results(report)["launch.round_trip"]["median"] = median
+            paths.append(self.save(report, f"{day}.json"))
+        self.show(*paths)
+        tips = self.browser.each("[data-chart=history]", "e.dataset.tips")[0].split("|")
+        self.assertEqual([value_of(tip) for tip in tips], [10000, 20000, 30000])
+        self.assertRegex("".join(self.browser.each(".change")), "^◆1 Driver changed: 1.0 → 2.0")
+        self.assertEqual(self.browser.each("[data-chart=history] .mark", "e.getAttribute('x1')")[0],
+                         "66.7%")
+
+    def test_an_unknown_result_gets_charts_that_keep_its_extremes(self):
+        samples = [5000 + number * 7919 % 1000 for number in range(100000)]
+        samples[777], samples[70001] = 100, 3e9
+        report = gpu_report()
+        events = {"experiment": "novel", "names": ["k"], "queue": [0, 1] * 100,
+                  "start": list(range(0, 2000, 10)), "end": list(range(5, 2000, 10))}
+        report["devices"][0].update(results=[novel_result("thing", samples)], events=[events])
+        page = self.show(self.save(report))
+        self.assertEqual(self.charts(), {"bars", "histogram", "order", "events"})
+        self.assertLess(page.stat().st_size, 60000)
+        top, height = self.browser.each(".dots", "[e.getBBox().y, e.getBBox().height]")[0]
+        chart_height = self.browser.each("[data-chart=order]", "e.height.baseVal.value")[0]
+        self.assertLess(top / chart_height, 0.06)
+        self.assertGreater(height / chart_height, 0.9)
+        self.assertIn("log scale", self.browser.each("[data-chart=histogram]")[0])
+
+    def test_odd_numbers_and_empty_reports_break_nothing(self):
+        report = gpu_report()
+        odd = [[0, 0], [-40, 0, 9e9], [-1e308, 1e308], [1e-300, 2e-300], [7]]
+        bare = {"samples": [], "process_medians": [], "min": None}
+        report["devices"][0].update(events=[], results=[
+            novel_result(f"{kind}{number}", samples, **fields)
+            for number, samples in enumerate(odd)
+            for kind, fields in [("loose", {}), ("point", {"series": "s", "x": samples[0]}),
+                                 ("part", {"part_of": "novel.loose0"}), ("bare", bare)]])
+        failed = {**report["devices"][0], "id": "x", "status": "failed", "results": []}
+        for devices in (report["devices"] + [failed], []):
+            page = self.show(self.save({**report, "devices": devices}))
+            self.assertNotRegex(page.read_text(), r"(?i)\b(nan|inf)\b|2147483648")
+            self.assertEqual(len(self.browser.each("details.row")), 20 if devices else 0)
+
+    def test_other_peoples_text_stays_text(self):
+        path = self.save(saved_reports.hostile_report())
+        self.show(path, path)
+        self.assertEqual(self.browser.each("h1"), [HOSTILE_SHOWN])
+        self.assertEqual(len(self.browser.each("script, img")), 1)
+        self.assertEqual(self.browser.each("[data-chart=history]",
+                                           "e.dataset.tips.split('|').length")[0], 2)
+
+
+class Size(saved_reports.Case):
+    def test_four_devices_make_a_page_under_2_mb(self):
+        report = gpu_report()
+        report["devices"] = [{**report["devices"][0], "id": f"gpu{number}", "events": []}
+                             for number in range(4)]
+        self.assertLess(len(self.export("html", self.save(report)).encode()), 2e6)
+
+    def test_thousands_of_results_make_a_page_under_5_mb(self):
+        report = gpu_report()
+        report["devices"][0]["results"] = [
+            novel_result(f"kernel{number}", list(range(number, number + 70)))
+            for number in range(4000)]
+        page = self.export("html", self.save(report))
+        self.assertLess(len(page.encode()), 5e6)
+        self.assertIn("And 1500 more", page)
