@@ -1,26 +1,20 @@
-base_lib = static_library(
-  'base',
-  files(
-    'arena.c',
-    'error.c',
-    'list.c',
-    'number.c',
-    'os/posix/child.c',
-    'os/posix/clock.c',
-    'os/posix/descriptor.c',
-    'os/posix/environment.c',
-    'os/posix/file.c',
-    'os/posix/folder.c',
-    'os/posix/library.c',
-    'os/posix/machine.c',
-    'os/posix/terminal.c',
-    'os/posix/thread.c',
-    'quantile.c',
-    'string.c',
-    'text.c',
-    'utf8.c',
-  ),
-  dependencies: common_dep,
-  kwargs: internal,
+base_sources = files(
+  'arena.c',
+  'cpu_list.c',
+  'error.c',
+  'list.c',
+  'number.c',
+  'quantile.c',
+  'string.c',
+  'text.c',
+  'utf8.c',
 )
+os_parts = ['adapter', 'child', 'clock', 'environment', 'file', 'folder', 'library', 'machine']
+os_parts += ['terminal', 'thread']
+os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor']
+foreach part : os_parts
+  base_sources += files('os' / (on_windows ? 'win32' : 'posix') / part + '.c')
+endforeach
+
+base_lib = static_library('base', base_sources, dependencies: common_dep, kwargs: internal)
 base_dep = declare_dependency(link_with: base_lib, dependencies: common_dep)

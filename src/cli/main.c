@@ -1,6 +1,14 @@
+#include "base/os/terminal.h"
 #include "cli/commands.h"
 
 int main(int count, char **words)
 {
-    return commands_dispatch((size_t)count - 1, (const char *const *)words + 1);
+    struct arena arena = {0};
+    int status = 2;
+    if (terminal_start(&arena, &count, &words))
+        status = commands_dispatch((size_t)count - 1, (const char *const *)words + 1);
+    else
+        terminal_write(stderr, "cllatency: out of memory\n");
+    arena_release(&arena);
+    return status;
 }

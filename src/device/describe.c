@@ -2,14 +2,18 @@
 
 #include <string.h>
 
+#include "base/os/adapter.h"
 #include "base/os/library.h"
 #include "base/string.h"
 #include "base/text.h"
 #include "base/utf8.h"
+#include "model/settings.h"
 
 /* Queries of extensions, which not every cl_ext.h has. */
 enum {
     QUERY_UUID = 0x106A,
+    QUERY_LUID_VALID = 0x106C,
+    QUERY_LUID = 0x106D,
     QUERY_KERNEL_CLOCK = 0x1076,
     QUERY_PCI_BUS_INFO = 0x410F,
     QUERY_AMD_TOPOLOGY = 0x4037,
@@ -219,5 +223,26 @@ bool describe_device(struct arena *arena, cl_device_id handle, struct found_devi
     TRY(read_capabilities(&subject, &device->capabilities));
     device->identity.platform = platform->name;
     device->identity.driver_library = platform->library;
+    return arena_check(arena, error);
+}
+
+static bool find_luid(const struct subject *device, unsigned char luid[LUID_SIZE])
+{
+    cl_bool is_valid = CL_FALSE;
+    return query_extension(device, "cl_khr_device_uuid", QUERY_LUID_VALID, sizeof is_valid,
+                           &is_valid) &&
+           is_valid && query(device, QUERY_LUID, LUID_SIZE, luid, NULL);
+}
+
+bool describe_adapter(struct arena *arena, cl_device_id handle, struct properties *settings,
+                      struct error *error)
+{
+    struct subject subject = {.arena = arena, .error = error, .device = handle};
+    unsigned char luid[LUID_SIZE] = {0};
+    TRY(query_text(&subject, CL_DEVICE_EXTENSIONS, &subject.extensions));
+    const char *scheduling =
+        adapter_gpu_scheduling(find_luid(&subject, luid) ? luid : NULL, find_pci(&subject));
+    if (scheduling)
+        properties_set_text(arena, settings, GPU_SCHEDULING_KEY, scheduling);
     return arena_check(arena, error);
 }

@@ -1,7 +1,7 @@
 #include "model/settings.h"
 
-#include <stdlib.h>
-
+#include "base/os/adapter.h"
+#include "base/os/environment.h"
 #include "base/os/machine.h"
 #include "base/utf8.h"
 
@@ -37,7 +37,7 @@ struct properties settings_collect(struct arena *arena, const struct identity *d
 {
     struct properties settings = {0};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = getenv(variables[i]);
+        const char *value = environment_get(arena, variables[i]);
         if (value)
             properties_set_text(arena, &settings, variables[i], utf8_clean(arena, value));
     }
@@ -46,5 +46,8 @@ struct properties settings_collect(struct arena *arena, const struct identity *d
     if (device->pci)
         properties_set_number(arena, &settings, "device_numa_node",
                               machine_pci_numa_node(device->pci));
+    const char *scheduling = adapter_gpu_scheduling(NULL, device->pci);
+    if (scheduling)
+        properties_set_text(arena, &settings, GPU_SCHEDULING_KEY, scheduling);
     return settings;
 }

@@ -6,5 +6,5 @@
 /* Windows' hardware-accelerated GPU scheduling: "on", "off" or "unknown". */
 #define GPU_SCHEDULING_KEY "gpu_scheduling"
 
-/* As this process sees them. */
+/* As this process sees them, without asking a driver. */
 struct properties settings_collect(struct arena *arena, const struct identity *device);

@@ -4,6 +4,7 @@
 
 #include "base/os/child.h"
 #include "base/os/machine.h"
+#include "device/describe.h"
 #include "device/enumerate.h"
 #include "experiments/controls.h"
 #include "experiments/runner.h"
@@ -43,15 +44,6 @@ static bool list_devices(struct bench *bench)
     return send_message(MESSAGE_INVENTORY, &inventory_shape, &inventory, bench->error);
 }
 
-/* Before any driver is loaded, so that none can colour the controls. */
-static bool send_surroundings(struct bench *bench)
-{
-    struct surroundings surroundings = {
-        .settings = settings_collect(bench->arena, &bench->job->device.identity)};
-    TRY(time_host_controls(bench->arena, &surroundings.controls, bench->error));
-    return send_message(MESSAGE_SURROUNDINGS, &surroundings_shape, &surroundings, bench->error);
-}
-
 static bool find_device(struct bench *bench)
 {
     const char *step = "finding the device";
@@ -59,6 +51,23 @@ static bool find_device(struct bench *bench)
     return enumerate_find(bench->arena, &bench->job->device.identity, &bench->device,
                           bench->error) ||
            FAIL_IN(bench->error, "%s", step);
+}
+
+/* Before any driver is loaded, so that none can colour the controls. */
+static bool send_surroundings(struct bench *bench, struct surroundings *surroundings)
+{
+    surroundings->settings = settings_collect(bench->arena, &bench->job->device.identity);
+    TRY(time_host_controls(bench->arena, &surroundings->controls, bench->error));
+    return send_message(MESSAGE_SURROUNDINGS, &surroundings_shape, surroundings, bench->error);
+}
+
+/* Only the driver knows for sure which adapter the device is. */
+static bool resend_with_adapter(struct bench *bench, struct surroundings *surroundings)
+{
+    if (!properties_find(&surroundings->settings, GPU_SCHEDULING_KEY))
+        return true;
+    TRY(describe_adapter(bench->arena, bench->device, &surroundings->settings, bench->error));
+    return send_message(MESSAGE_SURROUNDINGS, &surroundings_shape, surroundings, bench->error);
 }
 
 static bool do_task(struct bench *bench, const char *task)
@@ -75,13 +84,15 @@ static bool do_task(struct bench *bench, const char *task)
 static bool do_job(struct bench *bench)
 {
     const struct job *job = bench->job;
+    struct surroundings surroundings = {0};
     if (job->kind == JOB_LIST)
         return list_devices(bench);
     if (job->kind == JOB_CONTROLS)
-        return send_surroundings(bench);
+        return send_surroundings(bench, &surroundings);
     TRY(!job->pin || machine_pin(job->pin, bench->error));
-    TRY(job->kind != JOB_MEASURE || send_surroundings(bench));
+    TRY(job->kind != JOB_MEASURE || send_surroundings(bench, &surroundings));
     TRY(job->kind == JOB_DECLARE || find_device(bench));
+    TRY(resend_with_adapter(bench, &surroundings));
     FOR_EACH (const char *, task, &job->tasks)
         TRY(do_task(bench, *task));
     return true;
@@ -117,6 +128,5 @@ int main(void)
     (void)fflush(NULL);
     const bool told =
         send_note(done ? MESSAGE_DONE : MESSAGE_ERROR, done ? "" : error.message, &error);
-    /* A driver's exit handlers can only cost time, crash or hang. */
-    _Exit(done && told ? EXIT_SUCCESS : EXIT_FAILURE);
+    parent_leave(done && told ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -27,3 +27,6 @@ struct child_ending child_finish(struct child *child, int64_t grace_ns);
 /* The child's side. False if this process was not started by child_start. */
 bool parent_connect(struct text *request, struct error *error);
 bool parent_send(const struct text *answer);
+
+/* Ends this process without its exit handlers: a driver's can only cost time, crash or hang. */
+_Noreturn void parent_leave(int status);

@@ -5,6 +5,14 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#include "base/arena.h"
+
+/* First in main: makes the arguments UTF-8 and prepares the console. False without memory. */
+bool terminal_start(struct arena *arena, int *count, char ***arguments);
+
+/* Writes UTF-8 to stdout or stderr, and flushes. A failure leaves its cause in errno. */
+bool terminal_write(FILE *stream, const char *string);
+
 /* Whether the stream is a terminal on which a line can be redrawn. */
 bool terminal_is_interactive(FILE *stream);
 

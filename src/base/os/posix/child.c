@@ -203,3 +203,8 @@ bool parent_send(const struct text *answer)
 {
     return descriptor_write_all(CHANNEL_DESCRIPTOR, answer->bytes, answer->length);
 }
+
+_Noreturn void parent_leave(int status)
+{
+    _Exit(status);
+}

@@ -1,7 +1,15 @@
 #include "base/os/posix/environment.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#include "base/os/environment.h"
+
+const char *environment_get(struct arena *arena, const char *name)
+{
+    return arena_copy(arena, getenv(name));
+}
 
 static bool is_changed_from(const struct strings *changes, size_t first, const char *variable)
 {

@@ -9,6 +9,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "base/cpu_list.h"
 #include "base/number.h"
 #include "base/os/file.h"
 #include "base/string.h"
@@ -60,27 +61,15 @@ const char *machine_affinity(struct arena *arena)
     return read_value(arena, "/proc/thread-self/status", "Cpus_allowed_list");
 }
 
-static bool add_range(const char *range, cpu_set_t *set)
-{
-    double first = 0;
-    TRY(number_scan(&range, &first));
-    double last = first;
-    TRY(*range == '\0' || (*range == '-' && number_parse(range + 1, &last)));
-    TRY(first >= 0 && first <= last && last < CPU_SETSIZE && first == floor(first) &&
-        last == floor(last));
-    for (size_t cpu = (size_t)first; cpu <= (size_t)last; cpu++)
-        CPU_SET(cpu, set);
-    return true;
-}
-
 bool machine_pin(const char *cpus, struct error *error)
 {
+    struct cpu_list list;
+    TRY(cpu_list_parse(cpus, &list, error));
     cpu_set_t wanted;
     CPU_ZERO(&wanted);
-    char range[32];
-    for (const char *cursor = cpus; string_next_item(&cursor, ',', range, sizeof range);)
-        if (!add_range(range, &wanted))
-            return FAIL(error, ERROR_USAGE, "'%s' is not a list of CPUs such as 2 or 0-3,8", cpus);
+    for (size_t cpu = 0; cpu < MOST_CPUS; cpu++)
+        if (list.has[cpu])
+            CPU_SET(cpu, &wanted);
     /* The kernel drops absent CPUs from the set without a word. */
     cpu_set_t granted;
     if (sched_setaffinity(0, sizeof wanted, &wanted) != 0 ||

@@ -9,6 +9,19 @@
 
 static volatile sig_atomic_t interrupted;
 
+bool terminal_start(struct arena *arena, int *count, char ***arguments)
+{
+    (void)arena;
+    (void)count;
+    (void)arguments;
+    return true;
+}
+
+bool terminal_write(FILE *stream, const char *string)
+{
+    return fputs(string, stream) >= 0 && fflush(stream) == 0;
+}
+
 bool terminal_is_interactive(FILE *stream)
 {
     return isatty(fileno(stream)) && !string_equal(getenv("TERM"), "dumb");

@@ -1,0 +1,44 @@
+#include "base/cpu_list.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "base/string.h"
+#include "base/text.h"
+
+static bool add_range(const char *range, struct cpu_list *list)
+{
+    double first = 0;
+    TRY(number_scan(&range, &first));
+    double last = first;
+    TRY(*range == '\0' || (*range == '-' && number_parse(range + 1, &last)));
+    TRY(first >= 0 && first <= last && last < MOST_CPUS && first == floor(first) &&
+        last == floor(last));
+    for (size_t cpu = (size_t)first; cpu <= (size_t)last; cpu++)
+        list->has[cpu] = true;
+    return true;
+}
+
+bool cpu_list_parse(const char *text, struct cpu_list *list, struct error *error)
+{
+    *list = (struct cpu_list){0};
+    bool valid = *text != '\0';
+    char range[32];
+    for (const char *cursor = text; valid && string_next_item(&cursor, ',', range, sizeof range);)
+        valid = add_range(range, list);
+    return valid || FAIL(error, ERROR_USAGE, "'%s' is not a list of CPUs such as 2 or 0-3,8", text);
+}
+
+const char *cpu_list_text(struct arena *arena, const struct cpu_list *list)
+{
+    struct text text = {0};
+    for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
+        const bool follows = cpu > 0 && list->has[cpu - 1];
+        const bool goes_on = cpu + 1 < MOST_CPUS && list->has[cpu + 1];
+        if (list->has[cpu] && !follows)
+            text_format(&text, "%s%zu", text.length > 0 ? "," : "", cpu);
+        else if (list->has[cpu] && !goes_on)
+            text_format(&text, "-%zu", cpu);
+    }
+    return text_move_to_arena(&text, arena);
+}

@@ -1,0 +1,13 @@
+/* Lists of CPUs as people write them: "0-3,8". */
+#pragma once
+
+#include "base/arena.h"
+
+enum { MOST_CPUS = 1024 };
+
+struct cpu_list {
+    bool has[MOST_CPUS];
+};
+
+bool cpu_list_parse(const char *text, struct cpu_list *list, struct error *error);
+const char *cpu_list_text(struct arena *arena, const struct cpu_list *list);

@@ -1,0 +1,192 @@
+/* The child's standard input is the channel, both ways. The request follows its 64-bit length. */
+#include "base/os/child.h"
+
+#include <stdlib.h>
+
+#include "base/os/win32/environment.h"
+#include "base/os/win32/pipe.h"
+#include "base/string.h"
+
+#define KILLED_STATUS 0xC000013AUL
+#define MISSING_DLL_STATUS 0xC0000135UL
+
+struct child {
+    HANDLE job;
+    HANDLE process;
+    struct pipe channel;
+    struct pipe output;
+};
+
+enum { CHANNEL_END, OUTPUT_END, END_COUNT };
+
+/* The job dies with its last handle, which is this process's. It shows no crash dialog. */
+static bool create_job(struct child *child)
+{
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
+                                                       JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
+    child->job = CreateJobObjectW(NULL, NULL);
+    return child->job && SetInformationJobObject(child->job, JobObjectExtendedLimitInformation,
+                                                 &limits, sizeof limits);
+}
+
+/* Suspended until it is in the job, so that no helper of the driver's is born outside.
+ * In a group of its own, Ctrl-C misses it. */
+static bool create_in_job(struct child *child, struct arena *scratch, const char *program,
+                          const struct strings *environment, STARTUPINFOEXW *startup)
+{
+    const DWORD flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | CREATE_UNICODE_ENVIRONMENT |
+                        EXTENDED_STARTUPINFO_PRESENT;
+    wchar_t *variables = environment_block_with(scratch, environment);
+    const wchar_t *path = wide_path(scratch, program);
+    PROCESS_INFORMATION created;
+    SetLastError(ERROR_NOT_ENOUGH_MEMORY);
+    TRY(variables && CreateProcessW(path, NULL, NULL, NULL, TRUE, flags, variables, NULL,
+                                    &startup->StartupInfo, &created));
+    child->process = created.hProcess;
+    const bool running = AssignProcessToJobObject(child->job, child->process) &&
+                         ResumeThread(created.hThread) != (DWORD)-1;
+    handle_close(&created.hThread);
+    return running;
+}
+
+/* The child inherits its two ends and nothing else. */
+static bool spawn(struct child *child, struct arena *scratch, const char *program,
+                  const struct strings *environment, HANDLE ends[END_COUNT])
+{
+    SIZE_T size = 0;
+    InitializeProcThreadAttributeList(NULL, 1, 0, &size);
+    STARTUPINFOEXW startup = {
+        .StartupInfo = {.cb = sizeof startup,
+                        .dwFlags = STARTF_USESTDHANDLES,
+                        .hStdInput = ends[CHANNEL_END],
+                        .hStdOutput = ends[OUTPUT_END],
+                        .hStdError = ends[OUTPUT_END]},
+        .lpAttributeList = arena_alloc(scratch, size, 1),
+    };
+    TRY(startup.lpAttributeList &&
+        InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size));
+    const bool spawned =
+        UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                                  ends, END_COUNT * sizeof(HANDLE), NULL, NULL) &&
+        create_in_job(child, scratch, program, environment, &startup);
+    DeleteProcThreadAttributeList(startup.lpAttributeList);
+    return spawned;
+}
+
+static bool send_request(struct child *child, const struct text *request)
+{
+    const uint64_t length = request->length;
+    return pipe_send(&child->channel, &length, sizeof length) &&
+           pipe_send(&child->channel, text_string(request), request->length);
+}
+
+static void child_free(struct child *child)
+{
+    pipe_close(&child->channel);
+    pipe_close(&child->output);
+    handle_close(&child->process);
+    handle_close(&child->job);
+    free(child);
+}
+
+bool child_start(const char *program, const struct strings *environment, const struct text *request,
+                 struct child **child, struct error *error)
+{
+    struct child *started = calloc(1, sizeof *started);
+    if (!started)
+        return FAIL_MEMORY(error);
+    struct arena scratch = {0};
+    HANDLE ends[END_COUNT] = {NULL, NULL};
+    const bool running =
+        (create_job(started) &&
+         pipe_create(&started->channel, request->length, &ends[CHANNEL_END]) &&
+         pipe_create(&started->output, 0, &ends[OUTPUT_END]) && send_request(started, request) &&
+         spawn(started, &scratch, program, environment, ends)) ||
+        fail_with_last_error(error, ERROR_SYSTEM, "start", program);
+    arena_release(&scratch);
+    handle_close(&ends[CHANNEL_END]);
+    handle_close(&ends[OUTPUT_END]);
+    if (running) {
+        *child = started;
+        return true;
+    }
+    if (started->process)
+        TerminateProcess(started->process, KILLED_STATUS);
+    child_free(started);
+    return false;
+}
+
+static DWORD wait_ms(int64_t wait_ns)
+{
+    const int64_t milliseconds = wait_ns > 0 ? wait_ns / 1000000 : 0;
+    return milliseconds < INFINITE ? (DWORD)milliseconds : INFINITE - 1;
+}
+
+static bool await_end(const struct child *child, int64_t patience_ns)
+{
+    return WaitForSingleObject(child->process, wait_ms(patience_ns)) != WAIT_TIMEOUT;
+}
+
+bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, struct text *printed)
+{
+    /* Asked first: all that an ended child wrote is then sure to be seen below. */
+    const bool ended = await_end(child, 0);
+    HANDLE events[] = {child->process, NULL, NULL};
+    DWORD count = 1;
+    struct pipe *pipes[] = {&child->channel, &child->output};
+    for (size_t i = 0; i < COUNT_OF(pipes); i++) {
+        events[count] = pipe_await(pipes[i]);
+        count += events[count] != NULL;
+    }
+    TRY(count > 1 && WaitForMultipleObjects(count, events, FALSE, wait_ms(wait_ns)) != WAIT_FAILED);
+    const bool answered = pipe_take(&child->channel, answer);
+    const bool has_printed = pipe_take(&child->output, printed);
+    return answered || has_printed || !ended;
+}
+
+static const char *status_meaning(DWORD status)
+{
+    static const struct {
+        DWORD status;
+        const char *meaning;
+    } meanings[] = {
+        {EXCEPTION_ACCESS_VIOLATION, "an access violation"},
+        {EXCEPTION_ILLEGAL_INSTRUCTION, "an illegal instruction"},
+        {EXCEPTION_INT_DIVIDE_BY_ZERO, "a division by zero"},
+        {EXCEPTION_STACK_OVERFLOW, "a stack overflow"},
+        {EXCEPTION_BREAKPOINT, "a breakpoint"},
+        {0xC0000374UL, "a corrupted heap"},
+        {0xC0000409UL, "an abort"},
+        {0xE06D7363UL, "a C++ exception"},
+        {0xC0000139UL, "a function that OpenCL.dll lacks"},
+        {MISSING_DLL_STATUS, "a missing OpenCL.dll"},
+        {KILLED_STATUS, "a request to terminate"},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (meanings[i].status == status)
+            return meanings[i].meaning;
+    return status >= 0x80000000UL ? "an exception" : NULL;
+}
+
+struct child_ending child_finish(struct child *child, int64_t grace_ns)
+{
+    /* A process stuck inside a kernel driver cannot be ended: do not wait on it for ever. */
+    const int64_t kill_patience_ns = 5000000000;
+    await_end(child, grace_ns);
+    TerminateJobObject(child->job, KILLED_STATUS);
+    struct child_ending ending = {.description = "could not be killed"};
+    DWORD status = 0;
+    if (await_end(child, kill_patience_ns) && GetExitCodeProcess(child->process, &status)) {
+        const char *meaning = status_meaning(status);
+        ending.succeeded = status == 0;
+        if (meaning)
+            string_format(ending.description, sizeof ending.description,
+                          "died of %s (status 0x%08lX)", meaning, status);
+        else
+            string_format(ending.description, sizeof ending.description, "exited with status %lu",
+                          status);
+    }
+    child_free(child);
+    return ending;
+}

@@ -1,0 +1,64 @@
+#include "base/os/clock.h"
+
+#include "base/os/win32/system.h"
+
+static const int64_t ns_per_second = 1000000000;
+
+int64_t clock_now_ns(void)
+{
+    /* Neither call can fail since Windows XP. */
+    LARGE_INTEGER ticks;
+    LARGE_INTEGER rate;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&rate);
+    return ticks.QuadPart / rate.QuadPart * ns_per_second +
+           ticks.QuadPart % rate.QuadPart * ns_per_second / rate.QuadPart;
+}
+
+/* Windows 10 before 1803 has only timers that wake on the system's tick of 15.6 ms. */
+static void sleep_until_shortly_before(int64_t deadline_ns, int64_t margin_ns)
+{
+    enum { HIGH_RESOLUTION = 2, TICK_MS = 16 };
+    HANDLE timer = CreateWaitableTimerExW(NULL, NULL, HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    const int64_t sleep_ns = deadline_ns - margin_ns - clock_now_ns();
+    const LARGE_INTEGER due = {.QuadPart = -(sleep_ns / 100)};
+    if (timer && due.QuadPart < 0 && SetWaitableTimer(timer, &due, 0, NULL, NULL, FALSE))
+        WaitForSingleObject(timer, INFINITE);
+    else if (sleep_ns / 1000000 > TICK_MS)
+        Sleep((DWORD)(sleep_ns / 1000000 - TICK_MS));
+    handle_close(&timer);
+}
+
+/* Even the best timer wakes about half a millisecond late, so the end is spent spinning.
+ * timeBeginPeriod is avoided: it would change the driver's own waits. */
+void clock_sleep_ns(int64_t duration_ns)
+{
+    const int64_t spin_ns = 1000000;
+    const int64_t deadline_ns = clock_now_ns() + duration_ns;
+    if (duration_ns > spin_ns)
+        sleep_until_shortly_before(deadline_ns, spin_ns);
+    while (clock_now_ns() < deadline_ns)
+        YieldProcessor();
+}
+
+const char *clock_utc_text(struct arena *arena)
+{
+    SYSTEMTIME now;
+    GetSystemTime(&now);
+    return arena_format(arena, "%04d-%02d-%02dT%02d:%02d:%02dZ", now.wYear, now.wMonth, now.wDay,
+                        now.wHour, now.wMinute, now.wSecond);
+}
+
+uint64_t clock_nonce(void)
+{
+    /* The counter moves in steps of 100 ns, within which a second call could come. */
+    const int64_t entered_ns = clock_now_ns();
+    while (clock_now_ns() == entered_ns)
+        YieldProcessor();
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    const uint64_t caller = (uint64_t)GetCurrentThreadId() << 40 ^ (uint64_t)now.dwHighDateTime
+                                                                       << 20;
+    const uint64_t mixed = ((uint64_t)entered_ns ^ caller) * UINT64_C(0x9E3779B97F4A7C15);
+    return mixed ^ mixed >> 32;
+}

@@ -1,0 +1,94 @@
+#include "base/os/file.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/os/clock.h"
+#include "base/os/win32/system.h"
+#include "base/string.h"
+
+static bool is_separator(char character)
+{
+    return character == '\\' || character == '/';
+}
+
+static DWORD create_one_folder(const char *path, size_t length)
+{
+    struct arena scratch = {0};
+    const char *part = arena_format(&scratch, "%.*s", (int)length, path);
+    const DWORD cause = CreateDirectoryW(wide_path(&scratch, part), NULL) ? 0 : GetLastError();
+    arena_release(&scratch);
+    return cause;
+}
+
+/* A drive, a server and a share cannot be created, so only the last failure counts. */
+bool folder_create(const char *path, struct error *error)
+{
+    const size_t length = strlen(path);
+    for (size_t end = 1; end < length; end++)
+        if (is_separator(path[end]))
+            create_one_folder(path, end);
+    const DWORD cause = create_one_folder(path, length);
+    return file_is_folder(path) || FAIL(error, ERROR_FILE, "cannot create the folder %s: %s", path,
+                                        system_message(cause).text);
+}
+
+bool folder_create_temporary(struct arena *arena, const char **path, struct error *error)
+{
+    wchar_t wide_parent[MAX_PATH + 2];
+    const DWORD length = GetTempPathW(COUNT_OF(wide_parent), wide_parent);
+    if (length == 0 || length >= COUNT_OF(wide_parent))
+        return FAIL(error, ERROR_FILE, "the variables TMP and TEMP name no usable folder");
+    const char *parent = utf8_from_wide(arena, wide_parent);
+    *path = arena_format(arena, "%scllatency-%016" PRIx64, parent, clock_nonce());
+    TRY(arena_check(arena, error));
+    const DWORD cause = create_one_folder(*path, strlen(*path));
+    return cause == 0 || FAIL(error, ERROR_FILE, "cannot create a folder in %s: %s", parent,
+                              system_message(cause).text);
+}
+
+bool folder_list(struct arena *arena, const char *path, const char *suffix, struct strings *paths,
+                 struct error *error)
+{
+    struct arena scratch = {0};
+    WIN32_FIND_DATAW entry;
+    HANDLE search =
+        handle_or_null(FindFirstFileW(wide_path(&scratch, path_join(&scratch, path, "*")), &entry));
+    for (bool found = search != NULL; found; found = FindNextFileW(search, &entry)) {
+        const char *name = utf8_from_wide(arena, entry.cFileName);
+        const size_t stem = strlen(name) >= strlen(suffix) ? strlen(name) - strlen(suffix) : 0;
+        if (name[0] != '.' && !(entry.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN) &&
+            string_equal_any_case(name + stem, suffix))
+            LIST_PUSH(arena, paths, path_join(arena, path, name));
+    }
+    const DWORD cause = GetLastError();
+    if (search)
+        FindClose(search);
+    arena_release(&scratch);
+    /* The root of an empty drive has no entry at all. */
+    if (cause != ERROR_NO_MORE_FILES && !(cause == ERROR_FILE_NOT_FOUND && file_is_folder(path)))
+        return FAIL(error, ERROR_FILE, "cannot read the folder %s: %s", path,
+                    system_message(cause).text);
+    strings_sort(paths);
+    return arena_check(arena, error);
+}
+
+const char *path_join(struct arena *arena, const char *folder, const char *name)
+{
+    return arena_format(arena, "%s%s%s", folder, path_ends_in_separator(folder) ? "" : "\\", name);
+}
+
+bool path_ends_in_separator(const char *path)
+{
+    return *path && is_separator(path[strlen(path) - 1]);
+}
+
+bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error)
+{
+    const char *path = module_path(arena, NULL);
+    const char *separator = path ? strrchr(path, '\\') : NULL;
+    if (!separator)
+        return fail_with_last_error(error, ERROR_SYSTEM, "tell", "where this program is");
+    *folder = arena_format(arena, "%.*s", (int)(separator - path), path);
+    return arena_check(arena, error);
+}

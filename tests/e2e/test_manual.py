@@ -1,0 +1,62 @@
+"""The man page and the Bash completion cover what --help lists."""
+import re
+import subprocess
+
+import harness
+
+PACKAGING = harness.SOURCE / "data/packaging"
+SHARES_OPTIONS_OF = {"check": ["compare"], "ab": ["run", "compare"]}
+
+
+class Manual(harness.Case):
+    def commands(self):
+        names = re.findall(r"(?m)^  ([a-z]+)  ", self.cllatency("--help").stdout)
+        self.assertIn("run", names)
+        return names
+
+    def options(self, command):
+        lines = re.findall(r"(?m)^  (?:(-\w),|   ) (--[\w-]+)",
+                           self.cllatency(command, "--help").stdout)
+        return {option for line in lines for option in line if option}
+
+    def offered(self, *words):
+        script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _cllatency; '
+                  'echo "${COMPREPLY[*]}"')
+        return subprocess.check_output(
+            ["bash", "-c", script, PACKAGING / "completion.sh", harness.PROGRAM, *words],
+            env=self.environment, text=True).split()
+
+    def test_the_man_page_has_each_option_under_its_command_and_no_other(self):
+        page = (PACKAGING / "cllatency.1.in").read_text().replace("\\-", "-")
+        sections = {name: set(re.findall(r"(?<= )--?[a-z][\w-]*",
+                                         " ".join(re.findall(r"(?m)^\.TP\n(.*)", body))))
+                    for name, body in re.findall(r"(?ms)^\.SS (\w+)\n(.*?)(?=^\.S[SH] )", page)}
+        for command in self.commands():
+            with self.subTest(command):
+                real = self.options(command) - {"-h", "--help"}
+                shared = [sections[other] for other in SHARES_OPTIONS_OF.get(command, [])]
+                self.assertLessEqual(real, sections[command].union(*shared))
+                self.assertLessEqual(sections[command], real)
+
+    def test_completion_offers_every_command_and_option(self):
+        self.assertEqual(self.offered(""), self.commands())
+        for command in self.commands():
+            with self.subTest(command):
+                long_options = {name for name in self.options(command) if name.startswith("--")}
+                self.assertEqual(set(self.offered(command, "--")), long_options)
+
+    def test_completion_offers_values(self):
+        self.assertEqual(self.offered("-e", "launch,g"), ["launch,grid", "launch,gap"])
+        self.assertEqual(self.offered("run", "--set", "idle.p"), ["idle.pauses="])
+        self.assertEqual(self.offered("report", "--format", "=", "j"), ["json"])
+        self.assertEqual(self.offered("report", "base"), [])
+        self.assertEqual(self.offered("trace", "--", "program", "--"), [])
+
+    def test_both_know_every_format(self):
+        page = (PACKAGING / "cllatency.1.in").read_text().replace("\\-", "-")
+        for command in ("report", "compare"):
+            listed = re.search(r"--format FORMAT +([^(\n]*)", self.cllatency(command, "-h").stdout)
+            formats = set(re.findall(r"[\w-]+", listed[1])) - {"or"}
+            self.assertEqual(set(self.offered(command, "-f", "")), formats)
+            section = page.split(f".SS {command}\n")[1].split(".SS ")[0]
+            self.assertLessEqual(formats, set(re.findall(r"(?m)^\.BR? (\S+)", section)))
