@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/string.h"
 #include "base/utf8.h"
 #include "model/report.h"
 
@@ -103,6 +104,15 @@ static bool check_encoding(const char *begin, const char *end, struct error *err
     return true;
 }
 
+/* Python writes these by default. */
+static const char *syntax_fault(const char *place)
+{
+    if (string_starts_with(place, "NaN") || string_starts_with(place, "Infinity") ||
+        string_starts_with(place, "-Infinity"))
+        return "not valid JSON, which has no NaN or Infinity; write null";
+    return "not valid JSON";
+}
+
 bool json_parse(struct text *bytes, cJSON **tree, struct error *error)
 {
     const struct units units = find_units(bytes);
@@ -123,7 +133,7 @@ bool json_parse(struct text *bytes, cJSON **tree, struct error *error)
     if (!*tree)
         return is_open && !strchr(stop, '}')
                    ? fail_at(begin, end, "the JSON ends too early; the file is truncated", error)
-                   : fail_at(begin, stop, "not valid JSON", error);
+                   : fail_at(begin, stop, syntax_fault(stop), error);
     stop += strspn(stop, " \t\r\n");
     return stop == end || fail_at(begin, stop, "more text after the end of the JSON", error);
 }

@@ -57,6 +57,7 @@ static void a_refusal_gives_the_place_and_the_cause(void **state)
         {HEAD "'label':''}", "devices: missing"},
         {HEAD "'devices':['@{id=d}']}", "devices[0]: expected an object"},
         {WITH_RESULT("'median':'1'"), "devices[0].results[0].median: expected a number"},
+        {WITH_RESULT("'median':NaN"), "write null"},
         {WITH_RESULT("'median':1e999"), "median: the number is too large"},
         {WITH_RESULT("'median':1,'median':2"), "median: the key is given twice"},
         {WITH_RESULT("'median':1,'count':-1"), "count: expected a whole number"},
