@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define SHORTEST_UNFLUSHED_NS (100 * NS_PER_US)
+
 static int order_of(int64_t left, int64_t right)
 {
     return (left > right) - (left < right);
@@ -101,17 +103,24 @@ double timeline_phase(const struct timed_command *timed, enum stamp from, enum s
                       (struct stamp_place){timed->row, to}, fault);
 }
 
-double timeline_unflushed_ns(const struct timed_command *timed)
+double timeline_unflushed_ns(const struct timed_command *timed, bool *was_held)
 {
     const struct command_row *row = &timed->command->row;
     const struct traced_calls *flushes = &timed->timeline->flushes;
-    if (timed->command->blocking)
-        return 0;
+    *was_held = false;
+    if (timed->command->blocking || !(timed->driver_ns > 0) || timed->was_ready_early ||
+        timed->was_gated)
+        return NAN;
     const size_t next = find_call(
         flushes, (struct traced_call){.begin_ns = row->host_enqueued, .queue = row->queue});
-    return next < flushes->count && flushes->items[next].queue == row->queue
-               ? (double)(flushes->items[next].begin_ns - row->host_enqueued)
-               : (double)NAN;
+    if (next == flushes->count || flushes->items[next].queue != row->queue)
+        return NAN;
+    const double unflushed_ns = (double)(flushes->items[next].begin_ns - row->host_enqueued);
+    if (unflushed_ns < SHORTEST_UNFLUSHED_NS)
+        return NAN;
+    enum stamp_fault fault = FAULT_NONE;
+    *was_held = timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, &fault) >= 0.98 * unflushed_ns;
+    return unflushed_ns;
 }
 
 struct start {

@@ -53,5 +53,6 @@ enum command_kind timeline_kind(const struct timed_command *timed);
 double timeline_phase(const struct timed_command *timed, enum stamp from, enum stamp to,
                       enum stamp_fault *fault);
 
-/* Host time from the enqueue until the program next flushed the queue, or waited on it. */
-double timeline_unflushed_ns(const struct timed_command *timed);
+/* For a command enqueued on an idle device, the host's time until the program next flushed the
+ * queue or waited on it; NaN where that is short. `was_held` if SUBMIT came no sooner. */
+double timeline_unflushed_ns(const struct timed_command *timed, bool *was_held);

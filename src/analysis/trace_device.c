@@ -5,7 +5,6 @@
 #include "analysis/trace_study.h"
 
 #define MOST_UNSPLIT_SHARE 0.05
-#define SHORTEST_UNFLUSHED_NS (100 * NS_PER_US)
 #define NO_STAMPS "no command was seen to complete"
 
 struct part {
@@ -120,7 +119,6 @@ void study_idle_pairs(struct trace_study *study)
     add_handover(study, true);
 }
 
-/* The driver held a command if its SUBMIT came no sooner than the flush did. */
 static void add_unflushed(struct trace_study *study)
 {
     struct result result = study_open(study, "unflushed", "held until a flush",
@@ -130,14 +128,10 @@ static void add_unflushed(struct trace_study *study)
     double left_unflushed = 0;
     FOR_EACH (const struct timeline, timeline, &study->timelines) {
         FOR_EACH (const struct timed_command, timed, &timeline->commands) {
-            if (!(timed->driver_ns > 0) || timed->was_ready_early || timed->was_gated)
-                continue;
-            const double unflushed_ns = timeline_unflushed_ns(timed);
-            enum stamp_fault fault = FAULT_NONE;
-            if (!(unflushed_ns >= SHORTEST_UNFLUSHED_NS))
-                continue;
-            left_unflushed++;
-            if (timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, &fault) >= 0.98 * unflushed_ns)
+            bool was_held = false;
+            const double unflushed_ns = timeline_unflushed_ns(timed, &was_held);
+            left_unflushed += !isnan(unflushed_ns);
+            if (was_held)
                 study_sample(study, &result, unflushed_ns, FAULT_NONE);
         }
     }

@@ -25,6 +25,14 @@ static double enqueue_ns(const struct timed_command *timed)
     return (double)(timed->command->row.host_enqueued - timed->command->row.host_begin);
 }
 
+/* Time that only a flush was missing is no cost of being first. */
+static double first_launch_ns(const struct timed_command *timed)
+{
+    bool was_held = false;
+    const double unflushed_ns = timeline_unflushed_ns(timed, &was_held);
+    return was_held ? fmax(timed->driver_ns - unflushed_ns, 0) : timed->driver_ns;
+}
+
 enum source { OF_ENQUEUE, OF_BLOCKING_CALL, OF_DRIVER_WAIT, OF_IDLE, OF_FIRST_LAUNCH, OF_STAMPS };
 
 static const struct measure {
@@ -65,10 +73,11 @@ static void take_sample(struct trace_study *study, const struct measure *measure
             study_sample(study, result, enqueue_ns(timed), FAULT_NONE);
         break;
     case OF_DRIVER_WAIT:
+        study_sample(study, result, timed->driver_ns, fault);
+        break;
     case OF_FIRST_LAUNCH:
-        if (measure->source == OF_DRIVER_WAIT ||
-            (timed->is_first && timeline_kind(timed) == COMMAND_KERNEL))
-            study_sample(study, result, timed->driver_ns, fault);
+        if (timed->is_first && timeline_kind(timed) == COMMAND_KERNEL)
+            study_sample(study, result, first_launch_ns(timed), fault);
         break;
     case OF_IDLE:
         study_sample(study, result, timed->idle_ns, fault);

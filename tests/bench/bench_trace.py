@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""What the recorder costs a traced program, and whether it sees all that the program launches."""
+
+import json
+import os
+import re
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import benchlib
+from benchlib import execute, print_figure
+
+ONLY_PRELOADING = ["env", "-u", "OPENCL_LAYERS"]
+
+
+def client(programs, device, **options):
+    options = {"platform": device["platform"], "device": device["chip"] or device["name"],
+               **options}
+    if device["uuid"]:
+        options["uuid"] = device["uuid"].replace("-", "").lower()
+    return [programs.find("traced-program"), *(f"{key}={value}" for key, value in options.items())]
+
+
+def traced(programs, command):
+    """The program's standard output, and the report's one device."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "trace.json"
+        output, _ = execute([programs.cllatency, "trace", "-o", path, "--", *command],
+                            programs.environment)
+        return output, json.loads(path.read_text(encoding="utf-8"))["devices"][0]
+
+
+def figures(output):
+    return {name: float(value) for name, value in map(str.split, output.splitlines())}
+
+
+def stamped_launches(device):
+    return sum(result["count"] for result in device["results"]
+               if result["id"] == "trace.all-kernels.start_to_end")
+
+
+def found(device):
+    return [finding["id"] for finding in device["findings"]]
+
+
+def added_time(programs, device, options, every):
+    """Nanoseconds a launch: the program reading its own stamps, and what tracing adds to that."""
+    loop = client(programs, device, scenario="timed", launches=options.launches, every=every)
+    sides = [lambda: traced(programs, loop)[0],
+             lambda: execute([*loop, "profile=1"], programs.environment)[0]]
+    times = [[], []]
+    for number in range(options.rounds):
+        for side in (number % 2, 1 - number % 2):
+            times[side].append([figures(sides[side]())["launch_ns"]])
+    return benchlib.middle(times[1]), benchlib.with_interval(benchlib.difference, *times)
+
+
+def cost(programs, device, options):
+    for every, pattern in (1, "waiting after each"), (100, "waiting after every 100"):
+        own_ns, added = added_time(programs, device, options, every)
+        print_figure(f"ns added to a launch, {pattern}, over {own_ns:.0f} with its own events",
+                     benchlib.spell(added, ".0f"), "1000 at most", added[0] <= 1000)
+
+
+def memory(programs, device, options):
+    loop = client(programs, device, scenario="timed", launches=options.memory_launches, every=100)
+    plain = statistics.median(
+        figures(execute(loop, programs.environment)[0])["peak_bytes"] for _ in range(2))
+    output, report = traced(programs, loop)
+    added = (figures(output)["peak_bytes"] - plain) / 1e6
+    print_figure(f"peak memory added by {stamped_launches(report)} recorded launches",
+                 f"{added:.1f} MB", "under 64 for a million",
+                 added < 64 if stamped_launches(report) >= 1000000 else None)
+
+
+def check_count(what, report, expected):
+    trust = report["timestamps"]["trust"]
+    print_figure(what, f"{stamped_launches(report)} launches, stamps {trust}, findings: "
+                 f"{', '.join(found(report)) or 'none'}", f"{expected} launches",
+                 stamped_launches(report) == expected)
+
+
+def check(programs, device, _options):
+    loop = client(programs, device, launches=1000)
+    libraries, _ = execute(["ldd", loop[0]], programs.environment)
+    print_figure("loader", os.path.realpath(re.search(r"libOpenCL\S* => (\S+)", libraries)[1]))
+    _, faulty = traced(programs, loop)
+    _, mended = traced(programs, [*loop, "every=1000"])
+    check_count("a wait after each launch", faulty, 1000)
+    check_count("one wait", mended, 1000)
+    is_right = "sync_dominates" in found(faulty) and "sync_dominates" not in found(mended)
+    print_figure("the fault is found, and gone once mended", is_right, "True", is_right)
+    check_count("by preloading alone", traced(programs, ONLY_PRELOADING + loop)[1], 1000)
+    module = [programs.find("opener"), programs.find("libtraced-module.so"), *loop[1:]]
+    check_count("from a module that brings the loader", traced(programs, module)[1], 1000)
+    check_count("four threads", traced(programs, [*loop, "scenario=threads"])[1], 4000)
+    if not shutil.which("clpeak"):
+        print_figure("clpeak", "not installed")
+        return
+    position = programs.bare(device, {"experiments": "position"})
+    output, report = traced(programs, [
+        "clpeak", "--kernel-latency", "-p", int(position["platform_index"]),
+        "-d", int(position["device_index"])])
+    check_count("clpeak 1.1, which launches 20000 times after two to warm up", report, 20002)
+    samples = next(result.get("samples", [[]])[0] for result in report["results"]
+                   if result["id"] == "trace.all-kernels.queued_to_start")
+    samples = [sample for sample in samples[2:] if sample is not None]
+    print_figure("mean QUEUED to START", f"{sum(samples) / max(len(samples), 1) / 1e3:.2f} us; "
+                 f"clpeak says {output.rsplit(':', 1)[-1].strip()}")
+
+
+def own_cost(build, options):
+    """A driver that takes no time has no noise to hide the recorder's own work."""
+    with tempfile.TemporaryDirectory() as folder:
+        times = "enqueue queued_to_submit submit_to_start start_to_end completion gap".split()
+        variables = benchlib.simulated_driver(build, Path(folder), dict.fromkeys(times, 0))
+        programs = benchlib.Programs(build, {**os.environ, **variables})
+        print("\nA simulated device without latency")
+        cost(programs, programs.devices([], simulated=True)[0], options)
+
+
+def main():
+    parser = benchlib.parser(__doc__, {"check": check, "cost": cost, "memory": memory})
+    parser.add_argument("--loader", type=Path, metavar="DIR",
+                        help="use the libOpenCL.so.1 in this folder, such as CUDA's")
+    parser.add_argument("--rounds", type=benchlib.positive, default=15)
+    parser.add_argument("--launches", type=benchlib.positive, default=20000,
+                        help="in each process of cost; 1000 at least")
+    parser.add_argument("--memory-launches", type=benchlib.positive, default=1000000)
+    options = parser.parse_args()
+    if min(options.launches, options.memory_launches) < 1000:
+        parser.error("a process needs 1000 launches at least")
+    if options.loader:
+        if not (options.loader / "libOpenCL.so.1").exists():
+            sys.exit(f"there is no libOpenCL.so.1 in {options.loader}")
+        os.environ["LD_LIBRARY_PATH"] = ":".join(
+            filter(None, [str(options.loader.resolve()), os.environ.get("LD_LIBRARY_PATH")]))
+    programs = benchlib.Programs(options.build)
+    for device in programs.devices(options.device):
+        benchlib.print_device(device)
+        for part in options.parts:
+            part(programs, device, options)
+    if cost in options.parts:
+        own_cost(options.build, options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+if not has_tracer
+  subdir_done()
+endif
+
+client = {
+  'include_directories': include_directories('..'),
+  'dependencies': [opencl_dep, dependency('threads')],
+}
+client_support = files('../bench/bare/device.c', '../bench/bare/support.c')
+client_sources = [files('commands.c', 'loops.c', 'program.c'), client_support]
+
+client_lib = static_library('traced-program', client_sources, pic: true, kwargs: client)
+executable('traced-program', link_whole: client_lib, kwargs: client)
+shared_module('traced-module', link_whole: client_lib, kwargs: client)
+executable('opener', 'opener.c', dependencies: [opencl_headers_dep, sim_dl_dep])
+executable(
+  'handing-over',
+  'handing_over.c',
+  objects: client_lib.extract_objects(client_support),
+  include_directories: include_directories('..'),
+  dependencies: [opencl_dep, library_dep],
+)
+
+thread_sanitizer = ['-fsanitize=thread']
+if get_option('b_sanitize') == 'none' and compiler.has_multi_link_arguments(thread_sanitizer)
+  executable(
+    'traced-program-tsan',
+    client_sources,
+    c_args: thread_sanitizer,
+    link_args: thread_sanitizer,
+    kwargs: client,
+  )
+  shared_module(
+    'cllatency-layer-tsan',
+    layer_sources,
+    c_args: thread_sanitizer,
+    link_args: thread_sanitizer,
+    link_with: device_lib,
+    dependencies: [wire_dep, opencl_headers_dep],
+    gnu_symbol_visibility: 'hidden',
+  )
+endif
