@@ -116,7 +116,8 @@ static void *refuse(cl_int *status)
 }
 
 #define DEFINE(type, refusal, function, parameters, arguments)                \
-    EXPORTED type function parameters                                         \
+    EXPORTED __typeof__(function) preloaded_##function __asm__(#function);    \
+    type preloaded_##function parameters                                      \
     {                                                                         \
         find_route();                                                         \
         return loader_calls.function ? route->function arguments : (refusal); \
@@ -139,7 +140,7 @@ void *preload_stand_in(const char *name)
         const char *name;
         void (*function)(void);
     } stand_ins[] = {
-#define STAND_IN(function, ...) {#function, (void (*)(void))(function)},
+#define STAND_IN(function, ...) {#function, (void (*)(void))preloaded_##function},
         TRACED_CALLS(STAND_IN)};
     void *address = NULL;
     for (size_t i = 0; i < COUNT_OF(stand_ins); i++)

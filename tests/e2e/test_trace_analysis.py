@@ -171,6 +171,37 @@ class Limits(tracing.Case):
         self.assertEqual(sorted(counts(report).values()), [3] * 5 + [15])
 
 
+class Comparison(tracing.Case):
+    def runs(self, folder, count, **keys):
+        self.simulate(device(process_jitter=100, **keys))
+        for _ in range(count):
+            self.cllatency("trace", "-o", folder, *self.client())
+
+    def compare(self, new, status):
+        done = self.cllatency("compare", "base", new, "--format", "json", status=status)
+        return {result["id"]: result for result in json.loads(done.stdout)["devices"][0]["results"]
+                if result["statistic"] == "median"}
+
+    def test_each_run_is_one_replicate(self):
+        self.runs("base/", 7)
+        self.runs("same/", 7)
+        self.runs("slower/", 7, submit_to_start=40000)
+        self.runs("few/", 2)
+        self.assertEqual(self.compare("same", 0)["trace.span"]["verdict"], "unchanged")
+        slower = self.compare("slower", 1)
+        for name in "span", "all-kernels.driver_wait", "step_on.submit_to_start":
+            self.assertEqual(slower[f"trace.{name}"]["verdict"], "regressed", name)
+        self.assertAlmostEqual(slower["trace.step_on.submit_to_start"]["delta"], 36000, delta=100)
+        self.assertEqual(slower["trace.step_on.start_to_end"]["verdict"], "unchanged")
+        self.compare("few", 3)
+
+    def test_mending_a_program_is_no_regression(self):
+        self.runs("base/", 7)
+        for _ in range(7):
+            self.cllatency("trace", "-o", "mended/", *self.client(every=100, **{"with": "event"}))
+        self.assertEqual(self.compare("mended", 0)["trace.span"]["verdict"], "improved")
+
+
 class Library(tracing.Case):
     def hand_over(self, **options):
         done = self.run_client(self.client("handing-over", report="own.json", **options))

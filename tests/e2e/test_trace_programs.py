@@ -43,7 +43,7 @@ class Programs(tracing.Case):
     def test_clblast(self):
         sources = ["trace/clblast_client.c", "bench/bare/device.c", "bench/bare/support.c"]
         self.run_client(["cc", "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=120", "-rdynamic",
-                         "-I", SOURCE / "tests", *(SOURCE / "tests" / name for name in sources),
+                         *(SOURCE / "tests" / name for name in sources),
                          "-o", "client", "-lclblast", "-lOpenCL", "-ldl"])
         for report in self.traces(["./client"]):
             self.assertEqual(self.done.stdout, f"{counts(report)['all-kernels']} 13000\n")

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "bench/bare/bare.h"
+#include "../bench/bare/bare.h"
 
 /* From CLBlast's C interface, so that linting needs no CLBlast. */
 int CLBlastSaxpy(size_t n, float alpha, cl_mem x, size_t x_offset, size_t x_step, cl_mem y,

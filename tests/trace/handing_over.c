@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "bench/bare/bare.h"
+#include "../bench/bare/bare.h"
 
 static void expect(cll_session *session, cll_status status, cll_status expected)
 {

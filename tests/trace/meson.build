@@ -2,22 +2,18 @@ if not has_tracer
   subdir_done()
 endif
 
-client = {
-  'include_directories': include_directories('..'),
-  'dependencies': [opencl_dep, dependency('threads')],
-}
+client_deps = [opencl_dep, dependency('threads')]
 client_support = files('../bench/bare/device.c', '../bench/bare/support.c')
 client_sources = [files('commands.c', 'loops.c', 'program.c'), client_support]
 
-client_lib = static_library('traced-program', client_sources, pic: true, kwargs: client)
-executable('traced-program', link_whole: client_lib, kwargs: client)
-shared_module('traced-module', link_whole: client_lib, kwargs: client)
+client_lib = static_library('traced-program', client_sources, pic: true, dependencies: client_deps)
+executable('traced-program', link_whole: client_lib, dependencies: client_deps)
+shared_module('traced-module', link_whole: client_lib, dependencies: client_deps)
 executable('opener', 'opener.c', dependencies: [opencl_headers_dep, sim_dl_dep])
 executable(
   'handing-over',
   'handing_over.c',
   objects: client_lib.extract_objects(client_support),
-  include_directories: include_directories('..'),
   dependencies: [opencl_dep, library_dep],
 )
 
@@ -28,7 +24,7 @@ if get_option('b_sanitize') == 'none' and compiler.has_multi_link_arguments(thre
     client_sources,
     c_args: thread_sanitizer,
     link_args: thread_sanitizer,
-    kwargs: client,
+    dependencies: client_deps,
   )
   shared_module(
     'cllatency-layer-tsan',

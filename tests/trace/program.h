@@ -5,7 +5,7 @@
 #undef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include "bench/bare/bare.h"
+#include "../bench/bare/bare.h"
 
 bool option_is(const char *key, const char *value);
 
