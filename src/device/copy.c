@@ -27,16 +27,19 @@ static void change_expected(struct copy *copy)
         copy->expected[i] += (cl_uint)(2 * i + 1);
 }
 
-bool copy_attach_buffers(struct bench *bench, struct copy *copy, size_t items, size_t group_size)
+bool copy_attach_buffers(struct bench *bench, cl_command_queue queue, struct copy *copy,
+                         size_t items, size_t group_size)
 {
     TRY(kernel_shape(bench, &copy->kernel, items / group_size, group_size));
     copy->expected = arena_alloc(bench->arena, items, sizeof(cl_uint));
     copy->received = arena_alloc(bench->arena, items, sizeof(cl_uint));
     if (!copy->expected || !copy->received)
         return FAIL_MEMORY(bench->error);
-    change_expected(copy);
-    TRY(bench_buffer(bench, byte_count(copy), copy->expected, &copy->source));
-    TRY(bench_buffer(bench, byte_count(copy), copy->received, &copy->destination));
+    TRY(bench_buffer(bench, byte_count(copy), NULL, &copy->source));
+    TRY(bench_buffer(bench, byte_count(copy), NULL, &copy->destination));
+    TRY(CL_CALL(bench->error, clEnqueueWriteBuffer, queue, copy->destination, CL_TRUE, 0,
+                byte_count(copy), copy->received, 0, NULL, NULL));
+    TRY(copy_change_source(bench, queue, copy) && queue_finish(bench, queue));
     TRY(CL_CALL(bench->error, clSetKernelArg, copy->kernel.handle, 0, sizeof(cl_mem),
                 &copy->source));
     return CL_CALL(bench->error, clSetKernelArg, copy->kernel.handle, 1, sizeof(cl_mem),

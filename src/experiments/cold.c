@@ -72,7 +72,7 @@ static bool measure_cold(struct bench *bench, struct recording *recording)
     add_sample(build, (double)(clock_now_ns() - begin_ns));
 
     TRY(bench_step(bench, "the first launches"));
-    TRY(copy_attach_buffers(bench, &copy, count_of(bench, "cold.items"),
+    TRY(copy_attach_buffers(bench, queue, &copy, count_of(bench, "cold.items"),
                             count_of(bench, "cold.group_size")));
     for (size_t i = 0; i < COUNT_OF(launches); i++) {
         TRY(kernel_record(bench, queue, &copy.kernel) && copy_verify(bench, queue, &copy));

@@ -39,7 +39,7 @@ static bool prepare(struct bench *bench, struct recording *recording, struct lau
                kernel_shape(bench, &launcher->copy.kernel, items / group_size, group_size);
     TRY(bench_step(bench, "building the copy kernel"));
     return copy_build(bench, 0, &launcher->copy) &&
-           copy_attach_buffers(bench, &launcher->copy, items, group_size);
+           copy_attach_buffers(bench, launcher->queue, &launcher->copy, items, group_size);
 }
 
 static bool launch_and_verify(struct bench *bench, const struct launcher *launcher)

@@ -58,8 +58,8 @@ static bool prepare_copy(struct bench *bench, size_t items, size_t group_size, s
     *trial = (struct trial){.kernel = &copy->kernel, .with_event = true, .read_back = copy};
     TRY(bench_step(bench, "building the copy kernel") && copy_build(bench, 0, copy));
     TRY(bench_step(bench, "timing launches") &&
-        copy_attach_buffers(bench, copy, items, group_size));
-    return bench_queue(bench, (struct queue_kind){.profiling = true}, &trial->queue);
+        bench_queue(bench, (struct queue_kind){.profiling = true}, &trial->queue));
+    return copy_attach_buffers(bench, trial->queue, copy, items, group_size);
 }
 
 bool probe_copy(struct bench *bench)

@@ -40,8 +40,13 @@ static struct copier new_copier(cl_command_queue queue, struct launch launch)
                             .bytes = launch.items * sizeof(cl_uint)};
     for (size_t i = 0; i < launch.items; i++)
         copier.sent[i] = (cl_uint)i + 1;
-    copier.from = new_buffer(copier.bytes, copier.sent);
-    copier.to = new_buffer(copier.bytes, copier.back);
+    copier.from = new_buffer(copier.bytes, NULL);
+    copier.to = new_buffer(copier.bytes, NULL);
+    CHECK(clEnqueueWriteBuffer, queue, copier.to, CL_TRUE, 0, copier.bytes, copier.back, 0, NULL,
+          NULL);
+    CHECK(clEnqueueWriteBuffer, queue, copier.from, CL_TRUE, 0, copier.bytes, copier.sent, 0, NULL,
+          NULL);
+    CHECK(clFinish, queue);
     CHECK(clSetKernelArg, launch.kernel, 0, sizeof(cl_mem), &copier.from);
     CHECK(clSetKernelArg, launch.kernel, 1, sizeof(cl_mem), &copier.to);
     return copier;
