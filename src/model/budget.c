@@ -11,7 +11,8 @@
 #define BUDGET_SHARE 0.75
 /* No chain or batch may come near the 2 s after which Windows resets a GPU. */
 #define LONGEST_BATCH_NS (600 * NS_PER_MS)
-enum { FEWEST_COMPARABLE_PROCESSES = 5 };
+/* Fewer give no interval, and no median to speak of. */
+enum { FEWEST_PROCESSES_KEPT = 6, FEWEST_LAUNCHES_KEPT = 20 };
 
 struct fitting {
     struct arena *arena;
@@ -19,6 +20,7 @@ struct fitting {
     struct device_plan device;
     struct speed_profile speed;
     struct properties values;
+    double fewest_launches;
 };
 
 static double known_or(double value, double fallback)
@@ -60,6 +62,7 @@ static void shrink_by(struct fitting *fitting, double factor)
                 fitting->arena, &fitting->values, parameter->key,
                 fmax(parameter->least, ceil(factor * properties_number(asked, parameter->key))));
     }
+    keep_within(fitting, "launch.samples", fitting->fewest_launches, INFINITY);
     const double sync_launch_ns =
         fitting->speed.launch_ns + delay_if_chosen(asked, "sync.kernel", "sync.delay");
     keep_within(fitting, "sync.launches", 0, LONGEST_BATCH_NS / sync_launch_ns);
@@ -97,9 +100,15 @@ static void drop_experiments(struct fitting *fitting)
 
 static void shrink_to_fit(struct fitting *fitting)
 {
+    fitting->fewest_launches =
+        fmin(FEWEST_LAUNCHES_KEPT, properties_number(&fitting->plan->parameters, "launch.samples"));
     shrink_by(fitting, 0);
-    drop_processes_to(fitting, FEWEST_COMPARABLE_PROCESSES);
+    drop_processes_to(fitting, FEWEST_PROCESSES_KEPT);
     drop_experiments(fitting);
+    if (!fits(fitting)) {
+        fitting->fewest_launches = 0;
+        shrink_by(fitting, 0);
+    }
     drop_processes_to(fitting, 1);
     double fitting_factor = 0;
     for (int halvings = 1; halvings <= 24; halvings++) {
