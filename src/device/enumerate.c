@@ -85,5 +85,5 @@ bool enumerate_find(struct arena *arena, const struct identity *wanted, cl_devic
         if (!*handle && platform->status == PLATFORM_FAILED &&
             string_equal(platform->name, wanted->platform))
             return FAIL(error, ERROR_DRIVER, "%s", platform->reason);
-    return *handle || FAIL(error, ERROR_DRIVER, "the driver no longer lists the device");
+    return *handle || FAIL(error, ERROR_DRIVER, DEVICE_NOT_LISTED);
 }

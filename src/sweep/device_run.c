@@ -1,6 +1,7 @@
 #include "sweep/device_run.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "analysis/assemble.h"
 #include "base/os/clock.h"
@@ -62,6 +63,11 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
         struct worker_outcome outcome;
         TRY(worker_run(launcher, &job, &outcome, error));
         TRY(outcome.ending != WORKER_INTERRUPTED || FAIL(error, ERROR_CANCELLED, "interrupted"));
+        if (run->may_rejoin && outcome.reason && strstr(outcome.reason, DEVICE_NOT_LISTED)) {
+            run->may_rejoin = false;
+            job.device.driver = run->found.driver = NULL;
+            continue;
+        }
         job.profile = outcome.profile;
         drop_tasks(&job.tasks, outcome.tasks_done);
         if (job.tasks.count == 0)

@@ -6,6 +6,7 @@
 
 struct device_run {
     struct found_device found;
+    bool may_rejoin; /* Its driver is loaded alone by choice, and may need the others after all. */
     struct profile profile;
     struct device_plan plan;
     struct properties settings;

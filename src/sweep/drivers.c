@@ -50,6 +50,28 @@ struct strings drivers_list(struct arena *arena, const struct strings *environme
     return libraries;
 }
 
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+/* An entry usually names a link, such as libpocl.so.2 for libpocl.so.2.10.0. */
+const char *drivers_find(const struct strings *libraries, const char *loaded_file)
+{
+    const char *found = NULL;
+    const char *loaded = file_name(string_or(loaded_file, ""));
+    const size_t stem = strcspn(loaded, ".") + 1;
+    FOR_EACH (const char *, library, libraries) {
+        if (strncmp(file_name(*library), loaded, stem) != 0)
+            continue;
+        if (found)
+            return NULL;
+        found = *library;
+    }
+    return libraries->count > 1 ? found : NULL;
+}
+
 bool drivers_isolate(struct arena *arena, struct driver_folders *made, const char *library,
                      const char **folder, struct error *error)
 {

@@ -28,10 +28,26 @@ void sweep_close(struct sweep *sweep)
     drivers_remove_folders(sweep->arena, &sweep->folders);
 }
 
+/* Other drivers would only slow each worker's start, and might start threads of their own. */
+static void try_alone(struct sweep *sweep, const struct strings *libraries, struct device_run *run)
+{
+    const char *library = drivers_find(libraries, run->found.identity.driver_library);
+    const char *folder = NULL;
+    struct error then_with_the_others;
+    if (!run->found.driver && library &&
+        drivers_isolate(sweep->arena, &sweep->folders, library, &folder, &then_with_the_others)) {
+        run->found.driver = folder;
+        run->may_rejoin = true;
+    }
+}
+
 bool sweep_take(struct sweep *sweep, const struct found_devices *devices, struct error *error)
 {
     FOR_EACH (const struct found_device, device, devices)
         LIST_PUSH(sweep->arena, &sweep->runs, device_run_begin(device));
+    const struct strings libraries = drivers_list(sweep->arena, &sweep->launcher.environment);
+    FOR_EACH (struct device_run, run, &sweep->runs)
+        try_alone(sweep, &libraries, run);
     sweep->progress.workers = sweep->runs.count * (1 + sweep->report.plan.processes);
     return arena_check(sweep->arena, error) &&
            budget_check_size(&sweep->report.plan, sweep->runs.count, error);
