@@ -60,15 +60,18 @@ static bool record(struct measuring *measuring, struct bench *bench,
                    const struct device_plan *fitted, struct device_report *device,
                    struct recordings *recordings)
 {
-    FOR_EACH (const char *, name, &measuring->report->plan.experiments) {
-        const bool is_skipped = strings_has(&fitted->skipped, *name);
+    const struct strings tasks =
+        catalog_tasks(measuring->arena, &measuring->report->plan.experiments);
+    FOR_EACH (const char *, task, &tasks) {
+        const char *name = catalog_find_task(*task)->name;
+        const bool is_skipped = strings_has(&fitted->skipped, name);
         const bool is_run = !is_skipped && !is_cancelled(measuring);
         const char *failure = NULL;
         struct recording recording;
-        TRY(!is_run || run_experiment(bench, *name, &recording) ||
+        TRY(!is_run || run_experiment(bench, *task, &recording) ||
             survive(measuring, device, &failure));
         if (!is_run || failure)
-            TRY(declare_experiment(bench, *name, &recording));
+            TRY(declare_experiment(bench, name, &recording));
         if (is_skipped)
             budget_mark_skipped(&recording);
         recording.failure = is_cancelled(measuring) ? NULL : failure;
@@ -176,7 +179,9 @@ static bool make_plan(struct measuring *measuring, size_t device_count)
             LIST_PUSH(measuring->arena, &plan->experiments, *name);
     TRY(plan->experiments.count > 0 ||
         FAIL(error, ERROR_USAGE, "cold needs a fresh process: use the command line"));
-    measuring->fraction_per_task = 1 / (double)(device_count * (1 + plan->experiments.count));
+    measuring->fraction_per_task =
+        1 /
+        (double)(device_count * (1 + catalog_tasks(measuring->arena, &plan->experiments).count));
     return budget_check_size(plan, device_count, error);
 }
 

@@ -10,6 +10,7 @@ struct experiment {
      * even where the driver is dead. */
     void (*declare)(struct bench *bench, struct recording *recording);
     bool (*measure)(struct bench *bench, struct recording *recording);
+    bool (*measure_epilogue)(struct bench *bench, struct recording *recording);
 };
 
 extern const struct experiment cold_experiment;

@@ -98,14 +98,18 @@ bool declare_experiment(struct bench *bench, const char *name, struct recording 
     return arena_check(bench->arena, bench->error);
 }
 
-bool run_experiment(struct bench *bench, const char *name, struct recording *recording)
+bool run_experiment(struct bench *bench, const char *task, struct recording *recording)
 {
+    const struct catalog_entry *entry = catalog_find_task(task);
+    const char *name = entry ? entry->name : task;
     TRY(declare_experiment(bench, name, recording));
+    const struct experiment *experiment = find_experiment(name);
+    const bool is_epilogue = !string_equal(task, name);
     bench->task = recording->experiment;
     /* An experiment that needs a fresh process times the context itself. */
-    bool succeeded = commands_prepare(bench) &&
-                     (catalog_find(name)->needs_fresh_process || connect(bench)) &&
-                     find_experiment(name)->measure(bench, recording);
+    bool succeeded =
+        commands_prepare(bench) && (catalog_find(name)->needs_fresh_process || connect(bench)) &&
+        (is_epilogue ? experiment->measure_epilogue : experiment->measure)(bench, recording);
     if (!succeeded && bench->error->kind == ERROR_UNSUPPORTED) {
         mark_results(recording, "", RESULT_UNSUPPORTED,
                      arena_copy(bench->arena, bench->error->message));

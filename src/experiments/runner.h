@@ -10,4 +10,4 @@ bool run_probe(struct bench *bench, const char *probe);
 bool declare_experiment(struct bench *bench, const char *name, struct recording *recording);
 
 /* Declares and measures. What the device cannot do is noted in the results, and no failure. */
-bool run_experiment(struct bench *bench, const char *name, struct recording *recording);
+bool run_experiment(struct bench *bench, const char *task, struct recording *recording);

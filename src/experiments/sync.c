@@ -64,6 +64,8 @@ static const struct way_to_wait {
      wait_for_callback},
 };
 
+enum { BY_CALLBACK = COUNT_OF(ways_to_wait) - 1 };
+
 static void declare_sync(struct bench *bench, struct recording *recording)
 {
     declare(bench, recording,
@@ -185,21 +187,33 @@ static bool time_way_to_wait(const struct sync *sync, const struct way_to_wait *
     return queue_finish(bench, sync->queue) && commands_release(bench, bench->error);
 }
 
+static bool prepare(struct sync *sync)
+{
+    struct bench *bench = sync->bench;
+    TRY(bench_step(bench, "creating a queue") &&
+        bench_queue(bench, (struct queue_kind){0}, &sync->queue));
+    return create_chosen_kernel(bench, sync->recording, sync->queue, &sync->kernel);
+}
+
 static bool measure_sync(struct bench *bench, struct recording *recording)
 {
     static bool (*const batchings[])(const struct sync *) = {time_wait_each, time_wait_every,
                                                              time_wait_once};
     struct sync sync = {.bench = bench, .recording = recording};
-    TRY(bench_step(bench, "creating a queue") &&
-        bench_queue(bench, (struct queue_kind){0}, &sync.queue));
-    TRY(create_chosen_kernel(bench, recording, sync.queue, &sync.kernel));
+    TRY(prepare(&sync));
     for (size_t turn = 0; turn < COUNT_OF(batchings); turn++)
         TRY(batchings[rotated(bench, turn, COUNT_OF(batchings))](&sync));
-    /* These go last: a driver may start a thread for callbacks, and keep it. */
-    TRY(bench->callback_gate || gate_create(&bench->callback_gate, bench->error));
-    for (size_t turn = 0; turn < COUNT_OF(ways_to_wait); turn++)
-        TRY(time_way_to_wait(&sync, &ways_to_wait[rotated(bench, turn, COUNT_OF(ways_to_wait))]));
+    for (size_t turn = 0; turn < BY_CALLBACK; turn++)
+        TRY(time_way_to_wait(&sync, &ways_to_wait[rotated(bench, turn, BY_CALLBACK)]));
     return true;
 }
 
-const struct experiment sync_experiment = {"sync", declare_sync, measure_sync};
+/* After its first callback, NVIDIA's driver takes 2 µs longer over every launch in the process. */
+static bool measure_callback(struct bench *bench, struct recording *recording)
+{
+    struct sync sync = {.bench = bench, .recording = recording};
+    TRY(bench->callback_gate || gate_create(&bench->callback_gate, bench->error));
+    return prepare(&sync) && time_way_to_wait(&sync, &ways_to_wait[BY_CALLBACK]);
+}
+
+const struct experiment sync_experiment = {"sync", declare_sync, measure_sync, measure_callback};

@@ -12,7 +12,7 @@
 const struct catalog_entry catalog[] = {
     {"cold", "Why is the first launch slow?", 1, true, estimate_cold},
     {"launch", "Where does one launch's time go?", 1, false, estimate_launch},
-    {"sync", "Wait after each launch, or once? How?", 1, false, estimate_sync},
+    {"sync", "Wait after each launch, or once? How?", 1, false, estimate_sync, "sync.callback"},
     {"observer", "What does profiling itself cost?", 1, false, estimate_observer},
     {"grid", "Why is an empty kernel not free?", 1, false, estimate_grid},
     {"gap", "How long is the device idle between dependent kernels?", 1, false, estimate_gap},
@@ -98,6 +98,25 @@ const struct catalog_entry *catalog_find(const char *name)
         if (string_equal(catalog[i].name, name))
             return &catalog[i];
     return NULL;
+}
+
+struct strings catalog_tasks(struct arena *arena, const struct strings *experiments)
+{
+    struct strings tasks = {0};
+    FOR_EACH (const char *, name, experiments)
+        LIST_PUSH(arena, &tasks, *name);
+    for (size_t i = 0; i < catalog_size; i++)
+        if (catalog[i].epilogue && strings_has(experiments, catalog[i].name))
+            LIST_PUSH(arena, &tasks, catalog[i].epilogue);
+    return tasks;
+}
+
+const struct catalog_entry *catalog_find_task(const char *task)
+{
+    for (size_t i = 0; i < catalog_size; i++)
+        if (string_equal(catalog[i].epilogue, task))
+            return &catalog[i];
+    return catalog_find(task);
 }
 
 const struct parameter *catalog_find_parameter(const char *key)

@@ -16,6 +16,8 @@ struct catalog_entry {
     size_t method_version; /* Raise it when the figures stop being comparable. */
     bool needs_fresh_process;
     struct cost (*estimate)(const struct properties *values, const struct speed_profile *speed);
+    /* The name of a part that would disturb later experiments, and so runs after them all. */
+    const char *epilogue;
 };
 
 /* In the order in which a worker runs them. */
@@ -25,6 +27,11 @@ extern const struct parameter catalog_parameters[];
 extern const size_t catalog_parameter_count;
 
 const struct catalog_entry *catalog_find(const char *name);
+
+/* A task is an experiment's name or an epilogue's. The order is that in which they run. */
+struct strings catalog_tasks(struct arena *arena, const struct strings *experiments);
+const struct catalog_entry *catalog_find_task(const char *task);
+
 const struct parameter *catalog_find_parameter(const char *key);
 
 /* The part of the key after the experiment's name, or NULL if it is another's. */

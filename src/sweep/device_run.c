@@ -7,6 +7,7 @@
 #include "base/os/clock.h"
 #include "base/string.h"
 #include "model/budget.h"
+#include "model/catalog.h"
 
 /* These keep a device that hangs to a few time-outs. */
 enum { MOST_PROBE_HANGS = 2, MOST_EXPERIMENT_HANGS = 2, MOST_HANGS_IN_A_ROW = 3 };
@@ -92,11 +93,13 @@ static struct strings experiments_to_run(struct arena *arena, const struct plan 
                                          const struct device_run *run)
 {
     struct strings tasks = {0};
-    FOR_EACH (const char *, name, &plan->experiments) {
+    const struct strings planned = catalog_tasks(arena, &plan->experiments);
+    FOR_EACH (const char *, name, &planned) {
         size_t hangs = 0;
         FOR_EACH (const char *, hung, &run->hung)
             hangs += string_equal(*hung, *name);
-        if (hangs < MOST_EXPERIMENT_HANGS && !strings_has(&run->plan.skipped, *name))
+        if (hangs < MOST_EXPERIMENT_HANGS &&
+            !strings_has(&run->plan.skipped, catalog_find_task(*name)->name))
             LIST_PUSH(arena, &tasks, *name);
     }
     return tasks;
@@ -116,17 +119,17 @@ static void keep_outcome(struct arena *arena, struct device_run *run,
 }
 
 static void charge_failure(struct arena *arena, struct device_run *run,
-                           const struct worker_outcome *outcome, const char *experiment,
+                           const struct worker_outcome *outcome, const char *task,
                            struct process *process)
 {
-    const struct recording failed = {.experiment = experiment,
+    const struct recording failed = {.experiment = catalog_find_task(task)->name,
                                      .process = run->processes.count,
                                      .failure = note_failure(arena, run, outcome)};
     LIST_PUSH(arena, &run->recordings, failed);
     process->outcome = PROCESS_FAILED;
     process->reason = string_or(process->reason, failed.failure);
     if (outcome->ending == WORKER_HUNG) {
-        LIST_PUSH(arena, &run->hung, experiment);
+        LIST_PUSH(arena, &run->hung, task);
         run->hangs_in_a_row++;
     }
 }

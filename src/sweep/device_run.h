@@ -13,7 +13,7 @@ struct device_run {
     struct processes processes;
     struct recordings recordings;
     struct strings failures;
-    struct strings hung; /* An experiment's name, for each time that it hung. */
+    struct strings hung; /* A task's name, for each time that it hung. */
     size_t hangs_in_a_row;
 };
 

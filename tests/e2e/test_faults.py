@@ -93,7 +93,7 @@ class LastingFaults(Case):
     def test_a_call_that_always_crashes_costs_only_its_experiment(self):
         report = self.sweep_device(*SHORT, fault="clSetEventCallback crash", status=3)
         self.assertEqual(experiments_missing_from(report, 0), {"sync"})
-        self.assertIn("waiting by callback", results(report)["sync.each"]["reason"])
+        self.assertIn("waiting by callback", results(report)["sync.callback"]["reason"])
 
     def test_a_crash_while_probing_is_survived(self):
         report = self.sweep_device(*SHORT, fault=f"clFinish crash process={PROBING_PROCESS}",

@@ -99,6 +99,7 @@ void release_delay(const struct delay *delay);
 void run_cold(void);
 void run_launch(void);
 void run_sync(void);
+void run_callback(void);
 void run_observer(void);
 void run_grid(void);
 void run_gap(void);

@@ -133,8 +133,17 @@ void run_sync(void)
     const struct launch launch = new_empty_launch(1, 1);
     for (size_t turn = 0; turn < LENGTH(loops); turn++)
         loops[in_turn(turn, LENGTH(loops))](queue, &launch);
-    for (size_t turn = 0; turn < WAYS; turn++)
-        wait_by(queue, &launch, (enum way)in_turn(turn, WAYS));
+    for (size_t turn = 0; turn < WAYS - 1; turn++)
+        wait_by(queue, &launch, (enum way)in_turn(turn, WAYS - 1));
+    CHECK(clReleaseKernel, launch.kernel);
+    CHECK(clReleaseCommandQueue, queue);
+}
+
+void run_callback(void)
+{
+    cl_command_queue queue = new_queue(0);
+    const struct launch launch = new_empty_launch(1, 1);
+    wait_by(queue, &launch, (enum way)(WAYS - 1));
     CHECK(clReleaseKernel, launch.kernel);
     CHECK(clReleaseCommandQueue, queue);
 }
