@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# The slow checks of ./dev test --all: another loader, another processor, Windows, and installing.
+# Name some of them to run only those: loader, aarch64, windows, install.
+set -uo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+check_installing() (
+    set -e
+    .dev/install.sh build mingw windows package
+    bash .dev/package.sh
+    # shellcheck source=.dev/cross/wine.sh
+    source .dev/cross/wine.sh
+    python3 -B tests/install/test_install.py
+    python3 -B tests/install/test_zip.py
+)
+
+checks=("$@")
+[[ $# -gt 0 ]] || checks=(loader aarch64 windows install)
+failed=()
+for check in "${checks[@]}"; do
+    echo "== $check"
+    case $check in
+    loader) bash .dev/cross/test-cuda-loader.sh ;;
+    aarch64) bash .dev/cross/test-aarch64.sh ;;
+    windows) bash .dev/windows.sh ;;
+    install) check_installing ;;
+    *) echo "There is no such check; choose from loader, aarch64, windows, install." >&2 && false ;;
+    esac
+    # shellcheck disable=SC2181 # After ||, `set -e` would have no effect inside a check.
+    [[ $? -eq 0 ]] || failed+=("$check")
+done
+
+if [[ ${#failed[@]} -gt 0 ]]; then
+    echo "portability: failed: ${failed[*]}"
+    exit 1
+fi
+echo "portability: nothing failed"
