@@ -129,9 +129,6 @@ static void weigh(struct hearing *hearing, const struct figure_kind *kind, enum 
 
 static void compare_figure(struct hearing *hearing, const struct figure *figure)
 {
-    const char *id = figure->kind->id;
-    if (!pair_wants_result(hearing->options, id))
-        return;
     struct obstacle obstacle;
     const struct figure_kind *kind = figure->kind;
     if (obstacle_find(hearing->arena, hearing->pair, &kind, &obstacle)) {
@@ -157,6 +154,35 @@ static void compare_figures(struct hearing *hearing, const struct subject *subje
     }
 }
 
+/* Whether a wanted part of `whole` was let off because the whole did not follow it. */
+static bool excuses_a_part(const struct hearing *hearing, const struct compared_result *whole)
+{
+    FOR_EACH (const struct figure, figure, &hearing->pair->base->latest->figures) {
+        const struct figure_kind *kind = figure->kind;
+        if (!string_equal(kind->part_of, whole->id) ||
+            !pair_wants_result(hearing->options, kind->id))
+            continue;
+        const struct compared_result *part =
+            compared_results_find(&hearing->device->results, kind->id, whole->statistic);
+        if (part && part->verdict == VERDICT_NOT_COMPARED && !isnan(part->delta))
+            return !verdict_is_bad(whole->verdict);
+    }
+    return false;
+}
+
+/* Only now, for a part cannot be judged without its whole and its sibling. */
+static void drop_unwanted(struct hearing *hearing)
+{
+    struct compared_results *results = &hearing->device->results;
+    struct compared_results kept = {0};
+    FOR_EACH (const struct compared_result, result, results)
+        if (pair_wants_result(hearing->options, result->id) || excuses_a_part(hearing, result))
+            LIST_PUSH(&hearing->scratch, &kept, *result);
+    results->count = 0;
+    FOR_EACH (const struct compared_result, result, &kept)
+        LIST_PUSH(hearing->arena, results, *result);
+}
+
 void pair_compare(struct arena *arena, const struct pair *pair,
                   const struct compare_options *options, const struct family_sizes *sizes,
                   struct compared_device *device)
@@ -174,6 +200,8 @@ void pair_compare(struct arena *arena, const struct pair *pair,
     compare_figures(&hearing, pair->base);
     compare_figures(&hearing, pair->new);
     phases_excuse_moved_time(arena, pair->base->latest, &device->results);
+    if (options->only.count > 0)
+        drop_unwanted(&hearing);
     device->moved_most = phases_moved_most(pair->base->latest, &device->results);
     arena->failed |= hearing.scratch.failed;
     arena_release(&hearing.scratch);
