@@ -70,6 +70,7 @@ struct compared_device {
     const char *moved_most; /* The id of the phase whose median moved most in time, or NULL. */
     struct properties host_controls; /* For each control, new over base. */
     struct compared_results results;
+    bool has_namesake; /* Of its host, name and address. Not saved. */
 };
 
 /* All devices of one name in a fleet, with hosts as the replicates. */

@@ -128,8 +128,9 @@ bool comparison_device_is_notable(const struct comparison *comparison,
 
 const char *comparison_device_name(struct arena *arena, const struct compared_device *device)
 {
-    return arena_format(arena, "%s%s%s%s%s%s", device->simulated ? "[simulated] " : "",
-                        device->name, device->pci ? " at " : "", string_or(device->pci, ""),
+    const char *id = device->has_namesake ? arena_format(arena, " (%s)", device->id) : "";
+    return arena_format(arena, "%s%s%s%s%s%s%s", device->simulated ? "[simulated] " : "",
+                        device->name, id, device->pci ? " at " : "", string_or(device->pci, ""),
                         *device->host ? " on " : "", device->host);
 }
 

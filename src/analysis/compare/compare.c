@@ -303,6 +303,20 @@ static void check_patterns(struct accounting *accounting, const struct side *bas
     }
 }
 
+/* A host's devices are next to each other. */
+static void mark_namesakes(struct compared_devices *devices)
+{
+    for (size_t i = 0; i < devices->count; i++) {
+        struct compared_device *device = &devices->items[i];
+        for (size_t j = i + 1;
+             j < devices->count && string_equal(devices->items[j].host, device->host); j++) {
+            struct compared_device *other = &devices->items[j];
+            if (string_equal(device->name, other->name) && string_equal(device->pci, other->pci))
+                device->has_namesake = other->has_namesake = true;
+        }
+    }
+}
+
 bool compare_sides(struct arena *arena, struct side *base, struct side *new,
                    const struct compare_options *options, struct comparison *comparison,
                    struct error *error)
@@ -321,6 +335,7 @@ bool compare_sides(struct arena *arena, struct side *base, struct side *new,
         check_options_were_used(&accounting, base, new, error));
     check_patterns(&accounting, base);
     weigh_pairs(&accounting);
+    mark_namesakes(&comparison->devices);
     fleet_add_models(arena, comparison);
     comparison_sum_up(comparison);
     return arena_check(arena, error);
