@@ -158,12 +158,26 @@ static struct candidates candidates_of(struct arena *arena, const struct host_gr
     return candidates;
 }
 
+/* A driver that breaks while it lists its devices leaves none to take the blame. */
+static void check_sweeps(struct accounting *accounting, const struct host_group *base,
+                         const struct host_group *new)
+{
+    if (accounting->options->selectors.count > 0 ||
+        !base->sources.items[base->sources.count - 1]->complete)
+        return;
+    for (size_t i = 0; i < new->sources.count; i++)
+        if (!new->sources.items[i]->complete)
+            ADD_PROBLEM(accounting, "%s is incomplete: part of its sweep failed",
+                        new->sources.items[i]->file);
+}
+
 static bool pair_devices(struct accounting *accounting, const struct host_group *base,
                          const struct host_group *new, struct error *error)
 {
     const struct matching matching = {candidates_of(accounting->arena, base),
                                       candidates_of(accounting->arena, new),
                                       string_equal(base->name, new->name)};
+    const size_t problems_before = accounting->comparison->problems.count;
     TRY(matching_solve(accounting->arena, &matching, &accounting->options->pairs,
                        &accounting->pairs_used, error));
     for (size_t i = 0; i < matching.base.count; i++) {
@@ -183,6 +197,8 @@ static bool pair_devices(struct accounting *accounting, const struct host_group 
         if (!matching.new.items[i].partner && !matching.new.items[i].is_ambiguous)
             add_device(accounting, (struct pair){.new = &new->subjects.items[i]},
                        VERDICT_NOT_COMPARED, "not in the baseline");
+    if (accounting->comparison->problems.count == problems_before)
+        check_sweeps(accounting, base, new);
     return true;
 }
 
