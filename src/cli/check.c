@@ -1,3 +1,4 @@
+#include "base/os/file.h"
 #include "base/string.h"
 #include "cli/comparing.h"
 #include "cli/counterparts.h"
@@ -128,6 +129,23 @@ static bool rehearse(struct check *check)
                          &comparison, check->invocation->error);
 }
 
+/* With its baseline replaced, a check that failed would pass the next time. */
+static bool check_destination(struct invocation *invocation, const char *base,
+                              const char *destination)
+{
+    struct error *error = invocation->error;
+    if (!destination)
+        return true;
+    if (string_equal(destination, "-"))
+        return FAIL(error, ERROR_USAGE, "--save takes a file or a folder");
+    if (string_equal(destination, base) && !file_is_folder(base))
+        return FAIL(error, ERROR_USAGE, "--save %s would replace the baseline; name another file",
+                    destination);
+    if (string_equal(destination, arguments_value(&invocation->arguments, "output")))
+        return FAIL(error, ERROR_USAGE, "--save and --output both name %s", destination);
+    return true;
+}
+
 /* Each measurement is judged alone and both must fail, so the second can only lower the rate of
  * false alarms. Pooling them, or keeping the worse, would raise it. */
 static bool check(struct invocation *invocation)
@@ -139,8 +157,7 @@ static bool check(struct invocation *invocation)
     struct comparison second;
     TRY(paths->count == 1 || FAIL(invocation->error, ERROR_USAGE,
                                   "check takes one baseline, a report or a folder of them"));
-    TRY(!string_equal(destination, "-") ||
-        FAIL(invocation->error, ERROR_USAGE, "--save takes a file or a folder"));
+    TRY(check_destination(invocation, paths->items[0], destination));
     TRY(comparing_prepare(invocation, &check.options) && load_baseline(&check, paths->items[0]) &&
         rehearse(&check));
     TRY(saving_check(invocation->arena, destination, invocation->error) &&
