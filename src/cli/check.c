@@ -53,7 +53,7 @@ static bool load_baseline(struct check *check, const char *path)
     struct report latest;
     TRY(!string_equal(path, "-") ||
         FAIL(invocation->error, ERROR_USAGE, "check needs its baseline in a file or a folder"));
-    TRY(comparing_load(invocation, path, &check->base, &check->options.problems) &&
+    TRY(comparing_load(invocation, path, NULL, &check->base, &check->options.problems) &&
         choose_host(check, path));
     const char *file = check->host.sources.items[check->host.sources.count - 1]->file;
     TRY(report_load(invocation->arena, file, &latest, invocation->error));

@@ -84,8 +84,8 @@ static bool load_file(struct invocation *invocation, const char *path, struct si
     return loaded && arena_check(invocation->arena, invocation->error);
 }
 
-bool comparing_load(struct invocation *invocation, const char *path, struct side *side,
-                    struct strings *problems)
+bool comparing_load(struct invocation *invocation, const char *path, const char *except,
+                    struct side *side, struct strings *problems)
 {
     struct error *error = invocation->error;
     if (!file_is_folder(path))
@@ -94,7 +94,7 @@ bool comparing_load(struct invocation *invocation, const char *path, struct side
     TRY(folder_list(invocation->arena, path, ".json", &files, error));
     TRY(files.count > 0 || FAIL(error, ERROR_FILE, "%s: the folder holds no .json file", path));
     FOR_EACH (const char *, file, &files) {
-        if (load_file(invocation, *file, side))
+        if (string_equal(*file, except) || load_file(invocation, *file, side))
             continue;
         TRY(error->kind == ERROR_FILE);
         LIST_PUSH(invocation->arena, problems, arena_copy(invocation->arena, error->message));
