@@ -1,6 +1,7 @@
 /* A suite for each device and model, and a case for each result. What was not decided is skipped.
  */
 #include <math.h>
+#include <string.h>
 
 #include "reporter/comparison_formats.h"
 #include "reporter/comparison_wording.h"
@@ -13,6 +14,14 @@ struct suite {
     struct text cases;
     size_t counts[OUTCOME_COUNT];
 };
+
+/* XML forbids U+FFFE and U+FFFF, even as references. They become U+FFFD. */
+static void replace_noncharacters(struct text *out)
+{
+    for (char *at = out->bytes; at && (at = strstr(at, "\xEF\xBF")) != NULL; at += 2)
+        if (at[2] == '\xBE' || at[2] == '\xBF')
+            at[2] = '\xBD';
+}
 
 static void attribute(struct text *out, const char *name, const char *value)
 {
@@ -104,4 +113,5 @@ void render_comparison_junit(const struct rendering *rendering, const struct com
         write_suite(rendering->out, &suite, strings_join(arena, &account, ". "));
     }
     text_add(rendering->out, "</testsuites>\n");
+    replace_noncharacters(rendering->out);
 }
