@@ -1,5 +1,5 @@
 subdir('sim')
-foreach folder : ['unit', 'library', 'trace', 'bench', 'e2e']
+foreach folder : ['unit', 'compare', 'library', 'trace', 'bench', 'e2e']
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)
   endif
