@@ -1,0 +1,98 @@
+"""Histories and fleets."""
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+from comparing import TRIP, Case, rows, scaled
+from harness import device
+
+
+class History(Case):
+    def runs(self, *factors):
+        return [self.report(self.gpu(factor=factor)) for factor in factors]
+
+    def test_the_spread_between_runs_widens_the_interval(self):
+        new, = self.runs(2)
+        steady = self.compare(self.runs(1, 1, 1), new, verdict="regressed")
+        self.assert_holds(steady["devices"][0], {
+            "base_files": ["base/0.json", "base/1.json", "base/2.json"], "base_processes": 15})
+        row = rows(self.compare(self.runs(0.5, 1, 2), new, verdict="inconclusive"))[TRIP]
+        self.assertLess(row["ratio_low"], 1)
+
+    def test_mixed_driver_versions_are_refused_with_the_files(self):
+        renamed = {"id": "other", "name": "Renamed"}
+        for change in ({}, renamed):
+            base = [self.report(), self.report(self.gpu(driver_version="2.0", **change))]
+            complaint = self.run_compare(base, self.report(), status=2).stderr
+            self.assertIn("1.0: base/0.json", complaint)
+            self.assertIn("2.0: base/1.json", complaint)
+
+    def test_an_unreadable_file_is_named_and_makes_it_incomplete(self):
+        base = self.write("base", self.runs(1, 1))
+        (self.folder / base / "cut.json").write_text('{"format": "cllatency-report"')
+        (self.folder / base / "notes.txt").write_text("not a report")
+        same, slower = (self.write(f"new{by}", *self.runs(by)) for by in (1, 5))
+        problem, = self.judge("compare", base, same, verdict="inconclusive", status=3)["problems"]
+        self.assertIn("cut.json", problem)
+        self.assertFalse(self.judge("compare", base, slower, verdict="regressed")["complete"])
+
+    def test_a_report_is_not_part_of_its_own_baseline(self):
+        history = self.write("history", self.runs(1) + [
+            self.report(self.gpu(factor=5, driver_version="2.0"))])
+        for folder in (history, f"{history}/"):
+            entry, = self.judge("compare", folder, "history/1.json", verdict="regressed")["devices"]
+            self.assertEqual(entry["base_files"], ["history/0.json"])
+
+    def test_simultaneous_writers_never_collide(self):
+        self.simulate(device())
+        run = ("run", "-e", "launch", "--processes", 1, "--samples", 10, "-o", "shared/deep/")
+        with ThreadPoolExecutor(6) as pool:
+            list(pool.map(lambda _: self.cllatency(*run), range(6)))
+        entry, = self.judge("compare", "shared/deep", "shared/deep", verdict="unchanged")["devices"]
+        self.assertEqual(len(entry["base_files"]), 6)
+
+
+class Fleet(Case):
+    def fleet(self, seed, factor=1, hosts=12, noise=0.02):
+        """Its hosts differ by far more than any change looked for."""
+        chance = random.Random(seed)
+        return [self.report(*(scaled(self.gpu(number), factor * (1 + host), chance, noise)
+                              for number in range(2)), host=f"node{host:02}")
+                for host in range(hosts)]
+
+    def test_each_device_is_held_against_itself(self):
+        comparison = self.compare(self.fleet(1), self.fleet(2)[::-1], "--threshold", 20,
+                                  verdict="unchanged")
+        model, = comparison["models"]
+        self.assert_holds(model, {"name": "Simulated GPU", "hosts": 12, "verdict": "unchanged"})
+        self.assertEqual(len(comparison["devices"]), 24)
+
+    def test_the_model_shows_a_change_that_no_single_device_could(self):
+        comparison = self.compare(self.fleet(1, hosts=30, noise=0.25),
+                                  self.fleet(2, 1.3, hosts=30, noise=0.25), verdict="regressed")
+        model, = comparison["models"]
+        self.assertEqual(rows(model)[TRIP]["verdict"], "regressed")
+        self.assertAlmostEqual(rows(model)[TRIP]["ratio"], 1.3, delta=0.12)
+        self.assertNotIn("regressed", {entry["verdict"] for entry in comparison["devices"]})
+
+    def test_one_bad_gpu_is_named(self):
+        base, new = self.fleet(1), self.fleet(2)
+        scaled(new[7]["devices"][1], 4)
+        comparison = self.compare(base, new, verdict="regressed")
+        self.assertEqual([(entry["host"], entry["id"]) for entry in comparison["devices"]
+                          if entry["verdict"] == "regressed"], [("node07", "gpu-1")])
+        self.assertEqual(comparison["models"][0]["verdict"], "unchanged")
+        text = self.run_compare(base, new, status=1).stdout
+        self.assertIn("0000:01:00.0 on node07: regressed", text)
+        self.assertNotIn("node06", text)
+
+    def test_it_is_named_though_its_name_and_address_are_shared(self):
+        base, new = (self.report(self.gpu(1, pci=None), self.gpu(2, factor, pci=None))
+                     for factor in (1, 5))
+        self.assertIn("(gpu-2) on node: regressed", self.run_compare(base, new, status=1).stdout)
+
+    def test_a_missing_host_is_incomplete_and_a_new_one_is_noted(self):
+        whole, short = self.fleet(1, hosts=3, noise=0), self.fleet(1, hosts=2, noise=0)
+        comparison = self.compare(whole, short, verdict="inconclusive", status=3)
+        self.assertEqual(comparison["problems"], ["the host node02 has no new report"])
+        self.assertEqual(comparison["models"], [])
+        self.assertIn("node02", self.compare(short, whole, verdict="unchanged")["notes"][0])
