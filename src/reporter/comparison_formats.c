@@ -16,6 +16,7 @@ static const struct comparison_format formats[] = {
     {"markdown", ".md", render_comparison_markdown},
     {"json", ".json", render_comparison_json},
     {"junit", ".xml", render_comparison_junit},
+    {"html", ".html", render_comparison_html},
 };
 
 bool comparison_format_choose(const char *name, const char *path,

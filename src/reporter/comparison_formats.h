@@ -19,3 +19,4 @@ void render_comparison_markdown(const struct rendering *rendering,
                                 const struct comparison *comparison);
 void render_comparison_junit(const struct rendering *rendering,
                              const struct comparison *comparison);
+void render_comparison_html(const struct rendering *rendering, const struct comparison *comparison);

@@ -11,7 +11,7 @@ OTHER_UUID = "0badcafe-1111-2222-3333-444455556666"
 class Anonymize(saved_reports.Case):
     def measure(self, *arguments, **keys):
         self.simulate(harness.device(uuid=UUID.replace("-", ""), **keys))
-        report = self.sweep("-e", "launch", "--samples", 20, "--processes", 1, *arguments)
+        report = self.sweep("-e", "launch", "--samples", 20, "--processes", 5, *arguments)
         report["host"]["name"] = "orchid.secret.example"
         return report
 
@@ -58,6 +58,15 @@ class Anonymize(saved_reports.Case):
         other = self.anonymize(other)
         self.assertNotEqual(other["host"]["name"], first["host"]["name"])
         self.assertNotEqual(other["devices"][0]["id"], device["id"])
+
+    def test_anonymized_reports_compare_with_one_another(self):
+        for name, latency in (("base.json", 4000), ("new.json", 40000)):
+            report = self.measure(submit_to_start=latency, driver_version=latency)
+            self.save(self.anonymize(report), name)
+        done = self.cllatency("compare", "base.json", "new.json", "--format", "json", status=1)
+        (device,) = json.loads(done.stdout)["devices"]
+        self.assertEqual((device["host"], device["verdict"]), ("host-cf4c4e0b", "regressed"))
+        self.assertIn("submit_to_start", device["moved_most"])
 
     def test_ordinary_words_and_all_figures_stay(self):
         for host in ("gpu", "launch", "cllatency", "NVIDIA", "host", "queue"):

@@ -1,4 +1,5 @@
 """The pages, as a browser shows them."""
+import math
 import re
 import unittest
 
@@ -83,7 +84,7 @@ class Pages(saved_reports.Case):
         self.assertEqual(self.browser.each("[data-chart=devices] > svg:not(.axis)",
                                            "e.children.length"), [1, 4])
         self.assertIn("SIMULATED", self.browser.each(".warning")[0])
-        self.assertIn("untrusted", self.browser.each(".absence")[0])
+        self.assertIn("untrusted: ", self.browser.each(".remark:has(code)")[0])
 
     def test_several_reports_give_a_history_in_order_of_time(self):
         paths = []
@@ -138,6 +139,35 @@ class Pages(saved_reports.Case):
         self.assertEqual(len(self.browser.each("script, img")), 1)
         self.assertEqual(self.browser.each("[data-chart=history]",
                                            "e.dataset.tips.split('|').length")[0], 2)
+
+    def test_a_comparison_shows_ratios_against_the_threshold(self):
+        base, new = saved_reports.hostile_report(), saved_reports.hostile_report()
+        slower = harness.results(new)["sync.each"]
+        slower["process_medians"] = [3 * median for median in slower["process_medians"]]
+        self.show(self.save(base, "base.json"), self.save(new, "new.json"), "--threshold", 25,
+                  command="compare", status=1, width=360)
+        self.assertEqual(self.browser.each("h1"), ["Regressed"])
+        self.assertEqual(self.charts(), {"ratio", "before-after"})
+        self.assertEqual(self.browser.each(".row.regressed summary > :not(svg)")[::3],
+                         ["sync.each", "×3.00"])
+        band, one, dot = self.browser.each(".row.regressed .ratio :is(.band, .mark, circle)",
+                                           "(b => [b.x, b.width])(e.getBBox())")
+        self.assertAlmostEqual((dot[0] + dot[1] / 2 - one[0]) / (band[1] / 2),
+                               math.log(3) / math.log(1.25), delta=0.1)
+        dots = self.browser.each(".row.regressed .new circle")
+        self.assertEqual(len(dots), len(slower["process_medians"]))
+        self.assert_shows(dots[-1], max(slower["process_medians"]))
+        self.assertIn(HOSTILE_SHOWN, self.browser.each("h3")[0])
+        self.assertEqual(len(self.browser.each("script, img")), 1)
+        self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
+
+    @harness.slow
+    def test_real_drivers_one_of_them_with_unusable_stamps(self):
+        self.use_real_drivers("pocl", "rusticl")
+        self.show(self.save(self.sweep("--quick", "-e", "launch,pipeline")))
+        self.assertEqual(self.browser.each("[data-chart=devices] > svg:not(.axis)",
+                                           "e.children.length"), [4, 1])
+        self.assertIn("unusable", self.browser.each(".warning")[0])
 
 
 class Size(saved_reports.Case):

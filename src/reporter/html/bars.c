@@ -28,6 +28,20 @@ void bars_span(struct page *page, const struct scale *scale, struct extent span,
                colour, plot_percent(from).text, plot_percent(fmax(to - from, 0.003)).text, tip);
 }
 
+void bars_interval(struct page *page, const struct scale *scale, struct extent interval,
+                   const char *classes)
+{
+    if (!(interval.high > interval.low))
+        return;
+    page_write(page, "<line class=\"%s\" x1=\"%s\" x2=\"%s\" y1=\"50%%\" y2=\"50%%\"/>", classes,
+               plot_percent(scale_place(scale, interval.low)).text,
+               plot_percent(scale_place(scale, interval.high)).text);
+    if (interval.low < scale->low)
+        page_write(page, "<text class=\"arrow\" y=\"50%%\">‹</text>");
+    if (interval.high > scale->high)
+        page_write(page, "<text class=\"arrow\" x=\"100%%\" y=\"50%%\">›</text>");
+}
+
 const char *bars_tip(struct page *page, const struct result *result)
 {
     const char *interval =
@@ -59,7 +73,8 @@ struct extent bars_extent(const struct result_group *group)
         if ((*result)->status == RESULT_OK) {
             extent_include(&extent, (*result)->median);
             /* One wild interval must not shrink every bar. */
-            extent_include(&extent, fmin((*result)->median_high, 1.5 * (*result)->median));
+            if (!isnan((*result)->median_high))
+                extent_include(&extent, fmin((*result)->median_high, 1.5 * (*result)->median));
         }
     }
     return extent;
@@ -70,10 +85,7 @@ static void add_bar(struct page *page, const struct scale *scale, const struct r
     page_write(page, "<span>%s</span><svg>", wording_label(result));
     bars_span(page, scale, (struct extent){0, result->median}, result_clock_names[result->clock],
               bars_tip(page, result));
-    if (result->median_high > result->median_low)
-        page_write(page, "<line class=\"ink\" x1=\"%s\" x2=\"%s\" y1=\"50%%\" y2=\"50%%\"/>",
-                   plot_percent(scale_place(scale, result->median_low)).text,
-                   plot_percent(scale_place(scale, result->median_high)).text);
+    bars_interval(page, scale, (struct extent){result->median_low, result->median_high}, "ink");
     page_write(page, "</svg><b>%s%s</b>", wording_median(result).text,
                result_host_was_late(result) ? "*" : "");
 }
@@ -107,7 +119,7 @@ static void add_caption(struct page *page, const char *title, const struct resul
     }
     figure_open(page, "", title,
                 arena_format(page->arena, "%s.%s", describe(page->arena, group),
-                             was_late ? " * Includes waiting for the host." : ""));
+                             was_late ? " " LATE_HOST_FOOTNOTE : ""));
     for (size_t clock = 0; clock < COUNT_OF(has_clock); clock++)
         if (has_clock[clock])
             figure_key(page, result_clock_names[clock],

@@ -4,6 +4,8 @@
 #include "reporter/html/page.h"
 #include "reporter/html/scale.h"
 
+#define LATE_HOST_FOOTNOTE "* Includes waiting for the host."
+
 LIST_TYPE(result_group, const struct result *);
 
 void bars_open(struct page *page, const char *kind);
@@ -14,6 +16,10 @@ void bars_close(struct page *page, const struct scale *scale);
 /* One rectangle, inside an svg element. */
 void bars_span(struct page *page, const struct scale *scale, struct extent span, const char *colour,
                const char *tip);
+
+/* A level line, with an arrow where it runs off the axis. */
+void bars_interval(struct page *page, const struct scale *scale, struct extent interval,
+                   const char *classes);
 
 /* What hovering over a result shows. */
 const char *bars_tip(struct page *page, const struct result *result);

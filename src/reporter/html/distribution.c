@@ -4,13 +4,12 @@
 #include "reporter/wording.h"
 
 enum { MOST_BINS = 100, MOST_PROCESS_TIPS = 50, FINEST_COLUMNS = 256, FINEST_ROWS = 64 };
-enum { UNTHINNED = 0, MOST_PROCESS_LABELS = 12 };
+enum { UNTHINNED = 0, LARGE_CHART_DOTS = 2000, MOST_PROCESS_LABELS = 12 };
 
 static const struct layout {
     int height;
     size_t bins;
-    size_t dots;
-} layouts[] = {[CHART_SMALL] = {100, 25, 80}, [CHART_LARGE] = {140, MOST_BINS, 1500}};
+} layouts[] = {[CHART_SMALL] = {100, 25}, [CHART_LARGE] = {140, MOST_BINS}};
 
 static size_t include_samples(struct extent *extent, const struct number_lists *samples)
 {
@@ -36,22 +35,22 @@ struct bins {
 };
 
 static struct bins fill_bins(const struct scale *scale, const struct number_lists *samples,
-                             size_t count, double weight)
+                             size_t count)
 {
     struct bins bins = {count};
     FOR_EACH (const struct numbers, process, samples)
         FOR_EACH (const double, sample, process)
             if (!isnan(*sample))
-                bins.heights[cell_of(scale_place(scale, *sample), count)] += weight;
+                bins.heights[cell_of(scale_place(scale, *sample), count)] += 1;
     for (size_t i = 0; i < count; i++)
         bins.tallest = fmax(bins.tallest, bins.heights[i]);
     return bins;
 }
 
 /* A bin with one sample in a million is still drawn, so that the tail shows. */
-static void draw_bins(const struct plot *plot, const struct bins *bins, const char *classes)
+static void draw_bins(const struct plot *plot, const struct bins *bins)
 {
-    page_write(plot->page, "<path class=\"%s\" d=\"M0 %d", classes, plot->height);
+    page_write(plot->page, "<path class=\"area\" d=\"M0 %d", plot->height);
     int level = plot->height;
     for (size_t i = 0; i < bins->count; i++) {
         const int lowest = plot->height - (bins->heights[i] > 0 ? 2 : 0);
@@ -86,7 +85,8 @@ static void open_figure(struct page *page, const struct result *result, enum cha
 static void histogram(struct page *page, const struct result *result, const struct scale *scale,
                       enum chart_size size)
 {
-    const struct bins bins = fill_bins(scale, &result->samples, layouts[size].bins, 1);
+    const struct bins bins =
+        fill_bins(scale, &result->samples, layouts[result->count < 200 ? CHART_SMALL : size].bins);
     struct strings tips = {0};
     for (size_t i = 0; i < bins.count; i++)
         LIST_PUSH(page->arena, &tips,
@@ -109,49 +109,13 @@ static void histogram(struct page *page, const struct result *result, const stru
                              wording_value(result->unit, result->p99).text,
                              wording_value(result->unit, result->max).text));
     plot_open(&plot);
-    draw_bins(&plot, &bins, "area");
+    draw_bins(&plot, &bins);
     plot_end_paths(&plot);
     const double apart = scale_place(scale, result->p99) - scale_place(scale, result->median);
     if (size == CHART_LARGE)
         plot_mark(&plot, result->median, "median", true);
     if (size == CHART_LARGE && apart > 0.17)
         plot_mark(&plot, result->p99, "p99", false);
-    plot_close(&plot);
-}
-
-void distribution_overlay(struct page *page, const struct sample_set sets[2], enum result_unit unit,
-                          const char *x_title)
-{
-    struct extent extent = NO_EXTENT;
-    const size_t counts[] = {include_samples(&extent, &sets[0].samples),
-                             include_samples(&extent, &sets[1].samples)};
-    if (counts[0] == 0 || counts[1] == 0)
-        return;
-    struct strings tips = {0};
-    struct plot plot = {page,
-                        scale_around(extent, sets[0].median, (enum quantity)unit),
-                        .height = 110,
-                        .kind = "before-after",
-                        .x_title = x_title,
-                        .y_title = "share",
-                        .tips = &tips};
-    const size_t count = counts[0] + counts[1] < 400 ? 25 : 50;
-    const struct bins bins[] = {fill_bins(&plot.x, &sets[0].samples, count, 1 / (double)counts[0]),
-                                fill_bins(&plot.x, &sets[1].samples, count, 1 / (double)counts[1])};
-    plot.y =
-        scale_from_zero((struct extent){0, fmax(bins[0].tallest, bins[1].tallest)}, QUANTITY_SHARE);
-    for (size_t i = 0; i < count; i++)
-        LIST_PUSH(page->arena, &tips,
-                  bins[0].heights[i] + bins[1].heights[i] > 0
-                      ? arena_format(page->arena, "near %s: %s → %s",
-                                     bin_middle(&plot.x, i, count).text,
-                                     number_percent(bins[0].heights[i]).text,
-                                     number_percent(bins[1].heights[i]).text)
-                      : "");
-    plot_open(&plot);
-    for (size_t side = 0; side < 2; side++)
-        draw_bins(&plot, &bins[side], arena_format(page->arena, "veil %s", sets[side].colour));
-    plot_end_paths(&plot);
     plot_close(&plot);
 }
 
@@ -260,8 +224,10 @@ static void label_processes(const struct plot *plot, size_t count)
 static void in_order(struct page *page, const struct result *result, const struct scale *scale,
                      enum chart_size size)
 {
-    struct scatter scatter = {
-        .samples = &result->samples, .extremes = NO_EXTENT, .most_dots = layouts[size].dots};
+    struct scatter scatter = {.samples = &result->samples,
+                              .extremes = NO_EXTENT,
+                              .most_dots =
+                                  size == CHART_LARGE ? LARGE_CHART_DOTS : page->small_chart_dots};
     const size_t count = include_samples(&scatter.extremes, &result->samples);
     const size_t processes = count > 0 ? result->samples.count : result->process_medians.count;
     const bool is_thinned = count > scatter.most_dots;

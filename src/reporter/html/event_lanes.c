@@ -111,9 +111,11 @@ void event_lanes_figure(struct page *page, const struct device_report *device,
         return;
     const struct scale scale =
         scale_from_zero((struct extent){0, lanes.span.high - lanes.span.low}, QUANTITY_TIME);
+    const char *title = event_table_title(page->arena, table);
     figure_open(page, "wide",
-                arena_format(page->arena, "%s, process %zu", event_table_title(page->arena, table),
-                             table->process),
+                device->processes.count > 1
+                    ? arena_format(page->arena, "%s, process %zu", title, table->process)
+                    : title,
                 lanes.commands <= MOST_SINGLE_COMMANDS
                     ? "Every command, by the event clock."
                     : "The share of the time in which commands ran, by the event clock.");

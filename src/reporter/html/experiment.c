@@ -10,7 +10,7 @@
 #include "reporter/html/stack.h"
 #include "reporter/wording.h"
 
-enum { MOST_OF_A_KIND = 8, MOST_EVENT_TABLES = 4, MOST_CARDS = 64 };
+enum { MOST_OF_A_KIND = 16, MOST_EVENT_TABLES = 4, MOST_CARDS = 64 };
 
 LIST_TYPE(result_groups, struct result_group);
 
@@ -143,7 +143,7 @@ static void add_featured(const struct card *card, bool is_known)
     for (size_t i = card->all.count; i-- > 0;) {
         const struct result *result = card->all.items[i];
         const bool has_primary = featured && featured->role == ROLE_PRIMARY;
-        if (result->status == RESULT_OK &&
+        if (result->status == RESULT_OK && result->count > 1 &&
             (result->role == ROLE_PRIMARY || (!is_known && !has_primary)))
             featured = result;
     }
@@ -162,18 +162,30 @@ static void add_event_lanes(const struct card *card, const char *experiment)
             event_lanes_figure(card->page, card->device, table);
 }
 
+/* Many results share a reason, so each is given once. */
 static void add_absences(const struct card *card)
 {
+    struct arena *arena = card->page->arena;
     struct strings reasons = {0};
+    struct {
+        const char *first;
+        size_t count;
+    } affected[MOST_OF_A_KIND] = {0};
     FOR_EACH (const struct result *, result, &card->all) {
-        if ((*result)->status == RESULT_OK || reasons.count == MOST_OF_A_KIND)
-            continue;
-        const char *reason = wording_absence(card->page->arena, *result);
-        if (!strings_has(&reasons, reason))
-            LIST_PUSH(card->page->arena, &reasons, reason);
+        const char *reason =
+            (*result)->status == RESULT_OK ? NULL : wording_absence(arena, *result);
+        const size_t position = reason ? strings_find(&reasons, reason) : MOST_OF_A_KIND;
+        if (position < MOST_OF_A_KIND && affected[position].count++ == 0) {
+            affected[position].first = (*result)->id;
+            LIST_PUSH(arena, &reasons, reason);
+        }
     }
-    FOR_EACH (const char *, reason, &reasons)
-        page_write(card->page, "<p class=\"dim absence\">%s</p>", *reason);
+    for (size_t i = 0; i < reasons.count; i++)
+        page_write(
+            card->page, "<p class=\"dim remark\"><code>%s</code>%s, %s.</p>", affected[i].first,
+            affected[i].count > 1 ? arena_format(arena, " and %zu more", affected[i].count - 1)
+                                  : "",
+            reasons.items[i]);
 }
 
 static void add_card(struct page *page, const struct subject *subject, const char *experiment)

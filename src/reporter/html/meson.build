@@ -8,6 +8,8 @@ configure_file(input: 'assets.h.in', output: 'assets.h', configuration: page_ass
 
 html_sources = files(
   'bars.c',
+  'change_rows.c',
+  'comparison.c',
   'curve.c',
   'distribution.c',
   'event_lanes.c',

@@ -51,13 +51,7 @@ struct page page_open(const struct rendering *rendering, const char *kind, const
 
 void page_close(struct page *page)
 {
-    page_write(
-        page,
-        "<footer>Every figure names its clock: <span class=\"key host\">host, "
-        "around the calls</span> <span class=\"key event\">event, the driver's "
-        "stamps</span> <span class=\"key kernel\">kernel, read inside it</span>"
-        "<br>Intervals are 95%%, taken across processes. Drawn by cllatency " CLLATENCY_VERSION
-        ".</footer>\n<script>\n");
+    page_write(page, "Drawn by cllatency " CLLATENCY_VERSION ".</footer>\n<script>\n");
     text_add(page->out, page_script);
     page_write(page, "</script>\n</body>\n</html>\n");
 }

@@ -12,10 +12,13 @@ struct page {
     size_t rows_left;
     size_t figures_left;
     size_t features_left;
+    size_t small_chart_dots;
 };
 
 /* Begins the document, and its header up to the main heading. */
 struct page page_open(const struct rendering *rendering, const char *kind, const char *title);
+
+/* Ends the footer, which the caller has begun, and the document. */
 void page_close(struct page *page);
 
 /* Knows %s, %d, %zu and %%. Every %s is escaped, so markup can only come from the pattern. */

@@ -10,7 +10,16 @@
 #include "reporter/html/side_by_side.h"
 #include "reporter/wording.h"
 
-enum { MOST_EVIDENCE_LINKS = 3 };
+enum { MOST_EVIDENCE_LINKS = 3, FINDINGS_IN_AN_OVERVIEW = 3 };
+
+/* The more results a page has, the fewer dots each gets. */
+static size_t dots_for_each(const struct subjects *subjects)
+{
+    double results = 1;
+    FOR_EACH (const struct subject, subject, subjects)
+        results += (double)subject->device->results.count;
+    return (size_t)fmax(60, fmin(40000 / results, 500));
+}
 
 static bool has_history(const struct subjects *subjects)
 {
@@ -59,7 +68,7 @@ static void add_navigation(struct page *page, const struct subjects *subjects)
     if (has_history(subjects))
         page_write(page, "<a href=\"#history\">History</a>");
     FOR_EACH (const struct subject, subject, subjects)
-        page_write(page, "<a href=\"#d%zu\">%s</a>", subject->number, subject->name);
+        page_write(page, "<a href=\"#d%zu\">%s</a>", subject->number, subject->unique_name);
     page_write(page, "</nav>");
 }
 
@@ -67,6 +76,9 @@ static void add_device_warnings(struct page *page, const struct device_report *d
 {
     if (device->identity.simulated)
         page_warn(page, SIMULATED_WARNING);
+    if (device->timestamps.trust == TRUST_UNUSABLE)
+        page_warn(page,
+                  "The driver's stamps are unusable, so nothing is given by the event clock.");
     if (device->status != DEVICE_OK)
         page_warn(page, arena_format(page->arena, "%s: %s", device_status_names[device->status],
                                      string_or(device->reason, "")));
@@ -100,6 +112,15 @@ static void add_finding(struct page *page, const struct subject *subject,
     page_write(page, "</p></li>\n");
 }
 
+static void add_finding_list(struct page *page, const struct subject *subject, size_t from,
+                             size_t to)
+{
+    page_write(page, "<ul class=\"findings\">");
+    for (size_t i = from; i < to; i++)
+        add_finding(page, subject, &subject->device->findings.items[i]);
+    page_write(page, "</ul>");
+}
+
 static void add_findings(struct page *page, const struct subject *subject, bool names_device)
 {
     const struct device_report *device = subject->device;
@@ -109,12 +130,25 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
     add_device_warnings(page, device);
     if (device->findings.count == 0 && device->status == DEVICE_OK)
         page_write(page, "<p class=\"dim\">Nothing stands out.</p>");
-    page_write(page, "<ul class=\"findings\">");
-    FOR_EACH (const struct finding, finding, &device->findings)
-        add_finding(page, subject, finding);
-    FOR_EACH (const char *, note, &device->notes)
-        page_write(page, "<li class=\"note dim\">%s</li>\n", *note);
-    page_write(page, "</ul></section>\n");
+    const size_t count = device->findings.count;
+    const size_t shown =
+        names_device && count > FINDINGS_IN_AN_OVERVIEW ? FINDINGS_IN_AN_OVERVIEW : count;
+    add_finding_list(page, subject, 0, shown);
+    if (shown < count) {
+        page_write(page, "<details class=\"all\"><summary>Also");
+        for (size_t i = shown; i < count; i++)
+            page_write(page, "%s %s", i == shown ? ":" : ",",
+                       page_in_words(page, device->findings.items[i].id));
+        page_write(page, "</summary>");
+        add_finding_list(page, subject, shown, count);
+        page_write(page, "</details>");
+    }
+    FOR_EACH (const char *, note, &device->notes) {
+        page_write(page, "<p class=\"dim remark\">");
+        add_advice(page, *note);
+        page_write(page, "</p>\n");
+    }
+    page_write(page, "</section>\n");
 }
 
 static void add_device(struct page *page, const struct subject *subject, bool names_device)
@@ -141,6 +175,7 @@ void render_html(const struct rendering *rendering, const struct reports *report
         rendering, "OpenCL launch latency",
         subjects.count == 1 ? subjects.items[0].name
                             : arena_format(rendering->arena, "%zu devices", subjects.count));
+    page.small_chart_dots = dots_for_each(&subjects);
     add_byline(&page, reports, &subjects);
     add_warnings(&page, reports);
     add_navigation(&page, &subjects);
@@ -158,6 +193,10 @@ void render_html(const struct rendering *rendering, const struct reports *report
             history_card(&page, subject);
     FOR_EACH (const struct subject, subject, &subjects)
         add_device(&page, subject, has_several);
-    page_write(&page, "</main>\n");
+    page_write(&page,
+               "</main>\n<footer>Clocks: <span class=\"key host\">host, around the calls</span> "
+               "<span class=\"key event\">event, the driver's stamps</span> "
+               "<span class=\"key kernel\">kernel, read inside it</span>"
+               "<br>Intervals are 95%%, taken across processes. ");
     page_close(&page);
 }

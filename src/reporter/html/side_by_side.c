@@ -112,18 +112,23 @@ static void add_launches(const struct overview *overview)
     bars_close(page, is_common ? &scale : &(struct scale){0, 1, QUANTITY_SHARE});
 }
 
-static void add_table_row(const struct overview *overview, const struct result *row)
+/* Returns whether a figure in it needs the footnote. */
+static bool add_table_row(const struct overview *overview, const struct result *row)
 {
+    bool was_late = false;
     struct page *page = overview->page;
-    page_write(page, "<tr><th>%s <small>%s, %s clock</small></th>", wording_label(row),
-               row->experiment, result_clock_names[row->clock]);
+    page_write(page, "<tr><th><b>%s</b> <small>%s, %s clock</small></th>", wording_label(row),
+               row->id, result_clock_names[row->clock]);
     FOR_EACH (const struct subject, subject, overview->subjects) {
         const struct result *result = results_find(&subject->device->results, row->id);
-        page_write(page, "<td class=\"%s\">%s</td>",
-                   result && result->status == RESULT_OK ? "" : "dim",
-                   result ? wording_median(result).text : "-");
+        const bool is_ok = result && result->status == RESULT_OK;
+        page_write(page, "<td class=\"%s\">%s%s</td>", is_ok ? "" : "dim",
+                   result ? wording_median(result).text : "-",
+                   is_ok && result_host_was_late(result) ? "*" : "");
+        was_late |= is_ok && result_host_was_late(result);
     }
     page_write(page, "</tr>\n");
+    return was_late;
 }
 
 static void add_table(const struct overview *overview)
@@ -140,11 +145,14 @@ static void add_table(const struct overview *overview)
                 add_once(page->arena, &rows, result);
     page_write(page, "<div class=\"scroll\"><table><thead><tr><th>Medians</th>");
     FOR_EACH (const struct subject, subject, overview->subjects)
-        page_write(page, "<th>%s</th>", subject->name);
+        page_write(page, "<th>%s</th>", subject->unique_name);
     page_write(page, "</tr></thead>\n");
+    bool was_late = false;
     FOR_EACH (const struct result *, row, &rows)
-        add_table_row(overview, *row);
+        was_late |= add_table_row(overview, *row);
     page_write(page, "</table></div>");
+    if (was_late)
+        page_write(page, "<p class=\"dim\">" LATE_HOST_FOOTNOTE "</p>");
 }
 
 void side_by_side(struct page *page, const struct subjects *subjects)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/compare/matching.h"
 #include "base/string.h"
 #include "reporter/wording.h"
 
@@ -24,23 +25,6 @@ static bool holds_id(const struct report *report, const char *id)
     return false;
 }
 
-static bool agree_where_known(const char *left, const char *right)
-{
-    return !left || !right || string_equal(left, right);
-}
-
-/* An upgrade may rename a device, as PoCL's did, or begin to give its UUID. */
-static bool may_be_renamed(const struct identity *before, const struct identity *after)
-{
-    const bool has_same_place = (before->uuid && after->uuid) ||
-                                string_equal(before->type, "cpu") ||
-                                string_equal(before->name, after->name);
-    return has_same_place && string_equal(before->platform, after->platform) &&
-           string_equal(before->type, after->type) && before->simulated == after->simulated &&
-           agree_where_known(before->uuid, after->uuid) &&
-           agree_where_known(before->pci, after->pci);
-}
-
 static struct subject *find_subject(const struct subjects *subjects, const struct run *run)
 {
     const struct identity *identity = &run->device->identity;
@@ -53,7 +37,7 @@ static struct subject *find_subject(const struct subjects *subjects, const struc
             continue;
         if (string_equal(known->id, identity->id))
             return subject;
-        if (may_be_renamed(known, identity) && !holds_id(run->report, known->id)) {
+        if (matching_may_be_renamed(known, identity) && !holds_id(run->report, known->id)) {
             renamed = subject;
             candidates++;
         }
@@ -111,8 +95,15 @@ struct subjects subjects_gather(struct arena *arena, const struct reports *repor
     FOR_EACH (const struct report *, report, &order)
         FOR_EACH (const struct device_report, device, &(*report)->devices)
             add_run(arena, &subjects, (struct run){*report, device});
-    FOR_EACH (struct subject, subject, &subjects)
+    FOR_EACH (struct subject, subject, &subjects) {
         subject->distinction = distinguish(arena, &subjects, subject);
+        subject->unique_name = subject->name;
+        FOR_EACH (const struct subject, other, &subjects)
+            if (other != subject && subject->unique_name == subject->name &&
+                string_equal(other->name, subject->name))
+                subject->unique_name =
+                    arena_format(arena, "%s · %s", subject->name, subject->distinction);
+    }
     return subjects;
 }
 
@@ -123,7 +114,8 @@ const char *subjects_driver_change(struct arena *arena, const struct run *before
     const struct identity *new = &after->device->identity;
     if (!string_equal(old->driver_version, new->driver_version))
         return arena_format(arena, "%s → %s", old->driver_version, new->driver_version);
-    if (!agree_where_known(old->driver_library, new->driver_library))
+    if (old->driver_library && new->driver_library &&
+        !string_equal(old->driver_library, new->driver_library))
         return arena_format(arena, "%s → %s", old->driver_library, new->driver_library);
     return NULL;
 }

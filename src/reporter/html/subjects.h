@@ -13,6 +13,7 @@ LIST_TYPE(runs, struct run);
 struct subject {
     size_t number;
     const char *name;            /* Says so if it is simulated. */
+    const char *unique_name;     /* With the distinction, if others have its name. */
     const char *distinction;     /* Platform and driver, and what tells it from its namesakes. */
     struct runs runs;            /* Oldest first. */
     const struct report *report; /* Of the latest run, as is the device. */
