@@ -49,14 +49,14 @@ static void add_family(struct arena *arena, struct family family, const struct r
 {
     FOR_EACH (const double, median, &result->process_medians)
         family.repetitions += isnan(*median) ? 0 : 1;
+    const size_t usual_count = family.repetitions > 0 ? result->count / family.repetitions : 0;
     size_t repetition = 0;
     for (size_t process = 0; process < result->process_medians.count; process++) {
         const double median = result->process_medians.items[process];
         if (isnan(median))
             continue;
-        const size_t iterations = process < result->samples.count
-                                      ? result->samples.items[process].count
-                                      : result->count / family.repetitions;
+        const size_t iterations =
+            process < result->samples.count ? result->samples.items[process].count : usual_count;
         open_entry(&family, family.name, iterations, median);
         text_format(family.out, ", \"run_type\": \"iteration\", \"repetition_index\": %zu}",
                     repetition++);

@@ -2,11 +2,10 @@
 #pragma once
 
 #include "reporter/html/page.h"
+#include "reporter/html/result_group.h"
 #include "reporter/html/scale.h"
 
 #define LATE_HOST_FOOTNOTE "* Includes waiting for the host."
-
-LIST_TYPE(result_group, const struct result *);
 
 void bars_open(struct page *page, const char *kind);
 

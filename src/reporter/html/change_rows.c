@@ -16,6 +16,13 @@ struct table {
 
 LIST_TYPE(selection, const struct compared_result *);
 
+static void select_row(struct page *page, struct selection *rows,
+                       const struct compared_result *result)
+{
+    if (list_reserve(page->arena, rows, sizeof(const struct compared_result *), 1))
+        rows->items[rows->count++] = result;
+}
+
 /* Intervals may run off the axis, so that one wild result does not crush the others. */
 static struct scale ratio_scale(const struct selection *rows, double threshold)
 {
@@ -188,13 +195,13 @@ void change_rows(struct page *page, const struct compared_results *results, doub
     size_t folded_failures = 0;
     FOR_EACH (const struct compared_result, result, results)
         if (is_primary_median(result) && comparison_result_is_notable(result))
-            LIST_PUSH(page->arena, &first, result);
+            select_row(page, &first, result);
     FOR_EACH (const struct compared_result, result, results) {
         const bool is_notable = comparison_result_is_notable(result);
         if (is_notable && is_primary_median(result))
             continue;
         const bool is_first = is_notable && first.count < MOST_NOTABLE_ROWS;
-        LIST_PUSH(page->arena, is_first ? &first : &folded, result);
+        select_row(page, is_first ? &first : &folded, result);
         folded_failures += !is_first && compared_result_fails(result);
     }
     if (first.count > 0)

@@ -33,13 +33,13 @@ static struct curve gather(struct arena *arena, const struct result_group *serie
         curve.slope = string_equal(fit, "slope") ? result : curve.slope;
         if (isnan(result->x) || curve.points.count == MOST_POINTS)
             continue;
-        LIST_PUSH(arena, &curve.points, result);
+        result_group_add(arena, &curve.points, result);
         extent_include(&curve.x, result->x);
         extent_include(&curve.y, result->median);
         extent_include(&curve.y, result->median_low);
         extent_include(&curve.y, result->median_high);
     }
-    LIST_SORT(&curve.points, compare_x);
+    list_sort(&curve.points, sizeof(const struct result *), compare_x);
     return curve;
 }
 

@@ -34,7 +34,7 @@ static void add_to_series(struct card *card, const struct result *result)
     if (!found && card->series.count < MOST_OF_A_KIND)
         found = LIST_ADD(arena, &card->series);
     if (found)
-        LIST_PUSH(arena, found, result);
+        result_group_add(arena, found, result);
 }
 
 static void sort_results(struct card *card, const char *experiment)
@@ -44,15 +44,15 @@ static void sort_results(struct card *card, const char *experiment)
     FOR_EACH (const struct result, result, results) {
         if (!string_equal(result->experiment, experiment))
             continue;
-        LIST_PUSH(arena, &card->all, result);
+        result_group_add(arena, &card->all, result);
         if (result->part_of)
             continue;
         if (card->wholes.count < MOST_OF_A_KIND && stack_parts(arena, results, result).count > 0)
-            LIST_PUSH(arena, &card->wholes, result);
+            result_group_add(arena, &card->wholes, result);
         if (result->series)
             add_to_series(card, result);
         else
-            LIST_PUSH(arena, &card->loose[result->unit], result);
+            result_group_add(arena, &card->loose[result->unit], result);
     }
 }
 
@@ -124,7 +124,7 @@ static void add_summaries(const struct card *card)
     struct result_group beside = {0};
     FOR_EACH (const struct result *, result, times)
         if (has_one_stack && *result != card->wholes.items[0])
-            LIST_PUSH(page->arena, &beside, *result);
+            result_group_add(page->arena, &beside, *result);
     if (!has_one_stack && times->count > 1)
         bars_figure(page, NULL, times, bars_extent(times));
     add_stacks(card, &beside);

@@ -29,7 +29,7 @@ static size_t position_of(const struct result_group *group, const struct result 
 static void add_once(struct arena *arena, struct result_group *group, const struct result *result)
 {
     if (position_of(group, result) == group->count && group->count < MOST_TABLE_ROWS)
-        LIST_PUSH(arena, group, result);
+        result_group_add(arena, group, result);
 }
 
 static void survey(struct overview *overview)

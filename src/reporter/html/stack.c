@@ -12,7 +12,7 @@ struct result_group stack_parts(struct arena *arena, const struct results *resul
     struct result_group parts = {0};
     FOR_EACH (const struct result, part, results)
         if (part->part_of && string_equal(part->part_of, whole->id) && parts.count < MOST_PARTS)
-            LIST_PUSH(arena, &parts, part);
+            result_group_add(arena, &parts, part);
     return parts;
 }
 
@@ -26,9 +26,9 @@ struct result_group stack_leaves(struct arena *arena, const struct results *resu
             return (struct result_group){0};
         const struct result_group finer = stack_leaves(arena, results, *part);
         FOR_EACH (const struct result *, leaf, &finer)
-            LIST_PUSH(arena, &leaves, *leaf);
+            result_group_add(arena, &leaves, *leaf);
         if (finer.count == 0)
-            LIST_PUSH(arena, &leaves, *part);
+            result_group_add(arena, &leaves, *part);
     }
     return leaves;
 }

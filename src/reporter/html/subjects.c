@@ -6,15 +6,17 @@
 #include "base/string.h"
 #include "reporter/wording.h"
 
-LIST_TYPE(report_order, const struct report *);
-
-/* Reports of one moment stay as they were given. */
-static int compare_age(const void *left_item, const void *right_item)
+/* Devices of one report, and reports of one moment, stay as they were given. */
+static int compare_age(const void *left_run, const void *right_run)
 {
-    const struct report *left = *(const struct report *const *)left_item;
-    const struct report *right = *(const struct report *const *)right_item;
-    const int order = strcmp(left->created, right->created);
-    return order ? order : (left > right) - (left < right);
+    const struct run *left = left_run;
+    const struct run *right = right_run;
+    const int order = strcmp(left->report->created, right->report->created);
+    if (order != 0)
+        return order;
+    if (left->report != right->report)
+        return left->report > right->report ? 1 : -1;
+    return (left->device > right->device) - (left->device < right->device);
 }
 
 static bool holds_id(const struct report *report, const char *id)
@@ -87,14 +89,14 @@ static const char *distinguish(struct arena *arena, const struct subjects *subje
 
 struct subjects subjects_gather(struct arena *arena, const struct reports *reports)
 {
-    struct report_order order = {0};
+    struct runs runs = {0};
     FOR_EACH (const struct report, report, reports)
-        LIST_PUSH(arena, &order, report);
-    LIST_SORT(&order, compare_age);
+        FOR_EACH (const struct device_report, device, &report->devices)
+            LIST_PUSH(arena, &runs, ((struct run){report, device}));
+    LIST_SORT(&runs, compare_age);
     struct subjects subjects = {0};
-    FOR_EACH (const struct report *, report, &order)
-        FOR_EACH (const struct device_report, device, &(*report)->devices)
-            add_run(arena, &subjects, (struct run){*report, device});
+    FOR_EACH (const struct run, run, &runs)
+        add_run(arena, &subjects, *run);
     FOR_EACH (struct subject, subject, &subjects) {
         subject->distinction = distinguish(arena, &subjects, subject);
         subject->unique_name = subject->name;
