@@ -11,8 +11,11 @@
 #include "reporter/json_write.h"
 #include "reporter/wording.h"
 
-/* Past this many tracks in a table, overlapping commands share their queue's last one. */
-enum { MOST_SPARE_TRACKS = 256 };
+/* Past this many tracks, a queue's overlapping commands share its last one. */
+enum { MOST_TRACKS_OF_A_QUEUE = 64 };
+
+/* Tracks are kept by queue, since a program may make thousands of queues. */
+enum { BUCKETS = 1024 };
 
 struct track {
     double queue;
@@ -32,7 +35,7 @@ struct tracer {
     size_t left_out;
     const char *title; /* Of the table at hand, as are the next two. */
     double shift_ns;
-    struct tracks tracks;
+    struct tracks tracks[BUCKETS];
 };
 
 /* There may be millions of these, and printf would take most of the time. */
@@ -65,17 +68,21 @@ static void add_name(const struct tracer *tracer, const char *kind, size_t tid, 
 /* Viewers drop slices that overlap on one track, as an out-of-order queue's do. */
 static size_t choose_track(struct tracer *tracer, const struct event_row *row)
 {
+    struct tracks *bucket = &tracer->tracks[(size_t)fmin(row->queue, UINT32_MAX) % BUCKETS];
     struct track *chosen = NULL;
-    FOR_EACH (struct track, track, &tracer->tracks)
-        if (track->queue == row->queue && (!chosen || chosen->busy_until_ns > row->start))
+    size_t tried = 0;
+    FOR_EACH (struct track, track, bucket) {
+        if (track->queue == row->queue && (!chosen || chosen->busy_until_ns > row->start)) {
             chosen = track;
-    if (chosen &&
-        (chosen->busy_until_ns <= row->start || tracer->tracks.count >= MOST_SPARE_TRACKS)) {
+            tried++;
+        }
+    }
+    if (chosen && (chosen->busy_until_ns <= row->start || tried == MOST_TRACKS_OF_A_QUEUE)) {
         chosen->busy_until_ns = row->end;
         return chosen->tid;
     }
     const struct track added = {row->queue, row->end, ++tracer->tids};
-    LIST_PUSH(tracer->arena, &tracer->tracks, added);
+    LIST_PUSH(tracer->arena, bucket, added);
     add_name(tracer, "thread_name", added.tid,
              arena_format(tracer->arena, "%s, queue %s%s", tracer->title,
                           number_exact(row->queue).text, chosen ? " (overlapping)" : ""));
@@ -141,7 +148,8 @@ static double beginning_ns(const struct device_report *device, const struct even
 static void add_table(struct tracer *tracer, const struct event_table *table)
 {
     tracer->title = event_table_title(tracer->arena, table);
-    tracer->tracks.count = 0;
+    for (size_t i = 0; i < BUCKETS; i++)
+        tracer->tracks[i].count = 0;
     const size_t count = event_table_row_count(table);
     for (size_t i = 0; i < count; i++) {
         const struct event_row row = event_row_at(table, i);
