@@ -61,7 +61,7 @@ void find_noisy_host(const struct inquiry *inquiry)
         finding.summary =
             say(inquiry, "The host was busy: a load of %s on %s CPUs.",
                 number_fixed(host->load, 1).text, number_fixed(host->cpu_count, 0).text);
-    if (results_find(&inquiry->device->results, "trace.span"))
+    if (is_trace(inquiry))
         finding.advice = "Stop other work, and trace again.";
     if (finding.summary)
         add_finding(inquiry, finding, "launch.round_trip");

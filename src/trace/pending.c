@@ -150,7 +150,7 @@ static void release_batch(const struct collection *collection)
 static void unlock_and_collect(struct queue *queue, enum effort effort)
 {
     if (!queue->first || queue->is_collected_now) {
-        queue->needs_another_look = queue->is_collected_now && effort != EFFORT_GLANCE;
+        queue->needs_another_look |= queue->is_collected_now && effort != EFFORT_GLANCE;
         layer_unlock();
         return;
     }
@@ -166,8 +166,10 @@ static void unlock_and_collect(struct queue *queue, enum effort effort)
         const int64_t seen_ns = clock_now_ns();
         layer_lock();
         spool_batch(&collection, seen_ns);
-        if (queue->needs_another_look)
+        if (queue->needs_another_look) {
+            collection.effort = effort == EFFORT_GLANCE ? EFFORT_THOROUGH : effort;
             rewind_collection(&collection);
+        }
         has_more = queue->is_collected_now = *collection.link && collection.misses_left > 0;
         layer_unlock();
         release_batch(&collection);

@@ -4,7 +4,7 @@ import json
 import jsonschema
 
 import tracing
-from harness import SOURCE, device, findings, results
+from harness import SOURCE, device, findings, results, slow
 from tracing import counts, notes
 
 
@@ -149,6 +149,7 @@ class Limits(tracing.Case):
         self.assertEqual(results(report)["trace.step_on.start_to_end"]["count"], 30)
         self.assertIn("170 commands are only counted, past the limit of 30", notes(report))
 
+    @slow
     def test_a_long_trace_keeps_its_statistics_and_stays_readable(self):
         self.simulate(device())
         report = self.trace_client(launches=200100, every=100)
