@@ -155,6 +155,12 @@ class Ab(Measuring):
         again = self.judge("compare", "kept/a", "kept/b", verdict="regressed")
         self.assertEqual(rows(again)[TRIP]["delta"], rows(comparison)[TRIP]["delta"])
 
+    def test_it_does_not_advise_itself(self):
+        noisy = device(process_jitter=1000000)
+        done = self.cllatency(*self.sides(noisy, noisy), "--verbose", status=None)
+        self.assertIn("launch.round_trip", done.stdout)
+        self.assertNotIn("cllatency ab", done.stdout)
+
     def test_an_empty_value_unsets_a_variable(self):
         self.simulate(device())
         self.environment["POCL_AFFINITY"] = "1"

@@ -79,7 +79,9 @@ static const char *how_to_settle(struct arena *arena, const struct trial *trial,
     const double distance = fabs(fabs(limits->change) - limits->smallest);
     const double factor = fmax(2, pow(1.5 * limits->margin / distance, 2));
     if (factor > 10 || trial->shift.error > 1.5 * trial->shift.error_within)
-        return "too noisy to tell; several runs a side, or `cllatency ab`, would help";
+        return trial->took_turns
+                   ? "too noisy to tell; more --processes, --pin or a quieter machine would help"
+                   : "too noisy to tell; several runs a side, or `cllatency ab`, would help";
     return arena_format(arena, "about %s %s would settle it",
                         number_fixed(5 * ceil(factor * (double)trial->replicates / 5), 0).text,
                         trial->replicate_name);
@@ -96,7 +98,10 @@ static const char *why_inconclusive(struct arena *arena, const struct trial *tri
          fabs(limits->change) <= fabs(allowed) * limits->per_ratio))
         return arena_format(
             arena,
-            "the host's own drift could explain it (up to ×%s); `cllatency ab` would settle it",
+            trial->took_turns
+                ? "the delay kernel's calibration could explain it (up to ×%s); run it again"
+                : "the host's own drift could explain it (up to ×%s); `cllatency ab` would settle "
+                  "it",
             number_fixed(exp(allowed), 2).text);
     if (is_ruled_out(limits, 0))
         return "the host's own drift could hide a change; `cllatency ab` would settle it";

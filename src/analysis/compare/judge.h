@@ -20,6 +20,7 @@ struct trial {
     double error_rate;          /* This result's share. */
     size_t replicates;          /* Of the side with fewer. */
     const char *replicate_name; /* "processes a side" or "hosts" */
+    bool took_turns;            /* Then the only allowance is for the delay kernel. */
 };
 
 /* Fills in the result's numbers, verdict and reason. */

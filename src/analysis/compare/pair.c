@@ -115,6 +115,7 @@ static void weigh(struct hearing *hearing, const struct figure_kind *kind, enum 
         .replicates = result.base_values.count < result.new_values.count ? result.base_values.count
                                                                          : result.new_values.count,
         .replicate_name = "processes a side",
+        .took_turns = hearing->options->took_turns,
     };
     if (!hearing->options->took_turns)
         trial.allowance = allowance_for(&hearing->drift, hearing->pair->base->latest, kind,
