@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from comparing import PLAN, TRIP, Case, rows, verdicts
-from harness import PROGRAM, device, medians
+from harness import PROGRAM, device, medians, slow
 
 SLOW = {"submit_to_start": 400000}
 
@@ -170,16 +170,23 @@ class Ab(Measuring):
                               [{"key": "POCL_AFFINITY", "base": "1", "new": None},
                                {"key": "LP_CL", "base": None, "new": "a=b"}])
 
-    def test_the_workers_take_turns_in_balanced_random_order(self):
+    def turns(self, processes):
         """The dynamic linker leaves a file for each process, named by its side."""
         self.simulate(device())
-        self.cllatency("ab", *PLAN, "--processes", 48, "--samples", 5, *(
+        self.cllatency("ab", *PLAN, "--processes", processes, "--samples", 5, *(
             word for side in "ab" for word in
             (f"--{side}=LD_DEBUG=statistics", f"--{side}=LD_DEBUG_OUTPUT={self.folder}/{side}")))
         logs = sorted(self.folder.glob("[ab].*"),
                       key=lambda path: (path.stat().st_mtime_ns, int(path.suffix[1:])))
-        order = "".join(path.stem for path in logs)[-96:]
-        self.assertEqual({order[at:at + 4] for at in range(0, 96, 4)}, {"abba", "baab"})
+        order = "".join(path.stem for path in logs)[-2 * processes:]
+        return {order[at:at + 4] for at in range(0, 2 * processes, 4)}
+
+    def test_the_workers_take_turns_in_balanced_order(self):
+        self.assertLessEqual(self.turns(6), {"abba", "baab"})
+
+    @slow
+    def test_either_side_may_begin(self):
+        self.assertEqual(self.turns(48), {"abba", "baab"})
 
     def test_other_devices_are_compared_only_if_paired(self):
         sides = self.sides(device(name="One"), device(name="Two", type="cpu"))
