@@ -16,15 +16,19 @@ from benchlib import print_figure
 
 FORMATS = ["text", "markdown", "json", "html", "csv", "samples-csv", "events-csv", "trace",
            "gbench"]
+DEFAULT_SAMPLES = 1000
 GPU_REPORT = benchlib.ROOT / "data/nvidia-h200.json"
 
 
 def write_four_devices(path):
     report = json.loads(GPU_REPORT.read_text())
     device = report["devices"][0]
-    # The saved report may keep the events of one process only.
+    # The saved report is kept small, so it is grown back to the size of a default run.
+    times = max(1, DEFAULT_SAMPLES // report["plan"]["samples"])
+    for result in device["results"]:
+        result["samples"] = [process * times for process in result.get("samples", [])]
     device["events"] = [{**table, "process": process} for process in range(len(device["processes"]))
-                        for table in device["events"] if table["process"] == 0]
+                        for table in device["events"] if table["process"] == 0] * times
     report["devices"] = [{**device, "id": f"gpu-{number}"} for number in range(4)]
     path.write_text(json.dumps(report))
 
