@@ -113,11 +113,13 @@ static bool is_waited_for(const struct inquiry *inquiry, struct culprit *kernel)
     kernel->words = say(inquiry, "%s (%s of %s)", result->label, number_fixed(waited, 0).text,
                         number_fixed(launches, 0).text);
     /* A program that takes turns among many kernels launches each only a few times. */
-    return 2 * waited > launches &&
-           observed(
-               results_find(&inquiry->device->results, "trace." TRACE_ALL_KERNELS ".driver_wait"),
-               TRACE_WAITED_KEY) >= FEWEST_LAUNCHES &&
-           !(kernel->lost_ns <= WORTHWHILE_SHARE * observed(run, TRACE_TOTAL_KEY));
+    const struct result *all =
+        results_find(&inquiry->device->results, "trace." TRACE_ALL_KERNELS ".driver_wait");
+    TRY(run && 2 * waited > launches && observed(all, TRACE_WAITED_KEY) >= FEWEST_LAUNCHES);
+    return isnan(kernel->lost_ns) ||
+           kernel->lost_ns > WORTHWHILE_SHARE * observed(run, TRACE_TOTAL_KEY) ||
+           sibling_median(inquiry, result, TRACE_SERIES("idle_before")) >
+               WORTHWHILE_SHARE * run->median;
 }
 
 static void find_waits(const struct inquiry *inquiry)

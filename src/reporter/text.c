@@ -1,10 +1,11 @@
 /* The summary: devices side by side, then about a screen for each. */
 #include "base/string.h"
+#include "base/utf8.h"
 #include "reporter/layout.h"
 #include "reporter/text_results.h"
 #include "reporter/wording.h"
 
-enum { NAME_WIDTH = 36, MOST_COLUMNS = 4, FINDINGS_SHOWN = 5 };
+enum { NAME_WIDTH = 36, NARROWEST_COLUMN = 12, MOST_COLUMNS = 4, FINDINGS_SHOWN = 5 };
 
 static void remark(const struct rendering *rendering, const char *margin, enum style style,
                    const char *words)
@@ -49,14 +50,29 @@ static struct overview choose_columns(const struct report *report)
     return overview;
 }
 
+/* Gives the width that is left for the devices' names. */
+static size_t fit_columns(const struct overview *overview, size_t widths[MOST_COLUMNS])
+{
+    size_t used = 2;
+    for (size_t i = 0; i < overview->count; i++) {
+        const size_t needed = utf8_width(overview->columns[i]->label) + 2;
+        widths[i] = needed < NARROWEST_COLUMN ? NARROWEST_COLUMN : needed;
+        used += widths[i];
+    }
+    if (used + NAME_WIDTH <= LAYOUT_COLUMNS)
+        return NAME_WIDTH;
+    return used + NARROWEST_COLUMN < LAYOUT_COLUMNS ? LAYOUT_COLUMNS - used : NARROWEST_COLUMN;
+}
+
 static void side_by_side(const struct rendering *rendering, const struct report *report)
 {
-    static const size_t widths[MOST_COLUMNS] = {12, 16, 14, 20};
     const struct overview overview = choose_columns(report);
     if (report->devices.count < 2 || overview.count == 0)
         return;
+    size_t widths[MOST_COLUMNS];
+    const size_t name_width = fit_columns(&overview, widths);
     text_add(rendering->out, "\n  ");
-    layout_left(rendering, NAME_WIDTH, "Medians");
+    layout_left(rendering, name_width, "Medians");
     for (size_t i = 0; i < overview.count; i++)
         layout_right(rendering, widths[i], overview.columns[i]->label);
     layout_end_line(rendering);
@@ -70,7 +86,7 @@ static void side_by_side(const struct rendering *rendering, const struct report 
                                          "%s: ", string_or(identity->pci, identity->platform))
                           : "";
         text_add(rendering->out, "  ");
-        layout_left(rendering, NAME_WIDTH,
+        layout_left(rendering, name_width,
                     arena_format(rendering->arena, "%s%s%s",
                                  identity->simulated ? "[simulated] " : "", distinction,
                                  identity->name));

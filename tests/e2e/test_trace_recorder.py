@@ -173,6 +173,7 @@ class Concurrency(tracing.Case):
         self.assertEqual([(found["name"], counts(report, i)["step_on"])
                           for i, found in enumerate(report["devices"])],
                          [("First", 100), ("Second", 200)])
+        self.assertRegex(self.done.stderr, r"Medians +span +busy +starved by the host +waiting on")
 
     def test_threads_and_contexts(self):
         self.use_real_drivers("pocl")
