@@ -10,8 +10,7 @@
 #include "reporter/report_file.h"
 
 static const struct option report_options[] = {
-    {"format", 'f', "FORMAT",
-     "text, markdown, json, html, csv, samples-csv, events-csv, trace, gbench"},
+    {"format", 'f', "FORMAT", "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench"},
     {"anonymize", 0, NULL, "replace host names, UUIDs and paths with stable pseudonyms"},
     {"output", 'o', "FILE", "write to a file, whose extension picks the format"},
     {"verbose", 'v', NULL, "show every result and finding"},
