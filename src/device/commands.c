@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "device/stamps.h"
+
 bool commands_prepare(struct bench *bench)
 {
     if (!bench->commands)
@@ -15,20 +17,8 @@ bool commands_prepare(struct bench *bench)
 
 void stamps_read(cl_event event, struct command_row *row)
 {
-    static const cl_profiling_info queries[STAMP_COUNT] = {
-        CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_SUBMIT, CL_PROFILING_COMMAND_START,
-        CL_PROFILING_COMMAND_END};
-    const cl_ulong unwritten = UINT64_C(0xFEEDFACECAFEF00D);
-    for (unsigned stamp = 0; stamp < STAMP_COUNT; stamp++) {
-        cl_ulong value = unwritten;
-        if (clGetEventProfilingInfo(event, queries[stamp], sizeof value, &value, NULL) !=
-            CL_SUCCESS)
-            row->refused |= (uint8_t)STAMP_BIT(stamp);
-        else if (value == unwritten)
-            row->unwritten |= (uint8_t)STAMP_BIT(stamp);
-        else
-            row->stamps[stamp] = value;
-    }
+    for (unsigned stamp = 0; stamp < STAMP_COUNT; stamp++)
+        stamp_read(clGetEventProfilingInfo, event, stamp, row);
 }
 
 bool commands_collect(struct bench *bench, size_t first, struct command_table *table)
