@@ -57,6 +57,11 @@ static bool load_baseline(struct check *check, const char *path)
         choose_host(check, path));
     const char *file = check->host.sources.items[check->host.sources.count - 1]->file;
     TRY(report_load(invocation->arena, file, &latest, invocation->error));
+    if (strings_has(&latest.plan.experiments, "trace"))
+        return FAIL(
+            invocation->error, ERROR_USAGE,
+            "%s is a trace, which check cannot repeat; trace the program again, and use compare",
+            file);
     if (!plan_repeat(invocation->arena, &latest.plan, &check->plan, invocation->error) ||
         (check->plan.pin && !machine_check_pin(check->plan.pin, invocation->error)))
         return FAIL_IN(invocation->error, "%s: its plan cannot be repeated", file);

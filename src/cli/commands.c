@@ -102,13 +102,14 @@ static bool dispatch(struct invocation *invocation, size_t count, const char *co
     return invoke(invocation, command, rest);
 }
 
-static int status_of(const struct invocation *invocation)
+/* The words are searched, for a bad one may have ended the parsing before --bisect. */
+static int status_of(enum error_kind kind, size_t count, const char *const *words)
 {
-    const enum error_kind kind = invocation->error->kind;
     if (kind == ERROR_CANCELLED)
         return EXIT_INTERRUPTED;
-    if (arguments_value(&invocation->arguments, "bisect"))
-        return EXIT_BISECT_SKIP;
+    for (size_t i = 0; i < count && !string_equal(words[i], "--"); i++)
+        if (string_equal(words[i], "--bisect"))
+            return EXIT_BISECT_SKIP;
     if (kind == ERROR_NO_DEVICE)
         return EXIT_NO_DEVICE;
     return kind == ERROR_USAGE || kind == ERROR_FILE ? EXIT_USAGE : EXIT_INCOMPLETE;
@@ -121,7 +122,7 @@ int commands_dispatch(size_t count, const char *const *words)
     struct invocation invocation = {.arena = &arena, .error = &error};
     if (!dispatch(&invocation, count, words)) {
         output_tell("%s", error.message);
-        invocation.status = status_of(&invocation);
+        invocation.status = status_of(error.kind, count, words);
     }
     arena_release(&arena);
     return invocation.status;
