@@ -1,17 +1,11 @@
-fs = import('fs')
 data_folder = get_option('datadir')
 doc_folder = data_folder / 'doc/cllatency'
 
-foreach file, folder : {
-  '../LICENSE': doc_folder,
-  '../README.md': doc_folder,
-  'comparison.schema.json': data_folder / 'cllatency',
-  'report.schema.json': data_folder / 'cllatency',
-}
-  if fs.exists(file)
-    install_data(file, install_dir: folder)
-  endif
-endforeach
+install_data('comparison.schema.json', 'report.schema.json', install_dir: data_folder / 'cllatency')
+install_data('../LICENSE', install_dir: doc_folder)
+if import('fs').exists('../README.md')
+  install_data('../README.md', install_dir: doc_folder)
+endif
 install_subdir('../docs', install_dir: doc_folder)
 
 if not on_windows

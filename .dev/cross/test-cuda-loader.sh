@@ -27,4 +27,5 @@ if [[ $(ldd build/src/worker/cllatency-worker) != *"$folder/libOpenCL.so.1"* ]];
     echo "The worker does not pick up $folder/libOpenCL.so.1." >&2
     exit 1
 fi
-test_in build --suite e2e --timeout-multiplier 5
+# This loader ignores OPENCL_LAYERS, so the tracer can only be preloaded.
+CLLATENCY_TEST_NO_LAYERS=1 test_in build --suite e2e --timeout-multiplier 5
