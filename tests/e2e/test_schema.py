@@ -4,6 +4,7 @@ import re
 
 import jsonschema
 
+import tracing
 from harness import SOURCE, Case, device
 from report_schema import SCHEMA, undescribed, validate
 
@@ -70,3 +71,10 @@ class Schema(Case):
     def test_the_manual_names_every_key(self):
         manual = (SOURCE / "docs/report-format.md").read_text(encoding="utf-8")
         self.assertEqual({key for key in named_keys(SCHEMA) if f"`{key}`" not in manual}, set())
+
+
+class TraceSchema(tracing.Case):
+    def test_a_trace_conforms(self):
+        self.simulate(device(needs_flush=1, first_launch=900000))
+        validate(self.trace_client(**{"with": "read"}))
+        validate(self.trace_client(work_ns=20000))
