@@ -112,6 +112,7 @@ static void add_result(struct assembly *assembly, const struct measurement *decl
         LIST_ADD(assembly->arena, &result.samples);
     struct properties seen = {0};
     const char *failure = NULL;
+    const struct result *refused = NULL; /* An epilogue's verdict comes in a later recording. */
     for (size_t i = 0; i < assembly->recordings->count; i++) {
         const struct recording *recording = &assembly->recordings->items[i];
         if (!string_equal(recording->experiment, result.experiment))
@@ -121,6 +122,8 @@ static void add_result(struct assembly *assembly, const struct measurement *decl
         if (!measurement)
             continue;
         take_samples(assembly, i, measurement, &result);
+        if (measurement->result.status == RESULT_UNSUPPORTED)
+            refused = &measurement->result;
         FOR_EACH (const struct property, property, &measurement->result.observed)
             LIST_PUSH(&assembly->scratch, &seen, *property);
     }
@@ -133,6 +136,8 @@ static void add_result(struct assembly *assembly, const struct measurement *decl
         summary_compute(assembly->arena, &assembly->device->timestamps, &result);
     else if (result.status != RESULT_OK)
         summary_withhold(&result, result.status, result.reason);
+    else if (refused && !failure)
+        summary_withhold(&result, refused->status, refused->reason);
     else
         summary_withhold(&result, failure ? RESULT_FAILED : RESULT_SKIPPED,
                          failure ? failure : "no process reached it");

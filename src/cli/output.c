@@ -19,8 +19,7 @@ bool output_write(const char *path, const struct text *content, struct error *er
     TRY(text_check(content, error));
     if (!output_is_standard(path))
         return file_replace(path, content, error);
-    if (fwrite(text_string(content), 1, content->length, stdout) == content->length &&
-        fflush(stdout) == 0)
+    if (terminal_write(stdout, text_string(content)))
         return true;
     return FAIL(error, ERROR_FILE, "cannot write to standard output: %s", strerror(errno));
 }
@@ -33,6 +32,7 @@ void output_tell(const char *format, ...)
     string_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
     struct text lines = {0};
+    text_add(&lines, "cllatency: ");
     for (char *line = message, *next = NULL; line; line = next) {
         next = strchr(line, '\n');
         if (next)
@@ -41,7 +41,7 @@ void output_tell(const char *format, ...)
         text_add(&lines, "\n");
     }
     /* Were this to fail, there would be nowhere to say so. */
-    (void)fprintf(stderr, "cllatency: %s", lines.failed ? "out of memory\n" : text_string(&lines));
+    terminal_write(stderr, lines.failed ? "cllatency: out of memory\n" : text_string(&lines));
     text_release(&lines);
 }
 

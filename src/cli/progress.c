@@ -37,7 +37,10 @@ static void redraw(struct progress *progress, const char *line)
     for (; *end && width + 1 < columns; width++)
         utf8_next(&end);
     const int padding = progress->drawn_width > width ? (int)(progress->drawn_width - width) : 0;
-    (void)fprintf(stderr, "\r%.*s%*s\r", (int)(end - line), line, padding, "");
+    struct text drawing = {0};
+    text_format(&drawing, "\r%.*s%*s\r", (int)(end - line), line, padding, "");
+    terminal_write(stderr, text_string(&drawing));
+    text_release(&drawing);
     progress->drawn_width = width;
 }
 

@@ -44,8 +44,11 @@ static void CL_CALLBACK open_gate(cl_event event, cl_int status, void *gate)
 
 static bool wait_for_callback(const struct sync *sync, cl_event event)
 {
-    TRY(CL_CALL(sync->bench->error, clSetEventCallback, event, CL_COMPLETE, open_gate,
-                sync->bench->callback_gate));
+    const cl_int status =
+        clSetEventCallback(event, CL_COMPLETE, open_gate, sync->bench->callback_gate);
+    if (status == CL_INVALID_OPERATION) /* As under Wine. */
+        return FAIL(sync->bench->error, ERROR_UNSUPPORTED, "the driver refuses event callbacks");
+    TRY(opencl_check(sync->bench->error, "clSetEventCallback", status));
     TRY(queue_flush(sync->bench, sync->queue));
     gate_wait(sync->bench->callback_gate);
     return true;
@@ -177,7 +180,12 @@ static bool time_way_to_wait(const struct sync *sync, const struct way_to_wait *
         cl_event *event = &command_next(bench)->event;
         const int64_t begin_ns = clock_now_ns();
         TRY(kernel_enqueue(bench, sync->queue, &sync->kernel, event));
-        TRY(way->wait(sync, *event));
+        if (!way->wait(sync, *event)) {
+            TRY(bench->error->kind == ERROR_UNSUPPORTED);
+            mark_results(sync->recording, out->result.id, RESULT_UNSUPPORTED,
+                         arena_copy(bench->arena, bench->error->message));
+            break;
+        }
         const int64_t done_ns = clock_now_ns();
         if (i >= WARM_UP)
             add_sample(out, (double)(done_ns - begin_ns));

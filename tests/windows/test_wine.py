@@ -38,9 +38,7 @@ class WineCase(unittest.TestCase):
 class Sweeps(WineCase):
     def test_a_sweep_measures_and_records_windows(self):
         self.environment["AMD_COMGR_CACHE"] = ACCENTED
-        experiments = "cold,launch,observer,grid,gap,pipeline,idle"
-        done = self.cllatency("run", "--quick", "-e", experiments, "--label", ACCENTED,
-                              "-o", f"{ACCENTED}.json")
+        done = self.cllatency("run", "--quick", "--label", ACCENTED, "-o", f"{ACCENTED}.json")
         self.assertIn("queued → start", done.stdout.decode())
         report = self.report(f"{ACCENTED}.json")
         self.assertTrue(report["complete"])
@@ -52,8 +50,9 @@ class Sweeps(WineCase):
         self.assertEqual(device["settings"]["gpu_scheduling"], "unknown")
         self.assertEqual(device["settings"]["AMD_COMGR_CACHE"], ACCENTED)
         results = {result["id"]: result for result in device["results"]}
-        for name in ("launch.round_trip", "launch.queued_to_start", "cold.context"):
+        for name in ("launch.round_trip", "launch.queued_to_start", "sync.poll"):
             self.assertGreater(results[name]["median"], 0, name)
+        self.assertIn(results["sync.callback"]["status"], ("ok", "unsupported"))
         self.assertGreaterEqual(results["idle.after_100us"]["observed"]["pause_actual_ns"], 1e5)
 
     def test_piped_json_is_the_saved_bytes(self):
@@ -140,6 +139,18 @@ class Refusals(WineCase):
     def test_a_missing_file_is_named(self):
         done = self.cllatency("report", f"{ACCENTED}.json", status=2)
         self.assertIn(f"cannot read {ACCENTED}.json: ", done.stderr.decode())
+
+    def test_a_console_shows_accents(self):
+        screen, line = os.openpty()
+        self.addCleanup(os.close, screen)
+        subprocess.run(["setsid", "--ctty", "--wait", "wine", self.program, "report", "café→"],
+                       stdin=line, stdout=line, stderr=line, timeout=300)
+        os.close(line)
+        shown = b""
+        with contextlib.suppress(OSError):  # A terminal that nobody holds ends in an error.
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+        self.assertIn("café→", shown.decode())
 
     def test_no_opencl_dll_says_what_to_install(self):
         self.environment["WINEDLLOVERRIDES"] += ";opencl="
