@@ -76,7 +76,7 @@ class Unnoticed(tracing.Case):
         expected = self.run_client(command).stdout
         self.assertIn("stamp -7 0", expected)
         self.assertIn("stamp 0 1", expected)
-        for route in "layer", "preloading":
+        for route in sorted(ROUTES.keys() & {"layer", "preloading"}):
             with self.subTest(route):
                 self.assertEqual(stamped(self.trace(ROUTES[route] + command)), 7)
                 self.assertEqual(self.done.stdout, expected)

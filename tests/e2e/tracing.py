@@ -1,5 +1,6 @@
 """What the tests of `cllatency trace` share."""
 import json
+import os
 import subprocess
 import sys
 import unittest
@@ -13,6 +14,8 @@ ROUTES = {
     "layer": ["env", "-u", "LD_PRELOAD"],
     "preloading": ["env", "-u", "OPENCL_LAYERS"],
 }
+if os.environ.get("CLLATENCY_TEST_NO_LAYERS"):
+    del ROUTES["layer"]
 
 
 def counts(report, index=0):
