@@ -12,10 +12,8 @@ static void render_comparison_json(const struct rendering *rendering,
 }
 
 static const struct comparison_format formats[] = {
-    {"text", ".txt", render_comparison_text},
-    {"markdown", ".md", render_comparison_markdown},
-    {"json", ".json", render_comparison_json},
-    {"junit", ".xml", render_comparison_junit},
+    {"text", ".txt", render_comparison_text},  {"markdown", ".md", render_comparison_markdown},
+    {"json", ".json", render_comparison_json}, {"junit", ".xml", render_comparison_junit},
     {"html", ".html", render_comparison_html},
 };
 

@@ -67,16 +67,47 @@ static bool list_one_by_one(const struct launcher *launcher, struct driver_folde
     return true;
 }
 
+static bool has_library(const struct inventory *inventory, const char *library)
+{
+    FOR_EACH (const struct platform, platform, &inventory->platforms)
+        if (string_equal(platform->library, library))
+            return true;
+    return false;
+}
+
+/* The loader silently drops a driver that cannot be loaded beside another, as when the two need
+ * different C++ runtimes. Alone, it works. */
+static bool add_dropped_drivers(const struct launcher *launcher, struct driver_folders *folders,
+                                struct inventory *inventory, struct error *error)
+{
+    struct arena *arena = launcher->arena;
+    const struct strings libraries = drivers_list(arena, &launcher->environment);
+    if (libraries.count < 2 || inventory->platforms.count >= libraries.count)
+        return true;
+    FOR_EACH (const char *, library, &libraries) {
+        const char *folder = NULL;
+        struct worker_outcome outcome;
+        TRY(drivers_isolate(arena, folders, *library, &folder, error) &&
+            list_with(launcher, folder, &outcome, error));
+        const struct platforms *alone = &outcome.inventory.platforms;
+        if (alone->count > 0 && !has_library(inventory, alone->items[0].library))
+            merge(arena, &outcome.inventory, folder, inventory);
+    }
+    return true;
+}
+
 bool discover_devices(const struct launcher *launcher, struct driver_folders *folders,
                       struct inventory *inventory, struct error *error)
 {
     struct worker_outcome outcome;
     *inventory = (struct inventory){0};
     TRY(list_with(launcher, NULL, &outcome, error));
-    if (outcome.ending == WORKER_DONE)
+    if (outcome.ending == WORKER_DONE) {
         merge(launcher->arena, &outcome.inventory, NULL, inventory);
-    else
+        TRY(add_dropped_drivers(launcher, folders, inventory, error));
+    } else {
         TRY(list_one_by_one(launcher, folders, outcome.reason, inventory, error));
+    }
     inventory_finish(launcher->arena, inventory);
     return arena_check(launcher->arena, error);
 }

@@ -82,6 +82,9 @@ static enum worker_ending follow(struct watch *watch, struct child *child)
 {
     const struct launcher *launcher = watch->launcher;
     double silent_ns = 0;
+    /* A quick worker may be done by its first answer, and would never be shown. */
+    if (launcher->watch && !launcher->watch(launcher->user, watch->step))
+        return WORKER_INTERRUPTED;
     for (bool is_alive = true; is_alive;) {
         const int64_t begin_ns = clock_now_ns();
         is_alive = child_receive(child, POLL_NS, &watch->answer, &watch->printed);

@@ -143,6 +143,12 @@ class Enumeration(Case):
             with self.subTest(call):
                 self.check_other_driver_is_measured(f"{call} error", CAUSES["error"])
 
+    def test_a_driver_that_loads_only_alone_is_measured(self):
+        self.simulate("fault=clIcdGetPlatformIDsKHR error process=1\n" + device(name="Alone"),
+                      device(name="Sound"))
+        report = self.sweep(*SHORT, "-e", "launch")
+        self.assertEqual([entry["name"] for entry in report["devices"]], ["Alone", "Sound"])
+
     @slow
     def test_a_driver_that_hangs_enumeration_is_named(self):
         self.check_other_driver_is_measured("clGetDeviceIDs hang", "timed out", "--timeout", 2)

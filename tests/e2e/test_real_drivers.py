@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import unittest
+from pathlib import Path
 
 from harness import PROGRAM, Case, results, slow
 from report_schema import validate
@@ -50,9 +51,12 @@ class RealDrivers(Case):
 
     @slow
     @unittest.skipUnless(INTEL_VENDORS, "CLLATENCY_TEST_INTEL_VENDORS names no vendors folder")
-    def test_intels_runtime(self):
-        self.environment["OCL_ICD_VENDORS"] = f"{INTEL_VENDORS}/"
+    def test_one_sweep_measures_intels_runtime_too(self):
+        self.use_real_drivers("pocl", "rusticl", "mesa")
+        for entry in Path(INTEL_VENDORS).glob("intel*.icd"):
+            shutil.copy(entry, self.environment["OCL_ICD_VENDORS"])
         devices = self.check(self.sweep("--quick", "--timeout", 120))
+        self.check_pocl_and_mesa(devices)
         self.check_sound_stamps(devices["Intel(R) OpenCL"])
 
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
