@@ -122,7 +122,8 @@ bool number_scan(const char **cursor, double *value)
     if (*end == 'e' || *end == 'E') {
         char *exponent_end = NULL;
         exponent = strtol(end + 1, &exponent_end, 10);
-        if (exponent_end == end + 1 || exponent > 400 || exponent < -400)
+        if (!strchr("+-" DIGITS, end[1]) || exponent_end == end + 1 || exponent > 400 ||
+            exponent < -400)
             return false;
         end = exponent_end;
     }

@@ -153,6 +153,7 @@ class ExitStatus(Case):
         for arguments, cause in (([base], "BASE and NEW"), ([base, "absent.json"], "absent.json"),
                                  ([base, "cut.json"], "cut.json"), ([base, "empty"], "no .json"),
                                  ([base, base, "--format", "csv"], "junit"),
+                                 ([base, base, "--typo"], "--threshold"),
                                  ([base, base, "-o", "absent/out.txt"], "absent")):
             self.assertIn(cause, self.cllatency("compare", *arguments, status=2).stderr)
             self.cllatency("compare", *arguments, "--bisect", status=125)
