@@ -8,7 +8,11 @@
 #include "device/stamps.h"
 #include "trace/spool.h"
 
-enum { BATCH = 32, MOST_MISSES_OUT_OF_ORDER = 32, ROUND_INTERVAL_NS = 2000000 };
+enum { BATCH = 32, MOST_MISSES_OUT_OF_ORDER = 32 };
+
+/* Asking about commands that still run slows NVIDIA's driver down, so it is left to the program's
+ * own waits unless they are rare. */
+enum { GLANCE_INTERVAL = 256, ROUND_INTERVAL_NS = 20000000 };
 
 struct pending {
     struct pending *next;
@@ -209,7 +213,7 @@ void pending_unlock_and_tend(struct queue *queue, int64_t now_ns)
         latest_round_ns = now_ns;
         layer_unlock();
         pending_collect_all(effort);
-    } else if (++queue->added_since_look >= BATCH) {
+    } else if (++queue->added_since_look >= GLANCE_INTERVAL) {
         unlock_and_collect(queue, EFFORT_GLANCE);
     } else {
         layer_unlock();

@@ -59,7 +59,8 @@ def added_time(programs, device, options, every):
 
 
 def cost(programs, device, options):
-    for every, pattern in (1, "waiting after each"), (100, "waiting after every 100"):
+    for every in 1, 100, 1000:
+        pattern = "waiting after each" if every == 1 else f"waiting after every {every}"
         own_ns, added = added_time(programs, device, options, every)
         print_figure(f"ns added to a launch, {pattern}, over {own_ns:.0f} with its own events",
                      benchlib.spell(added, ".0f"), "1000 at most", added[0] <= 1000)

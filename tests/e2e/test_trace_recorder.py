@@ -120,7 +120,7 @@ class Unnoticed(tracing.Case):
         self.simulate(device(enqueue=20000))
         report = self.trace(self.client(launches=5000, every=0, signal=9), status=-signal.SIGKILL)
         self.assertEqual(counts(report)["step_on"], 5000)
-        self.assertGreaterEqual(stamped(report), 5000 - 32)
+        self.assertGreaterEqual(stamped(report), 5000 - 256)
 
     def test_the_last_commands_are_collected_at_exit_but_not_waited_for(self):
         self.simulate(device(start_to_end=1000000))
