@@ -14,6 +14,10 @@ struct susceptibility {
 static const struct susceptibility of_cpu = {2, 1.5, 1};
 static const struct susceptibility of_cpu_tail = {2, 3, 1};
 static const struct susceptibility of_gpu = {1, 1, 0.25};
+/* A pipeline's idle time, a callback or a launch after a pause can double from one sweep to the
+ * next. */
+static const struct susceptibility of_gpu_secondary = {1, 1, 3};
+static const struct susceptibility of_gpu_phase = {0.5, 1, 0.25};
 static const struct susceptibility of_gpu_tail = {1, 1.5, 1};
 static const struct susceptibility of_gpu_alone = {0, 1, 0.25};
 
@@ -56,9 +60,13 @@ static const struct susceptibility *susceptibility_of(const struct run *device,
         return is_tail ? &of_cpu_tail : &of_cpu;
     if (is_tail)
         return &of_gpu_tail;
-    /* Shown for NVIDIA only: a gap read inside the kernels stays put on a loaded host. */
-    return device->vendor_id == VENDOR_NVIDIA && kind->clock == ON_KERNEL_CLOCK ? &of_gpu_alone
-                                                                                : &of_gpu;
+    /* Shown for NVIDIA only: gaps read inside the kernels ignore the host, and phases nearly so. */
+    const bool is_nvidia = device->vendor_id == VENDOR_NVIDIA;
+    if (is_nvidia && kind->clock == ON_KERNEL_CLOCK)
+        return &of_gpu_alone;
+    if (!kind->is_within_primary)
+        return &of_gpu_secondary;
+    return is_nvidia && kind->clock == ON_EVENT_CLOCK ? &of_gpu_phase : &of_gpu;
 }
 
 struct allowance allowance_for(const struct host_drift *drift, const struct run *device,
@@ -67,6 +75,10 @@ struct allowance allowance_for(const struct host_drift *drift, const struct run 
     const struct susceptibility *susceptibility = susceptibility_of(device, kind, is_tail);
     struct allowance allowance = {.masking = fmin(1, susceptibility->to_controls) * drift->certain,
                                   .run_effect = susceptibility->run_effect};
+    /* A control that clearly moved either way shows another regime: beside a CPU hog, waking a
+     * thread got ten times quicker while some gaps grew fourfold. */
+    allowance.slower = fabs(allowance.masking);
+    allowance.faster = -allowance.slower;
     for (size_t control = 0; control < CONTROL_COUNT; control++) {
         allowance.slower =
             fmax(allowance.slower, susceptibility->to_controls * drift->of_control[control]);

@@ -65,13 +65,22 @@ static bool is_same_kind(const struct figure_kind *left, const struct figure_kin
            string_equal(left->part_of, right->part_of) &&
            string_equal(left->parameters, right->parameters) &&
            left->split_varies == right->split_varies && left->is_slope == right->is_slope &&
+           left->is_within_primary == right->is_within_primary &&
            left->rests_on_delay == right->rests_on_delay && left->clock == right->clock &&
            left->unit == right->unit && left->role == right->role &&
            left->method_version == right->method_version;
 }
 
-static const struct figure_kind *keep_kind(struct copying *copying, const struct result *result,
-                                           size_t position, bool rests_on_delay)
+static bool is_within_primary(const struct results *results, const struct result *result)
+{
+    while (result && result->role != ROLE_PRIMARY)
+        result = result->part_of ? results_find(results, result->part_of) : NULL;
+    return result != NULL;
+}
+
+static const struct figure_kind *keep_kind(struct copying *copying, const struct results *results,
+                                           const struct result *result, size_t position,
+                                           bool rests_on_delay)
 {
     struct figure_kind kind = {
         .id = result->id,
@@ -79,6 +88,7 @@ static const struct figure_kind *keep_kind(struct copying *copying, const struct
         .experiment = result->experiment,
         .part_of = result->part_of,
         .split_varies = result->split_varies,
+        .is_within_primary = is_within_primary(results, result),
         .is_slope = string_equal(properties_text(&result->observed, FIT_KEY), "slope"),
         .rests_on_delay = rests_on_delay,
         .clock = result->clock,
@@ -111,7 +121,7 @@ static void copy_figures(struct copying *copying, const struct device_report *de
     LIST_RESERVE(copying->arena, &run->figures, device->results.count);
     FOR_EACH (const struct result, result, &device->results) {
         struct figure figure = {
-            .kind = keep_kind(copying, result, run->figures.count,
+            .kind = keep_kind(copying, &device->results, result, run->figures.count,
                               strings_has(&with_delay, result->experiment)),
             .status = result->status,
             .host_was_late = result_host_was_late(result),

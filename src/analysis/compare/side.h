@@ -11,6 +11,7 @@ struct figure_kind {
     const char *experiment;
     const char *part_of;
     bool split_varies;
+    bool is_within_primary; /* It is primary, or a part of one that is. */
     bool is_slope;
     bool rests_on_delay; /* Its experiment runs the delay kernel. */
     enum result_clock clock;
