@@ -137,6 +137,13 @@ class HostDrift(Case):
             self.compare(self.drifted(1, 1, type=kind), self.drifted(30, 1.5, type=kind),
                          verdict="regressed")
 
+    def test_no_tail_is_judged_on_a_host_in_another_state(self):
+        stalling = self.drifted(1, 0.1)
+        for result in stalling["devices"][0]["results"]:
+            result["process_p99s"] = [1000 * value for value in result["process_p99s"]]
+        tails = rows(self.compare(self.drifted(1, 1), stalling, verdict="inconclusive"), "p99")
+        self.assertIn("too much to judge a tail", tails[TRIP]["reason"])
+
     def test_a_faster_host_is_no_improvement_of_the_driver(self):
         self.compare(self.drifted(1.5, 1.5), self.drifted(1, 1), verdict="inconclusive")
 

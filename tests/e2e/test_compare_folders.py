@@ -44,10 +44,10 @@ class History(Case):
 
     def test_simultaneous_writers_never_collide(self):
         self.simulate(device())
-        run = ("run", "-e", "launch", "--processes", 1, "--samples", 10, "-o", "shared/deep/")
+        run = ("run", "-e", "launch", "--processes", 1, "--samples", 10, "-o", "common/deep/")
         with ThreadPoolExecutor(6) as pool:
             list(pool.map(lambda _: self.cllatency(*run), range(6)))
-        entry, = self.judge("compare", "shared/deep", "shared/deep", verdict="unchanged")["devices"]
+        entry, = self.judge("compare", "common/deep", "common/deep", verdict="unchanged")["devices"]
         self.assertEqual(len(entry["base_files"]), 6)
 
 

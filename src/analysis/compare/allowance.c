@@ -23,6 +23,8 @@ static const struct susceptibility of_gpu_alone = {0, 1, 0.25};
 
 /* Two machines with one model of GPU and one driver have differed by a third. */
 #define OTHER_HOST_FACTOR 1.35
+/* A host that changed this much may put whole time slices into a tail, whatever its size. */
+#define NO_TAILS_FACTOR 2
 
 static struct number_lists control_runs(struct arena *scratch, const struct subject *subject,
                                         size_t control)
@@ -77,7 +79,9 @@ struct allowance allowance_for(const struct host_drift *drift, const struct run 
                                   .run_effect = susceptibility->run_effect};
     /* A control that clearly moved either way shows another regime: beside a CPU hog, waking a
      * thread got ten times quicker while some gaps grew fourfold. */
-    allowance.slower = fabs(allowance.masking);
+    allowance.slower = is_tail && fabs(drift->certain) > log(NO_TAILS_FACTOR)
+                           ? (double)INFINITY
+                           : fabs(allowance.masking);
     allowance.faster = -allowance.slower;
     for (size_t control = 0; control < CONTROL_COUNT; control++) {
         allowance.slower =

@@ -92,6 +92,8 @@ static const char *why_inconclusive(struct arena *arena, const struct trial *tri
 {
     const double direction = limits->change < 0 ? -1 : 1;
     const double allowed = direction > 0 ? trial->allowance.slower : trial->allowance.faster;
+    if (isinf(allowed))
+        return "the host changed too much to judge a tail; `cllatency ab` would settle it";
     const bool is_clear = fabs(limits->change) > fmax(limits->smallest, limits->margin);
     if (is_clear && allowed != 0 &&
         (is_beyond(trial, limits, 0, direction) ||
