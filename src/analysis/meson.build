@@ -10,6 +10,7 @@ analysis_lib = static_library(
     'compare/matching.c',
     'compare/obstacles.c',
     'compare/pair.c',
+    'compare/peers.c',
     'compare/phases.c',
     'compare/shift.c',
     'compare/side.c',

@@ -66,6 +66,7 @@ def main():
     parser.add_argument("--reports", type=Path, metavar="DIR",
                         help="default sweeps of one device; else twelve are measured first")
     parser.add_argument("--hosts", type=benchlib.positive, default=200)
+    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--trials", type=benchlib.positive, default=20)
     options = parser.parse_args()
     programs = benchlib.Programs(options.build)
@@ -78,7 +79,7 @@ def main():
         sys.exit("it takes two reports or more")
     devices = [report.pop("devices")[0] for report in reports]
     benchlib.print_device(devices[0])
-    draw = random.Random(0)
+    draw = random.Random(options.seed)
     variants = [resample(draw, devices) for _ in range(VARIANTS)]
 
     quiet, slowed = [], []

@@ -1,4 +1,5 @@
 """Histories and fleets."""
+import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 
@@ -84,6 +85,15 @@ class Fleet(Case):
         text = self.run_compare(base, new, status=1).stdout
         self.assertIn("0000:01:00.0 on node07: regressed", text)
         self.assertNotIn("node06", text)
+
+    def test_an_interval_far_narrower_than_its_peers_does_not_convict(self):
+        base, new = self.fleet(1, noise=0.3), self.fleet(2, noise=0.3)
+        base[0], new[0] = (self.report(self.gpu(factor=factor), host="node00")
+                           for factor in (1, 1.3))
+        self.compare(base[0], new[0], verdict="regressed")
+        judged = json.loads(self.run_compare(base, new, "-f", "json", status=None).stdout)
+        self.assertEqual(judged["devices"][0]["verdict"], "inconclusive")
+        self.assertIn("across the fleet", rows(judged["devices"][0])[TRIP]["reason"])
 
     def test_it_is_named_though_its_name_and_address_are_shared(self):
         base, new = (self.report(self.gpu(1, pci=None), self.gpu(2, factor, pci=None))

@@ -5,6 +5,7 @@
 #include "analysis/compare/judge.h"
 #include "analysis/compare/matching.h"
 #include "analysis/compare/pair.h"
+#include "analysis/compare/peers.h"
 #include "base/string.h"
 
 LIST_TYPE(pairs, struct pair);
@@ -352,6 +353,7 @@ bool compare_sides(struct arena *arena, struct side *base, struct side *new,
     check_patterns(&accounting, base);
     weigh_pairs(&accounting);
     mark_namesakes(&comparison->devices);
+    peers_review_changes(arena, comparison);
     fleet_add_models(arena, comparison);
     comparison_sum_up(comparison);
     return arena_check(arena, error);
