@@ -41,20 +41,6 @@ static bool choose_format(const struct invocation *invocation,
                                     invocation->error);
 }
 
-/* `compare a.json b.json -o b.json` is a slip, and would cost a measurement. */
-static bool check_holds_no_report(const char *path, struct error *error)
-{
-    struct arena scratch = {0};
-    struct report report;
-    struct error none_there;
-    const bool holds_report =
-        string_ends_with(path, ".json") && report_load(&scratch, path, &report, &none_there);
-    arena_release(&scratch);
-    return !holds_report ||
-           FAIL(error, ERROR_USAGE,
-                "%s holds a report, which the comparison would replace; name another file", path);
-}
-
 bool comparing_prepare(struct invocation *invocation, struct compare_options *options)
 {
     const struct arguments *arguments = &invocation->arguments;
@@ -69,8 +55,7 @@ bool comparing_prepare(struct invocation *invocation, struct compare_options *op
     };
     TRY(!threshold || parse_threshold(threshold, &options->threshold, invocation->error));
     TRY(choose_format(invocation, &format));
-    return output_is_standard(path) || (file_check_writable(path, invocation->error) &&
-                                        check_holds_no_report(path, invocation->error));
+    return output_check(path, false, invocation->error);
 }
 
 static bool load_file(struct invocation *invocation, const char *path, struct side *side)

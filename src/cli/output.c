@@ -8,10 +8,27 @@
 #include "base/os/terminal.h"
 #include "base/string.h"
 #include "base/utf8.h"
+#include "reporter/report_file.h"
 
 bool output_is_standard(const char *path)
 {
     return !path || string_equal(path, "-");
+}
+
+bool output_check(const char *path, bool is_report, struct error *error)
+{
+    if (output_is_standard(path))
+        return true;
+    TRY(file_check_writable(path, error));
+    struct arena scratch = {0};
+    struct report report;
+    struct error none_there;
+    const bool loses_report = !is_report && string_ends_with(path, ".json") &&
+                              report_load(&scratch, path, &report, &none_there);
+    arena_release(&scratch);
+    return !loses_report ||
+           FAIL(error, ERROR_USAGE,
+                "%s holds a report, which this would replace; name another file", path);
 }
 
 bool output_write(const char *path, const struct text *content, struct error *error)

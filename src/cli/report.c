@@ -3,7 +3,7 @@
 #include <malloc.h>
 #endif
 
-#include "base/os/file.h"
+#include "base/string.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "reporter/anonymize.h"
@@ -42,7 +42,7 @@ static bool report(struct invocation *invocation)
     TRY(arguments->operands.count > 0 ||
         FAIL(error, ERROR_USAGE, "name a saved report, or - for standard input"));
     TRY(format_choose(arguments_value(arguments, "format"), path, &format, error));
-    TRY(output_is_standard(path) || file_check_writable(path, error));
+    TRY(output_check(path, string_equal(format->name, "json"), error));
 
     struct reports reports = {0};
     FOR_EACH (const char *, file, &arguments->operands) {

@@ -40,6 +40,13 @@ class Reading(Case):
                          saved)
         self.assertEqual(self.cllatency("report", "run.json").stdout, summary)
 
+    def test_an_export_never_replaces_a_report(self):
+        saved = self.folder / "saved.json"
+        saved.write_bytes(KEPT.read_bytes())
+        refusal = self.cllatency("report", saved, "--format", "trace", "-o", saved, status=2)
+        self.assertIn("holds a report", refusal.stderr)
+        self.assertEqual(saved.read_bytes(), KEPT.read_bytes())
+
     def test_a_report_saved_again_reads_the_same(self):
         text = KEPT.read_text()
         expected = json.loads(self.as_json(text.encode()))
