@@ -35,7 +35,7 @@ struct strings drivers_list(struct arena *arena, const struct strings *environme
     struct strings libraries = {0};
     char library[LONGEST_PATH];
     for (const char *cursor = variable(environment, "OCL_ICD_FILENAMES");
-         cursor && string_next_item(&cursor, ':', library, sizeof library);)
+         cursor && string_next_item(&cursor, PATH_LIST_SEPARATOR, library, sizeof library);)
         if (*library)
             LIST_PUSH(arena, &libraries, arena_copy(arena, library));
 

@@ -27,6 +27,13 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
 bool folder_list(struct arena *arena, const char *path, const char *suffix, struct strings *paths,
                  struct error *error);
 
+/* Between the paths of a variable such as PATH. */
+#ifdef _WIN32
+#define PATH_LIST_SEPARATOR ';'
+#else
+#define PATH_LIST_SEPARATOR ':'
+#endif
+
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 bool path_ends_in_separator(const char *path);
 
