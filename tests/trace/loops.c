@@ -73,6 +73,11 @@ struct crew {
 };
 
 /* Uses a shared queue, and a queue and a context of its own, with every kind of wait. */
+/* While one thread is descheduled as it collects, the others' events stay alive. Meeting now and
+ * then keeps their number from depending on the scheduler. */
+enum { LAUNCHES_BETWEEN_MEETINGS = 200 };
+static pthread_barrier_t meeting;
+
 static void *work_in_thread(void *data)
 {
     const struct crew *crew = data;
@@ -98,6 +103,8 @@ static void *work_in_thread(void *data)
         if (i % 50 == 0)
             CHECK(clFinish, crew->shared_queue);
         CHECK(clReleaseEvent, event);
+        if (i % LAUNCHES_BETWEEN_MEETINGS == 0)
+            pthread_barrier_wait(&meeting);
     }
     CHECK(clFinish, crew->shared_queue);
     CHECK(clFinish, queue);
@@ -111,6 +118,8 @@ void play_threads(void)
 {
     struct crew crew = {new_queue(option("out_of_order", 0)), named_launch("step_on")};
     pthread_t threads[4];
+    if (pthread_barrier_init(&meeting, NULL, LENGTH(threads)) != 0)
+        die("cannot make a barrier");
     for (size_t i = 0; i < LENGTH(threads); i++)
         if (pthread_create(&threads[i], NULL, work_in_thread, &crew) != 0)
             die("cannot start a thread");
