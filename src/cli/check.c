@@ -127,6 +127,8 @@ static bool measure_and_compare(struct check *check, struct comparison *comparis
 /* Refuses bad selectors before anything is measured, by holding the baseline against itself. */
 static bool rehearse(struct check *check)
 {
+    if (check->options.selectors.count == 0)
+        return true;
     struct compare_options options = check->options;
     struct comparison comparison;
     options.pairs = (struct strings){0};
