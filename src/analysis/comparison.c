@@ -80,6 +80,11 @@ bool verdict_is_bad(enum verdict verdict)
     return verdict == VERDICT_REGRESSED || verdict == VERDICT_MISSING || verdict == VERDICT_FAILED;
 }
 
+bool compared_result_changed(const struct compared_result *result)
+{
+    return result->verdict == VERDICT_REGRESSED || result->verdict == VERDICT_IMPROVED;
+}
+
 bool compared_result_fails(const struct compared_result *result)
 {
     return result->role != ROLE_INFO && verdict_is_bad(result->verdict);

@@ -107,6 +107,9 @@ extern const struct shape comparison_shape;
 /* Regressed, missing or failed. */
 bool verdict_is_bad(enum verdict verdict);
 
+/* Regressed or improved. */
+bool compared_result_changed(const struct compared_result *result);
+
 /* Whether it makes the comparison fail, which an `info` result never does. */
 bool compared_result_fails(const struct compared_result *result);
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static char to_lower(char letter)
+char letter_to_lower(char letter)
 {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
 }
@@ -35,7 +35,7 @@ bool string_equal(const char *left, const char *right)
 static bool starts_with_any_case(const char *string, const char *prefix)
 {
     for (; *prefix; string++, prefix++)
-        if (to_lower(*string) != to_lower(*prefix))
+        if (letter_to_lower(*string) != letter_to_lower(*prefix))
             return false;
     return true;
 }
@@ -122,7 +122,7 @@ void string_slug(char *slug, size_t size, const char *string)
 {
     size_t length = 0;
     for (; *string && length + 1 < size; string++) {
-        const char letter = to_lower(*string);
+        const char letter = letter_to_lower(*string);
         if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9'))
             slug[length++] = letter;
         else if (length > 0 && slug[length - 1] != '-')

@@ -13,6 +13,8 @@ void string_format(char *buffer, size_t size, const char *format, ...) PRINTF_LI
 void string_vformat(char *buffer, size_t size, const char *format, va_list arguments)
     PRINTF_LIKE(3, 0);
 
+char letter_to_lower(char letter);
+
 /* NULL equals only NULL. */
 bool string_equal(const char *left, const char *right);
 bool string_equal_any_case(const char *left, const char *right);

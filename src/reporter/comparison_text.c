@@ -92,8 +92,7 @@ static void heading(const struct rendering *rendering, const char *name, enum ve
     text_add(rendering->out, "\n");
     layout_styled(rendering, STYLE_BOLD, name);
     text_add(rendering->out, ": ");
-    layout_styled(rendering, style_of(verdict),
-                  verdict == VERDICT_NOT_COMPARED ? "not compared" : verdict_names[verdict]);
+    layout_styled(rendering, style_of(verdict), comparison_verdict(verdict));
     layout_end_line(rendering);
 }
 

@@ -102,10 +102,14 @@ const char *comparison_result_figures(struct arena *arena, const struct compared
                         signed_value(arena, result->unit, result->delta), relative);
 }
 
+const char *comparison_verdict(enum verdict verdict)
+{
+    return verdict == VERDICT_NOT_COMPARED ? "not compared" : verdict_names[verdict];
+}
+
 const char *comparison_result_verdict(struct arena *arena, const struct compared_result *result)
 {
-    const char *verdict =
-        result->verdict == VERDICT_NOT_COMPARED ? "not compared" : verdict_names[result->verdict];
+    const char *verdict = comparison_verdict(result->verdict);
     return result->role == ROLE_INFO ? arena_format(arena, "%s (info)", verdict) : verdict;
 }
 

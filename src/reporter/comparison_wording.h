@@ -16,6 +16,8 @@ const char *comparison_result_interval(struct arena *arena, const struct compare
 /* As in "79.0 µs → 456 µs (+377 µs, ×5.77)". */
 const char *comparison_result_figures(struct arena *arena, const struct compared_result *result);
 
+const char *comparison_verdict(enum verdict verdict);
+
 /* The verdict, and that it does not count for an `info` result. */
 const char *comparison_result_verdict(struct arena *arena, const struct compared_result *result);
 

@@ -12,11 +12,6 @@
 
 enum { TAG_LENGTH = 13, UUID_DIGITS = 32, SHORTEST_UUID_PREFIX = 4 };
 
-static char lower_case(char letter)
-{
-    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-}
-
 /* Whether the text begins like "host-1c9d44e5". */
 static bool has_tag(const char *string, const char *kind)
 {
@@ -41,7 +36,7 @@ const char *pseudonym_uuid(struct arena *arena, const char *uuid)
     uint64_t hash = STRING_HASH_SEED;
     for (; *uuid; uuid++)
         if (*uuid != '-')
-            hash = string_hash(hash, (char[]){lower_case(*uuid), '\0'});
+            hash = string_hash(hash, (char[]){letter_to_lower(*uuid), '\0'});
     return arena_format(arena, UUID_MARK "%04" PRIx64 "-%012" PRIx64, hash >> 48,
                         hash & UINT64_C(0xffffffffffff));
 }
@@ -126,7 +121,7 @@ static size_t word_length(const char *at, const char *word)
 {
     size_t length = 0;
     for (; word[length]; length++)
-        if (lower_case(at[length]) != lower_case(word[length]))
+        if (letter_to_lower(at[length]) != letter_to_lower(word[length]))
             return 0;
     return escape_is_alphanumeric(at[length]) ? 0 : length;
 }

@@ -52,9 +52,7 @@ void peers_review_changes(struct arena *arena, struct comparison *comparison)
     struct usual_margins known = {0};
     FOR_EACH (struct compared_device, device, &comparison->devices) {
         FOR_EACH (struct compared_result, result, &device->results) {
-            const bool has_changed =
-                result->verdict == VERDICT_REGRESSED || result->verdict == VERDICT_IMPROVED;
-            if (!has_changed ||
+            if (!compared_result_changed(result) ||
                 !(fabs(log(result->ratio)) <
                   USUAL_MARGINS * usual_margin(arena, comparison, &known, device->name, result)))
                 continue;

@@ -5,11 +5,6 @@
 #include "base/number.h"
 #include "base/string.h"
 
-static bool has_changed(const struct compared_result *result)
-{
-    return result->verdict == VERDICT_REGRESSED || result->verdict == VERDICT_IMPROVED;
-}
-
 static double siblings_delta(const struct run *run, const struct compared_results *results,
                              const struct figure_kind *part, enum statistic statistic)
 {
@@ -29,7 +24,7 @@ void phases_excuse_moved_time(struct arena *arena, const struct run *run,
 {
     FOR_EACH (struct compared_result, result, results) {
         const struct figure *figure =
-            has_changed(result) ? run_find_figure(run, result->id, 0) : NULL;
+            compared_result_changed(result) ? run_find_figure(run, result->id, 0) : NULL;
         if (!figure || !figure->kind->split_varies)
             continue;
         const struct compared_result *whole =
@@ -56,7 +51,7 @@ static bool has_changed_part(const struct run *run, const struct compared_result
             string_equal(figure->kind->part_of, id)
                 ? compared_results_find(results, figure->kind->id, STATISTIC_MEDIAN)
                 : NULL;
-        if (part && (has_changed(part) || has_changed_part(run, results, part->id)))
+        if (part && (compared_result_changed(part) || has_changed_part(run, results, part->id)))
             return true;
     }
     return false;
@@ -75,7 +70,7 @@ const char *phases_moved_most(const struct run *run, const struct compared_resul
     const struct compared_result *most = NULL;
     bool most_is_phase = false;
     FOR_EACH (const struct compared_result, result, results) {
-        const bool is_eligible = has_changed(result) && result->role != ROLE_INFO &&
+        const bool is_eligible = compared_result_changed(result) && result->role != ROLE_INFO &&
                                  result->statistic == STATISTIC_MEDIAN && result->unit == UNIT_NS;
         const struct figure *figure = is_eligible ? run_find_figure(run, result->id, 0) : NULL;
         if (!figure || has_changed_part(run, results, result->id))
