@@ -141,7 +141,13 @@ bool report_anonymize(struct arena *arena, struct report *report, struct error *
     }
     drop_absent_plans(report);
     rename_host(&scrubber, &report->host);
-    report->label = pseudonym_text(arena, &scrubber.with_host, report->label);
+    report->label = pseudonym_label(arena, report->label);
     scrub_object(&scrubber, &report_shape, report);
     return arena_check(arena, error);
+}
+
+bool report_is_anonymized(struct arena *arena, const struct report *report)
+{
+    const char *host = report->host.name;
+    return host && string_equal(pseudonym_host(arena, host), host);
 }

@@ -29,6 +29,12 @@ const char *pseudonym_host(struct arena *arena, const char *name)
     return has_tag(name, "host-") && !name[TAG_LENGTH] ? name : make_tag(arena, "host-", name);
 }
 
+const char *pseudonym_label(struct arena *arena, const char *label)
+{
+    const bool is_pseudonym = has_tag(label, "label-") && strlen(label) == strlen("label-") + 8;
+    return is_pseudonym || !*label ? label : make_tag(arena, "label-", label);
+}
+
 const char *pseudonym_uuid(struct arena *arena, const char *uuid)
 {
     if (!uuid || string_starts_with(uuid, UUID_MARK))

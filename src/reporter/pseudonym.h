@@ -13,6 +13,9 @@ LIST_TYPE(aliases, struct alias);
 /* As in "host-1c9d44e5". */
 const char *pseudonym_host(struct arena *arena, const char *name);
 
+/* As in "label-1c9d44e5": free text may hold anything, so none of it stays. "" stays "". */
+const char *pseudonym_label(struct arena *arena, const char *label);
+
 /* Still in the form of a UUID. Letter case and hyphens make no difference. NULL stays NULL. */
 const char *pseudonym_uuid(struct arena *arena, const char *uuid);
 

@@ -59,6 +59,16 @@ class Anonymize(saved_reports.Case):
         self.assertNotEqual(other["host"]["name"], first["host"]["name"])
         self.assertNotEqual(other["devices"][0]["id"], device["id"])
 
+    def test_a_label_is_replaced_whole(self):
+        report = self.measure()
+        labels = ("/home/my secret", "/data/x=secret", "secret/run", "secret", "label-secret")
+        pseudonyms = [self.anonymize({**report, "label": label})["label"] for label in labels]
+        self.assertEqual(len(set(pseudonyms)), len(labels))
+        for pseudonym in pseudonyms:
+            self.assertRegex(pseudonym, "^label-[0-9a-f]{8}$")
+            self.assertEqual(self.anonymize({**report, "label": pseudonym})["label"], pseudonym)
+        self.assertEqual(self.anonymize(report)["label"], "")
+
     def test_anonymized_reports_compare_with_one_another(self):
         for name, latency in (("base.json", 4000), ("new.json", 40000)):
             report = self.measure(submit_to_start=latency, driver_version=latency)
@@ -72,10 +82,11 @@ class Anonymize(saved_reports.Case):
         for host in ("gpu", "launch", "cllatency", "NVIDIA", "host", "queue"):
             report = saved_reports.gpu_report()
             report["host"]["name"] = host
-            report["label"] = "before and/or after, 1/2 load, 3.5 GB/s"
             before = report["devices"][0]
+            before["notes"] = ["before and/or after, 1/2 load, 3.5 GB/s"]
             before["events"] = []
             after = self.anonymize(report)
-            self.assertEqual((after["label"], after["tool"]), (report["label"], report["tool"]))
-            for key in ("name", "platform", "type", "driver_version", "results", "findings"):
+            self.assertEqual(after["tool"], report["tool"])
+            for key in ("name", "platform", "type", "driver_version", "notes", "results",
+                        "findings"):
                 self.assertTrue(after["devices"][0][key] == before[key], f"{host}: {key}")
