@@ -159,9 +159,15 @@ static bool parse_with_unit(const char *string, const struct unit *units, size_t
 bool number_parse_duration(const char *string, double *nanoseconds)
 {
     /* The micro sign and the Greek letter look alike, and keyboards give either. */
-    static const struct unit units[] = {
-        {"ns", 1},         {"us", NS_PER_US}, {"\xC2\xB5s", NS_PER_US}, {"\xCE\xBCs", NS_PER_US},
-        {"ms", NS_PER_MS}, {"s", NS_PER_S},   {"min", 60 * NS_PER_S}};
+    static const struct unit units[] = {{"ns", 1},
+                                        {"us", NS_PER_US},
+                                        {"\xC2\xB5s", NS_PER_US},
+                                        {"\xCE\xBCs", NS_PER_US},
+                                        {"ms", NS_PER_MS},
+                                        {"s", NS_PER_S},
+                                        {"m", 60 * NS_PER_S},
+                                        {"min", 60 * NS_PER_S},
+                                        {"h", 3600 * NS_PER_S}};
     return parse_with_unit(string, units, COUNT_OF(units), nanoseconds);
 }
 

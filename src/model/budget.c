@@ -11,6 +11,8 @@
 #define BUDGET_SHARE 0.75
 /* No chain or batch may come near the 2 s after which Windows resets a GPU. */
 #define LONGEST_BATCH_NS (600 * NS_PER_MS)
+/* A sample or a stamp, with the copies that analysis makes of it. */
+#define BYTES_PER_KEPT_VALUE 14.0
 /* Fewer give no interval, and no median to speak of. */
 enum { FEWEST_PROCESSES_KEPT = 6, FEWEST_LAUNCHES_KEPT = 20 };
 
@@ -146,25 +148,60 @@ struct device_plan budget_fit(struct arena *arena, const struct plan *plan, cons
     return device;
 }
 
+/* Samples and events of one process, with the parameters in `values`. */
+static double raw_values(const struct plan *plan, const struct properties *values)
+{
+    const struct speed_profile any_speed = {0};
+    double count = 0;
+    FOR_EACH (const char *, name, &plan->experiments)
+        count += catalog_find(*name)->estimate(values, &any_speed).values;
+    return count;
+}
+
+/* Statistics need every sample until the sweep ends, with or without --no-raw. The budget bounds
+ * them too, since no device launches faster than this one. */
+static bool check_memory(const struct plan *plan, size_t device_count, struct error *error)
+{
+    const struct speed_profile fastest = {NS_PER_US, NS_PER_US, NS_PER_US, 0.01, 0};
+    struct arena scratch = {0};
+    const struct device_plan fitted = budget_fit(&scratch, plan, "", &fastest);
+    const struct properties values = plan_values(&scratch, plan, &fitted);
+    const double bytes = BYTES_PER_KEPT_VALUE * raw_values(plan, &values) *
+                         (double)(device_count * fitted.processes);
+    const bool failed = scratch.failed;
+    arena_release(&scratch);
+
+    if (failed)
+        return FAIL_MEMORY(error);
+    if (bytes > machine_memory_bytes() / 2)
+        return FAIL(error, ERROR_USAGE,
+                    "the samples would take about %s GB while they are measured, over half of this "
+                    "machine's %s GB; ask for fewer samples, processes or devices",
+                    number_rounded(bytes / 1e9).text,
+                    number_rounded(machine_memory_bytes() / 1e9).text);
+    return true;
+}
+
 bool budget_check_size(const struct plan *plan, size_t device_count, struct error *error)
 {
+    TRY(check_memory(plan, device_count, error));
+
     /* A value takes up to 13 bytes, so this keeps the file within its limit in bytes too. */
     const double most_values = 0.95 * REPORT_MAX_VALUES;
     const double description_values = 1500;
     const double process_values = 150;
-    const struct speed_profile any_speed = {0};
-    double values = 0;
-    FOR_EACH (const char *, name, &plan->experiments) {
-        const double raw_values =
-            plan->raw ? catalog_find(*name)->estimate(&plan->parameters, &any_speed).values : 0;
-        values += (double)device_count *
-                  (description_values + (double)plan->processes * (process_values + raw_values));
-    }
+    const double summaries = (double)(device_count * plan->experiments.count) *
+                             (description_values + (double)plan->processes * process_values);
+    double values = summaries;
+    if (plan->raw)
+        values += (double)(device_count * plan->processes) * raw_values(plan, &plan->parameters);
+
     if (values > most_values)
         return FAIL(error, ERROR_USAGE,
                     "the report would hold about %s million values, and a reader takes at most %d "
-                    "million; ask for fewer samples, processes or devices, or for --no-raw",
-                    number_rounded(values / 1e6).text, REPORT_MAX_VALUES / 1000000);
+                    "million; ask for fewer samples, processes or devices%s",
+                    number_rounded(values / 1e6).text, REPORT_MAX_VALUES / 1000000,
+                    summaries <= most_values ? ", or for --no-raw" : "");
     return true;
 }
 

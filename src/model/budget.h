@@ -8,7 +8,7 @@
 struct device_plan budget_fit(struct arena *arena, const struct plan *plan, const char *id,
                               const struct speed_profile *speed);
 
-/* Refuses a plan whose report, for this many devices, could not be read back. */
+/* Refuses a plan that, for this many devices, would not fit in memory or could not be read back. */
 bool budget_check_size(const struct plan *plan, size_t device_count, struct error *error);
 
 /* Says how the plan was shrunk, or NULL if it was not. */

@@ -92,7 +92,7 @@ static bool parse_seconds(const char *text, double *nanoseconds, struct error *e
         value = 0;
     if (value < NS_PER_MS || value > 1e9 * NS_PER_S)
         return FAIL(error, ERROR_USAGE,
-                    "'%s' is not a number of seconds, or a duration such as 500ms", text);
+                    "'%s' is not a number of seconds, or a duration such as 500ms, 2m or 1h", text);
     *nanoseconds = value;
     return true;
 }

@@ -56,7 +56,9 @@ class Usage(RunCase):
             (["run", "extra"], "only options"),
             (["--samples"], "needs a value"),
             (["--samples", "many"], "whole number from 1"),
-            (["--samples", "5000000"], "--no-raw"),
+            (["--samples", "100000"], "--no-raw"),
+            (["--samples", "10000000", "--processes", "1000"], "GB; ask for fewer"),
+            (["--samples", "10000000", "--processes", "1000", "--no-raw"], "GB; ask for fewer"),
             (["--timeout", "0"], "seconds"),
             (["--pin", "x"], "x"),
             (["-e", "lunch"], "cold, launch, sync"),
@@ -83,6 +85,10 @@ class Usage(RunCase):
         self.assertCountEqual(dict(listed), default)
         explicit = self.sweep("--quick", "-e", "cold", *(f"--set={k}={v}" for k, v in listed))
         self.assertEqual(explicit["plan"]["parameters"], default)
+
+    def test_durations_may_be_in_minutes_and_hours(self):
+        plan = self.sweep(*SHORT, "--budget", "1h", "--timeout", "2m")["plan"]
+        self.assertEqual((plan["budget_ns"], plan["timeout_ns"]), (3600e9, 120e9))
 
     def test_simulated_figures_are_labelled(self):
         self.assertIn("SIMULATED", self.cllatency(*SHORT).stdout)

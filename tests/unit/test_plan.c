@@ -139,10 +139,24 @@ static void a_count_that_was_set_never_shrinks(void **state)
 
 static void a_report_that_could_not_be_read_back_is_refused(void **state)
 {
-    struct plan plan = plan_with(state, "samples", "1000000");
+    struct plan plan = plan_with(state, "samples", "100000");
     assert_false(budget_check_size(&plan, 1, error_of(state)));
     assert_contains(error_of(state)->message, "--no-raw");
     plan.raw = false;
+    assert_true(budget_check_size(&plan, 1, error_of(state)));
+}
+
+static void a_run_that_memory_could_not_hold_is_refused_unless_its_budget_is_small(void **state)
+{
+    struct plan plan = plan_with(state, "samples", "10000000");
+    plan.processes = 1000;
+    plan.budget_ns = 1e9 * NS_PER_S;
+    assert_false(budget_check_size(&plan, 1, error_of(state)));
+    assert_null(strstr(error_of(state)->message, "--no-raw"));
+
+    plan.raw = false;
+    assert_false(budget_check_size(&plan, 1, error_of(state)));
+    plan.budget_ns = NS_PER_S;
     assert_true(budget_check_size(&plan, 1, error_of(state)));
 }
 
@@ -187,6 +201,7 @@ int main(void)
         TEST(slow_devices_get_valid_plans_within_the_budget),
         TEST(a_count_that_was_set_never_shrinks),
         TEST(a_report_that_could_not_be_read_back_is_refused),
+        TEST(a_run_that_memory_could_not_hold_is_refused_unless_its_budget_is_small),
         TEST(a_repeated_plan_keeps_each_devices_counts),
         TEST(only_a_worker_tries_clocks_unasked),
     };

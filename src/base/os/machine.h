@@ -16,6 +16,9 @@ struct machine {
 
 struct machine machine_describe(struct arena *arena);
 
+/* Physical memory. */
+double machine_memory_bytes(void);
+
 /* The CPUs that this process may run on, as in "0-3,8". */
 const char *machine_affinity(struct arena *arena);
 

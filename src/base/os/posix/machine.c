@@ -56,6 +56,12 @@ struct machine machine_describe(struct arena *arena)
     return machine;
 }
 
+double machine_memory_bytes(void)
+{
+    const long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? (double)pages * (double)sysconf(_SC_PAGESIZE) : (double)NAN;
+}
+
 const char *machine_affinity(struct arena *arena)
 {
     return read_value(arena, "/proc/thread-self/status", "Cpus_allowed_list");

@@ -98,6 +98,12 @@ struct machine machine_describe(struct arena *arena)
     return machine;
 }
 
+double machine_memory_bytes(void)
+{
+    MEMORYSTATUSEX status = {.dwLength = sizeof status};
+    return GlobalMemoryStatusEx(&status) ? (double)status.ullTotalPhys : (double)NAN;
+}
+
 const char *machine_affinity(struct arena *arena)
 {
     DWORD_PTR own = 0;
