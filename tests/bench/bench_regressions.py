@@ -41,7 +41,10 @@ class Collector:
         self.blocker_ns = None
 
     def slowed(self, **delays):
-        shim = {"LD_PRELOAD": str(self.programs.find("libslow-driver.so"))}
+        # By name: LD_PRELOAD splits at blanks, which the checkout's path may have.
+        library = self.programs.find("libslow-driver.so")
+        folders = filter(None, [str(library.parent), os.environ.get("LD_LIBRARY_PATH")])
+        shim = {"LD_PRELOAD": library.name, "LD_LIBRARY_PATH": ":".join(folders)}
         variables = {f"SLOW_DRIVER_{name}": str(round(value)) for name, value in delays.items()}
         return benchlib.Programs(self.programs.build, {**os.environ, **shim, **variables})
 

@@ -71,7 +71,15 @@ class Case(unittest.TestCase):
         self.environment["OCL_ICD_VENDORS"] = self.vendors(*configurations)
         self.environment.pop("LD_PRELOAD", None)
         if virtual_time:
-            self.environment["LD_PRELOAD"] = str(BUILD / "tests/sim/libcllatency-sim-clock.so")
+            self.preload(BUILD / "tests/sim/libcllatency-sim-clock.so")
+
+    def preload(self, library):
+        """From a copy: LD_PRELOAD splits at blanks, which the checkout's path may have."""
+        copy = self.folder / library.name
+        if not copy.exists():
+            shutil.copy(library, copy)
+        earlier = self.environment.get("LD_PRELOAD")
+        self.environment["LD_PRELOAD"] = f"{earlier}:{copy}" if earlier else str(copy)
 
     def use_real_drivers(self, *names):
         """Installed ones, by their entries' names: pocl, rusticl, mesa."""
