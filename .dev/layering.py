@@ -17,8 +17,9 @@ BUILDS_ON: dict[str, list[str]] = {
     "findings": ["analysis"],
     "reporter": ["findings"],
     "sweep": ["analysis", "wire"],
-    "cli": ["sweep", "reporter"],
-    "api": ["experiments", "reporter"],
+    "store": ["reporter"],
+    "cli": ["sweep", "store"],
+    "api": ["experiments", "store"],
 }
 ONLY_USER = {"cJSON": "reporter", "the public header": "api"}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^">]+)[">]')

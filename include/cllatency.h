@@ -73,7 +73,7 @@ CLL_API cll_status cll_trace_report(cll_session *session, cll_report **report);
 CLL_API cll_status cll_report_load(cll_session *session, const char *path, cll_report **report);
 
 /* Replaces the file atomically. `format` is as for `cllatency report --format`; NULL picks it by
- * the file's extension, and else JSON. */
+ * the file's extension, and else JSON. Only JSON may replace a report. */
 CLL_API cll_status cll_report_save(cll_session *session, const cll_report *report, const char *path,
                                    const char *format);
 CLL_API void cll_report_destroy(cll_report *report);

@@ -10,6 +10,7 @@ endif
 subdir('analysis')
 subdir('findings')
 subdir('reporter')
+subdir('store')
 subdir('sweep')
 subdir('cli')
 subdir('api')

@@ -2,8 +2,10 @@
 
 #include "api/handles.h"
 #include "base/os/file.h"
+#include "base/string.h"
 #include "reporter/formats.h"
 #include "reporter/report_file.h"
+#include "store/writing.h"
 
 void cll_report_destroy(cll_report *report)
 {
@@ -41,10 +43,12 @@ static bool save(const cll_report *report, const char *path, const char *format_
     struct arena scratch = {0};
     struct text content = {0};
     struct report copy = report->report;
-    const bool saved =
-        format_render(format, &(struct rendering){.arena = &scratch, .out = &content},
-                      &(struct reports){&copy, 1, 1}, error) &&
-        file_replace(path, &content, error);
+    const struct rendering rendering = {.arena = &scratch, .out = &content};
+    bool saved = format_render(format, &rendering, &(struct reports){&copy, 1, 1}, error);
+    if (saved && string_equal(format->name, "json"))
+        saved = file_replace(path, &content, error);
+    else if (saved)
+        saved = store_export(path, &content, false, error);
     text_release(&content);
     arena_release(&scratch);
     return saved;

@@ -4,14 +4,15 @@ base_sources = files(
   'error.c',
   'list.c',
   'number.c',
+  'os/path.c',
   'quantile.c',
   'string.c',
   'text.c',
   'utf8.c',
 )
 os_parts = ['adapter', 'child', 'clock', 'environment', 'file', 'folder', 'library', 'machine']
-os_parts += ['terminal', 'thread']
-os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor']
+os_parts += ['replace', 'terminal', 'thread']
+os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor', 'signals', 'target']
 foreach part : os_parts
   base_sources += files('os' / (on_windows ? 'win32' : 'posix') / part + '.c')
 endforeach

@@ -65,6 +65,13 @@ bool string_ends_with(const char *string, const char *suffix)
     return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
 }
 
+bool string_ends_with_any_case(const char *string, const char *suffix)
+{
+    const size_t length = strlen(string);
+    const size_t suffix_length = strlen(suffix);
+    return length >= suffix_length && starts_with_any_case(string + length - suffix_length, suffix);
+}
+
 bool string_list_has(const char *list, char separator, const char *word)
 {
     char item[256];

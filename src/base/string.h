@@ -21,6 +21,7 @@ bool string_equal_any_case(const char *left, const char *right);
 bool string_contains_any_case(const char *haystack, const char *needle);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
+bool string_ends_with_any_case(const char *string, const char *suffix);
 
 /* Whether `word` is a whole item of `list`. */
 bool string_list_has(const char *list, char separator, const char *word);

@@ -6,8 +6,8 @@
 #include "cli/comparing.h"
 #include "cli/counterparts.h"
 #include "cli/measuring.h"
+#include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/saving.h"
 
 static const struct option ab_options[] = {
     {"a", 0, "NAME=VALUE", "a variable for the base side; NAME= unsets it; repeatable"},
@@ -43,7 +43,7 @@ static bool prepare_side(struct duel *duel, size_t side)
     if (folder)
         duel->folders[side] = arena_format(invocation->arena, "%s/",
                                            path_join(invocation->arena, folder, side_names[side]));
-    return saving_check(invocation->arena, duel->folders[side], invocation->error);
+    return claim_destination(&invocation->claims, duel->folders[side], invocation->error);
 }
 
 static bool open_side(struct duel *duel, size_t side)
@@ -103,8 +103,8 @@ static bool conclude_side(struct duel *duel, size_t side, bool interrupted, stru
     TRY(measuring_conclude(invocation, &duel->sweeps[side]));
     side_add(invocation->arena, digest, report,
              arena_format(invocation->arena, "(side %s)", side_names[side]));
-    return saving_save(invocation->arena, duel->folders[side], report, interrupted,
-                       invocation->error);
+    const struct saving saving = {duel->folders[side], .is_interrupted = interrupted};
+    return output_save(invocation->arena, saving, report, invocation->error);
 }
 
 static bool run_duel(struct duel *duel)
@@ -137,7 +137,7 @@ static bool ab(struct invocation *invocation)
 {
     struct duel duel = {.invocation = invocation};
     TRY(measuring_plan(invocation, &duel.plan) && comparing_prepare(invocation, &duel.options));
-    TRY(prepare_side(&duel, 0) && prepare_side(&duel, 1) &&
+    TRY(prepare_side(&duel, 0) && prepare_side(&duel, 1) && comparing_claim_output(invocation) &&
         progress_begin(&duel.progress, invocation->error));
     duel.options.took_turns = true;
     duel.options.selectors = (struct strings){0};

@@ -1,11 +1,9 @@
-#include "base/os/file.h"
 #include "base/string.h"
 #include "cli/comparing.h"
 #include "cli/counterparts.h"
 #include "cli/measuring.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/saving.h"
 #include "reporter/report_file.h"
 
 static const struct option check_options[] = {
@@ -53,7 +51,7 @@ static bool load_baseline(struct check *check, const char *path)
     struct report latest;
     TRY(!string_equal(path, "-") ||
         FAIL(invocation->error, ERROR_USAGE, "check needs its baseline in a file or a folder"));
-    TRY(comparing_load(invocation, path, NULL, &check->base, &check->options.problems) &&
+    TRY(comparing_load(invocation, path, NULL, &check->base, &check->options) &&
         choose_host(check, path));
     const char *file = check->host.sources.items[check->host.sources.count - 1]->file;
     TRY(report_load(invocation->arena, file, &latest, invocation->error));
@@ -114,14 +112,22 @@ static bool measure_and_compare(struct check *check, struct comparison *comparis
     const bool finished = began && sweep_measure(&sweep, error);
     const struct error cause = *error;
     progress_end(&progress);
-    const bool saved =
-        began && measuring_conclude(invocation, &sweep) &&
-        saving_save(invocation->arena, arguments_value(&invocation->arguments, "save"),
-                    &sweep.report, !finished, error);
+    const bool concluded = began && measuring_conclude(invocation, &sweep);
     sweep_close(&sweep);
-    TRY(saved && (finished || FAIL(error, cause.kind, "%s", cause.message)));
+    TRY(concluded);
+
     side_add(invocation->arena, &new, &sweep.report, "(measured now)");
-    return compare_sides(invocation->arena, &check->base, &new, &check->options, comparison, error);
+    struct error refusal = cause;
+    const bool compared = finished && compare_sides(invocation->arena, &check->base, &new,
+                                                    &check->options, comparison, &refusal);
+    struct saving saving = {arguments_value(&invocation->arguments, "save"),
+                            .is_interrupted = !finished};
+    if (compared && comparison->verdict == VERDICT_REGRESSED)
+        saving.keep_out_of = invocation->arguments.operands.items[0];
+    TRY(output_save(invocation->arena, saving, &sweep.report, error));
+    if (!compared)
+        *error = refusal;
+    return compared;
 }
 
 /* Refuses bad selectors before anything is measured, by holding the baseline against itself. */
@@ -136,23 +142,6 @@ static bool rehearse(struct check *check)
                          &comparison, check->invocation->error);
 }
 
-/* With its baseline replaced, a check that failed would pass the next time. */
-static bool check_destination(struct invocation *invocation, const char *base,
-                              const char *destination)
-{
-    struct error *error = invocation->error;
-    if (!destination)
-        return true;
-    if (string_equal(destination, "-"))
-        return FAIL(error, ERROR_USAGE, "--save takes a file or a folder");
-    if (string_equal(destination, base) && !file_is_folder(base))
-        return FAIL(error, ERROR_USAGE, "--save %s would replace the baseline; name another file",
-                    destination);
-    if (string_equal(destination, arguments_value(&invocation->arguments, "output")))
-        return FAIL(error, ERROR_USAGE, "--save and --output both name %s", destination);
-    return true;
-}
-
 /* Each measurement is judged alone and both must fail, so the second can only lower the rate of
  * false alarms. Pooling them, or keeping the worse, would raise it. */
 static bool check(struct invocation *invocation)
@@ -164,11 +153,13 @@ static bool check(struct invocation *invocation)
     struct comparison second;
     TRY(paths->count == 1 || FAIL(invocation->error, ERROR_USAGE,
                                   "check takes one baseline, a report or a folder of them"));
-    TRY(check_destination(invocation, paths->items[0], destination));
+    if (string_equal(destination, "-"))
+        return FAIL(invocation->error, ERROR_USAGE, "--save takes a file or a folder");
     TRY(comparing_prepare(invocation, &check.options) && load_baseline(&check, paths->items[0]) &&
         rehearse(&check));
-    TRY(saving_check(invocation->arena, destination, invocation->error) &&
-        measure_and_compare(&check, &first));
+    TRY(claim_destination(&invocation->claims, destination, invocation->error));
+    TRY(comparing_claim_output(invocation));
+    TRY(measure_and_compare(&check, &first));
     if (first.verdict != VERDICT_REGRESSED)
         return comparing_deliver(invocation, &first);
     output_tell("that looks like a regression; measuring again to be sure");

@@ -13,7 +13,7 @@ static const struct option help_option[] = {{"help", 'h', NULL, "show this help"
 
 static bool print_and_release(struct text *text, struct error *error)
 {
-    const bool printed = output_write(NULL, text, error);
+    const bool printed = output_print(text, error);
     text_release(text);
     return printed;
 }
@@ -119,7 +119,7 @@ int commands_dispatch(size_t count, const char *const *words)
 {
     struct arena arena = {0};
     struct error error = {0};
-    struct invocation invocation = {.arena = &arena, .error = &error};
+    struct invocation invocation = {.arena = &arena, .error = &error, .claims.arena = &arena};
     if (!dispatch(&invocation, count, words)) {
         output_tell("%s", error.message);
         invocation.status = status_of(error.kind, count, words);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/arguments.h"
+#include "store/claims.h"
 
 enum exit_status {
     EXIT_DONE = 0,
@@ -16,6 +17,7 @@ struct invocation {
     struct arena *arena;
     struct error *error;
     struct arguments arguments;
+    struct claims claims;
     int status; /* If the command returns false, the error's kind decides instead. */
 };
 

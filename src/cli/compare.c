@@ -13,8 +13,10 @@ static bool compare(struct invocation *invocation)
              "compare takes BASE and NEW, each a report or a folder of them, and %zu were given",
              paths->count));
     TRY(comparing_prepare(invocation, &options));
-    TRY(comparing_load(invocation, paths->items[0], paths->items[1], &base, &options.problems) &&
-        comparing_load(invocation, paths->items[1], paths->items[0], &new, &options.problems));
+    TRY(comparing_load(invocation, paths->items[0], paths->items[1], &base, &options));
+    TRY(comparing_load(invocation, paths->items[1], paths->items[0], &new, &options));
+    TRY(comparing_claim_output(invocation));
+    sides_separate(invocation->arena, &base, &new, &options.notes);
     return compare_sides(invocation->arena, &base, &new, &options, &comparison,
                          invocation->error) &&
            comparing_deliver(invocation, &comparison);

@@ -1,13 +1,12 @@
 #include "cli/comparing.h"
 
 #include "base/number.h"
-#include "base/os/file.h"
 #include "base/os/terminal.h"
 #include "base/string.h"
 #include "cli/output.h"
 #include "reporter/comparison_formats.h"
 #include "reporter/comparison_wording.h"
-#include "reporter/report_file.h"
+#include "store/reading.h"
 
 const struct option comparison_options[] = {
     {"only", 0, "ID_GLOB", "only results such as 'launch.*'; repeatable"},
@@ -45,7 +44,6 @@ bool comparing_prepare(struct invocation *invocation, struct compare_options *op
 {
     const struct arguments *arguments = &invocation->arguments;
     const char *threshold = arguments_value(arguments, "threshold");
-    const char *path = arguments_value(arguments, "output");
     const struct comparison_format *format = NULL;
     *options = (struct compare_options){
         .threshold = DEFAULT_THRESHOLD,
@@ -54,37 +52,39 @@ bool comparing_prepare(struct invocation *invocation, struct compare_options *op
         .pairs = arguments_values(invocation->arena, arguments, "pair"),
     };
     TRY(!threshold || parse_threshold(threshold, &options->threshold, invocation->error));
-    TRY(choose_format(invocation, &format));
-    return output_check(path, false, invocation->error);
+    return choose_format(invocation, &format);
 }
 
-static bool load_file(struct invocation *invocation, const char *path, struct side *side)
+bool comparing_claim_output(struct invocation *invocation)
 {
-    struct arena scratch = {0};
-    struct report report;
-    const bool loaded = report_load(&scratch, path, &report, invocation->error);
-    if (loaded)
-        side_add(invocation->arena, side, &report, path);
-    arena_release(&scratch);
-    return loaded && arena_check(invocation->arena, invocation->error);
+    return claim_export(&invocation->claims, arguments_value(&invocation->arguments, "output"),
+                        invocation->error);
+}
+
+struct loading {
+    struct arena *arena;
+    struct side *side;
+};
+
+static void add_to_side(void *user, const struct report *report, const char *file)
+{
+    const struct loading *loading = user;
+    side_add(loading->arena, loading->side, report, file);
 }
 
 bool comparing_load(struct invocation *invocation, const char *path, const char *except,
-                    struct side *side, struct strings *problems)
+                    struct side *side, struct compare_options *options)
 {
-    struct error *error = invocation->error;
-    if (!file_is_folder(path))
-        return load_file(invocation, path, side);
-    struct strings files = {0};
-    TRY(folder_list(invocation->arena, path, ".json", &files, error));
-    TRY(files.count > 0 || FAIL(error, ERROR_FILE, "%s: the folder holds no .json file", path));
-    FOR_EACH (const char *, file, &files) {
-        if (string_equal(*file, except) || load_file(invocation, *file, side))
-            continue;
-        TRY(error->kind == ERROR_FILE);
-        LIST_PUSH(invocation->arena, problems, arena_copy(invocation->arena, error->message));
-    }
-    return true;
+    const struct reading reading = {
+        .arena = invocation->arena,
+        .take = add_to_side,
+        .user = &(struct loading){invocation->arena, side},
+        .except = except,
+        .inputs = &invocation->claims.inputs,
+        .problems = &options->problems,
+        .notes = &options->notes,
+    };
+    return store_read(&reading, path, invocation->error);
 }
 
 static int exit_status(const struct arguments *arguments, const struct comparison *comparison)
@@ -113,12 +113,13 @@ bool comparing_deliver(struct invocation *invocation, const struct comparison *c
         .arena = invocation->arena,
         .out = &content,
         .verbose = arguments_value(&invocation->arguments, "verbose") != NULL,
-        .colour = output_is_standard(path) && terminal_wants_colour(stdout)};
+        .colour = path_is_standard_output(path) && terminal_wants_colour(stdout)};
     format->render(&rendering, comparison);
-    const bool written = arena_check(invocation->arena, invocation->error) &&
-                         output_write(path, &content, invocation->error);
+    const bool written =
+        arena_check(invocation->arena, invocation->error) &&
+        output_export(&(struct export){path, format->name}, &content, invocation->error);
     text_release(&content);
-    if (written && !output_is_standard(path))
+    if (written && !path_is_standard_output(path))
         output_tell("%s Saved %s", comparison_headline(invocation->arena, comparison), path);
     invocation->status = exit_status(&invocation->arguments, comparison);
     return written;

@@ -1,3 +1,4 @@
+#include "base/os/terminal.h"
 #include "base/string.h"
 #include "cli/commands.h"
 #include "cli/output.h"
@@ -37,9 +38,17 @@ static bool print_inventory(const struct inventory *inventory, bool as_json, str
                 text_format(&out, " -  platform %s: %s\n", platform->name,
                             string_or(platform->reason, "no device"));
     }
-    const bool printed = output_write(NULL, &out, error);
+    const bool printed = output_print(&out, error);
     text_release(&out);
     return printed;
+}
+
+/* A signal must not leave the drivers' temporary folders behind. */
+static bool go_on_unless_interrupted(void *user, const char *step)
+{
+    (void)user;
+    (void)step;
+    return !terminal_was_interrupted();
 }
 
 static bool list(struct invocation *invocation)
@@ -53,6 +62,9 @@ static bool list(struct invocation *invocation)
         (!timeout || plan_set(arena, &plan, "timeout", timeout, error)) &&
         launcher_init(arena, &launcher, error));
     launcher.timeout_ns = plan.timeout_ns;
+    launcher.watch = go_on_unless_interrupted;
+    if (!terminal_catch_interrupts())
+        return FAIL(error, ERROR_SYSTEM, "cannot catch Ctrl-C");
 
     struct driver_folders folders = {0};
     struct inventory inventory;

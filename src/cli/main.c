@@ -8,7 +8,7 @@ int main(int count, char **words)
     if (terminal_start(&arena, &count, &words))
         status = commands_dispatch((size_t)count - 1, (const char *const *)words + 1);
     else
-        terminal_write(stderr, "cllatency: out of memory\n");
+        terminal_write(stderr, "cllatency: cannot start: out of memory or descriptors\n");
     arena_release(&arena);
     return status;
 }

@@ -14,11 +14,10 @@ cli_lib = static_library(
     'progress.c',
     'report.c',
     'run.c',
-    'saving.c',
     'trace.c',
     has_tracer ? 'trace_linux.c' : 'trace_unsupported.c',
   ),
-  dependencies: [reporter_dep, sweep_dep],
+  dependencies: [store_dep, sweep_dep],
   kwargs: internal,
 )
-cli_dep = declare_dependency(link_with: cli_lib, dependencies: [reporter_dep, sweep_dep])
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [store_dep, sweep_dep])

@@ -1,19 +1,27 @@
-/* What the commands print. */
+/* What the commands print and write. */
 #pragma once
 
 #include "reporter/formats.h"
+#include "store/writing.h"
 
-/* NULL and "-" are standard output. */
-bool output_is_standard(const char *path);
-bool output_write(const char *path, const struct text *content, struct error *error);
-
-/* Whether it can be written. Only a report may replace one: `-o base.json` for anything else is a
- * slip, and would cost a measurement. */
-bool output_check(const char *path, bool is_report, struct error *error);
+bool output_print(const struct text *content, struct error *error);
 
 /* A message on standard error, after the program's name. */
 void output_tell(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* Renders reports to a file or to standard output, there in colour if that suits. */
-bool output_reports(const char *path, const struct format *format, const struct reports *reports,
-                    bool verbose, struct error *error);
+struct export
+{
+    const char *path; /* NULL and "-" are standard output. */
+    const char *format;
+    bool is_anonymized;
+};
+
+bool output_export(const struct export *export, const struct text *content, struct error *error);
+
+/* Renders reports and exports them, on a terminal in colour. */
+bool output_reports(const struct export *export, const struct reports *reports, bool verbose,
+                    struct error *error);
+
+/* Saves a report that has just been measured, if it has a destination, and says where. */
+bool output_save(struct arena *arena, struct saving saving, struct report *report,
+                 struct error *error);

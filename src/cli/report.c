@@ -11,7 +11,7 @@
 
 static const struct option report_options[] = {
     {"format", 'f', "FORMAT", "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench"},
-    {"anonymize", 0, NULL, "replace host names, UUIDs and paths with stable pseudonyms"},
+    {"anonymize", 0, NULL, "replace the label, host names, UUIDs and paths with pseudonyms"},
     {"output", 'o', "FILE", "write to a file, whose extension picks the format"},
     {"verbose", 'v', NULL, "show every result and finding"},
     {0},
@@ -42,15 +42,21 @@ static bool report(struct invocation *invocation)
     TRY(arguments->operands.count > 0 ||
         FAIL(error, ERROR_USAGE, "name a saved report, or - for standard input"));
     TRY(format_choose(arguments_value(arguments, "format"), path, &format, error));
-    TRY(output_check(path, string_equal(format->name, "json"), error));
+    invocation->claims.inputs = arguments->operands;
+    /* Whether JSON may replace a report depends on what it turns out to be. */
+    if (string_equal(format->name, "json"))
+        TRY(claim_file(&invocation->claims, path, error));
+    else
+        TRY(claim_export(&invocation->claims, path, error));
 
     struct reports reports = {0};
     FOR_EACH (const char *, file, &arguments->operands) {
         struct report *loaded = LIST_ADD(invocation->arena, &reports);
         TRY((loaded || FAIL_MEMORY(error)) && load(invocation, *file, format, loaded));
     }
-    return output_reports(path, format, &reports, arguments_value(arguments, "verbose") != NULL,
-                          error);
+    const struct export export = {path, format->name,
+                                  arguments_value(arguments, "anonymize") != NULL};
+    return output_reports(&export, &reports, arguments_value(arguments, "verbose") != NULL, error);
 }
 
 const struct command report_command = {

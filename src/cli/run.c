@@ -2,7 +2,6 @@
 #include "cli/measuring.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "cli/saving.h"
 
 static const struct option output_options[] = {
     {"output", 'o', "FILE|DIR/|-", "also save the JSON; with -, print nothing else"},
@@ -15,16 +14,15 @@ static bool deliver(struct invocation *invocation, struct report *report, bool i
 {
     const char *destination = arguments_value(&invocation->arguments, "output");
     const bool verbose = arguments_value(&invocation->arguments, "verbose") != NULL;
-    const bool saved =
-        saving_save(invocation->arena, destination, report, interrupted, invocation->error);
-    const struct format *text = NULL;
+    const struct saving saving = {.destination = destination, .is_interrupted = interrupted};
+    const bool saved = output_save(invocation->arena, saving, report, invocation->error);
     struct error second;
     struct error *error = saved ? invocation->error : &second;
     const bool is_wanted =
         !string_equal(destination, "-") && (!interrupted || report_has_figures(report));
-    TRY(!is_wanted ||
-        (format_choose("text", NULL, &text, error) &&
-         output_reports(NULL, text, &(struct reports){report, 1, 1}, verbose, error)));
+    if (is_wanted)
+        TRY(output_reports(&(struct export){.format = "text"}, &(struct reports){report, 1, 1},
+                           verbose, error));
     return saved;
 }
 
@@ -34,7 +32,8 @@ static bool run(struct invocation *invocation)
     struct plan plan;
     struct progress progress;
     TRY(measuring_plan(invocation, &plan) && progress_begin(&progress, error));
-    TRY(saving_check(invocation->arena, arguments_value(&invocation->arguments, "output"), error));
+    TRY(claim_destination(&invocation->claims, arguments_value(&invocation->arguments, "output"),
+                          error));
 
     struct sweep sweep;
     const struct sweep_options options = {

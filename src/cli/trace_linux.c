@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "base/os/file.h"
 #include "base/os/terminal.h"
 #include "base/string.h"
 #include "base/utf8.h"
 #include "cli/output.h"
-#include "cli/saving.h"
 #include "findings/findings.h"
 #include "model/parameter.h"
 #include "model/trace.h"
@@ -29,7 +29,12 @@ static bool read_options(struct invocation *invocation, struct tracing *tracing)
                     "-o -: standard output belongs to the traced program; name a file");
     TRY(!limit || parse_count(limit, 1, HIGHEST_LIMIT, &tracing->limit, error) ||
         FAIL_IN(error, "--max-commands"));
-    return saving_check(invocation->arena, destination, error);
+
+    /* Any word of its command line may be a file that the program needs. */
+    FOR_EACH (const char *, word, &arguments->operands)
+        if (file_kind(*word) == FILE_REGULAR)
+            LIST_PUSH(invocation->arena, &invocation->claims.inputs, *word);
+    return claim_destination(&invocation->claims, destination, error);
 }
 
 /* The arguments stay out of it: reports get posted in public. */
@@ -68,8 +73,11 @@ static bool deliver(struct invocation *invocation, const struct tracing *tracing
     report->label = label_of(invocation);
     TRY(findings_add(invocation->arena, report, error));
     struct error second;
-    const bool saved = saving_save(
-        invocation->arena, arguments_value(&invocation->arguments, "output"), report, false, error);
+    const struct saving saving = {
+        .destination = arguments_value(&invocation->arguments, "output"),
+        .is_flawed = tracing->ending.was_interrupted || !report->complete,
+    };
+    const bool saved = output_save(invocation->arena, saving, report, error);
     return print_summary(invocation, report, saved ? error : &second) && saved;
 }
 

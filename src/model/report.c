@@ -1,6 +1,10 @@
 #include "model/report.h"
 
+#include <math.h>
+
+#include "base/number.h"
 #include "base/os/clock.h"
+#include "base/string.h"
 
 const char *const device_status_names[] = {"ok", "partial", "failed", NULL};
 const char *const stamp_trust_names[] = {"ok", "degraded", "unusable", "unchecked", NULL};
@@ -121,6 +125,27 @@ bool report_has_figures(const struct report *report)
         if (device_has_figures(device))
             return true;
     return false;
+}
+
+static uint64_t hash_device(uint64_t hash, const struct device_report *device)
+{
+    hash = string_hash(hash, device->identity.id);
+    hash = string_hash(hash, device->identity.driver_version);
+    FOR_EACH (const struct result, result, &device->results) {
+        hash = string_hash(hash, number_exact((double)result->count).text);
+        FOR_EACH (const double, median, &result->process_medians)
+            hash = string_hash(hash, number_exact(round(*median * 1000)).text);
+    }
+    return hash;
+}
+
+uint64_t report_fingerprint(const struct report *report)
+{
+    uint64_t hash = string_hash(STRING_HASH_SEED, string_or(report->host.name, ""));
+    hash = string_hash(hash, report->created);
+    FOR_EACH (const struct device_report, device, &report->devices)
+        hash = hash_device(hash, device);
+    return hash;
 }
 
 void report_drop_raw(struct report *report)

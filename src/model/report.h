@@ -110,5 +110,10 @@ void report_begin(struct arena *arena, struct report *report);
 
 bool device_has_figures(const struct device_report *device);
 bool report_has_figures(const struct report *report);
+
+/* The same for every copy of one measurement, however it is formatted or labelled, and with or
+ * without its raw data. */
+uint64_t report_fingerprint(const struct report *report);
+
 void report_drop_raw(struct report *report);
 size_t event_table_row_count(const struct event_table *table);

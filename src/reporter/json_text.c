@@ -137,3 +137,26 @@ bool json_parse(struct text *bytes, cJSON **tree, struct error *error)
     stop += strspn(stop, " \t\r\n");
     return stop == end || fail_at(begin, stop, "more text after the end of the JSON", error);
 }
+
+/* Inside a string the quotes would be escaped, so only a member can match. */
+bool json_claims_format(struct text *bytes, const char *format)
+{
+    const struct units units = find_units(bytes);
+    struct error out_of_memory;
+    if (units.is_wide && !narrow(bytes, &units, &out_of_memory))
+        return false;
+
+    const char *text = text_string(bytes);
+    if (text[strspn(text, "\xEF\xBB\xBF \t\r\n")] != '{')
+        return false;
+
+    const char key[] = "\"format\"";
+    char value[64];
+    string_format(value, sizeof value, "\"%s\"", format);
+    for (const char *at = strstr(text, key); at; at = strstr(at, key)) {
+        at += strlen(key);
+        if (string_starts_with(at + strspn(at, ": \t\r\n"), value))
+            return true;
+    }
+    return false;
+}

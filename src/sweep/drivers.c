@@ -44,26 +44,21 @@ struct strings drivers_list(struct arena *arena, const struct strings *environme
                   string_or(variable(environment, "OPENCL_VENDOR_PATH"), "/etc/OpenCL/vendors"));
     struct strings entries = {0};
     struct error no_such_folder;
-    if (folder_list(arena, vendors, ".icd", &entries, &no_such_folder))
+    if (folder_list(arena, vendors, &entries, &no_such_folder))
         FOR_EACH (const char *, entry, &entries)
-            add_entry(arena, *entry, &libraries);
+            if (string_ends_with(*entry, ".icd"))
+                add_entry(arena, *entry, &libraries);
     return libraries;
-}
-
-static const char *file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 /* An entry usually names a link, such as libpocl.so.2 for libpocl.so.2.10.0. */
 const char *drivers_find(const struct strings *libraries, const char *loaded_file)
 {
     const char *found = NULL;
-    const char *loaded = file_name(string_or(loaded_file, ""));
+    const char *loaded = path_name(string_or(loaded_file, ""));
     const size_t stem = strcspn(loaded, ".") + 1;
     FOR_EACH (const char *, library, libraries) {
-        if (strncmp(file_name(*library), loaded, stem) != 0)
+        if (strncmp(path_name(*library), loaded, stem) != 0)
             continue;
         if (found)
             return NULL;

@@ -11,7 +11,7 @@ bool helper_find(struct arena *arena, const char *name, const char *build_folder
                                    path_join(arena, own_folder, HELPERS_FROM_BIN)};
     for (size_t i = 0; i < COUNT_OF(folders); i++) {
         *path = path_join(arena, folders[i], name);
-        if (file_exists(*path))
+        if (file_kind(*path) != FILE_ABSENT)
             return true;
     }
     return FAIL(error, ERROR_SYSTEM, "cannot find %s in %s or %s; install cllatency again", name,

@@ -6,7 +6,7 @@ program_suffix = host_machine.system() == 'windows' ? '.exe' : ''
 
 tracing_sources = []
 if has_tracer
-  tracing_sources = files('../base/os/posix/program.c', 'spool_reader.c', 'tracing.c')
+  tracing_sources = files('../base/os/posix/program.c', '../base/os/posix/witness.c', 'spool_reader.c', 'tracing.c')
 endif
 
 sweep_lib = static_library(

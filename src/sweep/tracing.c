@@ -77,8 +77,12 @@ static bool read_spools(struct arena *arena, struct tracing *tracing, const char
     struct arena lists = {0};
     struct trace trace = {.limit = tracing->limit, .saw_calls = true};
     struct spool_reader reader = {.arena = arena, .lists = &lists, .trace = &trace};
+    struct strings files = {0};
     struct strings spools = {0};
-    bool was_read = folder_list(arena, folder, SPOOL_SUFFIX, &spools, error);
+    bool was_read = folder_list(arena, folder, &files, error);
+    FOR_EACH (const char *, file, &files)
+        if (string_ends_with(*file, SPOOL_SUFFIX))
+            LIST_PUSH(arena, &spools, *file);
     for (size_t i = 0; was_read && i < spools.count; i++)
         was_read = spool_read(&reader, spools.items[i], error);
     FOR_EACH (struct traced_device, device, &trace.devices)
@@ -91,23 +95,23 @@ static bool read_spools(struct arena *arena, struct tracing *tracing, const char
 }
 
 static bool trace_in(struct arena *arena, struct tracing *tracing, const char *folder,
-                     struct report *report, struct error *error)
+                     struct process *process, struct report *report, struct error *error)
 {
-    struct process process = {.started = clock_utc_text(arena)};
-    report_begin(arena, report);
-    TRY(time_controls(arena, &process, error) && run_program(arena, tracing, folder, error));
+    /* The program may change its folder, and TMPDIR may be relative. */
+    TRY(program_absolute_path(arena, folder, &folder, error));
+    TRY(run_program(arena, tracing, folder, error));
     if (tracing->ending.status != 0) {
-        process.outcome = PROCESS_FAILED;
-        process.reason = arena_format(arena, "the program %s", tracing->ending.description);
+        process->outcome = PROCESS_FAILED;
+        process->reason = arena_format(arena, "the program %s", tracing->ending.description);
     }
-    return read_spools(arena, tracing, folder, &process, report, error);
+    return read_spools(arena, tracing, folder, process, report, error);
 }
 
 static void remove_folder(struct arena *arena, const char *folder)
 {
     struct strings files = {0};
     struct error unused;
-    if (folder_list(arena, folder, "", &files, &unused))
+    if (folder_list(arena, folder, &files, &unused))
         FOR_EACH (const char *, file, &files)
             file_remove(*file);
     file_remove(folder);
@@ -116,11 +120,16 @@ static void remove_folder(struct arena *arena, const char *folder)
 bool tracing_run(struct arena *arena, struct tracing *tracing, struct report *report,
                  struct error *error)
 {
+    struct process process = {.started = clock_utc_text(arena)};
+    report_begin(arena, report);
+    TRY(time_controls(arena, &process, error));
+
     const char *folder = NULL;
-    TRY(folder_create_temporary(arena, &folder, error));
-    /* The program may change its folder, and TMPDIR may be relative. */
-    const bool traced = program_absolute_path(arena, folder, &folder, error) &&
-                        trace_in(arena, tracing, folder, report, error);
-    remove_folder(arena, folder);
+    program_hold_signals();
+    const bool traced = folder_create_temporary(arena, &folder, error) &&
+                        trace_in(arena, tracing, folder, &process, report, error);
+    if (folder)
+        remove_folder(arena, folder);
+    program_release_signals();
     return traced;
 }

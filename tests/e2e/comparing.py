@@ -1,4 +1,5 @@
 """What the tests of comparisons share: simulated reports, ways to edit them, and their reading."""
+import itertools
 import json
 
 import harness
@@ -31,6 +32,7 @@ def scaled(entry, factor, chance=None, noise=0.0):
 
 class Case(harness.Case):
     measured = {}
+    times = (f"{year}-01-01T00:00:00Z" for year in itertools.count(3000))
 
     def measure(self, *arguments, status=0, **keys):
         """A simulated device's report. Virtual time makes it the same each time, so it is kept."""
@@ -60,7 +62,8 @@ class Case(harness.Case):
         for old in (self.folder / name).iterdir():
             old.unlink()
         for number, report in enumerate(side):
-            self.write(f"{name}/{number}", report)
+            # Simulated runs are alike, and would be taken for copies of one.
+            self.write(f"{name}/{number}", {**report, "created": next(self.times)})
         return name
 
     def run_compare(self, base, new, *options, status):

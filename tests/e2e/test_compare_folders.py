@@ -1,7 +1,11 @@
 """Histories and fleets."""
+import gzip
 import json
+import os
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from comparing import TRIP, Case, rows, scaled
 from harness import device
@@ -39,15 +43,66 @@ class History(Case):
     def test_a_report_is_not_part_of_its_own_baseline(self):
         history = self.write("history", self.runs(1) + [
             self.report(self.gpu(factor=5, driver_version="2.0"))])
-        for folder in (history, f"{history}/"):
+        (self.folder / "link").symlink_to(history)
+        for folder in (history, f"{history}/", f"./{history}", self.folder / history, "link"):
             entry, = self.judge("compare", folder, "history/1.json", verdict="regressed")["devices"]
-            self.assertEqual(entry["base_files"], ["history/0.json"])
+            self.assertEqual([Path(name).name for name in entry["base_files"]], ["0.json"])
+
+    def test_nor_is_a_copy_of_it(self):
+        history = self.write("history", self.runs(1, 5))
+        shutil.copy(self.folder / "history/1.json", self.folder / "new.json")
+        comparison = self.judge("compare", history, "new.json", verdict="regressed")
+        self.assertIn("same report): history/1.json", comparison["notes"][0])
+        (self.folder / "before").mkdir()
+        shutil.copy(self.folder / "history/0.json", self.folder / "before")
+        self.judge("compare", "before", history, verdict="regressed")
+
+    def test_a_report_against_itself_says_so(self):
+        name = self.write("only", self.report())
+        self.assertIn("Compared with itself", self.cllatency("compare", name, name).stdout)
+
+    def test_a_report_counts_under_any_name(self):
+        base = self.write("base", self.report())
+        for name in ("Y.JSON", "report", "after.txt", ".hidden.json"):
+            new = self.folder / self.write("new", self.runs(5))
+            (new / "0.json").rename(new / name)
+            self.judge("compare", base, new, verdict="regressed")
+
+    def test_a_copy_counts_once_however_it_is_saved(self):
+        base = self.folder / self.write("base", self.runs(1))
+        report = {**json.loads((base / "0.json").read_text()), "label": "a copy"}
+        (base / "1.json").write_text(json.dumps(report, indent=2, sort_keys=True), "utf-16")
+        (base / "2.json").symlink_to("0.json")
+        comparison = self.judge("compare", "base", self.write("new", self.report()),
+                                verdict="unchanged")
+        self.assertEqual(comparison["devices"][0]["base_processes"], 5)
+        self.assertIn("counts once): base/1.json, base/2.json", comparison["notes"][0])
+
+    def test_what_may_hide_a_report_is_named_and_makes_it_incomplete(self):
+        base, new = self.write("base", self.report()), self.write("new", self.runs(1))
+        (self.folder / "new/x.json.gz").write_bytes(gzip.compress(b"{}"))
+        (self.folder / "new/gone.json").symlink_to("nowhere")
+        os.mkfifo(self.folder / "new/pipe.json")
+        problems = self.judge("compare", base, new, verdict="inconclusive", status=3)["problems"]
+        self.assertRegex("\n".join(problems),
+                         "^cannot read new/gone.json.*\nnew/pipe.json.*\nnew/x.json.gz is compr")
+
+    def test_all_else_is_named_and_changes_nothing(self):
+        base, new = self.write("base", self.report()), self.write("new", self.runs(1))
+        for name in ("out.json", "out.json", "out.html"):
+            self.cllatency("compare", base, new, "-o", f"new/{name}")
+        (self.folder / "new/old").mkdir()
+        (self.folder / "new/._0.json").write_bytes(b"\0\5\x16\7")
+        (self.folder / "new/1.json.partial").write_text(json.dumps(*self.runs(5)))
+        notes = " ".join(self.judge("compare", base, new, verdict="unchanged")["notes"])
+        for name in set(os.listdir(self.folder / "new")) - {"0.json"}:
+            self.assertIn(f"new/{name}", notes)
 
     def test_simultaneous_writers_never_collide(self):
         self.simulate(device())
-        run = ("run", "-e", "launch", "--processes", 1, "--samples", 10, "-o", "common/deep/")
+        run = ("run", "-e", "launch", "--processes", 1, "-o", "common/deep/", "--samples")
         with ThreadPoolExecutor(6) as pool:
-            list(pool.map(lambda _: self.cllatency(*run), range(6)))
+            list(pool.map(lambda samples: self.cllatency(*run, samples), range(10, 16)))
         entry, = self.judge("compare", "common/deep", "common/deep", verdict="unchanged")["devices"]
         self.assertEqual(len(entry["base_files"]), 6)
 

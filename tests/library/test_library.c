@@ -70,6 +70,7 @@ static void a_saved_report_loads_again(void **state)
     assert_int_equal(cll_measure(user->session, user->devices, 1, &user->report), CLL_OK);
     assert_int_equal(cll_report_save(user->session, user->report, "saved", NULL), CLL_OK);
     assert_int_equal(cll_report_save(user->session, user->report, "saved", "pdf"), CLL_ERROR_USAGE);
+    assert_int_equal(cll_report_save(user->session, user->report, "saved", "csv"), CLL_ERROR_USAGE);
     assert_int_equal(cll_report_save(user->session, user->report, "absent/a", NULL),
                      CLL_ERROR_FILE);
     cll_report_destroy(user->report);

@@ -40,3 +40,5 @@ sim_clock = shared_module(
   gnu_symbol_visibility: 'hidden',
   override_options: ['b_sanitize=none'],
 )
+
+shared_module('cllatency-sim-disk', files('disk.c'), override_options: ['b_sanitize=none'])

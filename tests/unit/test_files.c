@@ -58,16 +58,18 @@ static void a_missing_folder_is_not_writable(void **state)
     assert_true(file_remove(folder));
 }
 
-static void a_listing_is_sorted_and_filtered(void **state)
+static void a_listing_is_sorted_and_whole(void **state)
 {
     const char *folder = new_folder(state);
     const char *paths[] = {put(state, folder, "b.json", "1"), put(state, folder, "a.json", "1"),
                            put(state, folder, ".c.json", "1"), put(state, folder, "d.txt", "1")};
     struct strings listed = {0};
-    assert_true(folder_list(arena_of(state), folder, ".json", &listed, error_of(state)));
-    require(listed.count == 2);
-    assert_string_equal(listed.items[0], paths[1]);
-    assert_string_equal(listed.items[1], paths[0]);
+    assert_true(folder_list(arena_of(state), folder, &listed, error_of(state)));
+    require(listed.count == 4);
+    assert_string_equal(listed.items[0], paths[2]);
+    assert_string_equal(listed.items[1], paths[1]);
+    assert_string_equal(listed.items[2], paths[0]);
+    assert_string_equal(listed.items[3], paths[3]);
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         assert_true(file_remove(paths[i]));
     assert_true(file_remove(folder));
@@ -79,7 +81,7 @@ int main(void)
         TEST(replacing_leaves_only_the_new_content),
         TEST(a_file_past_the_limit_is_refused_by_name),
         TEST(a_missing_folder_is_not_writable),
-        TEST(a_listing_is_sorted_and_filtered),
+        TEST(a_listing_is_sorted_and_whole),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

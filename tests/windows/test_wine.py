@@ -140,6 +140,19 @@ class Refusals(WineCase):
         done = self.cllatency("report", f"{ACCENTED}.json", status=2)
         self.assertIn(f"cannot read {ACCENTED}.json: ", done.stderr.decode())
 
+    def test_files_are_told_apart_by_identity(self):
+        kept = (Path(__file__).parents[1] / "data/format-1.json").read_bytes()
+        (self.folder / "base.json").write_bytes(kept)
+        (self.folder / "link.json").symlink_to("base.json")
+        for output in ("BASE.JSON", ".\\base.json", f"Z:{self.folder}/Base.json", "link.json"):
+            for writer in (("check", "base.json", "--save"), ("report", "base.json", "-o")):
+                done = self.cllatency(*writer, output, status=2)
+                self.assertIn(b"would replace the input", done.stderr)
+        done = self.cllatency("check", "base.json", "--save", "a.json", "-o", "A.JSON", status=2)
+        self.assertIn(b"are the same", done.stderr)
+        self.assertEqual((self.folder / "base.json").read_bytes(), kept)
+        self.assertCountEqual(os.listdir(self.folder), ["base.json", "link.json", "vendors"])
+
     def test_a_console_shows_accents(self):
         screen, line = os.openpty()
         self.addCleanup(os.close, screen)

@@ -352,6 +352,8 @@ bool compare_sides(struct arena *arena, struct side *base, struct side *new,
         check_options_were_used(&accounting, base, new, error));
     check_patterns(&accounting, base);
     weigh_pairs(&accounting);
+    FOR_EACH (const char *, note, &options->notes)
+        LIST_PUSH(arena, &comparison->notes, *note);
     mark_namesakes(&comparison->devices);
     peers_review_changes(arena, comparison);
     fleet_add_models(arena, comparison);

@@ -12,6 +12,7 @@ struct compare_options {
     struct strings pairs;     /* See matching_solve. */
     bool took_turns;         /* The sides saw the same host, so nothing is allowed for its drift. */
     struct strings problems; /* Found while the sides were read. */
+    struct strings notes;    /* These too. */
 };
 
 /* Sorts the sides, on which the comparison then leans: it must not outlive them. */

@@ -212,6 +212,7 @@ void side_add(struct arena *arena, struct side *side, const struct report *repor
         return;
     *source = (struct source){
         .file = arena_copy(arena, file),
+        .fingerprint = report_fingerprint(report),
         .created = arena_copy(arena, report->created),
         .complete = report->complete,
         .host = arena_copy(arena, string_or(report->host.name, "")),
@@ -229,6 +230,68 @@ void side_add(struct arena *arena, struct side *side, const struct report *repor
         arena->failed |= copying.scratch.failed;
         arena_release(&copying.scratch);
     }
+}
+
+static const struct source *find_copy(const struct side *side, const struct source *source)
+{
+    FOR_EACH (const struct source *, other, &side->sources)
+        if ((*other)->fingerprint == source->fingerprint)
+            return *other;
+    return NULL;
+}
+
+static bool has_own_report_of(const struct side *side, const struct side *other, const char *host)
+{
+    FOR_EACH (const struct source *, source, &side->sources)
+        if (string_equal((*source)->host, host) && !find_copy(other, *source))
+            return true;
+    return false;
+}
+
+static void side_remove(struct side *side, const struct source *source)
+{
+    size_t kept = 0;
+    FOR_EACH (const struct source *, other, &side->sources)
+        if (*other != source)
+            side->sources.items[kept++] = *other;
+    side->sources.count = kept;
+
+    kept = 0;
+    FOR_EACH (const struct run, run, &side->runs)
+        if (run->source != source)
+            side->runs.items[kept++] = *run;
+    side->runs.count = kept;
+}
+
+void sides_separate(struct arena *arena, struct side *base, struct side *new, struct strings *notes)
+{
+    struct strings left_out = {0};
+    struct strings on_both = {0};
+    for (size_t i = new->sources.count; i > 0; i--) {
+        const struct source *in_new = new->sources.items[i - 1];
+        const struct source *in_base = find_copy(base, in_new);
+        if (!in_base)
+            continue;
+
+        if (has_own_report_of(new, base, in_new->host)) {
+            side_remove(new, in_new);
+            LIST_PUSH(arena, &left_out, in_new->file);
+        } else if (has_own_report_of(base, new, in_new->host)) {
+            side_remove(base, in_base);
+            LIST_PUSH(arena, &left_out, in_base->file);
+        } else {
+            LIST_PUSH(arena, &on_both, in_new->file);
+        }
+    }
+
+    if (left_out.count > 0)
+        LIST_PUSH(arena, notes,
+                  arena_format(arena, "Passed over (the other side has the same report): %s",
+                               strings_join(arena, &left_out, ", ")));
+    if (on_both.count > 0)
+        LIST_PUSH(arena, notes,
+                  arena_format(arena, "Compared with itself, which can show no change: %s",
+                               strings_join(arena, &on_both, ", ")));
 }
 
 const struct figure *run_find_figure(const struct run *run, const char *id, size_t hint)

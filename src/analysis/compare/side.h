@@ -35,6 +35,7 @@ LIST_TYPE(figures, struct figure);
 /* One report. */
 struct source {
     const char *file;
+    uint64_t fingerprint;
     const char *created;
     bool complete;
     const char *host;
@@ -74,6 +75,11 @@ struct side {
 /* Copies all that it keeps: the report may be freed. Check the arena afterwards. */
 void side_add(struct arena *arena, struct side *side, const struct report *report,
               const char *file);
+
+/* A report on both sides would pull them together. It is left out of one that has others of its
+ * host, and `notes` say so. */
+void sides_separate(struct arena *arena, struct side *base, struct side *new,
+                    struct strings *notes);
 
 /* `hint` is where the figure is likely to be. */
 const struct figure *run_find_figure(const struct run *run, const char *id, size_t hint);

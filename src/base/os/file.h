@@ -7,14 +7,21 @@
 /* Reads a whole file, or standard input for "-". A longer one than `limit` bytes is refused. */
 bool file_read(const char *path, size_t limit, struct text *content, struct error *error);
 
-/* The file gets the whole content or stays as it was. A device or a pipe is written directly. */
+/* The file gets the whole content or stays as it was, and keeps its owner and mode. Links are
+ * followed, dangling ones too. A stream is only written to. */
 bool file_replace(const char *path, const struct text *content, struct error *error);
 
 /* Whether file_replace is likely to succeed. Leaves nothing behind. */
 bool file_check_writable(const char *path, struct error *error);
 
-bool file_exists(const char *path);
-bool file_is_folder(const char *path);
+/* A stream is a device, a pipe, a socket, or an open descriptor such as /dev/stdout. */
+enum file_kind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_STREAM };
+
+enum file_kind file_kind(const char *path);
+
+/* Whether two paths lead to one file or folder, or would once it is written. "-" is standard
+ * input. */
+bool file_is_same(const char *left, const char *right);
 
 /* Removes a file or an empty folder. */
 bool file_remove(const char *path);
@@ -23,9 +30,8 @@ bool file_remove(const char *path);
 bool folder_create(const char *path, struct error *error);
 bool folder_create_temporary(struct arena *arena, const char **path, struct error *error);
 
-/* Adds the sorted paths of the entries whose names end in `suffix`, hidden ones excepted. */
-bool folder_list(struct arena *arena, const char *path, const char *suffix, struct strings *paths,
-                 struct error *error);
+/* Adds the paths of all entries, sorted. */
+bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error);
 
 /* Between the paths of a variable such as PATH. */
 #ifdef _WIN32
@@ -36,6 +42,13 @@ bool folder_list(struct arena *arena, const char *path, const char *suffix, stru
 
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 bool path_ends_in_separator(const char *path);
+
+/* The part after the last separator, and the folder before it. */
+const char *path_name(const char *path);
+const char *path_folder(struct arena *arena, const char *path);
+
+/* Where file_replace would put the file: `path`, or the end of its links. */
+const char *path_follow_links(struct arena *arena, const char *path);
 
 /* The folder of the running program, with links resolved. */
 bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error);

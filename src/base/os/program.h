@@ -6,11 +6,16 @@
 struct program_ending {
     int status; /* 128 plus the signal, where one ended it. */
     int signal;
+    bool was_interrupted; /* It was asked to stop, and may have done so in good order. */
     char description[128];
 };
 
-/* `environment` is as for child_start. Until the program ends, signals that another process sends
- * to this one are passed on to it. */
+/* Between these two, signals wait, so that none ends this process before it has cleaned up. */
+void program_hold_signals(void);
+void program_release_signals(void);
+
+/* Call it while signals are held. `environment` is as for child_start. The program gets each signal
+ * once, whether it was sent to this process or to the group of both. */
 bool program_run(struct arena *arena, const struct strings *command_line,
                  const struct strings *environment, struct program_ending *ending,
                  struct error *error);

@@ -7,8 +7,11 @@
 
 #include "base/arena.h"
 
-/* First in main: makes the arguments UTF-8 and prepares the console. False without memory. */
+/* First in main: makes the arguments UTF-8, and prepares the console and the standard streams. */
 bool terminal_start(struct arena *arena, int *count, char ***arguments);
+
+/* Whether the program was started without this stream. Writing to it fails. */
+bool terminal_is_closed(FILE *stream);
 
 /* Writes UTF-8 to stdout or stderr, and flushes. A failure leaves its cause in errno. */
 bool terminal_write(FILE *stream, const char *string);

@@ -2,21 +2,20 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/os/clock.h"
 #include "base/os/posix/descriptor.h"
+#include "base/os/posix/signals.h"
+#include "base/os/posix/target.h"
 #include "base/string.h"
 
-static bool fail_with_errno(struct error *error, const char *action, const char *path)
+static bool fail_to_read(struct error *error, const char *path)
 {
-    return FAIL(error, ERROR_FILE, "cannot %s %s: %s", action, path, strerror(errno));
+    return FAIL(error, ERROR_FILE, "cannot read %s: %s", path, strerror(errno));
 }
 
 static bool fail_too_large(struct error *error, const char *path, size_t limit)
@@ -36,8 +35,10 @@ static bool read_to_end(int descriptor, const char *path, size_t limit, struct t
     for (;;) {
         const ssize_t length = descriptor_read_some(descriptor, content);
         TRY(text_check(content, error));
-        if (length <= 0)
-            return length == 0 || fail_with_errno(error, "read", path);
+        if (length < 0)
+            return fail_to_read(error, path);
+        if (length == 0)
+            return true;
         if (content->length > limit)
             return fail_too_large(error, path, limit);
     }
@@ -49,98 +50,57 @@ bool file_read(const char *path, size_t limit, struct text *content, struct erro
         return read_to_end(STDIN_FILENO, "standard input", limit, content, error);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return fail_with_errno(error, "read", path);
+        return fail_to_read(error, path);
     const bool was_read = read_to_end(descriptor, path, limit, content, error);
     descriptor_close(&descriptor);
     return was_read;
 }
 
-struct replacement {
-    char target[PATH_MAX];
-    char temporary[PATH_MAX + 32]; /* Empty where the target is written directly. */
-    bool target_exists;
-    struct stat target_status;
-};
-
-static bool plan_replacement(const char *path, struct replacement *plan)
+enum file_kind file_kind(const char *path)
 {
-    plan->temporary[0] = '\0';
-    plan->target_exists = stat(path, &plan->target_status) == 0;
-    if (plan->target_exists ? access(path, W_OK) != 0 : errno != ENOENT || !*path)
+    struct target target;
+    if (!target_find(path, &target))
+        return FILE_ABSENT;
+    return target.kind;
+}
+
+static bool find_status(const char *path, struct stat *status)
+{
+    if (string_equal(path, "-"))
+        return fstat(STDIN_FILENO, status) == 0;
+    return stat(path, status) == 0;
+}
+
+static bool is_same_inode(const char *left, const char *right)
+{
+    struct stat left_status;
+    struct stat right_status;
+    if (!find_status(left, &left_status) || !find_status(right, &right_status))
         return false;
-    if (plan->target_exists && S_ISDIR(plan->target_status.st_mode)) {
-        errno = EISDIR;
-        return false;
-    }
-    if (plan->target_exists && !S_ISREG(plan->target_status.st_mode))
-        return true;
-    /* Renaming over a link would replace the link, not the report that it points to. */
-    if (!plan->target_exists || !realpath(path, plan->target))
-        string_format(plan->target, sizeof plan->target, "%s", path);
-    const char *slash = strrchr(plan->target, '/');
-    string_format(plan->temporary, sizeof plan->temporary, "%.*s.cllatency-%016" PRIx64,
-                  slash ? (int)(slash - plan->target + 1) : 0, plan->target, clock_nonce());
-    return true;
+
+    /* A terminal or a socket may be input and output at once, and nothing is lost. */
+    const bool is_stored = S_ISREG(left_status.st_mode) || S_ISDIR(left_status.st_mode);
+    return is_stored && left_status.st_dev == right_status.st_dev &&
+           left_status.st_ino == right_status.st_ino;
 }
 
-static bool write_and_close(int descriptor, const struct text *content, bool to_disk)
+/* Only the file system knows which names are one, as where it ignores case. So a file that is yet
+ * to be written is created for a moment. */
+bool file_is_same(const char *left, const char *right)
 {
-    TRY(descriptor >= 0);
-    const bool written = descriptor_write_all(descriptor, content->bytes, content->length) &&
-                         (!to_disk || fsync(descriptor) == 0);
-    const int cause = errno;
-    const bool closed = close(descriptor) == 0;
-    if (!written)
-        errno = cause;
-    return written && closed;
-}
+    struct target target;
+    if (file_kind(right) != FILE_ABSENT || !target_find(left, &target) ||
+        target.kind != FILE_ABSENT)
+        return is_same_inode(left, right);
 
-static int create_temporary(const struct replacement *plan)
-{
-    return open(plan->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-}
-
-bool file_replace(const char *path, const struct text *content, struct error *error)
-{
-    struct replacement plan;
-    if (!plan_replacement(path, &plan))
-        return fail_with_errno(error, "write", path);
-    if (!plan.temporary[0])
-        return write_and_close(open(path, O_WRONLY | O_CLOEXEC), content, false) ||
-               fail_with_errno(error, "write", path);
-    if (write_and_close(create_temporary(&plan), content, true) &&
-        (!plan.target_exists || chmod(plan.temporary, plan.target_status.st_mode & 0777) == 0) &&
-        rename(plan.temporary, plan.target) == 0)
-        return true;
-    fail_with_errno(error, "write", path);
-    file_remove(plan.temporary);
-    return false;
-}
-
-bool file_check_writable(const char *path, struct error *error)
-{
-    struct replacement plan;
-    if (!plan_replacement(path, &plan))
-        return fail_with_errno(error, "write", path);
-    if (!plan.temporary[0])
-        return true;
-    char byte = '\n';
-    const struct text trial = {.bytes = &byte, .length = 1};
-    const bool writable = write_and_close(create_temporary(&plan), &trial, false) ||
-                          fail_with_errno(error, "write", path);
-    file_remove(plan.temporary);
-    return writable;
-}
-
-bool file_exists(const char *path)
-{
-    return access(path, F_OK) == 0;
-}
-
-bool file_is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    const sigset_t mask = signals_block();
+    int trial = open(target.path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    const bool is_same = is_same_inode(left, right);
+    if (trial >= 0)
+        file_remove(target.path);
+    descriptor_close(&trial);
+    signals_unblock(&mask);
+    return is_same;
 }
 
 bool file_remove(const char *path)

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/os/posix/target.h"
 #include "base/string.h"
 
 bool folder_create(const char *path, struct error *error)
@@ -20,7 +21,7 @@ bool folder_create(const char *path, struct error *error)
         if (mkdir(part, 0777) == 0)
             continue;
         const int cause = errno == EEXIST ? ENOTDIR : errno;
-        if (!file_is_folder(part))
+        if (file_kind(part) != FILE_FOLDER)
             return FAIL(error, ERROR_FILE, "cannot create the folder %s: %s", part,
                         strerror(cause));
     }
@@ -38,8 +39,7 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
     return arena_check(arena, error);
 }
 
-bool folder_list(struct arena *arena, const char *path, const char *suffix, struct strings *paths,
-                 struct error *error)
+bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error)
 {
     struct dirent **entries = NULL;
     const int count = scandir(path, &entries, NULL, NULL);
@@ -47,7 +47,7 @@ bool folder_list(struct arena *arena, const char *path, const char *suffix, stru
         return FAIL(error, ERROR_FILE, "cannot read the folder %s: %s", path, strerror(errno));
     for (int i = 0; i < count; i++) {
         const char *name = entries[i]->d_name;
-        if (name[0] != '.' && string_ends_with(name, suffix))
+        if (!string_equal(name, ".") && !string_equal(name, ".."))
             LIST_PUSH(arena, paths, path_join(arena, path, name));
         free(entries[i]);
     }
@@ -64,6 +64,20 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 bool path_ends_in_separator(const char *path)
 {
     return string_ends_with(path, "/");
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_follow_links(struct arena *arena, const char *path)
+{
+    struct target target;
+    if (!target_find(path, &target))
+        return path;
+    return arena_copy(arena, target.path);
 }
 
 bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error)

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,46 +14,46 @@
 #include "base/os/file.h"
 #include "base/os/posix/descriptor.h"
 #include "base/os/posix/environment.h"
+#include "base/os/posix/signals.h"
+#include "base/os/posix/witness.h"
 #include "base/string.h"
 
-struct signal_state {
-    sigset_t awaited;
+/* Signals belong to the process, so there is one of these. */
+static struct {
     sigset_t mask;
     struct sigaction on_child;
-};
+} before_hold;
 
-/* Where SIGCHLD is ignored, the program's status would be lost. */
-static void take_signals(struct signal_state *state)
+void program_hold_signals(void)
 {
-    static const int taken[] = {SIGCHLD, SIGINT,  SIGQUIT, SIGTERM,
-                                SIGHUP,  SIGUSR1, SIGUSR2, SIGALRM};
-    sigemptyset(&state->awaited);
-    for (size_t i = 0; i < COUNT_OF(taken); i++)
-        sigaddset(&state->awaited, taken[i]);
-    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &state->on_child);
-    sigprocmask(SIG_BLOCK, &state->awaited, &state->mask);
+    /* Where SIGCHLD is ignored, the program's status would be lost. */
+    sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &before_hold.on_child);
+    before_hold.mask = signals_block();
 }
 
-static void restore_signals(const struct signal_state *state)
+void program_release_signals(void)
 {
-    sigaction(SIGCHLD, &state->on_child, NULL);
-    sigprocmask(SIG_SETMASK, &state->mask, NULL);
+    sigaction(SIGCHLD, &before_hold.on_child, NULL);
+    signals_unblock(&before_hold.mask);
 }
 
 /* Not posix_spawn, which leaves the C library's own signals ignored. Returns an errno. */
-static int start(char **words, char **variables, const struct signal_state *signals, pid_t *pid)
+static int start(char **words, char **variables, pid_t *pid)
 {
     int report[2];
     if (pipe2(report, O_CLOEXEC) != 0)
         return errno;
+
     *pid = fork();
     int cause = *pid < 0 ? errno : 0;
     if (*pid == 0) {
-        restore_signals(signals);
+        prctl(PR_SET_PDEATHSIG, SIGKILL); /* The one signal that cannot be passed on. */
+        program_release_signals();
         execvpe(words[0], words, variables);
         cause = errno;
         _exit(descriptor_write_all(report[1], &cause, sizeof cause) ? 127 : 126);
     }
+
     descriptor_close(&report[1]);
     if (*pid > 0 && read(report[0], &cause, sizeof cause) > 0)
         waitpid(*pid, NULL, 0);
@@ -60,19 +61,57 @@ static int start(char **words, char **variables, const struct signal_state *sign
     return cause;
 }
 
-/* What the terminal sends goes to the whole group, and has reached the program already. */
-static int await_end(pid_t pid, const sigset_t *awaited, int *status)
+static bool take_pending(const sigset_t *signals, siginfo_t *signal)
 {
+    return sigtimedwait(signals, signal, &(struct timespec){0}) > 0;
+}
+
+static void pass_on(const siginfo_t *signal, pid_t program, const struct witness *witness)
+{
+    const int number = signal->si_signo;
+    if (signal->si_code == SI_QUEUE) {
+        if (signal->si_pid != program)
+            sigqueue(program, number, signal->si_value);
+        return;
+    }
+
+    const bool reached_group = witness_got_it_too(witness, signal);
+    if (signal->si_pid != program && !(reached_group && getpgid(program) == getpgrp()))
+        kill(program, number);
+
+    /* timeout(1) signals its child and then the group, which the witness saw as one signal. */
+    sigset_t same;
+    sigemptyset(&same);
+    sigaddset(&same, number);
+    if (reached_group && number < SIGRTMIN)
+        take_pending(&same, &(siginfo_t){0});
+}
+
+static bool asks_to_stop(int number)
+{
+    return number == SIGINT || number == SIGTERM || number == SIGHUP || number == SIGQUIT ||
+           number == SIGXCPU;
+}
+
+/* Returns an errno. */
+static int await_end(pid_t program, int *status, bool *was_interrupted)
+{
+    const sigset_t signals = signals_without_job_control();
+    struct witness witness = witness_start();
     siginfo_t signal;
     pid_t ended = 0;
-    while ((ended = waitpid(pid, status, WNOHANG)) == 0)
-        if (sigwaitinfo(awaited, &signal) > 0 && signal.si_signo != SIGCHLD &&
-            signal.si_code != SI_KERNEL && signal.si_pid != pid)
-            kill(pid, signal.si_signo);
+    while ((ended = waitpid(program, status, WNOHANG)) == 0) {
+        if (sigwaitinfo(&signals, &signal) < 0 || signal.si_signo == SIGCHLD)
+            continue;
+        *was_interrupted |= asks_to_stop(signal.si_signo);
+        pass_on(&signal, program, &witness);
+    }
     const int cause = ended < 0 ? errno : 0;
+    witness_stop(&witness);
+
     /* One that ended the program must not end this process before it has reported. */
-    while (sigtimedwait(awaited, &signal, &(struct timespec){0}) > 0)
-        continue;
+    while (take_pending(&signals, &signal))
+        *was_interrupted |= asks_to_stop(signal.si_signo);
     return cause;
 }
 
@@ -95,18 +134,22 @@ bool program_run(struct arena *arena, const struct strings *command_line,
 {
     char **words = arena_alloc(arena, command_line->count + 1, sizeof *words);
     char **variables = environment_with(arena, environment);
-    TRY((words && variables) || FAIL_MEMORY(error));
+    if (!words || !variables)
+        return FAIL_MEMORY(error);
     memcpy(words, command_line->items, command_line->count * sizeof *words);
-    struct signal_state signals;
+
     pid_t pid = 0;
     int status = 0;
-    take_signals(&signals);
-    int cause = start(words, variables, &signals, &pid);
+    bool was_interrupted = false;
+    int cause = start(words, variables, &pid);
     if (!cause)
-        cause = await_end(pid, &signals.awaited, &status);
-    restore_signals(&signals);
+        cause = await_end(pid, &status, &was_interrupted);
+    if (cause)
+        return FAIL(error, ERROR_FILE, "cannot run %s: %s", words[0], strerror(cause));
+
     *ending = describe_ending(status);
-    return !cause || FAIL(error, ERROR_FILE, "cannot run %s: %s", words[0], strerror(cause));
+    ending->was_interrupted = was_interrupted;
+    return true;
 }
 
 void program_share_fate(const struct program_ending *ending)

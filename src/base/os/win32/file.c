@@ -1,28 +1,9 @@
 #include "base/os/file.h"
 
-#include <inttypes.h>
-#include <string.h>
+#include <stdint.h>
 
-#include "base/os/clock.h"
 #include "base/os/win32/system.h"
 #include "base/string.h"
-
-static HANDLE open_file(const wchar_t *path, DWORD access, DWORD disposition)
-{
-    const DWORD sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-    return handle_or_null(
-        CreateFileW(path, access, sharing, NULL, disposition, FILE_ATTRIBUTE_NORMAL, NULL));
-}
-
-/* Windows would say of a folder only that access is denied. */
-static bool fail_on_file(struct error *error, const char *action, const char *path)
-{
-    const DWORD cause = GetLastError();
-    if (file_is_folder(path))
-        return FAIL(error, ERROR_FILE, "cannot %s %s: it is a folder", action, path);
-    SetLastError(cause);
-    return fail_with_last_error(error, ERROR_FILE, action, path);
-}
 
 static bool read_to_end(HANDLE file, const char *path, size_t limit, struct text *content,
                         struct error *error)
@@ -52,7 +33,7 @@ bool file_read(const char *path, size_t limit, struct text *content, struct erro
     if (string_equal(path, "-"))
         return read_to_end(GetStdHandle(STD_INPUT_HANDLE), "standard input", limit, content, error);
     struct arena scratch = {0};
-    HANDLE file = open_file(wide_path(&scratch, path), GENERIC_READ, OPEN_EXISTING);
+    HANDLE file = handle_open(wide_path(&scratch, path), GENERIC_READ, OPEN_EXISTING, 0);
     const bool was_read =
         file ? read_to_end(file, path, limit, content, error) : fail_on_file(error, "read", path);
     handle_close(&file);
@@ -60,112 +41,92 @@ bool file_read(const char *path, size_t limit, struct text *content, struct erro
     return was_read;
 }
 
-struct replacement {
-    struct arena arena;
-    const wchar_t *target;
-    const wchar_t *temporary; /* NULL where the target is written directly. */
-    HANDLE file;              /* The temporary file, or else the target. */
-};
-
-/* Renaming over a link would replace the link, not the report that it points to. */
-static void follow_links(struct replacement *plan)
-{
-    const DWORD size = GetFinalPathNameByHandleW(plan->file, NULL, 0, 0) + 1;
-    wchar_t *final = arena_alloc(&plan->arena, size, sizeof *final);
-    const DWORD length = final ? GetFinalPathNameByHandleW(plan->file, final, size, 0) : 0;
-    if (length > 0 && length < size)
-        plan->target = final;
-}
-
-static bool create_temporary(struct replacement *plan)
-{
-    struct arena *arena = &plan->arena;
-    const char *target = utf8_from_wide(arena, plan->target);
-    const char *separator = strrchr(target, '\\');
-    const wchar_t *temporary = wide_path(
-        arena, arena_format(arena, "%.*s.cllatency-%016" PRIx64,
-                            separator ? (int)(separator - target + 1) : 0, target, clock_nonce()));
-    plan->file = open_file(temporary, GENERIC_WRITE, CREATE_NEW);
-    plan->temporary = plan->file ? temporary : NULL;
-    return plan->file != NULL;
-}
-
-static bool begin_replacement(const char *path, struct replacement *plan)
-{
-    plan->target = wide_path(&plan->arena, path);
-    plan->file = open_file(plan->target, GENERIC_WRITE, OPEN_EXISTING);
-    if (!plan->file)
-        return GetLastError() == ERROR_FILE_NOT_FOUND && *plan->target && create_temporary(plan);
-    if (GetFileType(plan->file) != FILE_TYPE_DISK)
-        return true;
-    follow_links(plan);
-    handle_close(&plan->file);
-    return create_temporary(plan);
-}
-
-/* Virus scanners and indexers hold a new file open for a moment. */
-static bool move_into_place(struct replacement *plan)
-{
-    enum { ATTEMPTS = 20, PAUSE_MS = 50 };
-    const DWORD flags = MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH;
-    TRY(FlushFileBuffers(plan->file));
-    handle_close(&plan->file);
-    for (int attempt = 1; !MoveFileExW(plan->temporary, plan->target, flags); attempt++) {
-        const DWORD cause = GetLastError();
-        TRY(attempt < ATTEMPTS &&
-            (cause == ERROR_SHARING_VIOLATION || cause == ERROR_ACCESS_DENIED));
-        Sleep(PAUSE_MS);
-    }
-    plan->temporary = NULL;
-    return true;
-}
-
-static void end_replacement(struct replacement *plan)
-{
-    handle_close(&plan->file);
-    if (plan->temporary)
-        DeleteFileW(plan->temporary);
-    arena_release(&plan->arena);
-}
-
-bool file_replace(const char *path, const struct text *content, struct error *error)
-{
-    struct replacement plan = {0};
-    const bool written = (begin_replacement(path, &plan) &&
-                          handle_write_all(plan.file, content->bytes, content->length) &&
-                          (!plan.temporary || move_into_place(&plan))) ||
-                         fail_on_file(error, "write", path);
-    end_replacement(&plan);
-    return written;
-}
-
-bool file_check_writable(const char *path, struct error *error)
-{
-    struct replacement plan = {0};
-    const bool writable = (begin_replacement(path, &plan) &&
-                           (!plan.temporary || handle_write_all(plan.file, "\n", 1))) ||
-                          fail_on_file(error, "write", path);
-    end_replacement(&plan);
-    return writable;
-}
-
-static DWORD attributes_of(const char *path)
+/* Opens a file or a folder only to ask about it. */
+static HANDLE open_to_inspect(const char *path)
 {
     struct arena scratch = {0};
-    const DWORD attributes = GetFileAttributesW(wide_path(&scratch, path));
+    HANDLE file =
+        handle_open(wide_path(&scratch, path), 0, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS);
     arena_release(&scratch);
-    return attributes;
+    return file;
 }
 
-bool file_exists(const char *path)
+/* Creates the file that a write to `path` would. NULL if it exists or cannot be made. */
+static HANDLE create_trial(const char *path)
 {
-    return attributes_of(path) != INVALID_FILE_ATTRIBUTES;
+    if (file_kind(path) != FILE_ABSENT)
+        return NULL;
+
+    /* CREATE_NEW would stop at a dangling link. */
+    struct arena scratch = {0};
+    HANDLE file = handle_open(wide_path(&scratch, path), GENERIC_WRITE | DELETE, OPEN_ALWAYS, 0);
+    if (GetLastError() == ERROR_ALREADY_EXISTS)
+        handle_close(&file);
+    arena_release(&scratch);
+    return file;
 }
 
-bool file_is_folder(const char *path)
+static void discard_trial(HANDLE *trial)
 {
-    const DWORD attributes = attributes_of(path);
-    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY);
+    if (*trial)
+        handle_delete_on_close(*trial, true);
+    handle_close(trial);
+}
+
+enum file_kind file_kind(const char *path)
+{
+    /* To open a named pipe would use up its server's one connection. */
+    if (string_matches_glob(path, "\\\\?\\pipe\\*"))
+        return FILE_STREAM;
+    HANDLE file = open_to_inspect(path);
+    if (!file)
+        return FILE_ABSENT;
+
+    BY_HANDLE_FILE_INFORMATION facts;
+    enum file_kind kind = FILE_STREAM;
+    if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &facts))
+        kind = facts.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? FILE_FOLDER : FILE_REGULAR;
+    handle_close(&file);
+    return kind;
+}
+
+static bool find_identity(const char *path, BY_HANDLE_FILE_INFORMATION *facts)
+{
+    if (string_equal(path, "-"))
+        return GetFileInformationByHandle(GetStdHandle(STD_INPUT_HANDLE), facts);
+    if (file_kind(path) == FILE_STREAM)
+        return false;
+
+    HANDLE file = open_to_inspect(path);
+    const bool found = file && GetFileInformationByHandle(file, facts);
+    handle_close(&file);
+    return found;
+}
+
+/* Only the file system knows which names are one: it ignores case, and may have short names. */
+bool file_is_same(const char *left, const char *right)
+{
+    HANDLE trial = file_kind(right) == FILE_ABSENT ? create_trial(left) : NULL;
+    BY_HANDLE_FILE_INFORMATION one;
+    BY_HANDLE_FILE_INFORMATION other;
+    const bool found = find_identity(left, &one) && find_identity(right, &other);
+    discard_trial(&trial);
+
+    return found && one.dwVolumeSerialNumber == other.dwVolumeSerialNumber &&
+           one.nFileIndexHigh == other.nFileIndexHigh && one.nFileIndexLow == other.nFileIndexLow;
+}
+
+const char *path_follow_links(struct arena *arena, const char *path)
+{
+    HANDLE trial = create_trial(path);
+    HANDLE file = open_to_inspect(path);
+    const DWORD size = GetFinalPathNameByHandleW(file, NULL, 0, 0) + 1;
+    wchar_t *final = arena_alloc(arena, size, sizeof *final);
+    const DWORD length = final ? GetFinalPathNameByHandleW(file, final, size, 0) : 0;
+    handle_close(&file);
+    discard_trial(&trial);
+
+    return length > 0 && length < size ? utf8_from_wide(arena, final) : path;
 }
 
 bool file_remove(const char *path)

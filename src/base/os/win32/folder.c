@@ -29,8 +29,10 @@ bool folder_create(const char *path, struct error *error)
         if (is_separator(path[end]))
             create_one_folder(path, end);
     const DWORD cause = create_one_folder(path, length);
-    return file_is_folder(path) || FAIL(error, ERROR_FILE, "cannot create the folder %s: %s", path,
-                                        system_message(cause).text);
+    if (file_kind(path) != FILE_FOLDER)
+        return FAIL(error, ERROR_FILE, "cannot create the folder %s: %s", path,
+                    system_message(cause).text);
+    return true;
 }
 
 bool folder_create_temporary(struct arena *arena, const char **path, struct error *error)
@@ -47,8 +49,7 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
                               system_message(cause).text);
 }
 
-bool folder_list(struct arena *arena, const char *path, const char *suffix, struct strings *paths,
-                 struct error *error)
+bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error)
 {
     struct arena scratch = {0};
     WIN32_FIND_DATAW entry;
@@ -56,9 +57,7 @@ bool folder_list(struct arena *arena, const char *path, const char *suffix, stru
         handle_or_null(FindFirstFileW(wide_path(&scratch, path_join(&scratch, path, "*")), &entry));
     for (bool found = search != NULL; found; found = FindNextFileW(search, &entry)) {
         const char *name = utf8_from_wide(arena, entry.cFileName);
-        const size_t stem = strlen(name) >= strlen(suffix) ? strlen(name) - strlen(suffix) : 0;
-        if (name[0] != '.' && !(entry.dwFileAttributes & FILE_ATTRIBUTE_HIDDEN) &&
-            string_equal_any_case(name + stem, suffix))
+        if (!string_equal(name, ".") && !string_equal(name, ".."))
             LIST_PUSH(arena, paths, path_join(arena, path, name));
     }
     const DWORD cause = GetLastError();
@@ -66,7 +65,8 @@ bool folder_list(struct arena *arena, const char *path, const char *suffix, stru
         FindClose(search);
     arena_release(&scratch);
     /* The root of an empty drive has no entry at all. */
-    if (cause != ERROR_NO_MORE_FILES && !(cause == ERROR_FILE_NOT_FOUND && file_is_folder(path)))
+    if (cause != ERROR_NO_MORE_FILES &&
+        !(cause == ERROR_FILE_NOT_FOUND && file_kind(path) == FILE_FOLDER))
         return FAIL(error, ERROR_FILE, "cannot read the folder %s: %s", path,
                     system_message(cause).text);
     strings_sort(paths);
@@ -81,6 +81,14 @@ const char *path_join(struct arena *arena, const char *folder, const char *name)
 bool path_ends_in_separator(const char *path)
 {
     return *path && is_separator(path[strlen(path) - 1]);
+}
+
+const char *path_name(const char *path)
+{
+    const char *name = path + strlen(path);
+    while (name > path && !is_separator(name[-1]) && name[-1] != ':')
+        name--;
+    return name;
 }
 
 bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error)

@@ -34,6 +34,15 @@ struct system_message system_message(DWORD code);
 bool fail_with_last_error(struct error *error, enum error_kind kind, const char *action,
                           const char *subject);
 
+/* The same for a file: of a folder, Windows would say only that access is denied. */
+bool fail_on_file(struct error *error, const char *action, const char *path);
+
+/* CreateFileW, shared with everybody. NULL on failure. */
+HANDLE handle_open(const wchar_t *path, DWORD access, DWORD disposition, DWORD flags);
+
+/* The file then goes with its handle, however this process ends. It needs DELETE access. */
+bool handle_delete_on_close(HANDLE file, bool deletes);
+
 /* For handles whose closing can lose nothing. Takes both kinds of invalid handle, leaves NULL,
  * and keeps GetLastError as it was. */
 void handle_close(HANDLE *handle);

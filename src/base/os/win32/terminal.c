@@ -63,6 +63,11 @@ bool terminal_start(struct arena *arena, int *count, char ***arguments)
     return read_arguments(arena, count, arguments);
 }
 
+bool terminal_is_closed(FILE *stream)
+{
+    return !handle_or_null(handle_of(stream));
+}
+
 static bool write_to_console(HANDLE console, const wchar_t *wide)
 {
     enum { MOST_AT_ONCE = 8192 };

@@ -1,0 +1,131 @@
+#include "store/writing.h"
+
+#include <inttypes.h>
+
+#include "base/os/clock.h"
+#include "base/os/file.h"
+#include "base/string.h"
+#include "reporter/anonymize.h"
+#include "reporter/json_write.h"
+#include "reporter/report_file.h"
+#include "store/content.h"
+
+bool destination_is_folder(const char *destination)
+{
+    return path_ends_in_separator(destination) || file_kind(destination) == FILE_FOLDER;
+}
+
+/* The random part keeps simultaneous writers apart, on one host or on a shared disk. */
+static const char *new_file_in(struct arena *arena, const char *folder, const struct report *report)
+{
+    char host[64];
+    char time[32];
+    string_slug(host, sizeof host, string_or(report->host.name, ""));
+    string_slug(time, sizeof time, report->created);
+
+    const char *name = arena_format(arena, "%s-%s-%012" PRIx64 ".json", string_or(host, "host"),
+                                    time, clock_nonce() >> 16);
+    return path_join(arena, folder, name);
+}
+
+static const char *unused_partial_file(struct arena *arena, const char *path)
+{
+    const char *partial = arena_format(arena, "%s" PARTIAL_SUFFIX, path);
+    for (size_t number = 2; file_kind(partial) != FILE_ABSENT; number++)
+        partial = arena_format(arena, "%s.%zu" PARTIAL_SUFFIX, path, number);
+    return partial;
+}
+
+/* Where the file is, or a link to it. */
+static bool lands_in(struct arena *arena, const char *path, const char *folder)
+{
+    if (file_is_same(path_folder(arena, path), folder))
+        return true;
+    return file_is_same(path_folder(arena, path_follow_links(arena, path)), folder);
+}
+
+static bool choose_path(struct arena *arena, struct saving *saving, const struct report *report,
+                        struct error *error)
+{
+    saving->path = saving->destination;
+    if (file_kind(saving->path) == FILE_STREAM)
+        return true;
+    if (destination_is_folder(saving->destination))
+        saving->path = new_file_in(arena, saving->destination, report);
+
+    saving->was_kept_out =
+        saving->keep_out_of && lands_in(arena, saving->path, saving->keep_out_of);
+    if (saving->was_kept_out) {
+        const char *aside = path_join(arena, saving->keep_out_of, REGRESSED_FOLDER);
+        TRY(folder_create(aside, error));
+        saving->path = new_file_in(arena, aside, report);
+    }
+
+    const bool is_flawed = saving->is_flawed || !report_has_figures(report);
+    if (saving->is_interrupted || (is_flawed && file_kind(saving->path) != FILE_ABSENT))
+        saving->path = unused_partial_file(arena, saving->path);
+    return arena_check(arena, error);
+}
+
+static void rescue(struct arena *arena, const struct text *json, struct error *error)
+{
+    const char *folder = NULL;
+    struct error second;
+    if (!folder_create_temporary(arena, &folder, &second))
+        return;
+
+    const char *copy = path_join(arena, folder, "report.json");
+    if (file_replace(copy, json, &second))
+        error_set(error, ERROR_FILE, "%s; the report is in %s instead",
+                  arena_copy(arena, error->message), copy);
+    else
+        file_remove(folder);
+}
+
+bool store_report(struct arena *arena, struct saving *saving, const struct report *report,
+                  struct error *error)
+{
+    struct text json = {0};
+    json_write(&json, &report_shape, report);
+
+    const bool saved = text_check(&json, error) && choose_path(arena, saving, report, error) &&
+                       file_replace(saving->path, &json, error);
+    if (!saved && !json.failed)
+        rescue(arena, &json, error);
+    text_release(&json);
+    return saved;
+}
+
+bool store_check_export(const char *path, struct error *error)
+{
+    if (content_of(path) == CONTENT_REPORT)
+        return FAIL(error, ERROR_USAGE,
+                    "%s holds a report, which this would replace; name another file", path);
+    return true;
+}
+
+/* So that an export of a report as JSON can be repeated. */
+static bool is_earlier_export(const char *path, const struct text *content, bool is_anonymized)
+{
+    struct text earlier = {0};
+    struct arena scratch = {0};
+    struct report report;
+    struct error unreadable;
+    bool is_export = file_read(path, REPORT_MAX_BYTES, &earlier, &unreadable) &&
+                     string_equal(text_string(&earlier), text_string(content));
+    if (!is_export && is_anonymized)
+        is_export = report_parse(&scratch, &earlier, &report, &unreadable) &&
+                    report_is_anonymized(&scratch, &report);
+
+    text_release(&earlier);
+    arena_release(&scratch);
+    return is_export;
+}
+
+bool store_export(const char *path, const struct text *content, bool is_anonymized,
+                  struct error *error)
+{
+    if (!store_check_export(path, error) && !is_earlier_export(path, content, is_anonymized))
+        return false;
+    return file_replace(path, content, error);
+}
