@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are listed in .dev/packages/GROUP*.txt and missing here.
+# Installs the Debian packages that are listed under each GROUP in packages.txt and missing here.
 # The group "run" also brings PoCL, but only to a machine that has no OpenCL driver.
 set -euo pipefail
 shopt -s nullglob
 
-lists="$(dirname "${BASH_SOURCE[0]}")/packages"
+list="$(dirname "${BASH_SOURCE[0]}")/packages.txt"
 
 has_driver() {
     local drivers=(/etc/OpenCL/vendors/*.icd)
@@ -12,10 +12,7 @@ has_driver() {
 }
 
 packages_of() {
-    local files=("$lists/$1"*.txt)
-    if [[ ${#files[@]} -gt 0 ]]; then
-        awk '{ sub(/#.*/, "") } NF { print $1 }' "${files[@]}"
-    fi
+    awk -v group="$1" '{ sub(/#.*/, "") } $1 == group { for (i = 2; i <= NF; i++) print $i }' "$list"
     if [[ $1 == run ]] && ! has_driver; then
         echo pocl-opencl-icd
     fi

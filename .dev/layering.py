@@ -1,32 +1,49 @@
-"""Checks that each folder of src/ includes only what lies below it."""
+"""Checks that each part of src/ includes only what lies below it."""
 
 import re
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Iterator
 
-# A folder may include these, and whatever they may.
+# A part may include these, and whatever they may.
 BUILDS_ON: dict[str, list[str]] = {
     "base": [],
     "model": ["base"],
     "wire": ["model"],
     "device": ["model", "OpenCL"],
-    "experiments": ["device"],
-    "worker": ["experiments", "wire"],
-    "trace": ["device", "wire"],
     "analysis": ["model"],
     "findings": ["analysis"],
-    "reporter": ["findings"],
-    "sweep": ["analysis", "wire"],
+    "experiments": ["findings"],
+    "measuring": ["experiments", "device"],
+    "plan": ["experiments"],
+    "worker": ["measuring", "wire"],
+    "sweep": ["plan", "wire"],
+    "trace": ["model"],
+    "trace/recorder": ["trace", "device", "wire"],
+    "trace/analysis": ["trace", "findings"],
+    "trace/launch": ["trace/analysis", "sweep"],
+    "trace/handover": ["trace/analysis", "measuring"],
+    "reporter": ["experiments"],
     "store": ["reporter"],
-    "cli": ["sweep", "store"],
-    "api": ["experiments", "store"],
+    "compare": ["sweep", "store"],
+    "cli": ["compare", "trace/launch"],
+    "api": ["sweep", "store", "trace/handover"],
 }
+# The files of experiments/ that may use OpenCL. Specs and findings may not.
+MEASURING = ("experiments/*measure*", "experiments/probes/*", "experiments/runner.*")
 ONLY_USER = {"cJSON": "reporter", "the public header": "api"}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^">]+)[">]')
 
 
 def reach(layer: str) -> set[str]:
     return {layer}.union(*map(reach, BUILDS_ON.get(layer, [])))
+
+
+def layer_of(file: str) -> str:
+    """`file` is relative to src/. Gives "" for one that belongs to no part."""
+    if any(fnmatch(file, pattern) for pattern in MEASURING):
+        return "measuring"
+    return max((part for part in BUILDS_ON if file.startswith(f"{part}/")), key=len, default="")
 
 
 def owner_of(header: str) -> str:
@@ -40,16 +57,16 @@ def owner_of(header: str) -> str:
         return "the public header"
     if ".." in parts:
         return "a relative path"
-    return parts[0] if parts[0] in BUILDS_ON else ""
+    return layer_of(header)
 
 
 def violations(path: Path) -> Iterator[str]:
     """`path` is relative to the root of the repository."""
     if path.parts[0] != "src":
         return
-    layer = path.parts[1]
-    if layer not in BUILDS_ON:
-        yield f"{path}: src/{layer} has no place in .dev/layering.py"
+    layer = layer_of(path.relative_to("src").as_posix())
+    if not layer:
+        yield f"{path}: src/{path.parts[1]} has no place in .dev/layering.py"
         return
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         include = INCLUDE.match(line)

@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Iterator
 
+import failures
 import layering
 
 Command = list[str]
@@ -90,9 +91,9 @@ def main() -> int:
     build = Path(sys.argv[1])
     files = [Path(os.path.relpath(name)) for name in sys.argv[2:]] or all_files()
     files = [inner for path in files for inner in [path, *path.rglob("*")] if inner.is_file()]
-    complaints = [
-        line for path in files if path.suffix in (".c", ".h") for line in layering.violations(path)
-    ]
+    sources = [path for path in files if path.suffix in (".c", ".h")]
+    complaints = [line for rule in (layering, failures) for path in sources
+                  for line in rule.violations(path)]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         complaints += filter(None, pool.map(complaint_of, checks(files, build)))
     for complaint in complaints:

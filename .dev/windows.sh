@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 .dev/install.sh build mingw windows
 .dev/cross/build-windows.sh
 # The simulated driver stays a Linux library: Wine passes calls on to this machine's loader.
-mapfile -t sim_sources < <(find tests/sim -name '*.c' ! -name virtual_clock.c)
+mapfile -t sim_sources < <(find tests/sim -name '*.c' ! -name virtual_clock.c ! -name disk.c)
 cc -shared -fPIC -fvisibility=hidden -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 \
     -o build-windows/sim.so "${sim_sources[@]}" -pthread -ldl
 # shellcheck source=.dev/cross/wine.sh

@@ -1,6 +1,71 @@
+# Each folder named after one of src/ holds its tests: test_*.c on cmocka, and test_*.py, which run
+# the programs. sim/, programs/, support/ and data/ are what they use.
 subdir('sim')
-foreach folder : ['unit', 'compare', 'library', 'trace', 'bench', 'e2e']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
+subdir('programs')
+subdir('bench')
+
+cmocka_dep = dependency(
+  'cmocka',
+  include_type: 'system',
+  not_found_message: 'The tests need cmocka; -Dtests=false builds without them.',
+)
+support_dep = declare_dependency(
+  link_with: static_library('support', 'support/support.c', dependencies: [base_dep, cmocka_dep]),
+  include_directories: include_directories('support'),
+  dependencies: [base_dep, cmocka_dep],
+)
+
+foreach name : [
+  'analysis/assemble',
+  'analysis/audit',
+  'analysis/statistics',
+  'base/base',
+  'base/files',
+  'base/number',
+  'compare/shift',
+  'findings/findings',
+  'model/identity',
+  'plan/plan',
+  'reporter/mutation',
+  'reporter/reader',
+  'wire/wire',
+]
+  test(
+    name,
+    executable(
+      'test-' + name.replace('/', '-'),
+      name.replace('/', '/test_') + '.c',
+      dependencies: [support_dep, compare_dep],
+    ),
+    env: {'CLLATENCY_KEPT_REPORT': meson.current_source_dir() / 'data/format-1.json'},
+    suite: 'unit',
+    timeout: 120,
+  )
+endforeach
+
+# api/test_library.py runs it on the simulated driver, whose clock asks for this prefix.
+executable(
+  'virtual-library-test',
+  'api/test_library.c',
+  dependencies: [support_dep, library_dep, opencl_dep],
+)
+
+# install/ and windows/ need packages and Wine, and have scripts of their own in .dev/.
+python = find_program('/usr/bin/python3', 'python3')
+list_tests = 'import glob, sys; print(*sorted(glob.glob("*/test_*.py", root_dir=sys.argv[1])))'
+foreach file : run_command(python, '-c', list_tests, meson.current_source_dir(), check: true).stdout().split()
+  if file.split('/')[0] not in ['install', 'windows']
+    test(
+      file.replace('test_', '').replace('.py', ''),
+      python,
+      args: ['-B', '-m', 'unittest', file.split('/')[1]],
+      workdir: meson.current_source_dir() / file.split('/')[0],
+      env: {
+        'CLLATENCY_BUILD': meson.project_build_root(),
+        'PYTHONPATH': meson.current_source_dir() / 'support',
+      },
+      suite: 'e2e',
+      timeout: 600,
+    )
   endif
 endforeach

@@ -19,7 +19,8 @@ struct assembly {
     struct device_report *device;
 };
 
-static bool audit_recordings(struct assembly *assembly, double stamp_scale, struct error *error)
+static MUST_CHECK bool audit_recordings(struct assembly *assembly, double stamp_scale,
+                                        struct error *error)
 {
     struct device_report *device = assembly->device;
     const struct stamp_clock clock = {stamp_step_ns(&assembly->scratch, assembly->recordings),

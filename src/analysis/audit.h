@@ -36,8 +36,9 @@ struct audited_table {
 };
 
 /* A row whose host_done is 0 is not held against the host's clock. */
-bool audit_table(struct arena *arena, const struct command_table *table, struct stamp_clock clock,
-                 struct audited_table *audited, struct error *error);
+MUST_CHECK bool audit_table(struct arena *arena, const struct command_table *table,
+                            struct stamp_clock clock, struct audited_table *audited,
+                            struct error *error);
 
 /* The row's first fault, if it has one. */
 enum stamp_fault audit_row_fault(const struct audited_table *audited, size_t row);

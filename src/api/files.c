@@ -4,7 +4,7 @@
 #include "base/os/file.h"
 #include "base/string.h"
 #include "reporter/formats.h"
-#include "reporter/report_file.h"
+#include "reporter/json/report_file.h"
 #include "store/writing.h"
 
 void cll_report_destroy(cll_report *report)
@@ -14,7 +14,7 @@ void cll_report_destroy(cll_report *report)
     free(report);
 }
 
-static bool load(cll_session *session, const char *path, cll_report **report)
+static MUST_CHECK bool load(cll_session *session, const char *path, cll_report **report)
 {
     TRY((path && report) || FAIL(&session->error, ERROR_USAGE,
                                  "cll_report_load needs a path and a place for the report"));
@@ -33,8 +33,8 @@ cll_status cll_report_load(cll_session *session, const char *path, cll_report **
     return session ? session_status(session, load(session, path, report)) : CLL_ERROR_USAGE;
 }
 
-static bool save(const cll_report *report, const char *path, const char *format_name,
-                 struct error *error)
+static MUST_CHECK bool save(const cll_report *report, const char *path, const char *format_name,
+                            struct error *error)
 {
     TRY((report && path) || FAIL(error, ERROR_USAGE, "cll_report_save needs a report and a path"));
     const struct format *format = NULL;

@@ -9,6 +9,7 @@
 
 #include "cllatency.h"
 #include "model/report.h"
+#include "plan/planner.h"
 
 struct cll_session {
     struct arena arena;
@@ -31,7 +32,7 @@ cll_status session_status(cll_session *session, bool succeeded);
 /* Releases the events that have been handed over. */
 void session_drop_trace(cll_session *session);
 
-bool session_plan(cll_session *session, struct arena *arena, struct plan *plan);
+MUST_CHECK bool session_plan(cll_session *session, struct arena *arena, struct plan *plan);
 
 /* An empty report of this machine, with the session's label. */
-bool session_new_report(cll_session *session, cll_report **report);
+MUST_CHECK bool session_new_report(cll_session *session, cll_report **report);

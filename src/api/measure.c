@@ -4,12 +4,12 @@
 #include "base/os/clock.h"
 #include "base/string.h"
 #include "device/describe.h"
+#include "experiments/catalog.h"
 #include "experiments/controls.h"
 #include "experiments/runner.h"
 #include "findings/findings.h"
-#include "model/budget.h"
-#include "model/catalog.h"
 #include "model/settings.h"
+#include "plan/budget.h"
 
 struct measuring {
     cll_session *session;
@@ -34,7 +34,8 @@ static bool is_cancelled(const struct measuring *measuring)
 }
 
 /* A driver's error costs only its task. False for any other, which ends the whole. */
-static bool survive(struct measuring *measuring, struct device_report *device, const char **reason)
+static MUST_CHECK bool survive(struct measuring *measuring, struct device_report *device,
+                               const char **reason)
 {
     const struct error *error = &measuring->session->error;
     TRY(error->kind == ERROR_DRIVER || error->kind == ERROR_CANCELLED);
@@ -46,7 +47,8 @@ static bool survive(struct measuring *measuring, struct device_report *device, c
     return true;
 }
 
-static bool probe(struct measuring *measuring, struct bench *bench, struct device_report *device)
+static MUST_CHECK bool probe(struct measuring *measuring, struct bench *bench,
+                             struct device_report *device)
 {
     const struct strings probes = job_probes(measuring->arena, &measuring->report->plan, false);
     const char *reason = NULL;
@@ -56,9 +58,9 @@ static bool probe(struct measuring *measuring, struct bench *bench, struct devic
     return true;
 }
 
-static bool record(struct measuring *measuring, struct bench *bench,
-                   const struct device_plan *fitted, struct device_report *device,
-                   struct recordings *recordings)
+static MUST_CHECK bool record(struct measuring *measuring, struct bench *bench,
+                              const struct device_plan *fitted, struct device_report *device,
+                              struct recordings *recordings)
 {
     const struct strings tasks =
         catalog_tasks(measuring->arena, &measuring->report->plan.experiments);
@@ -81,8 +83,8 @@ static bool record(struct measuring *measuring, struct bench *bench,
     return true;
 }
 
-static bool run_on_bench(struct measuring *measuring, struct bench *bench,
-                         struct device_report *device)
+static MUST_CHECK bool run_on_bench(struct measuring *measuring, struct bench *bench,
+                                    struct device_report *device)
 {
     struct arena *arena = measuring->arena;
     struct plan *plan = &measuring->report->plan;
@@ -109,8 +111,8 @@ static bool run_on_bench(struct measuring *measuring, struct bench *bench,
                            device, bench->error);
 }
 
-static bool measure_device(struct measuring *measuring, const struct found_device *found,
-                           cl_device_id handle)
+static MUST_CHECK bool measure_device(struct measuring *measuring, const struct found_device *found,
+                                      cl_device_id handle)
 {
     struct error *error = &measuring->session->error;
     struct device_report *device =
@@ -142,8 +144,8 @@ static bool measure_device(struct measuring *measuring, const struct found_devic
     return true;
 }
 
-static bool describe_devices(struct measuring *measuring, const cl_device_id *handles, size_t count,
-                             struct inventory *inventory)
+static MUST_CHECK bool describe_devices(struct measuring *measuring, const cl_device_id *handles,
+                                        size_t count, struct inventory *inventory)
 {
     struct error *error = &measuring->session->error;
     for (size_t i = 0; i < count; i++) {
@@ -167,7 +169,7 @@ static bool describe_devices(struct measuring *measuring, const cl_device_id *ha
     return arena_check(measuring->arena, error);
 }
 
-static bool make_plan(struct measuring *measuring, size_t device_count)
+static MUST_CHECK bool make_plan(struct measuring *measuring, size_t device_count)
 {
     struct plan *plan = &measuring->report->plan;
     struct error *error = &measuring->session->error;
@@ -185,7 +187,8 @@ static bool make_plan(struct measuring *measuring, size_t device_count)
     return budget_check_size(plan, device_count, error);
 }
 
-static bool measure_all(struct measuring *measuring, const cl_device_id *handles, size_t count)
+static MUST_CHECK bool measure_all(struct measuring *measuring, const cl_device_id *handles,
+                                   size_t count)
 {
     struct inventory inventory = {0};
     TRY(make_plan(measuring, count) && describe_devices(measuring, handles, count, &inventory));
@@ -194,14 +197,15 @@ static bool measure_all(struct measuring *measuring, const cl_device_id *handles
     for (size_t i = 0; i < count && !is_cancelled(measuring); i++)
         FOR_EACH (const struct found_device, found, &inventory.devices)
             TRY(found->handle_index != i || measure_device(measuring, found, handles[i]));
-    TRY(findings_add(measuring->arena, measuring->report, &measuring->session->error));
+    TRY(findings_add(measuring->arena, measuring->report, find_in_sweep,
+                     &measuring->session->error));
     if (!measuring->report->plan.raw)
         report_drop_raw(measuring->report);
     return true;
 }
 
-static bool measure(cll_session *session, const cl_device_id *devices, size_t count,
-                    cll_report **report)
+static MUST_CHECK bool measure(cll_session *session, const cl_device_id *devices, size_t count,
+                               cll_report **report)
 {
     TRY((devices && count > 0 && report) ||
         FAIL(&session->error, ERROR_USAGE,

@@ -43,7 +43,7 @@ cll_status session_status(cll_session *session, bool succeeded)
     return CLL_OK;
 }
 
-static bool check_option(cll_session *session, const char *key, const char *value)
+static MUST_CHECK bool check_option(cll_session *session, const char *key, const char *value)
 {
     if (string_equal(key, "processes") || string_equal(key, "timeout"))
         return FAIL(&session->error, ERROR_USAGE,
@@ -58,7 +58,7 @@ static bool check_option(cll_session *session, const char *key, const char *valu
     return is_valid;
 }
 
-static bool set_option(cll_session *session, const char *key, const char *value)
+static MUST_CHECK bool set_option(cll_session *session, const char *key, const char *value)
 {
     struct arena *arena = &session->arena;
     TRY((key && value) ||

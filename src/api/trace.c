@@ -1,7 +1,6 @@
 /* A trace of the events that a program hands over itself. */
 #include <stdlib.h>
 
-#include "analysis/trace_report.h"
 #include "api/handles.h"
 #include "base/os/clock.h"
 #include "base/string.h"
@@ -11,6 +10,8 @@
 #include "device/stamps.h"
 #include "experiments/controls.h"
 #include "findings/findings.h"
+#include "trace/analysis/findings.h"
+#include "trace/analysis/report.h"
 
 enum { FEWEST_BETWEEN_LOOKS = 64, MOST_NAMES = 4096 };
 
@@ -76,7 +77,7 @@ void session_drop_trace(cll_session *session)
     session->trace = NULL;
 }
 
-static bool begin_trace(cll_session *session)
+static MUST_CHECK bool begin_trace(cll_session *session)
 {
     struct handed_trace *handed = session->trace = calloc(1, sizeof *handed);
     TRY(handed || FAIL_MEMORY(&session->error));
@@ -111,7 +112,7 @@ struct origin {
     enum command_kind kind;
 };
 
-static bool find_origin(cl_event event, struct origin *origin, struct error *error)
+static MUST_CHECK bool find_origin(cl_event event, struct origin *origin, struct error *error)
 {
     cl_command_type type = 0;
     cl_command_queue_properties properties = 0;
@@ -128,8 +129,8 @@ static bool find_origin(cl_event event, struct origin *origin, struct error *err
                    sizeof(cl_device_id), &origin->device, NULL);
 }
 
-static bool find_device(struct handed_trace *handed, cl_device_id handle, size_t *index,
-                        struct error *error)
+static MUST_CHECK bool find_device(struct handed_trace *handed, cl_device_id handle, size_t *index,
+                                   struct error *error)
 {
     for (*index = 0; *index < handed->devices.count; ++*index)
         if (handed->devices.items[*index] == handle)
@@ -171,8 +172,8 @@ static struct traced_name *find_name(struct handed_trace *handed, struct traced_
     return name;
 }
 
-static bool add_command(struct handed_trace *handed, cl_event event, const char *text,
-                        struct origin origin, struct error *error)
+static MUST_CHECK bool add_command(struct handed_trace *handed, cl_event event, const char *text,
+                                   struct origin origin, struct error *error)
 {
     struct held_event held = {event};
     TRY(find_device(handed, origin.device, &held.device, error));
@@ -200,7 +201,7 @@ static bool add_command(struct handed_trace *handed, cl_event event, const char 
     return arena_check(&handed->lists, error) && arena_check(&handed->report->arena, error);
 }
 
-static bool add(cll_session *session, cl_event event, const char *name)
+static MUST_CHECK bool add(cll_session *session, cl_event event, const char *name)
 {
     struct error *error = &session->error;
     struct origin origin;
@@ -230,7 +231,7 @@ static void make_names_printable(struct handed_trace *handed)
     }
 }
 
-static bool conclude(cll_session *session, struct handed_trace *handed)
+static MUST_CHECK bool conclude(cll_session *session, struct handed_trace *handed)
 {
     struct arena *arena = &handed->report->arena;
     struct report *report = &handed->report->report;
@@ -240,10 +241,10 @@ static bool conclude(cll_session *session, struct handed_trace *handed)
     report->label = arena_copy(arena, string_or(session->label, ""));
     return time_host_controls(arena, &process.controls, &session->error) &&
            trace_report(arena, &handed->trace, &process, report, &session->error) &&
-           findings_add(arena, report, &session->error);
+           findings_add(arena, report, find_in_trace, &session->error);
 }
 
-static bool make_report(cll_session *session, cll_report **report)
+static MUST_CHECK bool make_report(cll_session *session, cll_report **report)
 {
     TRY(report ||
         FAIL(&session->error, ERROR_USAGE, "cll_trace_report needs a place for the report"));

@@ -21,5 +21,5 @@ const char *arena_format(struct arena *arena, const char *format, ...) PRINTF_LI
 const char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
     PRINTF_LIKE(2, 0);
 
-bool arena_check(const struct arena *arena, struct error *error);
+MUST_CHECK bool arena_check(const struct arena *arena, struct error *error);
 void arena_release(struct arena *arena);

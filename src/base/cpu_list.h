@@ -9,5 +9,5 @@ struct cpu_list {
     bool has[MOST_CPUS];
 };
 
-bool cpu_list_parse(const char *text, struct cpu_list *list, struct error *error);
+MUST_CHECK bool cpu_list_parse(const char *text, struct cpu_list *list, struct error *error);
 const char *cpu_list_text(struct arena *arena, const struct cpu_list *list);

@@ -10,7 +10,14 @@
 #define PRINTF_LIKE(pattern, first)
 #endif
 
-/* Functions that can fail return false, having filled in a struct error. */
+/* Marks a function that can fail: it returns false, having said why in a struct error or errno. */
+#ifdef __GNUC__
+#define MUST_CHECK __attribute__((warn_unused_result))
+#else
+#define MUST_CHECK
+#endif
+
+/* Passes on the failure of one such call. It is not for conditions. */
 #define TRY(call)         \
     do {                  \
         if (!(call))      \

@@ -13,6 +13,7 @@ base_sources = files(
 os_parts = ['adapter', 'child', 'clock', 'environment', 'file', 'folder', 'library', 'machine']
 os_parts += ['replace', 'terminal', 'thread']
 os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor', 'signals', 'target']
+os_parts += has_tracer ? ['program', 'witness'] : []
 foreach part : os_parts
   base_sources += files('os' / (on_windows ? 'win32' : 'posix') / part + '.c')
 endforeach

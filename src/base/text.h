@@ -21,7 +21,7 @@ void text_format(struct text *text, const char *format, ...) PRINTF_LIKE(2, 3);
 void text_drop_front(struct text *text, size_t length);
 void text_truncate(struct text *text, size_t length);
 const char *text_string(const struct text *text);
-bool text_check(const struct text *text, struct error *error);
+MUST_CHECK bool text_check(const struct text *text, struct error *error);
 void text_release(struct text *text);
 
 /* Releases the text and returns a copy; a failure passes on to the arena. */

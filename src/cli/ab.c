@@ -4,10 +4,10 @@
 #include "base/os/file.h"
 #include "base/string.h"
 #include "cli/comparing.h"
-#include "cli/counterparts.h"
 #include "cli/measuring.h"
 #include "cli/output.h"
 #include "cli/progress.h"
+#include "compare/counterparts.h"
 
 static const struct option ab_options[] = {
     {"a", 0, "NAME=VALUE", "a variable for the base side; NAME= unsets it; repeatable"},
@@ -29,7 +29,7 @@ struct duel {
     struct sweep sweeps[SIDES];
 };
 
-static bool prepare_side(struct duel *duel, size_t side)
+static MUST_CHECK bool prepare_side(struct duel *duel, size_t side)
 {
     struct invocation *invocation = duel->invocation;
     const char *folder = arguments_value(&invocation->arguments, "save");
@@ -58,7 +58,7 @@ static bool open_side(struct duel *duel, size_t side)
 }
 
 /* Side a chooses the devices and the counts, and side b follows. */
-static bool plan_sides(struct duel *duel)
+static MUST_CHECK bool plan_sides(struct duel *duel)
 {
     struct sweep *first = &duel->sweeps[0];
     struct sweep *second = &duel->sweeps[1];
@@ -84,7 +84,7 @@ static bool plan_sides(struct duel *duel)
 
 /* Rounds come in twos, one of which each side begins; a coin says which. A drift of the host, or a
  * rhythm in it, then favours neither. */
-static bool take_turns(struct duel *duel)
+static MUST_CHECK bool take_turns(struct duel *duel)
 {
     size_t leader = 0;
     for (size_t round = 0;
@@ -96,7 +96,8 @@ static bool take_turns(struct duel *duel)
     return true;
 }
 
-static bool conclude_side(struct duel *duel, size_t side, bool interrupted, struct side *digest)
+static MUST_CHECK bool conclude_side(struct duel *duel, size_t side, bool interrupted,
+                                     struct side *digest)
 {
     struct invocation *invocation = duel->invocation;
     struct report *report = &duel->sweeps[side].report;
@@ -107,7 +108,7 @@ static bool conclude_side(struct duel *duel, size_t side, bool interrupted, stru
     return output_save(invocation->arena, saving, report, invocation->error);
 }
 
-static bool run_duel(struct duel *duel)
+static MUST_CHECK bool run_duel(struct duel *duel)
 {
     struct invocation *invocation = duel->invocation;
     struct error *error = invocation->error;
@@ -133,10 +134,10 @@ static bool run_duel(struct duel *duel)
     return comparing_deliver(invocation, &comparison);
 }
 
-static bool ab(struct invocation *invocation)
+static MUST_CHECK bool ab(struct invocation *invocation)
 {
     struct duel duel = {.invocation = invocation};
-    TRY(measuring_plan(invocation, &duel.plan) && comparing_prepare(invocation, &duel.options));
+    TRY(plan_options_read(invocation, &duel.plan) && comparing_prepare(invocation, &duel.options));
     TRY(prepare_side(&duel, 0) && prepare_side(&duel, 1) && comparing_claim_output(invocation) &&
         progress_begin(&duel.progress, invocation->error));
     duel.options.took_turns = true;
@@ -152,6 +153,6 @@ const struct command ab_command = {
     .name = "ab",
     .summary = "Compare two drivers or settings on this machine, taking turns.",
     .options = {{ab_options, device_option, plan_options, comparison_options}},
-    .add_help = measuring_add_help,
+    .add_help = plan_options_add_help,
     .run = ab,
 };

@@ -26,8 +26,8 @@ static const struct option *find_option(const struct option_tables *tables, cons
     return NULL;
 }
 
-static bool fail_unknown(struct arena *arena, const struct option_tables *tables, const char *word,
-                         struct error *error)
+static MUST_CHECK bool fail_unknown(struct arena *arena, const struct option_tables *tables,
+                                    const char *word, struct error *error)
 {
     struct strings names = {0};
     FOR_EACH_OPTION (tables)

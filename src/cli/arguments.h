@@ -25,8 +25,9 @@ struct arguments {
 };
 
 /* With `stop_at_operand`, all from the first operand on belongs to another program. */
-bool arguments_parse(struct arena *arena, const struct option_tables *tables, struct strings words,
-                     bool stop_at_operand, struct arguments *arguments, struct error *error);
+MUST_CHECK bool arguments_parse(struct arena *arena, const struct option_tables *tables,
+                                struct strings words, bool stop_at_operand,
+                                struct arguments *arguments, struct error *error);
 
 /* The last value given, "" for a flag, or NULL. */
 const char *arguments_value(const struct arguments *arguments, const char *name);

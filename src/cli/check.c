@@ -1,10 +1,10 @@
 #include "base/string.h"
 #include "cli/comparing.h"
-#include "cli/counterparts.h"
 #include "cli/measuring.h"
 #include "cli/output.h"
 #include "cli/progress.h"
-#include "reporter/report_file.h"
+#include "compare/counterparts.h"
+#include "reporter/json/report_file.h"
 
 static const struct option check_options[] = {
     {"save", 0, "FILE|DIR/", "keep the new report"},
@@ -22,7 +22,7 @@ struct check {
 };
 
 /* Of a fleet's baseline, only this host's reports count. */
-static bool choose_host(struct check *check, const char *path)
+static MUST_CHECK bool choose_host(struct check *check, const char *path)
 {
     struct invocation *invocation = check->invocation;
     const char *name = string_or(machine_describe(invocation->arena).name, "");
@@ -45,7 +45,7 @@ static bool choose_host(struct check *check, const char *path)
     return true;
 }
 
-static bool load_baseline(struct check *check, const char *path)
+static MUST_CHECK bool load_baseline(struct check *check, const char *path)
 {
     struct invocation *invocation = check->invocation;
     struct report latest;
@@ -67,7 +67,7 @@ static bool load_baseline(struct check *check, const char *path)
 }
 
 /* Twins are all kept, so that none is taken for another. */
-static bool choose_devices(const struct check *check, struct sweep *sweep)
+static MUST_CHECK bool choose_devices(const struct check *check, struct sweep *sweep)
 {
     struct invocation *invocation = check->invocation;
     const struct strings *selectors = &check->options.selectors;
@@ -97,7 +97,7 @@ static bool choose_devices(const struct check *check, struct sweep *sweep)
     return sweep_take(sweep, &found, invocation->error);
 }
 
-static bool measure_and_compare(struct check *check, struct comparison *comparison)
+static MUST_CHECK bool measure_and_compare(struct check *check, struct comparison *comparison)
 {
     struct invocation *invocation = check->invocation;
     struct error *error = invocation->error;
@@ -131,7 +131,7 @@ static bool measure_and_compare(struct check *check, struct comparison *comparis
 }
 
 /* Refuses bad selectors before anything is measured, by holding the baseline against itself. */
-static bool rehearse(struct check *check)
+static MUST_CHECK bool rehearse(struct check *check)
 {
     if (check->options.selectors.count == 0)
         return true;
@@ -144,7 +144,7 @@ static bool rehearse(struct check *check)
 
 /* Each measurement is judged alone and both must fail, so the second can only lower the rate of
  * false alarms. Pooling them, or keeping the worse, would raise it. */
-static bool check(struct invocation *invocation)
+static MUST_CHECK bool check(struct invocation *invocation)
 {
     const struct strings *paths = &invocation->arguments.operands;
     const char *destination = arguments_value(&invocation->arguments, "save");

@@ -11,14 +11,14 @@ static const struct command *const commands[] = {
 
 static const struct option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};
 
-static bool print_and_release(struct text *text, struct error *error)
+static MUST_CHECK bool print_and_release(struct text *text, struct error *error)
 {
     const bool printed = output_print(text, error);
     text_release(text);
     return printed;
 }
 
-static bool print_overview(struct error *error)
+static MUST_CHECK bool print_overview(struct error *error)
 {
     struct text help = {0};
     text_add(&help, "cllatency measures how long an OpenCL launch takes, and where that time "
@@ -32,8 +32,8 @@ static bool print_overview(struct error *error)
     return print_and_release(&help, error);
 }
 
-static bool print_help(const struct command *command, const struct option_tables *options,
-                       struct error *error)
+static MUST_CHECK bool print_help(const struct command *command,
+                                  const struct option_tables *options, struct error *error)
 {
     struct text help = {0};
     text_format(&help, "Usage: cllatency %s [OPTION]...%s%s\n%s\n\n", command->name,
@@ -44,8 +44,8 @@ static bool print_help(const struct command *command, const struct option_tables
     return print_and_release(&help, error);
 }
 
-static bool find_command(struct invocation *invocation, const char *name,
-                         const struct command **command)
+static MUST_CHECK bool find_command(struct invocation *invocation, const char *name,
+                                    const struct command **command)
 {
     struct strings names = {0};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
@@ -58,8 +58,8 @@ static bool find_command(struct invocation *invocation, const char *name,
                 strings_join(invocation->arena, &names, ", "));
 }
 
-static bool invoke(struct invocation *invocation, const struct command *command,
-                   struct strings words)
+static MUST_CHECK bool invoke(struct invocation *invocation, const struct command *command,
+                              struct strings words)
 {
     struct option_tables options = command->options;
     size_t tables = 0;
@@ -78,7 +78,8 @@ static bool invoke(struct invocation *invocation, const struct command *command,
     return command->run(invocation) && arena_check(invocation->arena, invocation->error);
 }
 
-static bool dispatch(struct invocation *invocation, size_t count, const char *const *words)
+static MUST_CHECK bool dispatch(struct invocation *invocation, size_t count,
+                                const char *const *words)
 {
     const char *first = count > 0 ? words[0] : "-";
     if (string_equal(first, "--version")) {

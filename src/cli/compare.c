@@ -1,7 +1,7 @@
 #include "cli/comparing.h"
 #include "cli/measuring.h"
 
-static bool compare(struct invocation *invocation)
+static MUST_CHECK bool compare(struct invocation *invocation)
 {
     const struct strings *paths = &invocation->arguments.operands;
     struct compare_options options;

@@ -5,7 +5,7 @@
 #include "base/string.h"
 #include "cli/output.h"
 #include "reporter/comparison_formats.h"
-#include "reporter/comparison_wording.h"
+#include "reporter/wording/comparison.h"
 #include "store/reading.h"
 
 const struct option comparison_options[] = {
@@ -20,7 +20,7 @@ const struct option comparison_options[] = {
     {0},
 };
 
-static bool parse_threshold(const char *text, double *threshold, struct error *error)
+static MUST_CHECK bool parse_threshold(const char *text, double *threshold, struct error *error)
 {
     const char *rest = text;
     double percent = 0;
@@ -32,8 +32,8 @@ static bool parse_threshold(const char *text, double *threshold, struct error *e
     return true;
 }
 
-static bool choose_format(const struct invocation *invocation,
-                          const struct comparison_format **format)
+static MUST_CHECK bool choose_format(const struct invocation *invocation,
+                                     const struct comparison_format **format)
 {
     return comparison_format_choose(arguments_value(&invocation->arguments, "format"),
                                     arguments_value(&invocation->arguments, "output"), format,

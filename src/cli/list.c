@@ -2,7 +2,7 @@
 #include "base/string.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "reporter/json_write.h"
+#include "reporter/json/write.h"
 #include "sweep/discovery.h"
 
 static const struct option list_options[] = {
@@ -25,7 +25,8 @@ static void describe_device(struct text *out, size_t number, const struct identi
     text_add(out, "\n");
 }
 
-static bool print_inventory(const struct inventory *inventory, bool as_json, struct error *error)
+static MUST_CHECK bool print_inventory(const struct inventory *inventory, bool as_json,
+                                       struct error *error)
 {
     struct text out = {0};
     if (as_json) {
@@ -51,7 +52,7 @@ static bool go_on_unless_interrupted(void *user, const char *step)
     return !terminal_was_interrupted();
 }
 
-static bool list(struct invocation *invocation)
+static MUST_CHECK bool list(struct invocation *invocation)
 {
     struct arena *arena = invocation->arena;
     struct error *error = invocation->error;

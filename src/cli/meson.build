@@ -7,17 +7,17 @@ cli_lib = static_library(
     'commands.c',
     'compare.c',
     'comparing.c',
-    'counterparts.c',
     'list.c',
     'measuring.c',
     'output.c',
+    'plan_options.c',
     'progress.c',
     'report.c',
     'run.c',
     'trace.c',
     has_tracer ? 'trace_linux.c' : 'trace_unsupported.c',
   ),
-  dependencies: [store_dep, sweep_dep],
+  dependencies: [compare_dep, trace_launch_dep],
   kwargs: internal,
 )
-cli_dep = declare_dependency(link_with: cli_lib, dependencies: [store_dep, sweep_dep])
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [compare_dep, trace_launch_dep])

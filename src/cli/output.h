@@ -4,7 +4,7 @@
 #include "reporter/formats.h"
 #include "store/writing.h"
 
-bool output_print(const struct text *content, struct error *error);
+MUST_CHECK bool output_print(const struct text *content, struct error *error);
 
 /* A message on standard error, after the program's name. */
 void output_tell(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -16,12 +16,13 @@ struct export
     bool is_anonymized;
 };
 
-bool output_export(const struct export *export, const struct text *content, struct error *error);
+MUST_CHECK bool output_export(const struct export *export, const struct text *content,
+                              struct error *error);
 
 /* Renders reports and exports them, on a terminal in colour. */
-bool output_reports(const struct export *export, const struct reports *reports, bool verbose,
-                    struct error *error);
+MUST_CHECK bool output_reports(const struct export *export, const struct reports *reports,
+                               bool verbose, struct error *error);
 
 /* Saves a report that has just been measured, if it has a destination, and says where. */
-bool output_save(struct arena *arena, struct saving saving, struct report *report,
-                 struct error *error);
+MUST_CHECK bool output_save(struct arena *arena, struct saving saving, struct report *report,
+                            struct error *error);

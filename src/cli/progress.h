@@ -14,7 +14,7 @@ struct progress {
 };
 
 /* From here on, Ctrl-C interrupts the sweep instead of ending the program. */
-bool progress_begin(struct progress *progress, struct error *error);
+MUST_CHECK bool progress_begin(struct progress *progress, struct error *error);
 
 /* A sweep_observer. */
 bool progress_show(void *user, const struct sweep_progress *sweep);

@@ -6,8 +6,8 @@
 #include "base/string.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "reporter/anonymize.h"
-#include "reporter/report_file.h"
+#include "reporter/anonymize/anonymize.h"
+#include "reporter/json/report_file.h"
 
 static const struct option report_options[] = {
     {"format", 'f', "FORMAT", "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench"},
@@ -17,8 +17,8 @@ static const struct option report_options[] = {
     {0},
 };
 
-static bool load(struct invocation *invocation, const char *file, const struct format *format,
-                 struct report *loaded)
+static MUST_CHECK bool load(struct invocation *invocation, const char *file,
+                            const struct format *format, struct report *loaded)
 {
     TRY(report_load(invocation->arena, file, loaded, invocation->error));
 #ifdef __GLIBC__
@@ -33,7 +33,7 @@ static bool load(struct invocation *invocation, const char *file, const struct f
            report_anonymize(invocation->arena, loaded, invocation->error);
 }
 
-static bool report(struct invocation *invocation)
+static MUST_CHECK bool report(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
     struct error *error = invocation->error;

@@ -10,7 +10,8 @@ static const struct option output_options[] = {
 };
 
 /* The summary is printed even if saving fails, and the other way round. */
-static bool deliver(struct invocation *invocation, struct report *report, bool interrupted)
+static MUST_CHECK bool deliver(struct invocation *invocation, struct report *report,
+                               bool interrupted)
 {
     const char *destination = arguments_value(&invocation->arguments, "output");
     const bool verbose = arguments_value(&invocation->arguments, "verbose") != NULL;
@@ -26,12 +27,12 @@ static bool deliver(struct invocation *invocation, struct report *report, bool i
     return saved;
 }
 
-static bool run(struct invocation *invocation)
+static MUST_CHECK bool run(struct invocation *invocation)
 {
     struct error *error = invocation->error;
     struct plan plan;
     struct progress progress;
-    TRY(measuring_plan(invocation, &plan) && progress_begin(&progress, error));
+    TRY(plan_options_read(invocation, &plan) && progress_begin(&progress, error));
     TRY(claim_destination(&invocation->claims, arguments_value(&invocation->arguments, "output"),
                           error));
 
@@ -54,6 +55,6 @@ const struct command run_command = {
     .name = "run",
     .summary = "Measure devices, print a summary, and save a report.",
     .options = {{device_option, plan_options, output_options}},
-    .add_help = measuring_add_help,
+    .add_help = plan_options_add_help,
     .run = run,
 };

@@ -3,4 +3,4 @@
 #include "cli/commands.h"
 
 /* In trace_linux.c, or else in trace_unsupported.c. */
-bool trace_program(struct invocation *invocation);
+MUST_CHECK bool trace_program(struct invocation *invocation);

@@ -7,14 +7,15 @@
 #include "base/string.h"
 #include "base/utf8.h"
 #include "cli/output.h"
+#include "experiments/parameter.h"
 #include "findings/findings.h"
-#include "model/parameter.h"
 #include "model/trace.h"
-#include "sweep/tracing.h"
+#include "trace/analysis/findings.h"
+#include "trace/launch/tracing.h"
 
 enum { HIGHEST_LIMIT = 100000000 };
 
-static bool read_options(struct invocation *invocation, struct tracing *tracing)
+static MUST_CHECK bool read_options(struct invocation *invocation, struct tracing *tracing)
 {
     const struct arguments *arguments = &invocation->arguments;
     struct error *error = invocation->error;
@@ -46,7 +47,8 @@ static const char *label_of(struct invocation *invocation)
     return utf8_clean(invocation->arena, given ? given : slash ? slash + 1 : program);
 }
 
-static bool print_summary(struct invocation *invocation, struct report *report, struct error *error)
+static MUST_CHECK bool print_summary(struct invocation *invocation, struct report *report,
+                                     struct error *error)
 {
     const struct format *format = NULL;
     struct text summary = {0};
@@ -64,14 +66,14 @@ static bool print_summary(struct invocation *invocation, struct report *report, 
 }
 
 /* Saved first, since printing may meet a closed pipe; printed even if saving fails. */
-static bool deliver(struct invocation *invocation, const struct tracing *tracing,
-                    struct report *report)
+static MUST_CHECK bool deliver(struct invocation *invocation, const struct tracing *tracing,
+                               struct report *report)
 {
     struct error *error = invocation->error;
     if (tracing->why_nothing)
         return FAIL(error, ERROR_UNSUPPORTED, "nothing was recorded: %s", tracing->why_nothing);
     report->label = label_of(invocation);
-    TRY(findings_add(invocation->arena, report, error));
+    TRY(findings_add(invocation->arena, report, find_in_trace, error));
     struct error second;
     const struct saving saving = {
         .destination = arguments_value(&invocation->arguments, "output"),

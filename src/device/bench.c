@@ -27,7 +27,8 @@ bool bench_step(struct bench *bench, const char *format, ...)
     return bench_repeat_step(bench);
 }
 
-static bool check_created(struct bench *bench, const void *handle, const char *call, cl_int status)
+static MUST_CHECK bool check_created(struct bench *bench, const void *handle, const char *call,
+                                     cl_int status)
 {
     TRY(opencl_check(bench->error, call, status));
     return handle || FAIL(bench->error, ERROR_DRIVER, "%s returned nothing", call);
@@ -49,7 +50,7 @@ bool bench_connect(struct bench *bench)
     return true;
 }
 
-static bool release_object(struct object object, struct error *error)
+static MUST_CHECK bool release_object(struct object object, struct error *error)
 {
     if (object.kind == OBJECT_QUEUE)
         return CL_CALL(error, clReleaseCommandQueue, object.handle);
@@ -67,8 +68,8 @@ bool bench_adopt(struct bench *bench, struct object object, const char *call, cl
     return true;
 }
 
-static bool create_priority_queue(struct bench *bench, cl_command_queue_properties flags,
-                                  enum queue_priority priority, cl_command_queue *queue)
+static MUST_CHECK bool create_priority_queue(struct bench *bench, cl_command_queue_properties flags,
+                                             enum queue_priority priority, cl_command_queue *queue)
 {
     typedef cl_command_queue(CL_API_CALL * creator)(cl_context, cl_device_id, const cl_ulong *,
                                                     cl_int *);

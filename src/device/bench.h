@@ -50,17 +50,17 @@ struct bench {
 };
 
 /* Names what comes next, for progress and for the reason of a failure. */
-bool bench_step(struct bench *bench, const char *format, ...) PRINTF_LIKE(2, 3);
-bool bench_repeat_step(struct bench *bench);
+MUST_CHECK bool bench_step(struct bench *bench, const char *format, ...) PRINTF_LIKE(2, 3);
+MUST_CHECK bool bench_repeat_step(struct bench *bench);
 
 /* Call between samples with a recent host time: it gives a sign of life when one is due. */
-static inline bool bench_pulse(struct bench *bench, int64_t now_ns)
+static inline MUST_CHECK bool bench_pulse(struct bench *bench, int64_t now_ns)
 {
     return now_ns < bench->next_pulse_ns || bench_repeat_step(bench);
 }
 
 /* Creates the context unless there is one. */
-bool bench_connect(struct bench *bench);
+MUST_CHECK bool bench_connect(struct bench *bench);
 
 enum queue_priority { PRIORITY_DEFAULT = 0, PRIORITY_HIGH = 1, PRIORITY_LOW = 4 };
 
@@ -70,28 +70,29 @@ struct queue_kind {
     enum queue_priority priority;
 };
 
-bool bench_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *queue);
+MUST_CHECK bool bench_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *queue);
 
 /* `content` may be NULL. */
-bool bench_buffer(struct bench *bench, size_t bytes, void *content, cl_mem *buffer);
+MUST_CHECK bool bench_buffer(struct bench *bench, size_t bytes, void *content, cl_mem *buffer);
 
 /* Takes over an object that `call` has just made, or fails with its status. */
-bool bench_adopt(struct bench *bench, struct object object, const char *call, cl_int status);
+MUST_CHECK bool bench_adopt(struct bench *bench, struct object object, const char *call,
+                            cl_int status);
 
 /* Releases the objects made since there were `count`. Their queues must be finished. */
-bool bench_release_since(struct bench *bench, size_t count, struct error *error);
+MUST_CHECK bool bench_release_since(struct bench *bench, size_t count, struct error *error);
 
 /* Releases what an experiment made; bench_close, the programs and the context too.
  * Each goes on past a failure, and reports the first. */
-bool bench_tidy(struct bench *bench, struct error *error);
-bool bench_close(struct bench *bench, struct error *error);
+MUST_CHECK bool bench_tidy(struct bench *bench, struct error *error);
+MUST_CHECK bool bench_close(struct bench *bench, struct error *error);
 
-static inline bool queue_finish(struct bench *bench, cl_command_queue queue)
+static inline MUST_CHECK bool queue_finish(struct bench *bench, cl_command_queue queue)
 {
     return CL_CALL(bench->error, clFinish, queue);
 }
 
-static inline bool queue_flush(struct bench *bench, cl_command_queue queue)
+static inline MUST_CHECK bool queue_flush(struct bench *bench, cl_command_queue queue)
 {
     return CL_CALL(bench->error, clFlush, queue);
 }

@@ -6,7 +6,7 @@
 /* Live events exhaust some drivers. A gap chain needs the most; others collect sooner. */
 enum { MOST_COMMANDS = 1000, COMMAND_BATCH = 250 };
 
-bool commands_prepare(struct bench *bench);
+MUST_CHECK bool commands_prepare(struct bench *bench);
 
 /* The caller collects or releases before there are more than MOST_COMMANDS. */
 static inline struct command *command_next(struct bench *bench)
@@ -23,5 +23,5 @@ static inline bool commands_are_due(const struct bench *bench)
 void stamps_read(cl_event event, struct command_row *row);
 
 /* Adds the commands from `first` on to the table, with their stamps, and releases all. */
-bool commands_collect(struct bench *bench, size_t first, struct command_table *table);
-bool commands_release(struct bench *bench, struct error *error);
+MUST_CHECK bool commands_collect(struct bench *bench, size_t first, struct command_table *table);
+MUST_CHECK bool commands_release(struct bench *bench, struct error *error);

@@ -12,12 +12,12 @@ struct copy {
 };
 
 /* With a nonce other than 0, no kernel cache has seen the source. */
-bool copy_build(struct bench *bench, uint64_t nonce, struct copy *copy);
+MUST_CHECK bool copy_build(struct bench *bench, uint64_t nonce, struct copy *copy);
 
 /* Fills them through the queue: a driver may otherwise put that off until the first launch. */
-bool copy_attach_buffers(struct bench *bench, cl_command_queue queue, struct copy *copy,
-                         size_t items, size_t group_size);
+MUST_CHECK bool copy_attach_buffers(struct bench *bench, cl_command_queue queue, struct copy *copy,
+                                    size_t items, size_t group_size);
 
 /* Gives the source new values, so that an old copy no longer passes for a new one. */
-bool copy_change_source(struct bench *bench, cl_command_queue queue, struct copy *copy);
-bool copy_verify(struct bench *bench, cl_command_queue queue, const struct copy *copy);
+MUST_CHECK bool copy_change_source(struct bench *bench, cl_command_queue queue, struct copy *copy);
+MUST_CHECK bool copy_verify(struct bench *bench, cl_command_queue queue, const struct copy *copy);

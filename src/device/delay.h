@@ -23,24 +23,26 @@ struct delay_run {
 };
 
 /* With a named clock, or with the one that probing chose. There are MOST_COMMANDS slots. */
-bool delay_create_with(struct bench *bench, const char *clock, struct delay *delay);
-bool delay_create(struct bench *bench, struct delay *delay);
+MUST_CHECK bool delay_create_with(struct bench *bench, const char *clock, struct delay *delay);
+MUST_CHECK bool delay_create(struct bench *bench, struct delay *delay);
 
-bool delay_set_limits(struct bench *bench, const struct delay *delay, cl_ulong ticks,
-                      cl_ulong max_spins);
-bool delay_set_duration(struct bench *bench, const struct delay *delay, double duration_ns);
+MUST_CHECK bool delay_set_limits(struct bench *bench, const struct delay *delay, cl_ulong ticks,
+                                 cl_ulong max_spins);
+MUST_CHECK bool delay_set_duration(struct bench *bench, const struct delay *delay,
+                                   double duration_ns);
 
-static inline bool delay_set_slot(struct bench *bench, const struct delay *delay, cl_uint slot)
+static inline MUST_CHECK bool delay_set_slot(struct bench *bench, const struct delay *delay,
+                                             cl_uint slot)
 {
     return CL_CALL(bench->error, clSetKernelArg, delay->kernel.handle, 1, sizeof slot, &slot);
 }
 
-bool delay_read(struct bench *bench, cl_command_queue queue, const struct delay *delay,
-                struct delay_reading *readings, size_t count);
+MUST_CHECK bool delay_read(struct bench *bench, cl_command_queue queue, const struct delay *delay,
+                           struct delay_reading *readings, size_t count);
 
 /* The quickest of several runs: noise only ever adds time. */
-bool delay_best_run(struct bench *bench, cl_command_queue queue, const struct delay *delay,
-                    struct delay_run *best);
+MUST_CHECK bool delay_best_run(struct bench *bench, cl_command_queue queue,
+                               const struct delay *delay, struct delay_run *best);
 
 static inline double delay_run_ns(const struct delay_run *run)
 {
@@ -48,5 +50,6 @@ static inline double delay_run_ns(const struct delay_run *run)
 }
 
 /* Sets the duration, and measures what the kernel then really takes. */
-bool delay_set_and_measure(struct bench *bench, cl_command_queue queue, const struct delay *delay,
-                           double duration_ns, double *actual_ns);
+MUST_CHECK bool delay_set_and_measure(struct bench *bench, cl_command_queue queue,
+                                      const struct delay *delay, double duration_ns,
+                                      double *actual_ns);

@@ -33,8 +33,8 @@ struct subject {
     const char *extensions;
 };
 
-static bool query(const struct subject *subject, cl_uint name, size_t size, void *value,
-                  size_t *size_needed)
+static MUST_CHECK bool query(const struct subject *subject, cl_uint name, size_t size, void *value,
+                             size_t *size_needed)
 {
     return subject->device ? CL_CALL(subject->error, clGetDeviceInfo, subject->device, name, size,
                                      value, size_needed)
@@ -42,7 +42,7 @@ static bool query(const struct subject *subject, cl_uint name, size_t size, void
                                      size, value, size_needed);
 }
 
-static bool query_text(const struct subject *subject, cl_uint name, const char **text)
+static MUST_CHECK bool query_text(const struct subject *subject, cl_uint name, const char **text)
 {
     size_t size = 0;
     TRY(query(subject, name, 0, NULL, &size));

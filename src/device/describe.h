@@ -4,13 +4,14 @@
 #include "device/opencl.h"
 #include "model/identity.h"
 
-bool describe_platform(struct arena *arena, cl_platform_id handle, struct platform *platform,
-                       struct error *error);
+MUST_CHECK bool describe_platform(struct arena *arena, cl_platform_id handle,
+                                  struct platform *platform, struct error *error);
 
 /* Fills in all but the id and the twin number, which depend on the other devices. */
-bool describe_device(struct arena *arena, cl_device_id handle, struct found_device *device,
-                     struct platform *platform, struct error *error);
+MUST_CHECK bool describe_device(struct arena *arena, cl_device_id handle,
+                                struct found_device *device, struct platform *platform,
+                                struct error *error);
 
 /* Reads the adapter's settings again by its LUID, which is surer than its PCI address. */
-bool describe_adapter(struct arena *arena, cl_device_id handle, struct properties *settings,
-                      struct error *error);
+MUST_CHECK bool describe_adapter(struct arena *arena, cl_device_id handle,
+                                 struct properties *settings, struct error *error);

@@ -11,8 +11,8 @@ struct listing {
     struct device_handles *handles;
 };
 
-static bool read_devices(const struct listing *listing, cl_platform_id platform,
-                         struct found_devices *devices, struct error *error)
+static MUST_CHECK bool read_devices(const struct listing *listing, cl_platform_id platform,
+                                    struct found_devices *devices, struct error *error)
 {
     cl_device_id handles[MOST_HANDLES] = {0};
     cl_uint count = 0; /* Some drivers leave it unwritten when they have no device. */

@@ -22,7 +22,7 @@ static const char *build_log_excerpt(struct bench *bench, cl_program program)
                       arena_format(bench->arena, "%.*s", (int)strcspn(line, "\n"), line));
 }
 
-static bool build(struct bench *bench, const char *source, struct program *program)
+static MUST_CHECK bool build(struct bench *bench, const char *source, struct program *program)
 {
     cl_int status = CL_SUCCESS;
     program->handle = clCreateProgramWithSource(bench->context, 1, &source, NULL, &status);
@@ -36,7 +36,8 @@ static bool build(struct bench *bench, const char *source, struct program *progr
     return FAIL(bench->error, ERROR_DRIVER, "%s: %.200s", cause.message, log);
 }
 
-static bool find_or_build(struct bench *bench, const char *source, struct program *program)
+static MUST_CHECK bool find_or_build(struct bench *bench, const char *source,
+                                     struct program *program)
 {
     FOR_EACH (const struct program, built, &bench->programs) {
         if (string_equal(built->name, program->name) &&

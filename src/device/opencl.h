@@ -7,7 +7,7 @@
 
 void opencl_set_error(struct error *error, const char *call, cl_int status);
 
-static inline bool opencl_check(struct error *error, const char *call, cl_int status)
+static inline MUST_CHECK bool opencl_check(struct error *error, const char *call, cl_int status)
 {
     if (status != CL_SUCCESS)
         opencl_set_error(error, call, status);

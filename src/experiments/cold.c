@@ -45,7 +45,7 @@ static void declare_cold(struct bench *bench, struct recording *recording)
                      "needs two processes or more, and cold.uncached above 0");
 }
 
-static bool measure_cold(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_cold(struct bench *bench, struct recording *recording)
 {
     const size_t process = bench->job->process;
     const bool uncached = process % 2 == 1 && process / 2 < uncached_processes(bench);

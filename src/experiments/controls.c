@@ -23,7 +23,7 @@ static void answer_wakes(void *gates)
 }
 
 /* Waking another thread and being woken by it, as a launch on most drivers does. */
-static bool time_wakes(double *median_ns, struct error *error)
+static MUST_CHECK bool time_wakes(double *median_ns, struct error *error)
 {
     struct rally rally = {0};
     struct thread *partner = NULL;
@@ -46,7 +46,7 @@ static bool time_wakes(double *median_ns, struct error *error)
 }
 
 /* Branchy, cache-bound work of the kind that a driver's bookkeeping is. */
-static bool time_allocator(double *median_ns, struct error *error)
+static MUST_CHECK bool time_allocator(double *median_ns, struct error *error)
 {
     double times_ns[ALLOCATOR_ROUNDS];
     bool allocated = true;

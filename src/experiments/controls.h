@@ -4,4 +4,5 @@
 #include "model/properties.h"
 
 /* Adds wake_ns and allocator_ns. Takes a few milliseconds. */
-bool time_host_controls(struct arena *arena, struct properties *controls, struct error *error);
+MUST_CHECK bool time_host_controls(struct arena *arena, struct properties *controls,
+                                   struct error *error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "device/delay.h"
-#include "model/parameter.h"
+#include "experiments/parameter.h"
 
 struct experiment {
     const char *name; /* As in the catalog. */
@@ -72,9 +72,9 @@ size_t count_of(const struct bench *bench, const char *key);
 size_t rotated(const struct bench *bench, size_t turn, size_t variant_count);
 
 /* The empty or the delay kernel, as the experiment's `kernel` and `delay` parameters say. */
-bool create_chosen_kernel(struct bench *bench, struct recording *recording, cl_command_queue queue,
-                          struct kernel *kernel);
+MUST_CHECK bool create_chosen_kernel(struct bench *bench, struct recording *recording,
+                                     cl_command_queue queue, struct kernel *kernel);
 
 /* Launches and waits `count` times. */
-bool time_launches(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
-                   size_t count, struct measurement *out);
+MUST_CHECK bool time_launches(struct bench *bench, cl_command_queue queue,
+                              const struct kernel *kernel, size_t count, struct measurement *out);

@@ -107,7 +107,7 @@ static void declare_gap(struct bench *bench, struct recording *recording)
 }
 
 /* Two queues must be flushed for the waits between them; one is flushed too, to keep it fair. */
-static bool run_chain(const struct chain *chain, size_t launches)
+static MUST_CHECK bool run_chain(const struct chain *chain, size_t launches)
 {
     struct bench *bench = chain->bench;
     const struct arrangement *arrangement = chain->arrangement;
@@ -165,7 +165,7 @@ static void add_kernel_gaps(const struct chain *chain, struct measurement *out)
     }
 }
 
-static bool create_queues(struct chain *chain)
+static MUST_CHECK bool create_queues(struct chain *chain)
 {
     const struct arrangement *arrangement = chain->arrangement;
     for (size_t i = 0; i < arrangement->queue_count; i++) {
@@ -185,7 +185,7 @@ static void note_lateness(const struct chain *chain, struct measurement *measure
                           late_share);
 }
 
-static bool time_chains(struct chain *chain)
+static MUST_CHECK bool time_chains(struct chain *chain)
 {
     enum { WARM_UP = 4 };
     struct bench *bench = chain->bench;
@@ -228,7 +228,7 @@ static bool time_chains(struct chain *chain)
 }
 
 /* Queues are released after use: a driver with few hardware queues would make later ones share. */
-static bool time_arrangement(struct chain *chain)
+static MUST_CHECK bool time_arrangement(struct chain *chain)
 {
     struct bench *bench = chain->bench;
     for (size_t turn = 0; turn < 2; turn++) {
@@ -245,7 +245,7 @@ static bool time_arrangement(struct chain *chain)
     return true;
 }
 
-static bool prepare_delay(struct chain *chain)
+static MUST_CHECK bool prepare_delay(struct chain *chain)
 {
     struct bench *bench = chain->bench;
     cl_command_queue queue = NULL;
@@ -260,7 +260,7 @@ static bool prepare_delay(struct chain *chain)
     return bench_release_since(bench, objects_before, bench->error);
 }
 
-static bool measure_gap(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_gap(struct bench *bench, struct recording *recording)
 {
     struct chain chain = {.bench = bench,
                           .recording = recording,

@@ -1,6 +1,6 @@
 /* Why is an empty kernel not free? It is launched over more and more groups. */
+#include "experiments/estimates.h"
 #include "experiments/experiment.h"
-#include "model/estimates.h"
 
 struct grid {
     cl_command_queue plain_queue;
@@ -64,8 +64,8 @@ static void declare_grid(struct bench *bench, struct recording *recording)
     declare_curve(bench, recording, ON_HOST_CLOCK);
 }
 
-static bool time_size(struct bench *bench, struct recording *recording, struct grid *grid,
-                      size_t groups)
+static MUST_CHECK bool time_size(struct bench *bench, struct recording *recording,
+                                 struct grid *grid, size_t groups)
 {
     const size_t samples = count_of(bench, "grid.samples");
     struct measurement *by_host =
@@ -84,7 +84,7 @@ static bool time_size(struct bench *bench, struct recording *recording, struct g
     return commands_collect(bench, 0, table);
 }
 
-static bool measure_grid(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_grid(struct bench *bench, struct recording *recording)
 {
     struct grid grid;
     TRY(bench_step(bench, "creating queues") &&

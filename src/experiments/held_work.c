@@ -31,8 +31,8 @@ void declare_held_work(struct bench *bench, struct recording *recording)
             "pipeline.hold.flushed");
 }
 
-static bool run_trial(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
-                      bool flushes, struct trial *trial)
+static MUST_CHECK bool run_trial(struct bench *bench, cl_command_queue queue,
+                                 const struct kernel *kernel, bool flushes, struct trial *trial)
 {
     const double pause_ns = 4 * KERNEL_NS + 5 * fmax(bench->job->profile.speed.launch_ns, 0);
     cl_event *event = &command_next(bench)->event;

@@ -4,4 +4,5 @@
 #include "experiments/experiment.h"
 
 void declare_held_work(struct bench *bench, struct recording *recording);
-bool measure_held_work(struct bench *bench, struct recording *recording, cl_command_queue queue);
+MUST_CHECK bool measure_held_work(struct bench *bench, struct recording *recording,
+                                  cl_command_queue queue);

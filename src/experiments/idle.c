@@ -1,8 +1,8 @@
 /* What does a pause cost the next launch? Device, driver and host may all have gone to sleep. */
 #include "base/number.h"
 #include "base/quantile.h"
+#include "experiments/estimates.h"
 #include "experiments/experiment.h"
-#include "model/estimates.h"
 
 static const char *id_after(struct bench *bench, double pause_ns)
 {
@@ -35,7 +35,7 @@ static void declare_idle(struct bench *bench, struct recording *recording)
 }
 
 /* In slices, so that the watchdog does not take a long pause for a hang. */
-static bool pause_for(struct bench *bench, int64_t pause_ns)
+static MUST_CHECK bool pause_for(struct bench *bench, int64_t pause_ns)
 {
     const int64_t slice_ns = 100000000;
     for (; pause_ns > slice_ns; pause_ns -= slice_ns) {
@@ -46,8 +46,9 @@ static bool pause_for(struct bench *bench, int64_t pause_ns)
     return true;
 }
 
-static bool time_after_pause(struct bench *bench, struct recording *recording,
-                             cl_command_queue queue, const struct kernel *kernel, double pause_ns)
+static MUST_CHECK bool time_after_pause(struct bench *bench, struct recording *recording,
+                                        cl_command_queue queue, const struct kernel *kernel,
+                                        double pause_ns)
 {
     const size_t samples = idle_samples_after(&bench->job->values, pause_ns);
     struct measurement *out =
@@ -67,7 +68,7 @@ static bool time_after_pause(struct bench *bench, struct recording *recording,
     return true;
 }
 
-static bool measure_idle(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_idle(struct bench *bench, struct recording *recording)
 {
     const size_t samples = count_of(bench, "idle.samples");
     struct measurement *no_pause = open_result(bench, recording, samples, "idle.no_pause");

@@ -28,7 +28,8 @@ static void declare_launch(struct bench *bench, struct recording *recording)
             "launch.enqueue");
 }
 
-static bool prepare(struct bench *bench, struct recording *recording, struct launcher *launcher)
+static MUST_CHECK bool prepare(struct bench *bench, struct recording *recording,
+                               struct launcher *launcher)
 {
     const size_t items = count_of(bench, "launch.items");
     const size_t group_size = count_of(bench, "launch.group_size");
@@ -42,13 +43,13 @@ static bool prepare(struct bench *bench, struct recording *recording, struct lau
            copy_attach_buffers(bench, launcher->queue, &launcher->copy, items, group_size);
 }
 
-static bool launch_and_verify(struct bench *bench, const struct launcher *launcher)
+static MUST_CHECK bool launch_and_verify(struct bench *bench, const struct launcher *launcher)
 {
     TRY(kernel_record(bench, launcher->queue, &launcher->copy.kernel));
     return !launcher->copies || copy_verify(bench, launcher->queue, &launcher->copy);
 }
 
-static bool warm_up(struct bench *bench, const struct launcher *launcher)
+static MUST_CHECK bool warm_up(struct bench *bench, const struct launcher *launcher)
 {
     TRY(bench_step(bench, "warming up"));
     for (size_t left = count_of(bench, "launch.warm_up"); left > 0; left--)
@@ -57,8 +58,8 @@ static bool warm_up(struct bench *bench, const struct launcher *launcher)
 }
 
 /* The first launch pays for the new source and for the pause between batches, and is not kept. */
-static bool run_batch(struct bench *bench, struct launcher *launcher, size_t launches,
-                      struct command_table *table)
+static MUST_CHECK bool run_batch(struct bench *bench, struct launcher *launcher, size_t launches,
+                                 struct command_table *table)
 {
     TRY(!launcher->copies || copy_change_source(bench, launcher->queue, &launcher->copy));
     for (size_t i = 0; i < 1 + launches; i++)
@@ -66,7 +67,7 @@ static bool run_batch(struct bench *bench, struct launcher *launcher, size_t lau
     return commands_collect(bench, 1, table);
 }
 
-static bool measure_launch(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_launch(struct bench *bench, struct recording *recording)
 {
     const char *kernel_name = properties_text(&bench->job->values, "launch.kernel");
     const size_t samples = count_of(bench, "launch.samples");

@@ -32,8 +32,8 @@ static void declare_observer(struct bench *bench, struct recording *recording)
 }
 
 /* The first launch pays for the change of queue, and is not kept. */
-static bool take_turn(struct bench *bench, const struct lane *lane, const struct kernel *kernel,
-                      bool events, size_t launches)
+static MUST_CHECK bool take_turn(struct bench *bench, const struct lane *lane,
+                                 const struct kernel *kernel, bool events, size_t launches)
 {
     for (size_t i = 0; i < 1 + launches; i++) {
         double elapsed_ns = 0;
@@ -45,7 +45,7 @@ static bool take_turn(struct bench *bench, const struct lane *lane, const struct
     return commands_release(bench, bench->error);
 }
 
-static bool measure_observer(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_observer(struct bench *bench, struct recording *recording)
 {
     const size_t samples = count_of(bench, "observer.samples");
     struct lane lanes[COUNT_OF(levels)];

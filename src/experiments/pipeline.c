@@ -3,7 +3,7 @@
 
 #include "base/string.h"
 #include "experiments/held_work.h"
-#include "model/pipeline_steps.h"
+#include "experiments/pipeline/steps.h"
 
 static const struct variant {
     const char *name;
@@ -27,7 +27,7 @@ struct pipeline {
     cl_command_queue profiling_queue;
 };
 
-static bool read_steps(struct bench *bench, struct pipeline_steps *steps)
+static MUST_CHECK bool read_steps(struct bench *bench, struct pipeline_steps *steps)
 {
     return pipeline_steps_parse(properties_text(&bench->job->values, "pipeline.steps"), steps,
                                 bench->error);
@@ -105,7 +105,7 @@ static void declare_pipeline(struct bench *bench, struct recording *recording)
     declare_held_work(bench, recording);
 }
 
-static bool prepare_kernel(struct pipeline *pipeline, size_t index)
+static MUST_CHECK bool prepare_kernel(struct pipeline *pipeline, size_t index)
 {
     struct bench *bench = pipeline->bench;
     const struct pipeline_step *step = &pipeline->steps.items[index];
@@ -123,7 +123,7 @@ static bool prepare_kernel(struct pipeline *pipeline, size_t index)
     return true;
 }
 
-static bool prepare_transfer(struct bench *bench, struct stage *stage, size_t bytes)
+static MUST_CHECK bool prepare_transfer(struct bench *bench, struct stage *stage, size_t bytes)
 {
     TRY(bench_buffer(bench, bytes, NULL, &stage->buffer));
     stage->memory = arena_alloc(bench->arena, bytes, 1);
@@ -132,7 +132,7 @@ static bool prepare_transfer(struct bench *bench, struct stage *stage, size_t by
     return true;
 }
 
-static bool prepare(struct pipeline *pipeline)
+static MUST_CHECK bool prepare(struct pipeline *pipeline)
 {
     struct bench *bench = pipeline->bench;
     TRY(bench_step(bench, "creating queues") && read_steps(bench, &pipeline->steps));
@@ -167,8 +167,8 @@ static bool enqueue_step(const struct pipeline *pipeline, cl_command_queue queue
     return kernel_enqueue(pipeline->bench, queue, &stage->delay.kernel, event);
 }
 
-static bool run_once(const struct pipeline *pipeline, const struct variant *variant, bool profiling,
-                     double *total_ns)
+static MUST_CHECK bool run_once(const struct pipeline *pipeline, const struct variant *variant,
+                                bool profiling, double *total_ns)
 {
     struct bench *bench = pipeline->bench;
     cl_command_queue queue = profiling ? pipeline->profiling_queue : pipeline->plain_queue;
@@ -190,8 +190,8 @@ static bool run_once(const struct pipeline *pipeline, const struct variant *vari
 }
 
 /* Profiled if there is a table. */
-static bool time_runs(const struct pipeline *pipeline, const struct variant *variant,
-                      struct command_table *table)
+static MUST_CHECK bool time_runs(const struct pipeline *pipeline, const struct variant *variant,
+                                 struct command_table *table)
 {
     struct bench *bench = pipeline->bench;
     const size_t samples = count_of(bench, "pipeline.samples");
@@ -210,7 +210,7 @@ static bool time_runs(const struct pipeline *pipeline, const struct variant *var
     return true;
 }
 
-static bool time_variant(const struct pipeline *pipeline, const struct variant *variant)
+static MUST_CHECK bool time_variant(const struct pipeline *pipeline, const struct variant *variant)
 {
     struct bench *bench = pipeline->bench;
     struct command_table *table =
@@ -224,7 +224,7 @@ static bool time_variant(const struct pipeline *pipeline, const struct variant *
     return true;
 }
 
-static bool measure_pipeline(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_pipeline(struct bench *bench, struct recording *recording)
 {
     struct pipeline pipeline = {.bench = bench, .recording = recording};
     TRY(prepare(&pipeline));

@@ -52,7 +52,7 @@ static bool spin(const struct calibration *calibration, cl_ulong ticks, cl_ulong
 }
 
 /* Two lengths, so that the launch's own cost cancels. */
-static bool find_two_lengths(struct calibration *calibration)
+static MUST_CHECK bool find_two_lengths(struct calibration *calibration)
 {
     const cl_ulong most_spins = (cl_ulong)1 << 30;
     struct delay_run none;
@@ -78,8 +78,8 @@ static double extra_host_ns(const struct calibration *calibration)
     return delay_run_ns(&calibration->longer) - delay_run_ns(&calibration->shorter);
 }
 
-static bool calibrate(struct calibration *calibration, const char *clock,
-                      struct delay_profile *profile)
+static MUST_CHECK bool calibrate(struct calibration *calibration, const char *clock,
+                                 struct delay_profile *profile)
 {
     struct bench *bench = calibration->bench;
     TRY(delay_create_with(bench, clock, &calibration->delay) && bench_step(bench, "calibrating"));

@@ -12,8 +12,9 @@ struct timing {
 };
 
 /* The run on which the clocks agree best. NaN if none had a START and an END in order. */
-static bool time_kernel(struct bench *bench, cl_command_queue queue, const struct delay *delay,
-                        double duration_ns, struct timing *best)
+static MUST_CHECK bool time_kernel(struct bench *bench, cl_command_queue queue,
+                                   const struct delay *delay, double duration_ns,
+                                   struct timing *best)
 {
     enum { RUNS = 4 };
     *best = (struct timing){NAN, NAN};

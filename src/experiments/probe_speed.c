@@ -14,7 +14,7 @@ struct trial {
     const struct copy *read_back;
 };
 
-static bool time_once(struct bench *bench, const struct trial *trial, double *elapsed_ns)
+static MUST_CHECK bool time_once(struct bench *bench, const struct trial *trial, double *elapsed_ns)
 {
     const int64_t begin_ns = clock_now_ns();
     TRY(kernel_time(bench, trial->queue, trial->kernel,
@@ -25,7 +25,8 @@ static bool time_once(struct bench *bench, const struct trial *trial, double *el
 }
 
 /* After one untimed launch; fewer of them where each takes long. */
-static bool typical_time(struct bench *bench, const struct trial *trial, double *median_ns)
+static MUST_CHECK bool typical_time(struct bench *bench, const struct trial *trial,
+                                    double *median_ns)
 {
     double times_ns[9];
     TRY(time_once(bench, trial, &times_ns[0]));
@@ -52,8 +53,8 @@ bool probe_speed(struct bench *bench)
            typical_time(bench, &profiled, &speed->profiled_launch_ns);
 }
 
-static bool prepare_copy(struct bench *bench, size_t items, size_t group_size, struct copy *copy,
-                         struct trial *trial)
+static MUST_CHECK bool prepare_copy(struct bench *bench, size_t items, size_t group_size,
+                                    struct copy *copy, struct trial *trial)
 {
     *trial = (struct trial){.kernel = &copy->kernel, .with_event = true, .read_back = copy};
     TRY(bench_step(bench, "building the copy kernel") && copy_build(bench, 0, copy));
@@ -81,8 +82,8 @@ bool probe_cache(struct bench *bench)
     return time_once(bench, &trial, &ignored_ns);
 }
 
-static bool find_group_cost(struct bench *bench, cl_command_queue queue,
-                            struct speed_profile *speed)
+static MUST_CHECK bool find_group_cost(struct bench *bench, cl_command_queue queue,
+                                       struct speed_profile *speed)
 {
     enum { MOST_GROUPS = 262144, GROWTH = 8 };
     struct kernel kernel;
@@ -101,8 +102,8 @@ static bool find_group_cost(struct bench *bench, cl_command_queue queue,
     return true;
 }
 
-static bool find_transfer_cost(struct bench *bench, cl_command_queue queue,
-                               struct speed_profile *speed)
+static MUST_CHECK bool find_transfer_cost(struct bench *bench, cl_command_queue queue,
+                                          struct speed_profile *speed)
 {
     enum { BYTES = 1 << 20 };
     cl_mem buffer = NULL;

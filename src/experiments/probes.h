@@ -3,21 +3,21 @@
 
 #include "device/bench.h"
 
-bool probe_speed(struct bench *bench);
-bool probe_copy(struct bench *bench);
-bool probe_throughput(struct bench *bench);
+MUST_CHECK bool probe_speed(struct bench *bench);
+MUST_CHECK bool probe_copy(struct bench *bench);
+MUST_CHECK bool probe_throughput(struct bench *bench);
 
 /* Builds and launches what `cold` will, so that "cached" is true of the first process too. */
-bool probe_cache(struct bench *bench);
+MUST_CHECK bool probe_cache(struct bench *bench);
 
 /* False once a clock is chosen, and for clocks that this kind of device is known not to have. */
 bool clock_is_worth_trying(const struct job *job, const char *clock);
 
 /* Chooses the clock for the delay kernel if it proves sound, and else fails with the reason. */
-bool probe_clock(struct bench *bench, const char *clock);
+MUST_CHECK bool probe_clock(struct bench *bench, const char *clock);
 
 /* Calibrates a loop if no clock was chosen, then measures what a delay really takes. */
-bool probe_loop(struct bench *bench);
+MUST_CHECK bool probe_loop(struct bench *bench);
 
 /* Holds the event clock against the host's. */
-bool probe_scale(struct bench *bench);
+MUST_CHECK bool probe_scale(struct bench *bench);

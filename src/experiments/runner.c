@@ -1,9 +1,9 @@
 #include "experiments/runner.h"
 
 #include "base/string.h"
+#include "experiments/catalog.h"
 #include "experiments/experiment.h"
 #include "experiments/probes.h"
-#include "model/catalog.h"
 
 static const struct experiment *const experiments[] = {
     &cold_experiment, &launch_experiment, &sync_experiment,     &observer_experiment,
@@ -17,13 +17,13 @@ static const struct experiment *find_experiment(const char *name)
     return NULL;
 }
 
-static bool connect(struct bench *bench)
+static MUST_CHECK bool connect(struct bench *bench)
 {
     return bench->context || (bench_step(bench, "creating a context") && bench_connect(bench));
 }
 
 /* A context that has seen a failure may be spoilt, so it goes too. */
-static bool conclude(struct bench *bench, bool succeeded)
+static MUST_CHECK bool conclude(struct bench *bench, bool succeeded)
 {
     if (succeeded && arena_check(bench->arena, bench->error) &&
         bench_step(bench, "releasing its objects") && bench_tidy(bench, bench->error))
@@ -34,7 +34,7 @@ static bool conclude(struct bench *bench, bool succeeded)
     return false;
 }
 
-static bool try_clock(struct bench *bench, const char *clock)
+static MUST_CHECK bool try_clock(struct bench *bench, const char *clock)
 {
     if (!probe_clock(bench, clock)) {
         TRY(bench->error->kind == ERROR_DRIVER || bench->error->kind == ERROR_UNSUPPORTED);
@@ -44,7 +44,7 @@ static bool try_clock(struct bench *bench, const char *clock)
     return true;
 }
 
-static bool dispatch_probe(struct bench *bench, const char *probe)
+static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
 {
     static const struct {
         const char *name;

@@ -4,10 +4,11 @@
 #include "device/bench.h"
 
 /* Improves the job's profile. A kernel clock that does not work is noted there, and no failure. */
-bool run_probe(struct bench *bench, const char *probe);
+MUST_CHECK bool run_probe(struct bench *bench, const char *probe);
 
 /* Names the experiment's results without touching the device. */
-bool declare_experiment(struct bench *bench, const char *name, struct recording *recording);
+MUST_CHECK bool declare_experiment(struct bench *bench, const char *name,
+                                   struct recording *recording);
 
 /* Declares and measures. What the device cannot do is noted in the results, and no failure. */
-bool run_experiment(struct bench *bench, const char *task, struct recording *recording);
+MUST_CHECK bool run_experiment(struct bench *bench, const char *task, struct recording *recording);

@@ -12,17 +12,17 @@ struct sync {
 /* Returns once the event's command is complete. */
 typedef bool (*waiter)(const struct sync *sync, cl_event event);
 
-static bool check_status(const struct sync *sync, cl_int status)
+static MUST_CHECK bool check_status(const struct sync *sync, cl_int status)
 {
     return status >= 0 || opencl_check(sync->bench->error, "the launch", status);
 }
 
-static bool wait_for_event(const struct sync *sync, cl_event event)
+static MUST_CHECK bool wait_for_event(const struct sync *sync, cl_event event)
 {
     return CL_CALL(sync->bench->error, clWaitForEvents, 1, &event);
 }
 
-static bool wait_by_polling(const struct sync *sync, cl_event event)
+static MUST_CHECK bool wait_by_polling(const struct sync *sync, cl_event event)
 {
     TRY(queue_flush(sync->bench, sync->queue));
     for (;;) {
@@ -42,7 +42,7 @@ static void CL_CALLBACK open_gate(cl_event event, cl_int status, void *gate)
     gate_open(gate);
 }
 
-static bool wait_for_callback(const struct sync *sync, cl_event event)
+static MUST_CHECK bool wait_for_callback(const struct sync *sync, cl_event event)
 {
     const cl_int status =
         clSetEventCallback(event, CL_COMPLETE, open_gate, sync->bench->callback_gate);
@@ -112,7 +112,7 @@ static void declare_sync(struct bench *bench, struct recording *recording)
 }
 
 /* Waiting after every launch exposes the whole trip to the device and back. */
-static bool time_wait_each(const struct sync *sync)
+static MUST_CHECK bool time_wait_each(const struct sync *sync)
 {
     const size_t samples = count_of(sync->bench, "sync.samples");
     struct measurement *out = open_result(sync->bench, sync->recording, samples, "sync.each");
@@ -122,8 +122,8 @@ static bool time_wait_each(const struct sync *sync)
 }
 
 /* `enqueues` may be NULL. */
-static bool time_batches(const struct sync *sync, size_t batches, size_t length,
-                         struct measurement *totals, struct measurement *enqueues)
+static MUST_CHECK bool time_batches(const struct sync *sync, size_t batches, size_t length,
+                                    struct measurement *totals, struct measurement *enqueues)
 {
     struct bench *bench = sync->bench;
     TRY(bench_step(bench, "waiting after %zu launches", length) &&
@@ -143,7 +143,7 @@ static bool time_batches(const struct sync *sync, size_t batches, size_t length,
     return true;
 }
 
-static bool time_wait_once(const struct sync *sync)
+static MUST_CHECK bool time_wait_once(const struct sync *sync)
 {
     const size_t batches = count_of(sync->bench, "sync.batches");
     const size_t length = count_of(sync->bench, "sync.launches");
@@ -156,7 +156,7 @@ static bool time_wait_once(const struct sync *sync)
     return time_batches(sync, batches, length, totals, enqueues);
 }
 
-static bool time_wait_every(const struct sync *sync)
+static MUST_CHECK bool time_wait_every(const struct sync *sync)
 {
     const struct number_set every = parameter_items(&sync->bench->job->values, "sync.every");
     for (size_t i = 0; i < every.count; i++) {
@@ -169,7 +169,7 @@ static bool time_wait_every(const struct sync *sync)
     return true;
 }
 
-static bool time_way_to_wait(const struct sync *sync, const struct way_to_wait *way)
+static MUST_CHECK bool time_way_to_wait(const struct sync *sync, const struct way_to_wait *way)
 {
     enum { WARM_UP = 3 };
     struct bench *bench = sync->bench;
@@ -195,7 +195,7 @@ static bool time_way_to_wait(const struct sync *sync, const struct way_to_wait *
     return queue_finish(bench, sync->queue) && commands_release(bench, bench->error);
 }
 
-static bool prepare(struct sync *sync)
+static MUST_CHECK bool prepare(struct sync *sync)
 {
     struct bench *bench = sync->bench;
     TRY(bench_step(bench, "creating a queue") &&
@@ -203,7 +203,7 @@ static bool prepare(struct sync *sync)
     return create_chosen_kernel(bench, sync->recording, sync->queue, &sync->kernel);
 }
 
-static bool measure_sync(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_sync(struct bench *bench, struct recording *recording)
 {
     static bool (*const batchings[])(const struct sync *) = {time_wait_each, time_wait_every,
                                                              time_wait_once};
@@ -217,7 +217,7 @@ static bool measure_sync(struct bench *bench, struct recording *recording)
 }
 
 /* After its first callback, NVIDIA's driver takes 2 µs longer over every launch in the process. */
-static bool measure_callback(struct bench *bench, struct recording *recording)
+static MUST_CHECK bool measure_callback(struct bench *bench, struct recording *recording)
 {
     struct sync sync = {.bench = bench, .recording = recording};
     TRY(bench->callback_gate || gate_create(&bench->callback_gate, bench->error));

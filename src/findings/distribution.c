@@ -123,7 +123,7 @@ static struct stalls count_stalls(const struct result *result)
 void find_stalls(const struct inquiry *inquiry)
 {
     /* In a program that runs ahead, a long enqueue is only the driver's queue being full. */
-    if (is_trace(inquiry))
+    if (device_is_trace(inquiry->device))
         return;
     struct stalls worst = {0};
     FOR_EACH (const struct result, result, &inquiry->device->results) {

@@ -1,7 +1,11 @@
 #pragma once
 
-#include "model/report.h"
+#include "findings/inquiry.h"
 
-/* Gives every device its findings, ranked by time lost. Needs the samples, so it comes before
- * report_drop_raw. docs/findings.md lists the thresholds. */
-bool findings_add(struct arena *arena, struct report *report, struct error *error);
+/* Gives every device what `find` finds and the findings that belong to no one topic, ranked by time
+ * lost. Needs the samples, so it comes before report_drop_raw. docs/findings.md has the thresholds.
+ */
+MUST_CHECK bool findings_add(struct arena *arena, struct report *report,
+                             void (*find)(const struct inquiry *), struct error *error);
+
+void find_in_sweep(const struct inquiry *inquiry);

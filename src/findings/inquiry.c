@@ -22,11 +22,6 @@ double median_of(const struct inquiry *inquiry, const char *id)
     return result ? result->median : (double)NAN;
 }
 
-bool is_trace(const struct inquiry *inquiry)
-{
-    return results_find(&inquiry->device->results, "trace.span") != NULL;
-}
-
 bool helped(double before_ns, double after_ns)
 {
     return after_ns <= 0.9 * before_ns;

@@ -20,9 +20,6 @@ const char *say(const struct inquiry *inquiry, const char *format, ...) PRINTF_L
 const struct result *result_of(const struct inquiry *inquiry, const char *id);
 double median_of(const struct inquiry *inquiry, const char *id);
 
-/* Whether the results are of a traced program, and not of experiments. */
-bool is_trace(const struct inquiry *inquiry);
-
 /* A remedy is recommended only if it saved a tenth. */
 bool helped(double before_ns, double after_ns);
 
@@ -46,4 +43,3 @@ void find_two_modes(const struct inquiry *inquiry);
 void find_stalls(const struct inquiry *inquiry);
 void find_bad_timestamps(const struct inquiry *inquiry);
 void find_noisy_host(const struct inquiry *inquiry);
-void find_in_trace(const struct inquiry *inquiry);

@@ -9,7 +9,6 @@ findings_lib = static_library(
     'idle.c',
     'inquiry.c',
     'pipeline.c',
-    'traced.c',
     'validity.c',
   ),
   dependencies: analysis_dep,

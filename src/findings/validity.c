@@ -61,7 +61,7 @@ void find_noisy_host(const struct inquiry *inquiry)
         finding.summary =
             say(inquiry, "The host was busy: a load of %s on %s CPUs.",
                 number_fixed(host->load, 1).text, number_fixed(host->cpu_count, 0).text);
-    if (is_trace(inquiry))
+    if (device_is_trace(inquiry->device))
         finding.advice = "Stop other work, and trace again.";
     if (finding.summary)
         add_finding(inquiry, finding, "launch.round_trip");

@@ -1,13 +1,13 @@
 model_lib = static_library(
   'model',
   files(
-    'budget.c',
-    'catalog.c',
-    'estimates.c',
+    '../experiments/catalog.c',
+    '../experiments/estimates.c',
+    '../experiments/parameter.c',
+    '../experiments/pipeline/steps.c',
+    'comparison.c',
     'identity.c',
     'job.c',
-    'parameter.c',
-    'pipeline_steps.c',
     'plan.c',
     'profile.c',
     'properties.c',

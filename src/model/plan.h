@@ -33,22 +33,6 @@ struct plan {
 extern const struct shape device_plan_shape;
 extern const struct shape plan_shape;
 
-#define DEFAULT_TIMEOUT_NS (30 * NS_PER_S)
-enum { DEFAULT_PROCESSES = 10, QUICK_PROCESSES = 2, DEFAULT_SAMPLES = 1000 };
-
-bool plan_init(struct arena *arena, struct plan *plan, struct error *error);
-
-/* Sets EXPERIMENT.PARAMETER, or one of experiments, samples, processes, timeout, budget, raw. */
-bool plan_set(struct arena *arena, struct plan *plan, const char *key, const char *text,
-              struct error *error);
-
-/* Scales the counts and checks the whole. Call it after the last plan_set. */
-bool plan_finish(struct arena *arena, struct plan *plan, struct error *error);
-
-/* Makes a checked plan from one that was read from a file. Devices keep their saved counts. */
-bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *plan,
-                 struct error *error);
-
 /* The parameters as they hold for one device. */
 struct properties plan_values(struct arena *arena, const struct plan *plan,
                               const struct device_plan *device);

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/os/clock.h"
 #include "base/string.h"
+#include "model/trace.h"
 
 const char *const device_status_names[] = {"ok", "partial", "failed", NULL};
 const char *const stamp_trust_names[] = {"ok", "degraded", "unusable", "unchecked", NULL};
@@ -109,6 +110,12 @@ void report_begin(struct arena *arena, struct report *report)
     report->created = clock_utc_text(arena);
     report->complete = true;
     report->host = machine_describe(arena);
+}
+
+bool device_is_trace(const struct device_report *device)
+{
+    const struct results *results = &device->results;
+    return results->count > 0 && string_equal(results->items[0].experiment, TRACE_EXPERIMENT);
 }
 
 bool device_has_figures(const struct device_report *device)

@@ -108,6 +108,9 @@ extern const struct shape report_shape;
 /* An empty report of this tool, on this machine, now. */
 void report_begin(struct arena *arena, struct report *report);
 
+/* Whether the results are of a traced program, and not of experiments. */
+bool device_is_trace(const struct device_report *device);
+
 bool device_has_figures(const struct device_report *device);
 bool report_has_figures(const struct report *report);
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "reporter/json_write.h"
+#include "reporter/json/write.h"
 
 static void render_comparison_json(const struct rendering *rendering,
                                    const struct comparison *comparison)

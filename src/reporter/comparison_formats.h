@@ -1,7 +1,7 @@
 /* The formats in which a comparison can be written. */
 #pragma once
 
-#include "analysis/comparison.h"
+#include "model/comparison.h"
 #include "reporter/formats.h"
 
 struct comparison_format {
@@ -11,8 +11,9 @@ struct comparison_format {
 };
 
 /* By `name` if there is one, else by the extension of `path`, else text. Either may be NULL. */
-bool comparison_format_choose(const char *name, const char *path,
-                              const struct comparison_format **format, struct error *error);
+MUST_CHECK bool comparison_format_choose(const char *name, const char *path,
+                                         const struct comparison_format **format,
+                                         struct error *error);
 
 void render_comparison_text(const struct rendering *rendering, const struct comparison *comparison);
 void render_comparison_markdown(const struct rendering *rendering,

@@ -4,7 +4,7 @@
 
 #include "base/string.h"
 #include "reporter/exports.h"
-#include "reporter/json_write.h"
+#include "reporter/json/write.h"
 
 static void render_json(const struct rendering *rendering, const struct reports *reports)
 {

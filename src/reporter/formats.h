@@ -25,8 +25,8 @@ struct format {
 };
 
 /* By `name` if there is one, else by the extension of `path`, else text. Either may be NULL. */
-bool format_choose(const char *name, const char *path, const struct format **format,
-                   struct error *error);
+MUST_CHECK bool format_choose(const char *name, const char *path, const struct format **format,
+                              struct error *error);
 
 /* The format that a file name promises, or NULL. */
 const struct format *format_of_path(const char *path);
@@ -34,7 +34,7 @@ const struct format *format_of_path(const char *path);
 /* "samples" or "events" if the format is made of those and the report holds none; else NULL. */
 const char *format_misses(const struct format *format, const struct report *report);
 
-bool format_render(const struct format *format, const struct rendering *rendering,
-                   const struct reports *reports, struct error *error);
+MUST_CHECK bool format_render(const struct format *format, const struct rendering *rendering,
+                              const struct reports *reports, struct error *error);
 
 void render_text(const struct rendering *rendering, const struct reports *reports);

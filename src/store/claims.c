@@ -10,7 +10,7 @@ bool path_is_standard_output(const char *path)
     return !path || string_equal(path, "-");
 }
 
-static bool add_output(struct claims *claims, const char *path, struct error *error)
+static MUST_CHECK bool add_output(struct claims *claims, const char *path, struct error *error)
 {
     FOR_EACH (const char *, input, &claims->inputs)
         if (file_is_same(path, *input))

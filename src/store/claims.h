@@ -13,10 +13,11 @@ struct claims {
 /* NULL and "-" are standard output, which needs no claim. */
 bool path_is_standard_output(const char *path);
 
-bool claim_file(struct claims *claims, const char *path, struct error *error);
+MUST_CHECK bool claim_file(struct claims *claims, const char *path, struct error *error);
 
 /* Also refuses a file that holds a report. */
-bool claim_export(struct claims *claims, const char *path, struct error *error);
+MUST_CHECK bool claim_export(struct claims *claims, const char *path, struct error *error);
 
 /* For store_report: a file, or a folder, which is created. */
-bool claim_destination(struct claims *claims, const char *destination, struct error *error);
+MUST_CHECK bool claim_destination(struct claims *claims, const char *destination,
+                                  struct error *error);

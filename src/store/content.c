@@ -1,9 +1,9 @@
 #include "store/content.h"
 
-#include "analysis/comparison.h"
 #include "base/os/file.h"
+#include "model/comparison.h"
 #include "model/report.h"
-#include "reporter/json_text.h"
+#include "reporter/json/parse.h"
 
 /* Another tool may have indented a report beyond what the reader takes. */
 #define LARGEST_INSPECTED_BYTES (4 * (size_t)REPORT_MAX_BYTES)

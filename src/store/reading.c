@@ -2,7 +2,7 @@
 
 #include "base/os/file.h"
 #include "base/string.h"
-#include "reporter/report_file.h"
+#include "reporter/json/report_file.h"
 #include "store/content.h"
 #include "store/writing.h"
 
@@ -87,7 +87,7 @@ static void take_unless_copy(struct folder *folder, const struct report *report,
     reading->take(reading->user, report, path);
 }
 
-static bool read_file(struct folder *folder, const char *path, struct error *error)
+static MUST_CHECK bool read_file(struct folder *folder, const char *path, struct error *error)
 {
     struct arena scratch = {0};
     struct report report;
@@ -98,7 +98,7 @@ static bool read_file(struct folder *folder, const char *path, struct error *err
     return loaded;
 }
 
-static bool read_entry(struct folder *folder, const char *path, struct error *error)
+static MUST_CHECK bool read_entry(struct folder *folder, const char *path, struct error *error)
 {
     /* A pipe would be waited on for ever. */
     if (file_kind(path) == FILE_STREAM)
@@ -108,7 +108,7 @@ static bool read_entry(struct folder *folder, const char *path, struct error *er
     return read_file(folder, path, error);
 }
 
-static bool account_for(struct folder *folder, const char *path, struct error *error)
+static MUST_CHECK bool account_for(struct folder *folder, const char *path, struct error *error)
 {
     const struct reading *reading = folder->reading;
     enum omission omission = find_omission(path);
@@ -128,7 +128,7 @@ static bool account_for(struct folder *folder, const char *path, struct error *e
     return error->kind == ERROR_FILE;
 }
 
-static bool read_folder(struct folder *folder, const char *path, struct error *error)
+static MUST_CHECK bool read_folder(struct folder *folder, const char *path, struct error *error)
 {
     const struct reading *reading = folder->reading;
     struct arena *arena = reading->arena;

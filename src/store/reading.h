@@ -14,4 +14,4 @@ struct reading {
     struct strings *notes;    /* Gets what was passed over, and why. */
 };
 
-bool store_read(const struct reading *reading, const char *path, struct error *error);
+MUST_CHECK bool store_read(const struct reading *reading, const char *path, struct error *error);

@@ -5,9 +5,9 @@
 #include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/string.h"
-#include "reporter/anonymize.h"
-#include "reporter/json_write.h"
-#include "reporter/report_file.h"
+#include "reporter/anonymize/anonymize.h"
+#include "reporter/json/report_file.h"
+#include "reporter/json/write.h"
 #include "store/content.h"
 
 bool destination_is_folder(const char *destination)
@@ -44,8 +44,8 @@ static bool lands_in(struct arena *arena, const char *path, const char *folder)
     return file_is_same(path_folder(arena, path_follow_links(arena, path)), folder);
 }
 
-static bool choose_path(struct arena *arena, struct saving *saving, const struct report *report,
-                        struct error *error)
+static MUST_CHECK bool choose_path(struct arena *arena, struct saving *saving,
+                                   const struct report *report, struct error *error)
 {
     saving->path = saving->destination;
     if (file_kind(saving->path) == FILE_STREAM)

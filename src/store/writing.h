@@ -20,13 +20,13 @@ bool destination_is_folder(const char *destination);
 
 /* Saves a report that has just been measured. Only the file that the user named is ever replaced.
  * If writing fails, the error says where a copy was put instead. */
-bool store_report(struct arena *arena, struct saving *saving, const struct report *report,
-                  struct error *error);
+MUST_CHECK bool store_report(struct arena *arena, struct saving *saving,
+                             const struct report *report, struct error *error);
 
 /* Refuses a file that holds a report. */
-bool store_check_export(const char *path, struct error *error);
+MUST_CHECK bool store_check_export(const char *path, struct error *error);
 
 /* Writes what can be made again. It replaces no report but an identical one, or, if it
  * `is_anonymized` JSON, an earlier export of that kind. */
-bool store_export(const char *path, const struct text *content, bool is_anonymized,
-                  struct error *error);
+MUST_CHECK bool store_export(const char *path, const struct text *content, bool is_anonymized,
+                             struct error *error);

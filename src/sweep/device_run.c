@@ -6,8 +6,8 @@
 #include "analysis/assemble.h"
 #include "base/os/clock.h"
 #include "base/string.h"
-#include "model/budget.h"
-#include "model/catalog.h"
+#include "experiments/catalog.h"
+#include "plan/budget.h"
 
 /* These keep a device that hangs to a few time-outs. */
 enum { MOST_PROBE_HANGS = 2, MOST_EXPERIMENT_HANGS = 2, MOST_HANGS_IN_A_ROW = 3 };
@@ -171,8 +171,9 @@ static bool has_results(const struct device_run *run, const char *experiment)
 }
 
 /* Results keep their ids even where no worker lived to send them. */
-static bool name_missing_results(const struct launcher *launcher, const struct plan *plan,
-                                 struct device_run *run, struct error *error)
+static MUST_CHECK bool name_missing_results(const struct launcher *launcher,
+                                            const struct plan *plan, struct device_run *run,
+                                            struct error *error)
 {
     struct job job = job_for(launcher, plan, run, JOB_DECLARE);
     FOR_EACH (const char *, name, &plan->experiments)

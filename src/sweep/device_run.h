@@ -20,14 +20,15 @@ struct device_run {
 struct device_run device_run_begin(const struct found_device *found);
 
 /* Finds the device's clocks and speed. These two fail with ERROR_CANCELLED when interrupted. */
-bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
-                      struct device_run *run, struct error *error);
+MUST_CHECK bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
+                                 struct device_run *run, struct error *error);
 
 /* Adds one process. After a crash, a new worker goes on with the next experiment. */
-bool device_run_measure(const struct launcher *launcher, const struct plan *plan,
-                        struct device_run *run, struct error *error);
+MUST_CHECK bool device_run_measure(const struct launcher *launcher, const struct plan *plan,
+                                   struct device_run *run, struct error *error);
 
 bool device_run_is_finished(const struct device_run *run);
 
-bool device_run_report(const struct launcher *launcher, const struct plan *plan,
-                       struct device_run *run, struct device_report *device, struct error *error);
+MUST_CHECK bool device_run_report(const struct launcher *launcher, const struct plan *plan,
+                                  struct device_run *run, struct device_report *device,
+                                  struct error *error);

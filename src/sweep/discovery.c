@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
-static bool list_with(const struct launcher *launcher, const char *driver,
-                      struct worker_outcome *outcome, struct error *error)
+static MUST_CHECK bool list_with(const struct launcher *launcher, const char *driver,
+                                 struct worker_outcome *outcome, struct error *error)
 {
     struct job job;
     shape_clear(&job_shape, &job);
@@ -45,9 +45,9 @@ static void add_failure(struct arena *arena, const char *library, const char *re
     inventory_add(arena, inventory, broken, NULL);
 }
 
-static bool list_one_by_one(const struct launcher *launcher, struct driver_folders *folders,
-                            const char *first_reason, struct inventory *inventory,
-                            struct error *error)
+static MUST_CHECK bool list_one_by_one(const struct launcher *launcher,
+                                       struct driver_folders *folders, const char *first_reason,
+                                       struct inventory *inventory, struct error *error)
 {
     struct arena *arena = launcher->arena;
     const struct strings libraries = drivers_list(arena, &launcher->environment);
@@ -77,8 +77,9 @@ static bool has_library(const struct inventory *inventory, const char *library)
 
 /* The loader silently drops a driver that cannot be loaded beside another, as when the two need
  * different C++ runtimes. Alone, it works. */
-static bool add_dropped_drivers(const struct launcher *launcher, struct driver_folders *folders,
-                                struct inventory *inventory, struct error *error)
+static MUST_CHECK bool add_dropped_drivers(const struct launcher *launcher,
+                                           struct driver_folders *folders,
+                                           struct inventory *inventory, struct error *error)
 {
     struct arena *arena = launcher->arena;
     const struct strings libraries = drivers_list(arena, &launcher->environment);
@@ -137,8 +138,8 @@ bool discovery_require_device(struct arena *arena, const struct inventory *inven
                 text_move_to_arena(&platforms, arena));
 }
 
-static bool fail_unmatched(struct arena *arena, const struct inventory *inventory,
-                           const char *selector, struct error *error)
+static MUST_CHECK bool fail_unmatched(struct arena *arena, const struct inventory *inventory,
+                                      const char *selector, struct error *error)
 {
     struct text devices = {0};
     for (size_t i = 0; i < inventory->devices.count; i++) {

@@ -15,6 +15,6 @@ struct strings drivers_list(struct arena *arena, const struct strings *environme
 const char *drivers_find(const struct strings *libraries, const char *loaded_file);
 
 /* Makes a value for OCL_ICD_VENDORS. */
-bool drivers_isolate(struct arena *arena, struct driver_folders *made, const char *library,
-                     const char **folder, struct error *error);
+MUST_CHECK bool drivers_isolate(struct arena *arena, struct driver_folders *made,
+                                const char *library, const char **folder, struct error *error);
 void drivers_remove_folders(struct arena *arena, struct driver_folders *made);

@@ -1,6 +1,7 @@
 #include "sweep/sweep.h"
 
-#include "model/budget.h"
+#include "findings/findings.h"
+#include "plan/budget.h"
 
 static bool pass_on_step(void *user, const char *step)
 {
@@ -122,6 +123,11 @@ bool sweep_conclude(struct sweep *sweep, struct error *error)
         if (run->plan.processes > 0)
             LIST_PUSH(sweep->arena, &report->plan.devices, run->plan);
         report->complete &= device->status == DEVICE_OK;
+        if (run->failures.count > 0)
+            LIST_PUSH(sweep->arena, &sweep->failures, device->reason);
     }
-    return arena_check(sweep->arena, error);
+    TRY(findings_add(sweep->arena, report, find_in_sweep, error));
+    if (!report->plan.raw)
+        report_drop_raw(report);
+    return true;
 }

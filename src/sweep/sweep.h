@@ -26,6 +26,7 @@ struct sweep {
     struct inventory inventory;
     struct device_runs runs;
     struct sweep_progress progress;
+    struct strings failures; /* After sweep_conclude: why each device that failed did. */
     sweep_observer observer;
     void *user;
 };
@@ -38,23 +39,24 @@ struct sweep_options {
 };
 
 /* Lists the devices. Call sweep_close whether or not it succeeds. */
-bool sweep_open(struct arena *arena, const struct sweep_options *options, struct sweep *sweep,
-                struct error *error);
+MUST_CHECK bool sweep_open(struct arena *arena, const struct sweep_options *options,
+                           struct sweep *sweep, struct error *error);
 void sweep_close(struct sweep *sweep);
 
 /* Takes up the devices that the plan selects, or just these. */
-bool sweep_select(struct sweep *sweep, struct error *error);
-bool sweep_take(struct sweep *sweep, const struct found_devices *devices, struct error *error);
+MUST_CHECK bool sweep_select(struct sweep *sweep, struct error *error);
+MUST_CHECK bool sweep_take(struct sweep *sweep, const struct found_devices *devices,
+                           struct error *error);
 
 /* Probes each device, and fits the plan to it unless the plan already has counts for its id. */
-bool sweep_probe(struct sweep *sweep, struct error *error);
+MUST_CHECK bool sweep_probe(struct sweep *sweep, struct error *error);
 
 /* One more process for each device that is not finished. */
-bool sweep_round(struct sweep *sweep, struct error *error);
+MUST_CHECK bool sweep_round(struct sweep *sweep, struct error *error);
 bool sweep_is_finished(const struct sweep *sweep);
 
 /* Probes, and does all rounds. */
-bool sweep_measure(struct sweep *sweep, struct error *error);
+MUST_CHECK bool sweep_measure(struct sweep *sweep, struct error *error);
 
-/* Puts what has been measured so far into sweep->report, without findings. Call it once. */
-bool sweep_conclude(struct sweep *sweep, struct error *error);
+/* Puts what has been measured so far into sweep->report, with findings. Call it once. */
+MUST_CHECK bool sweep_conclude(struct sweep *sweep, struct error *error);

@@ -34,7 +34,8 @@ bool launcher_init(struct arena *arena, struct launcher *launcher, struct error 
     return helper_find(arena, WORKER_FILE_NAME, "src/worker", &launcher->program, error);
 }
 
-static bool take_message(struct watch *watch, const struct wire_record *record, struct error *error)
+static MUST_CHECK bool take_message(struct watch *watch, const struct wire_record *record,
+                                    struct error *error)
 {
     struct arena *arena = watch->launcher->arena;
     struct worker_outcome *outcome = watch->outcome;
@@ -132,8 +133,8 @@ static const char *explain(struct watch *watch, const struct child_ending *endin
     return arena_format(arena, "%s: the worker %s%s", watch->step, ending->description, printed);
 }
 
-static bool start(const struct launcher *launcher, const struct job *job, struct child **child,
-                  struct error *error)
+static MUST_CHECK bool start(const struct launcher *launcher, const struct job *job,
+                             struct child **child, struct error *error)
 {
     struct strings environment = {0};
     FOR_EACH (const char *, change, &launcher->environment)

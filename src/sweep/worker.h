@@ -3,6 +3,7 @@
 
 #include "model/job.h"
 #include "model/recording.h"
+#include "plan/planner.h"
 #include "wire/messages.h"
 
 struct launcher {
@@ -27,8 +28,8 @@ struct worker_outcome {
     struct recordings recordings;
 };
 
-bool launcher_init(struct arena *arena, struct launcher *launcher, struct error *error);
+MUST_CHECK bool launcher_init(struct arena *arena, struct launcher *launcher, struct error *error);
 
 /* A worker that fails is an outcome. False only where this process cannot go on. */
-bool worker_run(const struct launcher *launcher, const struct job *job,
-                struct worker_outcome *outcome, struct error *error);
+MUST_CHECK bool worker_run(const struct launcher *launcher, const struct job *job,
+                           struct worker_outcome *outcome, struct error *error);

@@ -16,5 +16,5 @@ void wire_append(struct text *stream, uint32_t kind, const struct shape *shape, 
 /* The whole record at `*offset`, which moves past it; false if there is none yet. */
 bool wire_next(const struct text *stream, size_t *offset, struct wire_record *record);
 
-bool wire_decode(struct arena *arena, const struct wire_record *record, const struct shape *shape,
-                 void *object, struct error *error);
+MUST_CHECK bool wire_decode(struct arena *arena, const struct wire_record *record,
+                            const struct shape *shape, void *object, struct error *error);

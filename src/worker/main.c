@@ -12,8 +12,8 @@
 #include "wire/messages.h"
 #include "wire/wire.h"
 
-static bool send_message(enum message_kind kind, const struct shape *shape, const void *object,
-                         struct error *error)
+static MUST_CHECK bool send_message(enum message_kind kind, const struct shape *shape,
+                                    const void *object, struct error *error)
 {
     struct text stream = {0};
     wire_append(&stream, kind, shape, object);
@@ -23,7 +23,7 @@ static bool send_message(enum message_kind kind, const struct shape *shape, cons
     return sent;
 }
 
-static bool send_note(enum message_kind kind, const char *text, struct error *error)
+static MUST_CHECK bool send_note(enum message_kind kind, const char *text, struct error *error)
 {
     return send_message(kind, &note_shape, &(struct note){text}, error);
 }
@@ -35,7 +35,7 @@ static bool send_step(void *unused, const char *step)
     return send_note(MESSAGE_STEP, step, &error);
 }
 
-static bool list_devices(struct bench *bench)
+static MUST_CHECK bool list_devices(struct bench *bench)
 {
     struct inventory inventory = {0};
     struct device_handles handles = {0};
@@ -44,7 +44,7 @@ static bool list_devices(struct bench *bench)
     return send_message(MESSAGE_INVENTORY, &inventory_shape, &inventory, bench->error);
 }
 
-static bool find_device(struct bench *bench)
+static MUST_CHECK bool find_device(struct bench *bench)
 {
     const char *step = "finding the device";
     TRY(send_note(MESSAGE_STEP, step, bench->error));
@@ -54,7 +54,7 @@ static bool find_device(struct bench *bench)
 }
 
 /* Before any driver is loaded, so that none can colour the controls. */
-static bool send_surroundings(struct bench *bench, struct surroundings *surroundings)
+static MUST_CHECK bool send_surroundings(struct bench *bench, struct surroundings *surroundings)
 {
     surroundings->settings = settings_collect(bench->arena, &bench->job->device.identity);
     TRY(time_host_controls(bench->arena, &surroundings->controls, bench->error));
@@ -62,7 +62,7 @@ static bool send_surroundings(struct bench *bench, struct surroundings *surround
 }
 
 /* Only the driver knows for sure which adapter the device is. */
-static bool resend_with_adapter(struct bench *bench, struct surroundings *surroundings)
+static MUST_CHECK bool resend_with_adapter(struct bench *bench, struct surroundings *surroundings)
 {
     if (!properties_find(&surroundings->settings, GPU_SCHEDULING_KEY))
         return true;
@@ -70,7 +70,7 @@ static bool resend_with_adapter(struct bench *bench, struct surroundings *surrou
     return send_message(MESSAGE_SURROUNDINGS, &surroundings_shape, surroundings, bench->error);
 }
 
-static bool do_task(struct bench *bench, const char *task)
+static MUST_CHECK bool do_task(struct bench *bench, const char *task)
 {
     if (bench->job->kind == JOB_PROBE)
         return run_probe(bench, task) &&
@@ -81,7 +81,7 @@ static bool do_task(struct bench *bench, const char *task)
     return send_message(MESSAGE_RECORDING, &recording_shape, &recording, bench->error);
 }
 
-static bool do_job(struct bench *bench)
+static MUST_CHECK bool do_job(struct bench *bench)
 {
     const struct job *job = bench->job;
     struct surroundings surroundings = {0};
@@ -98,7 +98,7 @@ static bool do_job(struct bench *bench)
     return true;
 }
 
-static bool receive_job(struct arena *arena, struct job *job, struct error *error)
+static MUST_CHECK bool receive_job(struct arena *arena, struct job *job, struct error *error)
 {
     struct text request = {0};
     struct wire_record record;

@@ -1,8 +1,8 @@
 /* The expected values are SciPy's, from the calls named. */
-#include "../unit/support.h"
+#include "support.h"
 
-#include "analysis/compare/judge.h"
-#include "analysis/compare/student.h"
+#include "compare/judge.h"
+#include "compare/student.h"
 
 #define NUMBERS(array) ((struct numbers){array, COUNT_OF(array), COUNT_OF(array)})
 

@@ -15,8 +15,8 @@ struct child_ending {
 };
 
 /* `environment` changes this process's own: "NAME=VALUE" sets and "NAME=" unsets, the last wins. */
-bool child_start(const char *program, const struct strings *environment, const struct text *request,
-                 struct child **child, struct error *error);
+MUST_CHECK bool child_start(const char *program, const struct strings *environment,
+                            const struct text *request, struct child **child, struct error *error);
 
 /* Waits up to `wait_ns` and appends what came. False once the child has ended and all is read. */
 bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, struct text *printed);
@@ -25,7 +25,7 @@ bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, st
 struct child_ending child_finish(struct child *child, int64_t grace_ns);
 
 /* The child's side. False if this process was not started by child_start. */
-bool parent_connect(struct text *request, struct error *error);
+MUST_CHECK bool parent_connect(struct text *request, struct error *error);
 bool parent_send(const struct text *answer);
 
 /* Ends this process without its exit handlers: a driver's can only cost time, crash or hang. */

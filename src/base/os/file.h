@@ -5,14 +5,15 @@
 #include "base/text.h"
 
 /* Reads a whole file, or standard input for "-". A longer one than `limit` bytes is refused. */
-bool file_read(const char *path, size_t limit, struct text *content, struct error *error);
+MUST_CHECK bool file_read(const char *path, size_t limit, struct text *content,
+                          struct error *error);
 
 /* The file gets the whole content or stays as it was, and keeps its owner and mode. Links are
  * followed, dangling ones too. A stream is only written to. */
-bool file_replace(const char *path, const struct text *content, struct error *error);
+MUST_CHECK bool file_replace(const char *path, const struct text *content, struct error *error);
 
 /* Whether file_replace is likely to succeed. Leaves nothing behind. */
-bool file_check_writable(const char *path, struct error *error);
+MUST_CHECK bool file_check_writable(const char *path, struct error *error);
 
 /* A stream is a device, a pipe, a socket, or an open descriptor such as /dev/stdout. */
 enum file_kind { FILE_ABSENT, FILE_REGULAR, FILE_FOLDER, FILE_STREAM };
@@ -27,11 +28,13 @@ bool file_is_same(const char *left, const char *right);
 bool file_remove(const char *path);
 
 /* Creates the missing parents too. */
-bool folder_create(const char *path, struct error *error);
-bool folder_create_temporary(struct arena *arena, const char **path, struct error *error);
+MUST_CHECK bool folder_create(const char *path, struct error *error);
+MUST_CHECK bool folder_create_temporary(struct arena *arena, const char **path,
+                                        struct error *error);
 
 /* Adds the paths of all entries, sorted. */
-bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error);
+MUST_CHECK bool folder_list(struct arena *arena, const char *path, struct strings *paths,
+                            struct error *error);
 
 /* Between the paths of a variable such as PATH. */
 #ifdef _WIN32
@@ -51,4 +54,4 @@ const char *path_folder(struct arena *arena, const char *path);
 const char *path_follow_links(struct arena *arena, const char *path);
 
 /* The folder of the running program, with links resolved. */
-bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error);
+MUST_CHECK bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error);

@@ -23,10 +23,10 @@ double machine_memory_bytes(void);
 const char *machine_affinity(struct arena *arena);
 
 /* Confines this thread, and those that it starts, to such a list. */
-bool machine_pin(const char *cpus, struct error *error);
+MUST_CHECK bool machine_pin(const char *cpus, struct error *error);
 
 /* Whether machine_pin would succeed. */
-bool machine_check_pin(const char *cpus, struct error *error);
+MUST_CHECK bool machine_check_pin(const char *cpus, struct error *error);
 
 /* The NUMA node that this thread is on, and that of a PCI device. */
 double machine_numa_node(void);

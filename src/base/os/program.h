@@ -16,17 +16,17 @@ void program_release_signals(void);
 
 /* Call it while signals are held. `environment` is as for child_start. The program gets each signal
  * once, whether it was sent to this process or to the group of both. */
-bool program_run(struct arena *arena, const struct strings *command_line,
-                 const struct strings *environment, struct program_ending *ending,
-                 struct error *error);
+MUST_CHECK bool program_run(struct arena *arena, const struct strings *command_line,
+                            const struct strings *environment, struct program_ending *ending,
+                            struct error *error);
 
 /* Ends this process by the signal that ended the program, if one did. */
 void program_share_fate(const struct program_ending *ending);
 
 /* Gives an absolute path that a list of libraries can hold: the file's own, or where that has a
  * blank or a colon, that of a new link in `folder`. */
-bool program_library_path(struct arena *arena, const char *file, const char *folder,
-                          const char **path, struct error *error);
+MUST_CHECK bool program_library_path(struct arena *arena, const char *file, const char *folder,
+                                     const char **path, struct error *error);
 
-bool program_absolute_path(struct arena *arena, const char *file, const char **path,
-                           struct error *error);
+MUST_CHECK bool program_absolute_path(struct arena *arena, const char *file, const char **path,
+                                      struct error *error);

@@ -2,7 +2,7 @@
 
 #include "base/string.h"
 #include "reporter/html/plot.h"
-#include "reporter/wording.h"
+#include "reporter/wording/report.h"
 
 enum { MOST_BARS = 24 };
 

@@ -1,10 +1,10 @@
 #include "reporter/html/change_rows.h"
 
 #include "base/quantile.h"
-#include "reporter/comparison_wording.h"
 #include "reporter/html/bars.h"
 #include "reporter/html/plot.h"
-#include "reporter/wording.h"
+#include "reporter/wording/comparison.h"
+#include "reporter/wording/report.h"
 
 enum { MOST_DOTS = 60, MOST_NOTABLE_ROWS = 24 };
 

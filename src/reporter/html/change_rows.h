@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/comparison.h"
+#include "model/comparison.h"
 #include "reporter/html/page.h"
 
 /* Ratios with their intervals against the threshold, and the primary results before and after.

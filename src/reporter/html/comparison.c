@@ -4,9 +4,9 @@
 
 #include "base/string.h"
 #include "reporter/comparison_formats.h"
-#include "reporter/comparison_wording.h"
 #include "reporter/html/change_rows.h"
-#include "reporter/wording.h"
+#include "reporter/wording/comparison.h"
+#include "reporter/wording/report.h"
 
 enum { MOST_FILES_NAMED = 3 };
 

@@ -1,7 +1,7 @@
 #include "reporter/html/distribution.h"
 
 #include "reporter/html/plot.h"
-#include "reporter/wording.h"
+#include "reporter/wording/report.h"
 
 enum { MOST_BINS = 100, MOST_PROCESS_TIPS = 50, FINEST_COLUMNS = 256, FINEST_ROWS = 64 };
 enum { UNTHINNED = 0, LARGE_CHART_DOTS = 2000, MOST_PROCESS_LABELS = 12 };

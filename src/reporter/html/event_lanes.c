@@ -1,6 +1,6 @@
 #include "reporter/html/event_lanes.h"
 
-#include "reporter/event_rows.h"
+#include "analysis/event_rows.h"
 #include "reporter/html/bars.h"
 #include "reporter/html/plot.h"
 

@@ -2,13 +2,13 @@
 #include "reporter/html/experiment.h"
 
 #include "base/string.h"
-#include "model/catalog.h"
+#include "experiments/catalog.h"
 #include "reporter/html/curve.h"
 #include "reporter/html/distribution.h"
 #include "reporter/html/event_lanes.h"
 #include "reporter/html/result_rows.h"
 #include "reporter/html/stack.h"
-#include "reporter/wording.h"
+#include "reporter/wording/report.h"
 
 enum { MOST_OF_A_KIND = 16, MOST_EVENT_TABLES = 4, MOST_CARDS = 64 };
 

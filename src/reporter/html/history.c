@@ -2,7 +2,7 @@
 
 #include "base/string.h"
 #include "reporter/html/plot.h"
-#include "reporter/wording.h"
+#include "reporter/wording/report.h"
 
 enum { MOST_CHARTS = 12, DATE_LENGTH = 10 };
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "reporter/escape.h"
 #include "reporter/html/assets.h"
+#include "reporter/wording/escape.h"
 
 enum { MOST_FOLDED_CHARTS = 600, MOST_ROWS = 2500, MOST_FIGURES = 240, MOST_FEATURES = 36 };
 

@@ -3,12 +3,12 @@
 
 #include "base/string.h"
 #include "reporter/exports.h"
-#include "reporter/facts.h"
 #include "reporter/html/experiment.h"
 #include "reporter/html/history.h"
 #include "reporter/html/result_rows.h"
 #include "reporter/html/side_by_side.h"
-#include "reporter/wording.h"
+#include "reporter/wording/facts.h"
+#include "reporter/wording/report.h"
 
 enum { MOST_EVIDENCE_LINKS = 3, FINDINGS_IN_AN_OVERVIEW = 3 };
 

@@ -1,9 +1,9 @@
 #include "reporter/html/result_rows.h"
 
-#include "reporter/facts.h"
 #include "reporter/html/distribution.h"
 #include "reporter/html/plot.h"
-#include "reporter/wording.h"
+#include "reporter/wording/facts.h"
+#include "reporter/wording/report.h"
 
 const char *result_anchor(struct page *page, const struct subject *subject,
                           const struct result *result)

@@ -3,7 +3,7 @@
 #include "base/string.h"
 #include "reporter/html/plot.h"
 #include "reporter/html/stack.h"
-#include "reporter/wording.h"
+#include "reporter/wording/report.h"
 
 /* Beyond this ratio between devices, the faster one's phases could not be seen on a common axis. */
 #define WIDEST_COMMON_RATIO 12

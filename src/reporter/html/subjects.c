@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "analysis/compare/matching.h"
+#include "analysis/matching.h"
 #include "base/string.h"
-#include "reporter/wording.h"
+#include "reporter/wording/report.h"
 
 /* Devices of one report, and reports of one moment, stay as they were given. */
 static int compare_age(const void *left_run, const void *right_run)

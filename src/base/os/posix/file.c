@@ -13,18 +13,18 @@
 #include "base/os/posix/target.h"
 #include "base/string.h"
 
-static bool fail_to_read(struct error *error, const char *path)
+static MUST_CHECK bool fail_to_read(struct error *error, const char *path)
 {
     return FAIL(error, ERROR_FILE, "cannot read %s: %s", path, strerror(errno));
 }
 
-static bool fail_too_large(struct error *error, const char *path, size_t limit)
+static MUST_CHECK bool fail_too_large(struct error *error, const char *path, size_t limit)
 {
     return FAIL(error, ERROR_FILE, "%s: larger than the limit of %zu MiB", path, limit >> 20);
 }
 
-static bool read_to_end(int descriptor, const char *path, size_t limit, struct text *content,
-                        struct error *error)
+static MUST_CHECK bool read_to_end(int descriptor, const char *path, size_t limit,
+                                   struct text *content, struct error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {

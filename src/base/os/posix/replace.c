@@ -14,7 +14,7 @@
 #include "base/os/posix/target.h"
 #include "base/string.h"
 
-static bool fail_to_write(struct error *error, const char *path)
+static MUST_CHECK bool fail_to_write(struct error *error, const char *path)
 {
     return FAIL(error, ERROR_FILE, "cannot write %s: %s", path, strerror(errno));
 }

@@ -5,8 +5,8 @@
 #include "base/os/win32/system.h"
 #include "base/string.h"
 
-static bool read_to_end(HANDLE file, const char *path, size_t limit, struct text *content,
-                        struct error *error)
+static MUST_CHECK bool read_to_end(HANDLE file, const char *path, size_t limit,
+                                   struct text *content, struct error *error)
 {
     LARGE_INTEGER size = {0};
     if (GetFileType(file) != FILE_TYPE_DISK || !GetFileSizeEx(file, &size))

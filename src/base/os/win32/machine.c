@@ -117,7 +117,7 @@ const char *machine_affinity(struct arena *arena)
 }
 
 /* Only the CPUs of this process's processor group can be named. */
-static bool parse_mask(const char *cpus, DWORD_PTR *mask, struct error *error)
+static MUST_CHECK bool parse_mask(const char *cpus, DWORD_PTR *mask, struct error *error)
 {
     struct cpu_list list;
     DWORD_PTR own = 0;

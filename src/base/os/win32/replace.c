@@ -78,8 +78,8 @@ static bool move_into_place(struct replacement *plan)
     return true;
 }
 
-static bool end_replacement(struct replacement *plan, bool succeeded, const char *path,
-                            struct error *error)
+static MUST_CHECK bool end_replacement(struct replacement *plan, bool succeeded, const char *path,
+                                       struct error *error)
 {
     if (!succeeded)
         succeeded = fail_on_file(error, "write", path);

@@ -31,11 +31,11 @@ struct system_message {
 struct system_message system_message(DWORD code);
 
 /* Sets "cannot ACTION SUBJECT: " and the words for GetLastError, and returns false. */
-bool fail_with_last_error(struct error *error, enum error_kind kind, const char *action,
-                          const char *subject);
+MUST_CHECK bool fail_with_last_error(struct error *error, enum error_kind kind, const char *action,
+                                     const char *subject);
 
 /* The same for a file: of a folder, Windows would say only that access is denied. */
-bool fail_on_file(struct error *error, const char *action, const char *path);
+MUST_CHECK bool fail_on_file(struct error *error, const char *action, const char *path);
 
 /* CreateFileW, shared with everybody. NULL on failure. */
 HANDLE handle_open(const wchar_t *path, DWORD access, DWORD disposition, DWORD flags);

@@ -1,0 +1,26 @@
+/* How much of a change the machine, and not the driver, could explain. The constants are measured:
+ * docs/regressions.md says how. */
+#pragma once
+
+#include "compare/subjects.h"
+
+/* All are logarithms of new over base. */
+struct host_drift {
+    double of_control[CONTROL_COUNT]; /* NaN where a side lacks the control. */
+    double certain;  /* The largest drift that the controls' own noise cannot explain. */
+    double of_delay; /* Of the delay kernel's calibration. */
+    bool is_other_host;
+};
+
+struct allowance {
+    double slower;     /* Zero or more. */
+    double faster;     /* Zero or less. */
+    double masking;    /* Drift that could hide a change of the opposite sign. */
+    double run_effect; /* See shift_between. */
+};
+
+struct host_drift host_drift_between(struct arena *scratch, const struct subject *base,
+                                     const struct subject *new);
+
+struct allowance allowance_for(const struct host_drift *drift, const struct run *device,
+                               const struct figure_kind *kind, bool is_tail);

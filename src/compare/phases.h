@@ -1,0 +1,13 @@
+/* Results that are parts of one another. `run` describes them. */
+#pragma once
+
+#include "compare/side.h"
+#include "model/comparison.h"
+
+/* Drivers differ in where they put SUBMIT, so time that only crosses it is no change. */
+void phases_excuse_moved_time(struct arena *arena, const struct run *run,
+                              struct compared_results *results);
+
+/* Of the results that changed, the id of the one that moved most in time: a phase of a launch if
+ * there is one. NULL if none changed. */
+const char *phases_moved_most(const struct run *run, const struct compared_results *results);

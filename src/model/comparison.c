@@ -1,0 +1,191 @@
+#include "model/comparison.h"
+
+#include "base/string.h"
+
+const char *const verdict_names[] = {"not_compared", "regressed", "improved", "unchanged",
+                                     "inconclusive", "missing",   "failed",   NULL};
+const char *const statistic_names[] = {"median", "p99", NULL};
+
+static const struct field compared_result_fields[] = {
+    {FIELD(compared_result, id, FIELD_TEXT)},
+    {FIELD(compared_result, statistic, FIELD_CHOICE), .names = statistic_names},
+    {FIELD(compared_result, role, FIELD_CHOICE), .names = result_role_names},
+    {FIELD(compared_result, clock, FIELD_CHOICE), .names = result_clock_names},
+    {FIELD(compared_result, unit, FIELD_CHOICE), .names = result_unit_names},
+    {FIELD(compared_result, base, FIELD_NUMBER)},
+    {FIELD(compared_result, new, FIELD_NUMBER)},
+    {FIELD(compared_result, delta, FIELD_NUMBER)},
+    {FIELD(compared_result, delta_low, FIELD_NUMBER)},
+    {FIELD(compared_result, delta_high, FIELD_NUMBER)},
+    {FIELD(compared_result, ratio, FIELD_NUMBER)},
+    {FIELD(compared_result, ratio_low, FIELD_NUMBER)},
+    {FIELD(compared_result, ratio_high, FIELD_NUMBER)},
+    {FIELD(compared_result, verdict, FIELD_CHOICE), .names = verdict_names},
+    {FIELD(compared_result, reason, FIELD_TEXT)},
+};
+const struct shape compared_result_shape = SHAPE(compared_result, compared_result_fields);
+
+static const struct field change_fields[] = {
+    {FIELD(change, key, FIELD_TEXT)},
+    {FIELD(change, base, FIELD_NULLABLE_TEXT)},
+    {FIELD(change, new, FIELD_NULLABLE_TEXT)},
+};
+static const struct shape change_shape = SHAPE(change, change_fields);
+
+static const struct field compared_device_fields[] = {
+    {FIELD(compared_device, host, FIELD_TEXT)},
+    {FIELD(compared_device, id, FIELD_TEXT)},
+    {FIELD(compared_device, name, FIELD_TEXT)},
+    {FIELD(compared_device, uuid, FIELD_NULLABLE_TEXT)},
+    {FIELD(compared_device, pci, FIELD_NULLABLE_TEXT)},
+    {FIELD(compared_device, simulated, FIELD_FLAG)},
+    {FIELD(compared_device, base_files, FIELD_STRINGS)},
+    {FIELD(compared_device, new_files, FIELD_STRINGS)},
+    {FIELD(compared_device, base_processes, FIELD_COUNT)},
+    {FIELD(compared_device, new_processes, FIELD_COUNT)},
+    {FIELD(compared_device, verdict, FIELD_CHOICE), .names = verdict_names},
+    {FIELD(compared_device, reason, FIELD_TEXT)},
+    {FIELD(compared_device, changed, FIELD_LIST), .shape = &change_shape},
+    {FIELD(compared_device, moved_most, FIELD_NULLABLE_TEXT)},
+    {FIELD(compared_device, host_controls, FIELD_PROPERTIES)},
+    {FIELD(compared_device, results, FIELD_LIST), .shape = &compared_result_shape},
+};
+const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);
+
+static const struct field compared_model_fields[] = {
+    {FIELD(compared_model, name, FIELD_TEXT)},
+    {FIELD(compared_model, simulated, FIELD_FLAG)},
+    {FIELD(compared_model, hosts, FIELD_COUNT)},
+    {FIELD(compared_model, verdict, FIELD_CHOICE), .names = verdict_names},
+    {FIELD(compared_model, results, FIELD_LIST), .shape = &compared_result_shape},
+};
+static const struct shape compared_model_shape = SHAPE(compared_model, compared_model_fields);
+
+static const struct field comparison_fields[] = {
+    {FIELD(comparison, format, FIELD_TEXT)},
+    {FIELD(comparison, format_version, FIELD_COUNT)},
+    {FIELD(comparison, verdict, FIELD_CHOICE), .names = verdict_names},
+    {FIELD(comparison, threshold, FIELD_NUMBER)},
+    {FIELD(comparison, complete, FIELD_FLAG)},
+    {FIELD(comparison, conclusive, FIELD_FLAG)},
+    {FIELD(comparison, problems, FIELD_STRINGS)},
+    {FIELD(comparison, notes, FIELD_STRINGS)},
+    {FIELD(comparison, models, FIELD_LIST), .shape = &compared_model_shape},
+    {FIELD(comparison, devices, FIELD_LIST), .shape = &compared_device_shape},
+};
+const struct shape comparison_shape = SHAPE(comparison, comparison_fields);
+
+bool verdict_is_bad(enum verdict verdict)
+{
+    return verdict == VERDICT_REGRESSED || verdict == VERDICT_MISSING || verdict == VERDICT_FAILED;
+}
+
+bool compared_result_changed(const struct compared_result *result)
+{
+    return result->verdict == VERDICT_REGRESSED || result->verdict == VERDICT_IMPROVED;
+}
+
+bool compared_result_fails(const struct compared_result *result)
+{
+    return result->role != ROLE_INFO && verdict_is_bad(result->verdict);
+}
+
+const struct compared_result *compared_results_find(const struct compared_results *results,
+                                                    const char *id, enum statistic statistic)
+{
+    FOR_EACH (const struct compared_result, result, results)
+        if (result->statistic == statistic && string_equal(result->id, id))
+            return result;
+    return NULL;
+}
+
+static enum verdict weightier(enum verdict left, enum verdict right)
+{
+    static const int weights[VERDICT_COUNT] = {
+        [VERDICT_UNCHANGED] = 1, [VERDICT_INCONCLUSIVE] = 2, [VERDICT_IMPROVED] = 3,
+        [VERDICT_MISSING] = 4,   [VERDICT_FAILED] = 5,       [VERDICT_REGRESSED] = 6};
+    return weights[left] >= weights[right] ? left : right;
+}
+
+/* Doubt counts only among the primary medians, or all medians where none is primary. */
+static enum verdict sum_up_results(const struct compared_results *results, bool *conclusive)
+{
+    bool has_primary = false;
+    FOR_EACH (const struct compared_result, result, results)
+        has_primary |= result->role == ROLE_PRIMARY && result->verdict != VERDICT_NOT_COMPARED;
+    enum verdict verdict = VERDICT_NOT_COMPARED;
+    FOR_EACH (const struct compared_result, result, results) {
+        const bool is_decisive =
+            result->statistic == STATISTIC_MEDIAN && (result->role == ROLE_PRIMARY || !has_primary);
+        if (result->role == ROLE_INFO || (result->verdict == VERDICT_INCONCLUSIVE && !is_decisive))
+            continue;
+        verdict = weightier(verdict, result->verdict);
+        *conclusive &= result->verdict != VERDICT_INCONCLUSIVE;
+    }
+    return verdict;
+}
+
+void comparison_sum_up(struct comparison *comparison)
+{
+    enum verdict verdict = VERDICT_NOT_COMPARED;
+    comparison->conclusive = true;
+    FOR_EACH (struct compared_device, device, &comparison->devices) {
+        if (device->results.count > 0)
+            device->verdict = sum_up_results(&device->results, &comparison->conclusive);
+        comparison->conclusive &= device->verdict != VERDICT_INCONCLUSIVE;
+        verdict = weightier(verdict, device->verdict);
+    }
+    FOR_EACH (struct compared_model, model, &comparison->models) {
+        model->verdict = sum_up_results(&model->results, &comparison->conclusive);
+        verdict = weightier(verdict, model->verdict);
+    }
+    comparison->complete = comparison->problems.count == 0;
+    if (verdict_is_bad(verdict))
+        comparison->verdict = VERDICT_REGRESSED;
+    else
+        comparison->verdict =
+            verdict == VERDICT_UNCHANGED && !comparison->complete ? VERDICT_INCONCLUSIVE : verdict;
+}
+
+bool comparison_measured_regression(const struct comparison *comparison)
+{
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        if (device->verdict == VERDICT_REGRESSED)
+            return true;
+    FOR_EACH (const struct compared_model, model, &comparison->models)
+        if (model->verdict == VERDICT_REGRESSED)
+            return true;
+    return false;
+}
+
+static void confirm_device(struct compared_device *device, const struct compared_device *before)
+{
+    const char *doubt = "only one of two measurements showed it; run the check again";
+    const bool was_lost = before && before->results.count == 0 && verdict_is_bad(before->verdict);
+    if (device->results.count == 0 && verdict_is_bad(device->verdict) &&
+        !(before && verdict_is_bad(before->verdict))) {
+        device->verdict = VERDICT_INCONCLUSIVE;
+        device->reason = doubt;
+    }
+    FOR_EACH (struct compared_result, result, &device->results) {
+        const struct compared_result *earlier =
+            before ? compared_results_find(&before->results, result->id, result->statistic) : NULL;
+        const bool is_repeated = earlier ? verdict_is_bad(earlier->verdict)
+                                         : was_lost && result->verdict != VERDICT_REGRESSED;
+        if (verdict_is_bad(result->verdict) && !is_repeated) {
+            result->verdict = VERDICT_INCONCLUSIVE;
+            result->reason = doubt;
+        }
+    }
+}
+
+void comparison_confirm(struct comparison *second, const struct comparison *first)
+{
+    FOR_EACH (struct compared_device, device, &second->devices) {
+        const struct compared_device *before = NULL;
+        FOR_EACH (const struct compared_device, candidate, &first->devices)
+            before = string_equal(candidate->id, device->id) ? candidate : before;
+        confirm_device(device, before);
+    }
+    comparison_sum_up(second);
+}

@@ -1,0 +1,10 @@
+plan_lib = static_library(
+  'plan',
+  files(
+    'budget.c',
+    'planner.c',
+  ),
+  dependencies: findings_dep,
+  kwargs: internal,
+)
+plan_dep = declare_dependency(link_with: plan_lib, dependencies: findings_dep)

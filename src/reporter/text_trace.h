@@ -1,8 +1,0 @@
-#pragma once
-
-#include "reporter/formats.h"
-
-bool text_is_trace(const struct device_report *device);
-
-/* The span, the commands before which the device was idle longest, and the host's waits. */
-void text_trace(const struct rendering *rendering, const struct device_report *device);

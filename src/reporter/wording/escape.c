@@ -1,0 +1,78 @@
+#include "reporter/wording/escape.h"
+
+#include <string.h>
+
+#include "base/string.h"
+#include "base/utf8.h"
+
+/* What to write for the byte at `at`, or NULL to keep it. */
+typedef const char *(*substitution)(const char *begin, const char *at);
+
+static void add_substituted(struct text *out, const char *string, substitution substitute)
+{
+    struct text clean = {0};
+    utf8_add_printable(&clean, string ? string : "");
+    const char *begin = text_string(&clean);
+    for (const char *at = begin; *at; at++) {
+        const char *replacement = substitute(begin, at);
+        if (replacement)
+            text_add(out, replacement);
+        else
+            text_add_bytes(out, at, 1);
+    }
+    out->failed |= clean.failed;
+    text_release(&clean);
+}
+
+static const char *for_markup(const char *begin, const char *at)
+{
+    static const char specials[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    const char *special = strchr(specials, *at);
+    (void)begin;
+    return special ? entities[special - specials] : NULL;
+}
+
+void escape_markup(struct text *out, const char *string)
+{
+    add_substituted(out, string, for_markup);
+}
+
+static const char *for_markdown(const char *begin, const char *at)
+{
+    static const char specials[] = "&<>\\`*_[]|~#$@";
+    static const char *const escapes[] = {"&amp;", "&lt;", "&gt;", "\\\\", "\\`", "\\*", "\\_",
+                                          "\\[",   "\\]",  "\\|",  "\\~",  "\\#", "\\$", "\\@"};
+    /* Inside a word an underscore means nothing, and ids are full of them. */
+    if (*at == '_' && at > begin && escape_is_alphanumeric(at[-1]) && escape_is_alphanumeric(at[1]))
+        return NULL;
+    if (string_starts_with(at, "://"))
+        return "\\:";
+    if (at - begin >= 3 && string_starts_with(at - 3, "www."))
+        return "\\.";
+    const char *special = strchr(specials, *at);
+    return special ? escapes[special - specials] : NULL;
+}
+
+void escape_markdown(struct text *out, const char *string)
+{
+    add_substituted(out, string, for_markdown);
+}
+
+static const char *for_csv(const char *begin, const char *at)
+{
+    (void)begin;
+    return *at == '"' ? "\"\"" : NULL;
+}
+
+void escape_csv(struct text *out, const char *string)
+{
+    if (!string || !*string)
+        return;
+    const char first = string[strspn(string, " \t\n\v\f\r")];
+    const char *quote = strpbrk(string, ",;\"") ? "\"" : "";
+    text_add(out, quote);
+    text_add(out, first && strchr("=+-@", first) ? "'" : "");
+    add_substituted(out, string, for_csv);
+    text_add(out, quote);
+}

@@ -1,0 +1,76 @@
+#include "reporter/wording/report.h"
+
+#include <math.h>
+
+#include "base/string.h"
+
+const char *wording_device(struct arena *arena, const struct identity *identity)
+{
+    return identity->simulated ? arena_format(arena, "[simulated] %s", identity->name)
+                               : identity->name;
+}
+
+const char *wording_label(const struct result *result)
+{
+    return string_or(result->label, result->id);
+}
+
+const char *wording_absence(struct arena *arena, const struct result *result)
+{
+    return arena_format(arena, "%s: %s", result_status_names[result->status],
+                        string_or(result->reason, "no reason is given"));
+}
+
+struct number_text wording_value(enum result_unit unit, double value)
+{
+    return unit == UNIT_RATIO ? number_percent(value) : number_duration(value);
+}
+
+struct number_text wording_median(const struct result *result)
+{
+    struct number_text words = wording_value(result->unit, result->median);
+    if (result->status != RESULT_OK)
+        string_format(words.text, sizeof words.text, "%s", result_status_names[result->status]);
+    else if (properties_flag(&result->observed, BELOW_STEP_KEY))
+        words = (struct number_text){"< 1 step"};
+    return words;
+}
+
+const char *wording_interval(struct arena *arena, const struct result *result)
+{
+    if (isnan(result->median_low) || isnan(result->median_high))
+        return "-";
+    const double unit = result->unit == UNIT_RATIO ? 0.01 : number_duration_unit(result->median);
+    return arena_format(arena, "%s–%s", number_rounded(result->median_low / unit).text,
+                        number_rounded(result->median_high / unit).text);
+}
+
+const char *wording_stamps(struct arena *arena, const struct timestamps *stamps)
+{
+    const char *trust = stamp_trust_names[stamps->trust];
+    if (stamps->trust == TRUST_UNUSABLE || isnan(stamps->step_ns))
+        return arena_format(arena, "stamps %s", trust);
+    return arena_format(arena, "stamps %s (%s steps)", trust,
+                        number_duration(stamps->step_ns).text);
+}
+
+const char *wording_delay(struct arena *arena, const struct delay_profile *delay)
+{
+    if (!delay->clock)
+        return NULL;
+    const bool is_loop = string_equal(delay->clock, DELAY_LOOP_NAME);
+    return arena_format(arena, "timed by %s%s; ran %s when asked for %s",
+                        is_loop ? "a calibrated " : "", delay->clock,
+                        number_duration(delay->actual_ns).text,
+                        number_duration(delay->requested_ns).text);
+}
+
+const struct result *wording_headline(const struct device_report *device)
+{
+    FOR_EACH (const struct result, whole, &device->results)
+        if (whole->role == ROLE_PRIMARY && !whole->part_of)
+            FOR_EACH (const struct result, part, &device->results)
+                if (string_equal(part->part_of, whole->id))
+                    return whole;
+    return NULL;
+}

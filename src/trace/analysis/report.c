@@ -1,0 +1,196 @@
+#include "trace/analysis/report.h"
+
+#include <math.h>
+
+#include "analysis/event_columns.h"
+#include "analysis/stamp_step.h"
+#include "analysis/trust.h"
+#include "base/string.h"
+#include "model/settings.h"
+#include "trace/analysis/study.h"
+
+struct reporting {
+    struct arena *arena;
+    const struct trace *trace;
+    const struct process *process;
+    struct report *report;
+    size_t commands;
+    size_t raw_rows_left;
+};
+
+static MUST_CHECK bool build_timelines(struct trace_study *study,
+                                       const struct traced_device *traced, struct error *error)
+{
+    struct arena *scratch = &study->scratch;
+    struct recording all = {0};
+    TRY(LIST_RESERVE(scratch, &study->timelines, traced->streams.count) || FAIL_MEMORY(error));
+    FOR_EACH (const struct trace_stream, stream, &traced->streams) {
+        struct timeline *timeline = &study->timelines.items[study->timelines.count++];
+        TRY(timeline_begin(scratch, stream, timeline, error));
+        LIST_PUSH(scratch, &all.tables, timeline->table);
+    }
+    const struct stamp_clock clock = {stamp_step_ns(scratch, &(struct recordings){&all, 1, 1}),
+                                      traced->found.capabilities.timer_resolution_ns};
+    struct fault_tally tally = {0};
+    FOR_EACH (struct timeline, timeline, &study->timelines) {
+        TRY(timeline_finish(scratch, clock, timeline, error));
+        trust_count(&tally, &timeline->audited);
+    }
+    struct timestamps *stamps = &study->device->timestamps;
+    *stamps = trust_judge(study->arena, &tally, clock.step_ns, NAN);
+    if (!study->saw_calls)
+        LIST_PUSH(study->arena, &stamps->not_run, stamp_fault_names[FAULT_EXCEEDS_HOST]);
+    return true;
+}
+
+static void add_events(struct reporting *reporting, const struct trace_study *study)
+{
+    struct arena *arena = reporting->arena;
+    FOR_EACH (const struct timeline, timeline, &study->timelines) {
+        struct command_table table = timeline->table;
+        if (table.rows.count > reporting->raw_rows_left)
+            table.rows.count = reporting->raw_rows_left;
+        if (table.rows.count == 0)
+            continue;
+        reporting->raw_rows_left -= table.rows.count;
+        table.variant =
+            arena_format(arena, "process_%zu", 1 + (size_t)(timeline - study->timelines.items));
+        FOR_EACH (const struct traced_name, name, &timeline->stream->names)
+            LIST_PUSH(arena, &table.names, name->text);
+        struct audited_table audited = timeline->audited;
+        audited.table = &table;
+        struct event_table events =
+            event_columns(arena, &(struct recording){.experiment = TRACE_EXPERIMENT}, &audited);
+        if (!study->saw_calls)
+            events.host_begin = events.host_enqueued = events.host_done = (struct numbers){0};
+        LIST_PUSH(arena, &study->device->events, events);
+    }
+}
+
+static void note_what_is_missing(const struct reporting *reporting,
+                                 const struct traced_device *traced, struct strings *notes)
+{
+    struct arena *arena = reporting->arena;
+    size_t fates[FATE_COUNT] = {0};
+    size_t past_limit = 0;
+    FOR_EACH (const struct trace_stream, stream, &traced->streams) {
+        FOR_EACH (const struct traced_command, command, &stream->commands)
+            fates[command->fate]++;
+        FOR_EACH (const struct traced_name, name, &stream->names)
+            past_limit += name->past_limit;
+    }
+    const struct {
+        size_t count;
+        const char *why;
+    } missing[] = {
+        {past_limit, traced->failure ? "only counted, after the recording failed"
+                                     : arena_format(arena, "only counted, past the limit of %zu",
+                                                    reporting->trace->limit)},
+        {fates[FATE_CROWDED_OUT],
+         arena_format(arena, "without stamps, because %d earlier ones had not completed",
+                      TRACE_MOST_HELD_EVENTS)},
+        {fates[FATE_UNFINISHED], "without stamps, not having been seen to complete"},
+        {fates[FATE_ABORTED], "without stamps, having ended with an error"},
+    };
+    for (size_t i = 0; i < COUNT_OF(missing); i++)
+        if (missing[i].count > 0)
+            LIST_PUSH(arena, notes,
+                      arena_format(arena, "%zu command%s %s.", missing[i].count,
+                                   missing[i].count == 1 ? " is" : "s are", missing[i].why));
+}
+
+static void add_notes(const struct reporting *reporting, const struct traced_device *traced,
+                      struct device_report *device)
+{
+    struct arena *arena = reporting->arena;
+    struct strings *notes = &device->notes;
+    note_what_is_missing(reporting, traced, notes);
+    if (traced->streams.count > 1)
+        LIST_PUSH(arena, notes,
+                  arena_format(arena, "%zu processes used the device; their times are added up.",
+                               traced->streams.count));
+    if (reporting->commands > TRACE_MOST_RAW_COMMANDS)
+        LIST_PUSH(arena, notes,
+                  arena_format(arena,
+                               "The statistics cover all that was recorded, but the report keeps "
+                               "no samples, and the events of only the first %d commands.",
+                               TRACE_MOST_RAW_COMMANDS));
+    if (!reporting->trace->saw_calls)
+        LIST_PUSH(arena, notes,
+                  "The program handed over its events, so its time in calls is not known, and a "
+                  "command that it left out counts as idle time.");
+    LIST_PUSH(arena, notes,
+              "Profiling events cost time themselves, and these figures include it. To measure "
+              "how much: `cllatency run -e observer`, or time the program with and without them.");
+}
+
+static MUST_CHECK bool add_device(struct reporting *reporting, const struct traced_device *traced,
+                                  const struct found_device *found, struct error *error)
+{
+    struct arena *arena = reporting->arena;
+    struct device_report *device =
+        shape_add(arena, &device_report_shape, &reporting->report->devices);
+    TRY(device || FAIL_MEMORY(error));
+    device->identity = found->identity;
+    device->capabilities = found->capabilities;
+    device->settings = settings_collect(arena, &found->identity);
+    LIST_PUSH(arena, &device->processes, *reporting->process);
+    device->reason = string_or(traced->failure, reporting->process->reason);
+    device->status = device->reason ? DEVICE_PARTIAL : DEVICE_OK;
+    reporting->report->complete &= device->status == DEVICE_OK;
+    add_notes(reporting, traced, device);
+
+    struct trace_study study = {.arena = arena,
+                                .saw_calls = reporting->trace->saw_calls,
+                                .keeps_samples = reporting->commands <= TRACE_MOST_RAW_COMMANDS,
+                                .device = device};
+    bool studied = build_timelines(&study, traced, error);
+    if (studied) {
+        study_span(&study);
+        study_names(&study);
+        study_idle_pairs(&study);
+        study_host_calls(&study);
+        add_events(reporting, &study);
+        studied = arena_check(&study.scratch, error) && arena_check(arena, error);
+    }
+    arena_release(&study.scratch);
+    return studied;
+}
+
+static void count_platform(struct arena *arena, struct platforms *platforms,
+                           struct platform platform)
+{
+    FOR_EACH (struct platform, earlier, platforms) {
+        if (string_equal(earlier->name, platform.name)) {
+            earlier->device_count++;
+            return;
+        }
+    }
+    platform.device_count = 1;
+    LIST_PUSH(arena, platforms, platform);
+}
+
+bool trace_report(struct arena *arena, const struct trace *trace, const struct process *process,
+                  struct report *report, struct error *error)
+{
+    struct reporting reporting = {arena, trace, process, report, 0, TRACE_MOST_RAW_COMMANDS};
+    struct inventory inventory = {0};
+    FOR_EACH (const struct traced_device, traced, &trace->devices) {
+        struct found_device found = traced->found;
+        found.handle_index = (size_t)(traced - trace->devices.items);
+        if (traced->streams.count == 0)
+            continue;
+        LIST_PUSH(arena, &inventory.devices, found);
+        count_platform(arena, &inventory.platforms, traced->platform);
+        FOR_EACH (const struct trace_stream, stream, &traced->streams)
+            reporting.commands += stream->commands.count;
+    }
+    inventory_finish(arena, &inventory);
+    report->platforms = inventory.platforms;
+    report->plan.processes = 1;
+    report->plan.raw = reporting.commands <= TRACE_MOST_RAW_COMMANDS;
+    LIST_PUSH(arena, &report->plan.experiments, TRACE_EXPERIMENT);
+    FOR_EACH (const struct found_device, found, &inventory.devices)
+        TRY(add_device(&reporting, &trace->devices.items[found->handle_index], found, error));
+    return arena_check(arena, error);
+}

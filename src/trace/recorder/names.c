@@ -1,0 +1,93 @@
+#include "trace/recorder/names.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/string.h"
+#include "trace/recorder/spool.h"
+
+/* The rest is kept for each device's other commands, and for its "other-kernels". */
+enum { MOST_KERNEL_NAMES = SPOOL_MOST_NAMES / 2, SLOTS = 2 * SPOOL_MOST_NAMES };
+
+struct name {
+    struct spool_name record;
+    uint32_t number;
+};
+
+static struct name *slots[SLOTS];
+static uint32_t name_count;
+
+static bool shorten_name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
+{
+    size_t size = 0;
+    TRY(below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size) == CL_SUCCESS);
+    char *whole = calloc(size + 1, 1);
+    const bool is_known = whole && below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size,
+                                                         whole, NULL) == CL_SUCCESS;
+    if (is_known)
+        string_format(name, SPOOL_NAME_BYTES, "%.200s-%016" PRIx64, whole,
+                      string_hash(STRING_HASH_SEED, whole));
+    free(whole);
+    return is_known;
+}
+
+void name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
+{
+    name[0] = name[SPOOL_NAME_BYTES - 1] = '\0';
+    if (below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, SPOOL_NAME_BYTES - 1, name, NULL) !=
+            CL_SUCCESS &&
+        !shorten_name_of_kernel(kernel, name))
+        string_format(name, SPOOL_NAME_BYTES, "unnamed-kernel");
+}
+
+static struct name **find_slot(uint32_t device, const char *text)
+{
+    size_t slot = string_hash(STRING_HASH_SEED + device, text) % SLOTS;
+    while (slots[slot] &&
+           (slots[slot]->record.device != device || strcmp(slots[slot]->record.text, text) != 0))
+        slot = (slot + 1) % SLOTS;
+    return &slots[slot];
+}
+
+static struct name *add_name(uint32_t device, enum command_kind kind, const char *text)
+{
+    struct name *name = name_count < SPOOL_MOST_NAMES ? calloc(1, sizeof *name) : NULL;
+    if (!name) {
+        spool_fail(ENOMEM);
+        return NULL;
+    }
+    name->record.device = device;
+    name->record.kind = kind;
+    string_format(name->record.text, sizeof name->record.text, "%s", text);
+    if (!spool_add(SPOOL_NAME, &name->record, sizeof name->record)) {
+        free(name);
+        return NULL;
+    }
+    name->number = name_count++;
+    return name;
+}
+
+bool name_number(uint32_t device, enum command_kind kind, const char *text, uint32_t *number)
+{
+    struct name **slot = find_slot(device, text);
+    if (!*slot && kind == COMMAND_KERNEL && name_count >= MOST_KERNEL_NAMES) {
+        text = TRACE_OTHER_KERNELS;
+        slot = find_slot(device, text);
+    }
+    if (!*slot)
+        *slot = add_name(device, kind, text);
+    TRY(*slot);
+    *number = (*slot)->number;
+    return true;
+}
+
+void names_forget(void)
+{
+    for (size_t slot = 0; slot < SLOTS; slot++) {
+        free(slots[slot]);
+        slots[slot] = NULL;
+    }
+    name_count = 0;
+}

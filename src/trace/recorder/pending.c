@@ -1,0 +1,247 @@
+#include "trace/recorder/pending.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/os/clock.h"
+#include "device/stamps.h"
+#include "trace/recorder/spool.h"
+
+enum { BATCH = 32, MOST_MISSES_OUT_OF_ORDER = 32 };
+
+/* Asking about commands that still run slows NVIDIA's driver down, so it is left to the program's
+ * own waits unless they are rare. */
+enum { GLANCE_INTERVAL = 256, ROUND_INTERVAL_NS = 20000000 };
+
+struct pending {
+    struct pending *next;
+    cl_event event;
+    uint32_t command;
+};
+
+static atomic_size_t held;
+static struct pending *spare;
+static int64_t latest_round_ns;
+
+bool pending_reserve(void)
+{
+    if (atomic_fetch_add_explicit(&held, 1, memory_order_relaxed) < TRACE_MOST_HELD_EVENTS)
+        return true;
+    pending_cancel();
+    return false;
+}
+
+void pending_cancel(void)
+{
+    atomic_fetch_sub_explicit(&held, 1, memory_order_relaxed);
+}
+
+bool pending_add(struct queue *queue, cl_event event, uint32_t command)
+{
+    struct pending *entry = spare ? spare : calloc(1, sizeof *entry);
+    if (!entry) {
+        spool_fail(ENOMEM);
+        return false;
+    }
+    spare = entry->next;
+    *entry = (struct pending){NULL, event, command};
+    *queue->end = entry;
+    queue->end = &entry->next;
+    return true;
+}
+
+/* Only the collecting thread unlinks entries, so `link` holds while the lock is given up. */
+struct collection {
+    struct queue *queue;
+    enum effort effort;
+    struct pending **link;
+    size_t misses_left;
+    size_t count;
+    cl_event events[BATCH]; /* NULL once found not to be over. */
+    struct spool_stamps stamps[BATCH];
+};
+
+static void rewind_collection(struct collection *collection)
+{
+    struct queue *queue = collection->queue;
+    queue->needs_another_look = false;
+    queue->added_since_look = 0;
+    collection->link = &queue->first;
+    collection->misses_left = collection->effort == EFFORT_LAST ? SIZE_MAX
+                              : queue->is_in_order              ? 1
+                                                                : MOST_MISSES_OUT_OF_ORDER;
+}
+
+static void take_batch(struct collection *collection)
+{
+    collection->count = 0;
+    for (const struct pending *entry = *collection->link; entry && collection->count < BATCH;
+         entry = entry->next)
+        collection->events[collection->count++] = entry->event;
+}
+
+static bool read_if_over(cl_event event, enum effort effort, struct spool_stamps *record)
+{
+    struct command_row row = {0};
+    cl_int state = CL_COMPLETE;
+    /* A driver gives END only for a completed command, which saves asking for the status. */
+    stamp_read(below.clGetEventProfilingInfo, event, STAMP_END, &row);
+    if (row.stamps[STAMP_END] == 0) {
+        TRY(effort != EFFORT_GLANCE);
+        if (below.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                                 NULL) != CL_SUCCESS)
+            state = CL_INVALID_EVENT;
+        TRY(state <= CL_COMPLETE);
+        row = (struct command_row){0};
+        stamp_read(below.clGetEventProfilingInfo, event, STAMP_END, &row);
+    }
+    *record = (struct spool_stamps){.aborted = state < CL_COMPLETE};
+    record->stamps[STAMP_END] = row.stamps[STAMP_END];
+    for (unsigned stamp = 0; stamp < STAMP_END; stamp++) {
+        stamp_read(below.clGetEventProfilingInfo, event, stamp, &row);
+        record->stamps[stamp] = row.stamps[stamp];
+    }
+    record->refused = row.refused;
+    record->unwritten = row.unwritten;
+    return true;
+}
+
+static void read_batch(struct collection *collection)
+{
+    size_t read = 0;
+    for (; read < collection->count && collection->misses_left > 0; read++) {
+        if (!read_if_over(collection->events[read], collection->effort,
+                          &collection->stamps[read])) {
+            collection->events[read] = NULL;
+            collection->misses_left--;
+        }
+    }
+    collection->count = read;
+}
+
+static void spool_batch(struct collection *collection, int64_t seen_ns)
+{
+    for (size_t i = 0; i < collection->count && *collection->link; i++) {
+        struct pending *entry = *collection->link;
+        if (!collection->events[i]) {
+            collection->link = &entry->next;
+            continue;
+        }
+        struct spool_stamps *record = &collection->stamps[i];
+        record->command = entry->command;
+        record->seen_ns = seen_ns;
+        (void)spool_add(SPOOL_STAMPS, record, sizeof *record); /* A failure is in the head. */
+        *collection->link = entry->next;
+        if (!entry->next)
+            collection->queue->end = collection->link;
+        entry->next = spare;
+        spare = entry;
+    }
+}
+
+static void release_batch(const struct collection *collection)
+{
+    for (size_t i = 0; i < collection->count && collection->effort != EFFORT_LAST; i++) {
+        if (collection->events[i]) {
+            (void)below.clReleaseEvent(collection->events[i]); /* There is nobody to tell. */
+            pending_cancel();
+        }
+    }
+}
+
+/* One thread collects a queue at a time; another that comes by asks it to look again. */
+static void unlock_and_collect(struct queue *queue, enum effort effort)
+{
+    if (!queue->first || queue->is_collected_now) {
+        queue->needs_another_look |= queue->is_collected_now && effort != EFFORT_GLANCE;
+        layer_unlock();
+        return;
+    }
+    struct collection collection;
+    collection.queue = queue;
+    collection.effort = effort;
+    rewind_collection(&collection);
+    queue->is_collected_now = true;
+    for (bool has_more = true; has_more;) {
+        take_batch(&collection);
+        layer_unlock();
+        read_batch(&collection);
+        const int64_t seen_ns = clock_now_ns();
+        layer_lock();
+        spool_batch(&collection, seen_ns);
+        if (queue->needs_another_look) {
+            collection.effort = effort == EFFORT_GLANCE ? EFFORT_THOROUGH : effort;
+            rewind_collection(&collection);
+        }
+        has_more = queue->is_collected_now = *collection.link && collection.misses_left > 0;
+        layer_unlock();
+        release_batch(&collection);
+        if (has_more)
+            layer_lock();
+    }
+}
+
+void pending_collect(cl_command_queue handle, enum effort effort)
+{
+    layer_lock();
+    struct queue *queue = queue_find(handle);
+    if (queue)
+        unlock_and_collect(queue, effort);
+    else
+        layer_unlock();
+}
+
+void pending_collect_all(enum effort effort)
+{
+    layer_lock();
+    for (struct queue *queue = queues_newest(); queue; queue = queue->older) {
+        if (queue->first) {
+            unlock_and_collect(queue, effort);
+            layer_lock();
+        }
+    }
+    layer_unlock();
+}
+
+void pending_unlock_and_tend(struct queue *queue, int64_t now_ns)
+{
+    const bool is_crowded =
+        atomic_load_explicit(&held, memory_order_relaxed) > TRACE_MOST_HELD_EVENTS / 32;
+    const enum effort effort = is_crowded ? EFFORT_THOROUGH : EFFORT_GLANCE;
+    if (now_ns - latest_round_ns >= ROUND_INTERVAL_NS) {
+        latest_round_ns = now_ns;
+        layer_unlock();
+        pending_collect_all(effort);
+    } else if (++queue->added_since_look >= GLANCE_INTERVAL) {
+        unlock_and_collect(queue, EFFORT_GLANCE);
+    } else {
+        layer_unlock();
+    }
+}
+
+bool pending_holds(cl_event event)
+{
+    cl_command_queue handle = queue_of_event(event);
+    layer_lock();
+    const struct queue *queue = queue_find(handle);
+    const struct pending *entry = queue ? queue->first : NULL;
+    while (entry && entry->event != event)
+        entry = entry->next;
+    layer_unlock();
+    return entry != NULL;
+}
+
+void pending_forget(void)
+{
+    for (struct queue *queue = queues_newest(); queue; queue = queue->older) {
+        if (queue->first) {
+            *queue->end = spare;
+            spare = queue->first;
+        }
+        queue->first = NULL;
+        queue->end = &queue->first;
+        queue->is_collected_now = false;
+    }
+    atomic_store(&held, 0);
+}

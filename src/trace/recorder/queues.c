@@ -1,0 +1,155 @@
+#include "trace/recorder/queues.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "device/describe.h"
+#include "trace/recorder/spool.h"
+#include "wire/wire.h"
+
+enum { BUCKETS = 1021 };
+
+static struct queue *buckets[BUCKETS];
+static struct queue *newest;
+static uint32_t queue_count;
+static cl_device_id devices[SPOOL_MOST_DEVICES];
+static uint32_t device_count;
+
+static struct queue **bucket_of(cl_command_queue handle)
+{
+    return &buckets[(uintptr_t)handle % BUCKETS];
+}
+
+struct queue *queue_find(cl_command_queue handle)
+{
+    struct queue *queue = *bucket_of(handle);
+    while (queue && queue->handle != handle)
+        queue = queue->next_in_bucket;
+    return queue;
+}
+
+struct queue *queues_newest(void)
+{
+    return newest;
+}
+
+static struct queue *find_or_add(cl_command_queue handle)
+{
+    struct queue *queue = queue_find(handle);
+    if (queue)
+        return queue;
+    queue = malloc(sizeof *queue);
+    if (!queue) {
+        spool_fail(ENOMEM);
+        return NULL;
+    }
+    *queue = (struct queue){.handle = handle,
+                            .next_in_bucket = *bucket_of(handle),
+                            .older = newest,
+                            .end = &queue->first};
+    *bucket_of(handle) = newest = queue;
+    return queue;
+}
+
+static uint32_t find_device(cl_device_id device)
+{
+    uint32_t number = 0;
+    while (number < device_count && devices[number] != device)
+        number++;
+    return number;
+}
+
+/* A device that will not say who it is still gets its commands recorded. */
+static void encode_device(cl_device_id device, struct text *record)
+{
+    struct arena arena = {0};
+    struct error error;
+    struct found_device found;
+    struct platform platform;
+    if (!describe_device(&arena, device, &found, &platform, &error)) {
+        shape_clear(&found_device_shape, &found);
+        shape_clear(&platform_shape, &platform);
+        found.identity.name = "unknown device";
+        found.identity.type = "other";
+    }
+    const struct inventory inventory = {{&platform, 1, 1}, {&found, 1, 1}};
+    wire_append(record, SPOOL_DEVICE, &inventory_shape, &inventory);
+    arena_release(&arena);
+}
+
+static bool device_number(cl_device_id device, uint32_t *number)
+{
+    struct text record = {0};
+    layer_lock();
+    if (find_device(device) == device_count) {
+        layer_unlock();
+        encode_device(device, &record);
+        layer_lock();
+    }
+    *number = find_device(device);
+    if (*number == device_count) {
+        if (record.failed || device_count == SPOOL_MOST_DEVICES)
+            spool_fail(ENOMEM);
+        else if (spool_add_encoded(&record))
+            devices[device_count++] = device;
+    }
+    const bool is_known = *number < device_count;
+    layer_unlock();
+    text_release(&record);
+    return is_known;
+}
+
+/* Without a disguise, the queue is an old one and keeps its own. */
+void queue_register(cl_command_queue handle, const struct disguise *disguise)
+{
+    cl_device_id device = NULL;
+    cl_command_queue_properties properties = 0;
+    uint32_t number = 0;
+    const bool has_device =
+        below.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL) ==
+            CL_SUCCESS &&
+        below.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
+                                    NULL) == CL_SUCCESS &&
+        device_number(device, &number);
+    layer_watch_exit();
+    layer_lock();
+    struct queue *queue = find_or_add(handle);
+    if (queue && (disguise || !queue->has_device)) {
+        queue->number = queue_count++;
+        queue->device = number;
+        queue->has_device = has_device;
+        queue->is_in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        if (disguise)
+            queue->disguise = *disguise;
+    }
+    layer_unlock();
+}
+
+struct queue *queue_lock(cl_command_queue handle)
+{
+    layer_lock();
+    struct queue *queue = queue_find(handle);
+    if ((!queue || !queue->has_device) && spool_has_room()) {
+        layer_unlock();
+        queue_register(handle, NULL);
+        layer_lock();
+        queue = queue_find(handle);
+    }
+    return queue && queue->has_device ? queue : NULL;
+}
+
+void queues_forget_devices(void)
+{
+    for (struct queue *queue = newest; queue; queue = queue->older)
+        queue->has_device = false;
+    device_count = queue_count = 0;
+}
+
+cl_command_queue queue_of_event(cl_event event)
+{
+    cl_command_queue handle = NULL;
+    return below.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &handle,
+                                NULL) == CL_SUCCESS
+               ? handle
+               : NULL;
+}

@@ -1,0 +1,48 @@
+/* The program's queues, and their devices. */
+#pragma once
+
+#include <stdint.h>
+
+#include "trace/recorder/layer.h"
+
+enum { MOST_QUEUE_PROPERTIES = 64 };
+
+/* What the program asked for, where the layer has added profiling. */
+struct disguise {
+    bool is_on;
+    bool has_list;
+    size_t list_length;
+    cl_queue_properties list[MOST_QUEUE_PROPERTIES];
+};
+
+/* Events may outlive their queue, so an entry is never freed: it is used again with its handle. */
+struct queue {
+    cl_command_queue handle;
+    struct queue *next_in_bucket;
+    struct queue *older;
+    uint32_t number;
+    uint32_t device;
+    bool has_device;
+    bool is_in_order;
+    struct disguise disguise;
+    /* These belong to pending.c. */
+    struct pending *first;
+    struct pending **end;
+    size_t added_since_look;
+    bool is_collected_now;
+    bool needs_another_look;
+};
+
+/* Takes note of a new queue. Call it without the lock. */
+void queue_register(cl_command_queue handle, const struct disguise *disguise);
+
+/* Takes the lock, and gives the queue or NULL. One made behind the layer's back is taken in. */
+struct queue *queue_lock(cl_command_queue handle);
+
+/* These need the lock. */
+struct queue *queue_find(cl_command_queue handle);
+struct queue *queues_newest(void);
+void queues_forget_devices(void);
+
+/* NULL for a user event. Call it without the lock. */
+cl_command_queue queue_of_event(cl_event event);

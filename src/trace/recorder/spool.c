@@ -1,0 +1,197 @@
+#include "trace/recorder/spool.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/os/clock.h"
+#include "base/os/posix/descriptor.h"
+#include "base/string.h"
+
+enum { CALLS_PER_COMMAND = 4, SPARE_CALLS = 1000 };
+
+/* No descriptor stays open: the program may close it, or count on its number. */
+static struct {
+    char folder[PATH_MAX];
+    char path[PATH_MAX];
+    struct spool_head *head;
+    uint64_t limit;
+    uint64_t commands;
+    uint64_t calls;
+    bool has_failed;
+} spool;
+
+static atomic_bool is_full;
+static _Thread_local uint32_t latest_kernel;
+
+/* Past the limit on file sizes, the program would be sent SIGXFSZ. */
+static bool may_grow_to(uint64_t bytes)
+{
+    struct rlimit most;
+    return getrlimit(RLIMIT_FSIZE, &most) != 0 || most.rlim_cur == RLIM_INFINITY ||
+           bytes <= most.rlim_cur;
+}
+
+/* The blocks are allocated first, or a full disk would show as SIGBUS. */
+static int create_file(void)
+{
+    string_format(spool.path, sizeof spool.path, "%s/%020" PRId64 "-%ld" SPOOL_SUFFIX, spool.folder,
+                  clock_now_ns(), (long)getpid());
+    int file = open(spool.path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file < 0)
+        return errno;
+    int cause =
+        may_grow_to(sizeof *spool.head) ? posix_fallocate(file, 0, sizeof *spool.head) : EFBIG;
+    if (!cause) {
+        void *head = mmap(NULL, sizeof *spool.head, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        if (head == MAP_FAILED) { /* NOLINT(performance-no-int-to-ptr) */
+            cause = errno;
+        } else {
+            spool.head = head;
+            spool.head->magic = SPOOL_MAGIC;
+        }
+    }
+    descriptor_close(&file);
+    return cause;
+}
+
+static int empty_buffer(void)
+{
+    struct spool_head *head = spool.head;
+    if (!may_grow_to(sizeof *head + head->made_bytes))
+        return EFBIG;
+    int file = open(spool.path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (file < 0)
+        return errno;
+    int cause = descriptor_write_all(file, head->buffer, head->made_bytes - head->written_bytes)
+                    ? 0
+                    : errno;
+    if (close(file) != 0 && !cause)
+        cause = errno;
+    if (!cause)
+        head->written_bytes = head->made_bytes;
+    atomic_signal_fence(memory_order_seq_cst);
+    return cause;
+}
+
+/* Leaves the program's errno alone, and gives it no new point at which a thread is cancelled. */
+static bool do_unnoticed(int (*file_work)(void))
+{
+    const int programs_errno = errno;
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    const int cause = file_work();
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    errno = programs_errno;
+    if (cause)
+        spool_fail(cause);
+    return !cause;
+}
+
+bool spool_start(void)
+{
+    const char *folder = secure_getenv(SPOOL_FOLDER_VARIABLE);
+    const char *limit = secure_getenv(SPOOL_LIMIT_VARIABLE);
+    TRY(folder && limit);
+    string_format(spool.folder, sizeof spool.folder, "%s", folder);
+    spool.limit = strtoull(limit, NULL, 10);
+    return do_unnoticed(create_file);
+}
+
+bool spool_has_room(void)
+{
+    return !atomic_load_explicit(&is_full, memory_order_relaxed);
+}
+
+void spool_fail(int cause)
+{
+    if (spool.head && !spool.has_failed)
+        spool.head->failure = (uint64_t)cause;
+    spool.has_failed = true;
+    atomic_store(&is_full, true);
+}
+
+static char *make_room(size_t size)
+{
+    if (size > SPOOL_BUFFER_BYTES)
+        spool_fail(EMSGSIZE);
+    if (spool.has_failed || (!spool.head && !do_unnoticed(create_file)) || !spool.head)
+        return NULL;
+    struct spool_head *head = spool.head;
+    if (head->made_bytes - head->written_bytes + size > SPOOL_BUFFER_BYTES &&
+        !do_unnoticed(empty_buffer))
+        return NULL;
+    return head->buffer + (head->made_bytes - head->written_bytes);
+}
+
+/* The count moves last, so a record that a kill cuts short is never seen. */
+static void commit(size_t size)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    spool.head->made_bytes += size;
+}
+
+bool spool_add(enum spool_kind kind, const void *record, size_t size)
+{
+    const uint64_t frame[] = {kind, size};
+    char *place = make_room(sizeof frame + size);
+    TRY(place);
+    memcpy(place, frame, sizeof frame);
+    memcpy(place + sizeof frame, record, size);
+    commit(sizeof frame + size);
+    return true;
+}
+
+bool spool_add_encoded(const struct text *record)
+{
+    char *place = make_room(record->length);
+    TRY(place);
+    memcpy(place, record->bytes, record->length);
+    commit(record->length);
+    return true;
+}
+
+bool spool_add_command(const struct spool_command *command, bool is_kernel, uint32_t *number)
+{
+    if (!spool_has_room() || !spool_add(SPOOL_COMMAND, command, sizeof *command)) {
+        if (spool.head)
+            spool.head->past_limit[command->name]++;
+        latest_kernel = 0;
+        spool.calls = UINT64_MAX; /* Later calls concern commands that are not recorded. */
+        return false;
+    }
+    *number = (uint32_t)spool.commands++;
+    if (is_kernel)
+        latest_kernel = *number + 1;
+    if (spool.commands >= spool.limit)
+        atomic_store(&is_full, true);
+    return true;
+}
+
+void spool_add_call(struct spool_call call)
+{
+    if (spool.calls >= CALLS_PER_COMMAND * spool.limit + SPARE_CALLS)
+        return;
+    spool.calls++;
+    call.after = latest_kernel;
+    (void)spool_add(SPOOL_CALL, &call, sizeof call); /* A failure is in the head. */
+}
+
+void spool_forget(void)
+{
+    if (spool.head)
+        munmap(spool.head, sizeof *spool.head);
+    spool.head = NULL;
+    spool.commands = spool.calls = 0;
+    spool.has_failed = false;
+    latest_kernel = 0;
+    atomic_store(&is_full, false);
+}

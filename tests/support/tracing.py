@@ -1,0 +1,67 @@
+"""What the tests of `cllatency trace` share."""
+import json
+import os
+import subprocess
+import sys
+import unittest
+
+import harness
+
+CLIENTS = harness.BUILD / "tests/programs"
+# Where the loader ignores layers, only the preloaded library is at work.
+ROUTES = {
+    "both": [],
+    "layer": ["env", "-u", "LD_PRELOAD"],
+    "preloading": ["env", "-u", "OPENCL_LAYERS"],
+}
+if os.environ.get("CLLATENCY_TEST_NO_LAYERS"):
+    del ROUTES["layer"]
+
+
+def counts(report, index=0):
+    """The number of commands of each name."""
+    return {result["label"]: result["observed"]["commands"]
+            for result in report["devices"][index]["results"]
+            if result["series"] == "trace.driver_wait"}
+
+
+def notes(report):
+    return " ".join(report["devices"][0]["notes"])
+
+
+@unittest.skipUnless(sys.platform == "linux", "the recorder is for Linux")
+class Case(harness.Case):
+    def setUp(self):
+        super().setUp()
+        self.temporary = self.folder / "temporary"
+        self.temporary.mkdir()
+        self.environment["TMPDIR"] = str(self.temporary)
+        self.done = None
+
+    def client(self, name="traced-program", /, **options):
+        """Its command line. The name of the link gives it virtual time, where that is loaded."""
+        link = self.folder / f"virtual-{name}"
+        if not link.exists():
+            link.symlink_to(CLIENTS / name)
+        # The clients, like most programs, leave their OpenCL objects to the exit.
+        return ["env", "LSAN_OPTIONS=detect_leaks=0", str(link),
+                *(f"{key}={value}" for key, value in options.items())]
+
+    def run_client(self, command, **options):
+        """Runs it untraced."""
+        done = subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True,
+                              encoding="utf-8", timeout=300, check=False, **options)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done
+
+    def trace(self, command, *options, status=0):
+        """The report, which the tool must be able to read. The rest is in self.done."""
+        path = self.folder / "trace.json"
+        path.unlink(missing_ok=True)
+        self.done = self.cllatency("trace", "-o", path, *options, "--", *command, status=status)
+        self.assertEqual(list(self.temporary.glob("cllatency-*")), [])
+        self.cllatency("report", path)
+        return json.loads(path.read_text(encoding="utf-8"))
+
+    def trace_client(self, **options):
+        return self.trace(self.client(**options))

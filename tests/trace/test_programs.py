@@ -1,0 +1,50 @@
+"""Programs written by others, on PoCL, with their launches counted by other means."""
+import re
+import shutil
+
+import harness
+import tracing
+from harness import BUILD, SOURCE, findings, results
+from tracing import ROUTES, counts
+
+
+@harness.slow
+class Programs(tracing.Case):
+    def setUp(self):
+        super().setUp()
+        self.use_real_drivers("pocl")
+        if b"__asan_init" in (BUILD / "src/trace/recorder/libcllatency-layer.so").read_bytes():
+            self.skipTest("a sanitized layer loads only into a sanitized program")
+
+    def traces(self, command):
+        """For each route a report, which has as many launches as PoCL's own log."""
+        for route, prefix in ROUTES.items():
+            report = self.trace([*prefix, "env", "POCL_DEBUG=events", *command])
+            logged = len(re.findall(r"Created event .*ndrange_kernel", self.done.stderr))
+            stamped = results(report)["trace.all-kernels.start_to_end"]["count"]
+            self.assertEqual((counts(report)["all-kernels"], stamped), (logged, logged), route)
+            yield report
+
+    def test_clpeak(self):
+        self.assertTrue(shutil.which("clpeak"), "install clpeak")
+        for report in self.traces(["clpeak", "--kernel-latency"]):
+            # It prints the mean of QUEUED to START, in whole microseconds, but for two launches.
+            samples = results(report)["trace.all-kernels.queued_to_start"]["samples"][0][2:]
+            printed = float(re.search(r"latency : ([\d.]+) us", self.done.stdout)[1])
+            self.assertAlmostEqual(sum(samples) / len(samples) / 1000, printed, delta=1)
+            self.assertIn("sync_dominates", findings(report))
+
+    def test_pyopencl(self):
+        script = SOURCE / "tests/programs/pyopencl_client.py"
+        for report in self.traces(["/usr/bin/python3", "-W", "ignore", script]):
+            self.assertEqual(self.done.stdout, "37 222 0\n")
+            self.assertEqual((counts(report)["tally"], counts(report)["all-kernels"]), (37, 42))
+
+    def test_clblast(self):
+        sources = ["trace/clblast_client.c", "bench/bare/device.c", "bench/bare/support.c"]
+        self.run_client(["cc", "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=120", "-rdynamic",
+                         *(SOURCE / "tests" / name for name in sources),
+                         "-o", "client", "-lclblast", "-lOpenCL", "-ldl"])
+        for report in self.traces(["./client"]):
+            self.assertEqual(self.done.stdout, f"{counts(report)['all-kernels']} 13000\n")
+            self.assertEqual(counts(report)["Xdot"], 12)
