@@ -2,7 +2,6 @@
 
 #include "api/handles.h"
 #include "base/os/file.h"
-#include "base/string.h"
 #include "reporter/formats.h"
 #include "reporter/json/report_file.h"
 #include "store/writing.h"
@@ -37,15 +36,17 @@ static MUST_CHECK bool save(const cll_report *report, const char *path, const ch
                             struct error *error)
 {
     TRY((report && path) || FAIL(error, ERROR_USAGE, "cll_report_save needs a report and a path"));
-    const struct format *format = NULL;
-    TRY(format_choose(format_name || format_of_path(path) ? format_name : "json", path, &format,
-                      error));
+    const struct format *format = format_json;
+    if (format_name || format_of_path(DOCUMENT_REPORTS, path))
+        TRY(format_choose(DOCUMENT_REPORTS, format_name, path, &format, error));
+
     struct arena scratch = {0};
     struct text content = {0};
     struct report copy = report->report;
     const struct rendering rendering = {.arena = &scratch, .out = &content};
-    bool saved = format_render(format, &rendering, &(struct reports){&copy, 1, 1}, error);
-    if (saved && string_equal(format->name, "json"))
+    bool saved =
+        format_render(format, &rendering, (struct document){&(struct reports){&copy, 1, 1}}, error);
+    if (saved && format == format_json)
         saved = file_replace(path, &content, error);
     else if (saved)
         saved = store_export(path, &content, false, error);

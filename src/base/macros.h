@@ -24,6 +24,9 @@
             return false; \
     } while (0)
 
+/* For a failure that nothing can be done about. GCC overlooks a plain cast to void. */
+#define IGNORE_FAILURE(call) ((void)!(call))
+
 #define NS_PER_US 1e3
 #define NS_PER_MS 1e6
 #define NS_PER_S 1e9

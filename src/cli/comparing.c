@@ -4,7 +4,7 @@
 #include "base/os/terminal.h"
 #include "base/string.h"
 #include "cli/output.h"
-#include "reporter/comparison_formats.h"
+#include "reporter/formats.h"
 #include "reporter/wording/comparison.h"
 #include "store/reading.h"
 
@@ -33,18 +33,18 @@ static MUST_CHECK bool parse_threshold(const char *text, double *threshold, stru
 }
 
 static MUST_CHECK bool choose_format(const struct invocation *invocation,
-                                     const struct comparison_format **format)
+                                     const struct format **format)
 {
-    return comparison_format_choose(arguments_value(&invocation->arguments, "format"),
-                                    arguments_value(&invocation->arguments, "output"), format,
-                                    invocation->error);
+    return format_choose(DOCUMENT_COMPARISON, arguments_value(&invocation->arguments, "format"),
+                         arguments_value(&invocation->arguments, "output"), format,
+                         invocation->error);
 }
 
 bool comparing_prepare(struct invocation *invocation, struct compare_options *options)
 {
     const struct arguments *arguments = &invocation->arguments;
     const char *threshold = arguments_value(arguments, "threshold");
-    const struct comparison_format *format = NULL;
+    const struct format *format = NULL;
     *options = (struct compare_options){
         .threshold = DEFAULT_THRESHOLD,
         .selectors = arguments_values(invocation->arena, arguments, "device"),
@@ -106,19 +106,12 @@ static int exit_status(const struct arguments *arguments, const struct compariso
 bool comparing_deliver(struct invocation *invocation, const struct comparison *comparison)
 {
     const char *path = arguments_value(&invocation->arguments, "output");
-    const struct comparison_format *format = NULL;
+    const struct format *format = NULL;
     TRY(choose_format(invocation, &format));
-    struct text content = {0};
-    const struct rendering rendering = {
-        .arena = invocation->arena,
-        .out = &content,
-        .verbose = arguments_value(&invocation->arguments, "verbose") != NULL,
-        .colour = path_is_standard_output(path) && terminal_wants_colour(stdout)};
-    format->render(&rendering, comparison);
+    const struct export_options options = {
+        format, path, arguments_value(&invocation->arguments, "verbose") != NULL};
     const bool written =
-        arena_check(invocation->arena, invocation->error) &&
-        output_export(&(struct export){path, format->name}, &content, invocation->error);
-    text_release(&content);
+        output_export(&options, (struct document){.comparison = comparison}, invocation->error);
     if (written && !path_is_standard_output(path))
         output_tell("%s Saved %s", comparison_headline(invocation->arena, comparison), path);
     invocation->status = exit_status(&invocation->arguments, comparison);

@@ -38,36 +38,34 @@ void output_tell(const char *format, ...)
     text_release(&lines);
 }
 
-bool output_export(const struct export *export, const struct text *content, struct error *error)
+static MUST_CHECK bool write_export(const struct export_options *options,
+                                    const struct text *content, struct error *error)
 {
-    TRY(text_check(content, error));
-    if (!path_is_standard_output(export->path)) {
-        const bool is_report = string_equal(export->format, "json");
-        return store_export(export->path, content, is_report && export->is_anonymized, error);
+    if (!path_is_standard_output(options->path)) {
+        const bool is_anonymized_report = options->is_anonymized && options->format == format_json;
+        return store_export(options->path, content, is_anonymized_report, error);
     }
 
     /* Whoever closed standard output wants no summary. Data that go nowhere are an error. */
-    if (string_equal(export->format, "text") && terminal_is_closed(stdout))
+    if (options->format == format_text && terminal_is_closed(stdout))
         return true;
     return output_print(content, error);
 }
 
-bool output_reports(const struct export *export, const struct reports *reports, bool verbose,
-                    struct error *error)
+bool output_export(const struct export_options *options, struct document document,
+                   struct error *error)
 {
-    const struct format *format = NULL;
-    TRY(format_choose(export->format, NULL, &format, error));
-
     struct arena scratch = {0};
     struct text content = {0};
     const struct rendering rendering = {
         .arena = &scratch,
         .out = &content,
-        .verbose = verbose,
-        .colour = path_is_standard_output(export->path) && terminal_wants_colour(stdout),
+        .verbose = options->verbose,
+        .colour = path_is_standard_output(options->path) && terminal_wants_colour(stdout),
     };
-    const bool written =
-        format_render(format, &rendering, reports, error) && output_export(export, &content, error);
+    const bool written = format_render(options->format, &rendering, document, error) &&
+                         write_export(options, &content, error);
+
     text_release(&content);
     arena_release(&scratch);
     return written;
@@ -79,8 +77,8 @@ bool output_save(struct arena *arena, struct saving saving, struct report *repor
     if (!saving.destination)
         return true;
     if (path_is_standard_output(saving.destination))
-        return output_reports(&(struct export){.format = "json"}, &(struct reports){report, 1, 1},
-                              false, error);
+        return output_export(&(struct export_options){format_json},
+                             (struct document){&(struct reports){report, 1, 1}}, error);
     if (saving.is_interrupted && !report_has_figures(report)) {
         output_tell("nothing was measured, so nothing was saved");
         return true;

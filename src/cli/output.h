@@ -9,19 +9,16 @@ MUST_CHECK bool output_print(const struct text *content, struct error *error);
 /* A message on standard error, after the program's name. */
 void output_tell(const char *format, ...) PRINTF_LIKE(1, 2);
 
-struct export
-{
+struct export_options {
+    const struct format *format;
     const char *path; /* NULL and "-" are standard output. */
-    const char *format;
+    bool verbose;
     bool is_anonymized;
 };
 
-MUST_CHECK bool output_export(const struct export *export, const struct text *content,
+/* Renders the document and writes it, on a terminal in colour. */
+MUST_CHECK bool output_export(const struct export_options *options, struct document document,
                               struct error *error);
-
-/* Renders reports and exports them, on a terminal in colour. */
-MUST_CHECK bool output_reports(const struct export *export, const struct reports *reports,
-                               bool verbose, struct error *error);
 
 /* Saves a report that has just been measured, if it has a destination, and says where. */
 MUST_CHECK bool output_save(struct arena *arena, struct saving saving, struct report *report,

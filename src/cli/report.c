@@ -41,10 +41,11 @@ static MUST_CHECK bool report(struct invocation *invocation)
     const struct format *format = NULL;
     TRY(arguments->operands.count > 0 ||
         FAIL(error, ERROR_USAGE, "name a saved report, or - for standard input"));
-    TRY(format_choose(arguments_value(arguments, "format"), path, &format, error));
+    TRY(format_choose(DOCUMENT_REPORTS, arguments_value(arguments, "format"), path, &format,
+                      error));
     invocation->claims.inputs = arguments->operands;
     /* Whether JSON may replace a report depends on what it turns out to be. */
-    if (string_equal(format->name, "json"))
+    if (format == format_json)
         TRY(claim_file(&invocation->claims, path, error));
     else
         TRY(claim_export(&invocation->claims, path, error));
@@ -54,9 +55,10 @@ static MUST_CHECK bool report(struct invocation *invocation)
         struct report *loaded = LIST_ADD(invocation->arena, &reports);
         TRY((loaded || FAIL_MEMORY(error)) && load(invocation, *file, format, loaded));
     }
-    const struct export export = {path, format->name,
-                                  arguments_value(arguments, "anonymize") != NULL};
-    return output_reports(&export, &reports, arguments_value(arguments, "verbose") != NULL, error);
+    const struct export_options options = {format, path,
+                                           arguments_value(arguments, "verbose") != NULL,
+                                           arguments_value(arguments, "anonymize") != NULL};
+    return output_export(&options, (struct document){&reports}, error);
 }
 
 const struct command report_command = {

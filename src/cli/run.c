@@ -22,8 +22,8 @@ static MUST_CHECK bool deliver(struct invocation *invocation, struct report *rep
     const bool is_wanted =
         !string_equal(destination, "-") && (!interrupted || report_has_figures(report));
     if (is_wanted)
-        TRY(output_reports(&(struct export){.format = "text"}, &(struct reports){report, 1, 1},
-                           verbose, error));
+        TRY(output_export(&(struct export_options){format_text, .verbose = verbose},
+                          (struct document){&(struct reports){report, 1, 1}}, error));
     return saved;
 }
 

@@ -50,15 +50,14 @@ static const char *label_of(struct invocation *invocation)
 static MUST_CHECK bool print_summary(struct invocation *invocation, struct report *report,
                                      struct error *error)
 {
-    const struct format *format = NULL;
     struct text summary = {0};
     const struct rendering rendering = {
         .arena = invocation->arena,
         .out = &summary,
         .verbose = arguments_value(&invocation->arguments, "verbose") != NULL,
         .colour = terminal_wants_colour(stderr)};
-    const bool rendered = format_choose("text", NULL, &format, error) &&
-                          format_render(format, &rendering, &(struct reports){report, 1, 1}, error);
+    const bool rendered = format_render(format_text, &rendering,
+                                        (struct document){&(struct reports){report, 1, 1}}, error);
     if (rendered) /* Were this to fail, there would be nowhere to say so. */
         (void)fputs(text_string(&summary), stderr);
     text_release(&summary);

@@ -30,7 +30,7 @@ static MUST_CHECK bool conclude(struct bench *bench, bool succeeded)
         return true;
     error_prefix(bench->error, "%s", bench->step);
     struct error after_the_first;
-    bench_close(bench, &after_the_first);
+    IGNORE_FAILURE(bench_close(bench, &after_the_first));
     return false;
 }
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "reporter/exports.h"
 #include "reporter/json/write.h"
 
 static void render_json(const struct rendering *rendering, const struct reports *reports)
@@ -11,48 +10,66 @@ static void render_json(const struct rendering *rendering, const struct reports 
     json_write(rendering->out, &report_shape, &reports->items[0]);
 }
 
+static void render_comparison_json(const struct rendering *rendering,
+                                   const struct comparison *comparison)
+{
+    json_write(rendering->out, &comparison_shape, comparison);
+}
+
 static const struct format formats[] = {
-    {"text", ".txt", false, render_text},
-    {"json", ".json", true, render_json},
-    {"markdown", ".md", false, render_markdown},
-    {"html", ".html,.htm", false, render_html},
-    {"csv", ".csv", false, render_csv},
-    {"samples-csv", NULL, false, render_samples_csv, RAW_SAMPLES},
-    {"events-csv", NULL, false, render_events_csv, RAW_EVENTS},
-    {"trace", ".trace", false, render_chrome_trace, RAW_EVENTS},
-    {"gbench", NULL, true, render_gbench},
+    {"text", ".txt", render_text, render_comparison_text},
+    {"json", ".json", render_json, render_comparison_json, .takes_one_report = true},
+    {"markdown", ".md", render_markdown, render_comparison_markdown},
+    {"junit", ".xml", NULL, render_comparison_junit},
+    {"html", ".html,.htm", render_html, render_comparison_html},
+    {"csv", ".csv", render_csv},
+    {"samples-csv", NULL, render_samples_csv, .is_made_of = RAW_SAMPLES},
+    {"events-csv", NULL, render_events_csv, .is_made_of = RAW_EVENTS},
+    {"trace", ".trace", render_chrome_trace, .is_made_of = RAW_EVENTS},
+    {"gbench", NULL, render_gbench, .takes_one_report = true},
 };
 
-const struct format *format_of_path(const char *path)
+const struct format *const format_text = &formats[0];
+const struct format *const format_json = &formats[1];
+
+static bool can_hold(const struct format *format, enum document_kind kind)
 {
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; extension && i < COUNT_OF(formats); i++) {
-        char known[16];
-        for (const char *rest = formats[i].extensions;
-             string_next_item(&rest, ',', known, sizeof known);)
-            if (string_equal_any_case(extension, known))
-                return &formats[i];
+    return kind == DOCUMENT_REPORTS ? format->render_reports != NULL
+                                    : format->render_comparison != NULL;
+}
+
+const struct format *format_of_path(enum document_kind kind, const char *path)
+{
+    for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
+        char extension[16];
+        const char *rest = format->extensions;
+        while (path && string_next_item(&rest, ',', extension, sizeof extension))
+            if (can_hold(format, kind) && string_ends_with_any_case(path, extension))
+                return format;
     }
     return NULL;
 }
 
-bool format_choose(const char *name, const char *path, const struct format **format,
-                   struct error *error)
+bool format_choose(enum document_kind kind, const char *name, const char *path,
+                   const struct format **format, struct error *error)
 {
     if (!name) {
-        *format = format_of_path(path) ? format_of_path(path) : &formats[0];
+        const struct format *promised = format_of_path(kind, path);
+        *format = promised ? promised : format_text;
         return true;
     }
-    for (*format = formats; *format < formats + COUNT_OF(formats); ++*format)
+
+    char names[256] = "";
+    for (*format = formats; *format < formats + COUNT_OF(formats); ++*format) {
+        if (!can_hold(*format, kind))
+            continue;
         if (string_equal_any_case(name, (*format)->name))
             return true;
-    struct text names = {0};
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        text_format(&names, "%s%s", i > 0 ? ", " : "", formats[i].name);
-    error_set(error, ERROR_USAGE, "there is no format '%s'; choose from %s", name,
-              text_string(&names));
-    text_release(&names);
-    return false;
+        const size_t used = strlen(names);
+        string_format(names + used, sizeof names - used, "%s%s", used ? ", " : "", (*format)->name);
+    }
+    return FAIL(error, ERROR_USAGE, "%s no format '%s'; choose from %s",
+                kind == DOCUMENT_REPORTS ? "there is" : "a comparison has", name, names);
 }
 
 const char *format_misses(const struct format *format, const struct report *report)
@@ -69,11 +86,16 @@ const char *format_misses(const struct format *format, const struct report *repo
 }
 
 bool format_render(const struct format *format, const struct rendering *rendering,
-                   const struct reports *reports, struct error *error)
+                   struct document document, struct error *error)
 {
-    if (format->takes_one_report && reports->count != 1)
+    if (document.comparison)
+        format->render_comparison(rendering, document.comparison);
+    else if (!format->takes_one_report || document.reports->count == 1)
+        format->render_reports(rendering, document.reports);
+    else
         return FAIL(error, ERROR_USAGE, "the format %s holds one report, and %zu were given",
-                    format->name, reports->count);
-    format->render(rendering, reports);
-    return arena_check(rendering->arena, error) && text_check(rendering->out, error);
+                    format->name, document.reports->count);
+
+    TRY(arena_check(rendering->arena, error));
+    return text_check(rendering->out, error);
 }

@@ -1,7 +1,8 @@
-/* The formats in which reports can be written. */
+/* The formats in which reports and comparisons can be written. */
 #pragma once
 
 #include "base/text.h"
+#include "model/comparison.h"
 #include "model/report.h"
 
 LIST_TYPE(reports, struct report);
@@ -14,27 +15,45 @@ struct rendering {
     bool colour;
 };
 
+typedef void report_renderer(const struct rendering *rendering, const struct reports *reports);
+typedef void comparison_renderer(const struct rendering *rendering,
+                                 const struct comparison *comparison);
+
+enum document_kind { DOCUMENT_REPORTS, DOCUMENT_COMPARISON };
 enum raw_data { NO_RAW_DATA, RAW_SAMPLES, RAW_EVENTS };
+
+/* One of the two. */
+struct document {
+    const struct reports *reports;
+    const struct comparison *comparison;
+};
 
 struct format {
     const char *name;
     const char *extensions; /* With commas between; NULL if no file name picks this format. */
+    report_renderer *render_reports;        /* NULL where it cannot hold them. */
+    comparison_renderer *render_comparison; /* Likewise. */
     bool takes_one_report;
-    void (*render)(const struct rendering *rendering, const struct reports *reports);
     enum raw_data is_made_of;
 };
 
+extern const struct format *const format_text;
+extern const struct format *const format_json;
+
 /* By `name` if there is one, else by the extension of `path`, else text. Either may be NULL. */
-MUST_CHECK bool format_choose(const char *name, const char *path, const struct format **format,
-                              struct error *error);
+MUST_CHECK bool format_choose(enum document_kind kind, const char *name, const char *path,
+                              const struct format **format, struct error *error);
 
 /* The format that a file name promises, or NULL. */
-const struct format *format_of_path(const char *path);
+const struct format *format_of_path(enum document_kind kind, const char *path);
 
 /* "samples" or "events" if the format is made of those and the report holds none; else NULL. */
 const char *format_misses(const struct format *format, const struct report *report);
 
 MUST_CHECK bool format_render(const struct format *format, const struct rendering *rendering,
-                              const struct reports *reports, struct error *error);
+                              struct document document, struct error *error);
 
-void render_text(const struct rendering *rendering, const struct reports *reports);
+report_renderer render_text, render_markdown, render_html, render_csv, render_samples_csv,
+    render_events_csv, render_chrome_trace, render_gbench;
+comparison_renderer render_comparison_text, render_comparison_markdown, render_comparison_html,
+    render_comparison_junit;

@@ -5,7 +5,6 @@ reporter_lib = static_library(
   files(
     'anonymize/anonymize.c',
     'anonymize/pseudonym.c',
-    'comparison_formats.c',
     'export/chrome_trace.c',
     'export/comparison_markdown.c',
     'export/csv.c',

@@ -56,9 +56,9 @@ bool claim_destination(struct claims *claims, const char *destination, struct er
         return file_check_writable(path_join(claims->arena, destination, ".report.json"), error);
     }
 
-    const struct format *promised = format_of_path(destination);
+    const struct format *promised = format_of_path(DOCUMENT_REPORTS, destination);
     TRY(claim_file(claims, destination, error));
-    if (promised && !string_equal(promised->name, "json"))
+    if (promised && promised != format_json)
         return FAIL(error, ERROR_USAGE,
                     "%s: a report is saved as JSON. Save report.json, then use: cllatency report "
                     "report.json -o %s",

@@ -52,11 +52,13 @@ class Manual(harness.Case):
         self.assertEqual(self.offered("report", "base"), [])
         self.assertEqual(self.offered("trace", "--", "program", "--"), [])
 
-    def test_both_know_every_format(self):
+    def test_help_completion_and_the_man_page_have_the_formats_of_the_table(self):
         page = (PACKAGING / "cllatency.1.in").read_text().replace("\\-", "-")
         for command in ("report", "compare"):
             listed = re.search(r"--format FORMAT +([^(\n]*)", self.cllatency(command, "-h").stdout)
             formats = set(re.findall(r"[\w-]+", listed[1])) - {"or"}
+            refusal = self.cllatency(command, "-f", "none", "a", "b", status=2).stderr
+            self.assertEqual(set(refusal.split("choose from ")[1].strip().split(", ")), formats)
             self.assertEqual(set(self.offered(command, "-f", "")), formats)
             section = page.split(f".SS {command}\n")[1].split(".SS ")[0]
             self.assertLessEqual(formats, set(re.findall(r"(?m)^\.BR? (\S+)", section)))

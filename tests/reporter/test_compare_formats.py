@@ -80,7 +80,7 @@ class Formats(Case):
 
     def test_the_extension_chooses_the_format(self):
         for name, start in (("out.txt", "UNCHANGED"), ("out.md", "# UNCHANGED"),
-                            ("out.json", "{"), ("out.XML", "<?xml")):
+                            ("out.json", "{"), ("out.XML", "<?xml"), ("out.htm", "<!DOCTYPE")):
             done = self.run_compare(self.report(), self.report(), "-o", name, status=0)
             self.assertEqual(done.stdout, "")
             self.assertIn("UNCHANGED", done.stderr)

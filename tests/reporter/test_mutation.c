@@ -81,9 +81,10 @@ static struct text render(struct arena *arena, const char *name, struct report *
     const struct format *format = NULL;
     struct error error;
     struct text out = {0};
-    require(format_choose(name, NULL, &format, &error));
+    require(format_choose(DOCUMENT_REPORTS, name, NULL, &format, &error));
     const struct rendering rendering = {.arena = arena, .out = &out, .verbose = verbose};
-    if (!format_render(format, &rendering, &(struct reports){report, 1, 1}, &error))
+    if (!format_render(format, &rendering, (struct document){&(struct reports){report, 1, 1}},
+                       &error))
         fail_msg("%s: %s", name, error.message);
     return out;
 }

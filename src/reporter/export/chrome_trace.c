@@ -7,7 +7,7 @@
 #include "analysis/audit.h"
 #include "analysis/event_rows.h"
 #include "base/string.h"
-#include "reporter/exports.h"
+#include "reporter/formats.h"
 #include "reporter/json/write.h"
 #include "reporter/wording/report.h"
 

@@ -1,4 +1,4 @@
-#include "reporter/comparison_formats.h"
+#include "reporter/formats.h"
 #include "reporter/wording/comparison.h"
 #include "reporter/wording/escape.h"
 #include "reporter/wording/report.h"

@@ -3,7 +3,7 @@
 
 #include "analysis/event_rows.h"
 #include "base/number.h"
-#include "reporter/exports.h"
+#include "reporter/formats.h"
 #include "reporter/wording/escape.h"
 
 #define KEY_COLUMNS "report,device_id,simulated"

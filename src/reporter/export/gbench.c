@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/string.h"
-#include "reporter/exports.h"
+#include "reporter/formats.h"
 #include "reporter/json/write.h"
 #include "reporter/wording/report.h"
 

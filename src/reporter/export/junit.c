@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "reporter/comparison_formats.h"
+#include "reporter/formats.h"
 #include "reporter/wording/comparison.h"
 #include "reporter/wording/escape.h"
 

@@ -1,6 +1,6 @@
 /* For a bug report: the set-up, the findings and the primary results, with the rest folded. */
 #include "base/string.h"
-#include "reporter/exports.h"
+#include "reporter/formats.h"
 #include "reporter/wording/escape.h"
 #include "reporter/wording/facts.h"
 #include "reporter/wording/report.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "reporter/comparison_formats.h"
+#include "reporter/formats.h"
 #include "reporter/html/change_rows.h"
 #include "reporter/wording/comparison.h"
 #include "reporter/wording/report.h"

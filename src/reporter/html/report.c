@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "reporter/exports.h"
+#include "reporter/formats.h"
 #include "reporter/html/experiment.h"
 #include "reporter/html/history.h"
 #include "reporter/html/result_rows.h"

@@ -1,7 +1,7 @@
 #include "reporter/wording/comparison.h"
 #include "base/string.h"
 #include "base/utf8.h"
-#include "reporter/comparison_formats.h"
+#include "reporter/formats.h"
 #include "reporter/text/layout.h"
 #include "reporter/wording/report.h"
 
