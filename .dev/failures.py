@@ -7,9 +7,9 @@ from typing import Iterator
 
 NOT_CODE = re.compile(r"""/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'""", re.S)
 MARKED = re.compile(r"\bMUST_CHECK\s+bool\s+(?:\(\*(?:const )?)?(\w+)")
-DEFINITION = re.compile(r"^(?:\w+\s)*bool\s+(\w+)\([^{};]*\)\n\{$(.*?)^\}", re.M | re.S)
+DEFINITION = re.compile(r"^(?:\w+\s+)*bool\s+(\w+)\([^{};]*\)\n\{$(.*?)^\}", re.M | re.S)
 TRY = re.compile(r"(?<!define )\bTRY\(([^;]*)\);")
-CALL = re.compile(r"(?:[\w.\[\]]|->)*?(\w+)\(\)")
+CALL = re.compile(r"(?:\w+(?:\[.*\])?(?:\.|->))*(\w+)\(\)")
 
 
 def code_of(path: Path) -> str:

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stddef.h>
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #if defined(__MINGW32__) && !defined(__clang__)
@@ -30,3 +32,8 @@
 #define NS_PER_US 1e3
 #define NS_PER_MS 1e6
 #define NS_PER_S 1e9
+
+static inline size_t at_most(size_t value, size_t most)
+{
+    return value < most ? value : most;
+}

@@ -26,72 +26,78 @@ const struct option plan_options[] = {
     {0},
 };
 
-static MUST_CHECK bool set_assignment(struct invocation *invocation, struct plan *plan,
-                                      const char *assignment)
+static MUST_CHECK bool set_assignment(struct arena *arena, struct plan *plan,
+                                      const char *assignment, struct error *error)
 {
     const char *equals = strchr(assignment, '=');
     if (!equals)
-        return FAIL(invocation->error, ERROR_USAGE,
+        return FAIL(error, ERROR_USAGE,
                     "--set %s: write EXPERIMENT.PARAMETER=VALUE; cllatency run --help lists them",
                     assignment);
-    const char *key =
-        arena_format(invocation->arena, "%.*s", (int)(equals - assignment), assignment);
-    return plan_set(invocation->arena, plan, key, equals + 1, invocation->error);
+
+    const char *key = arena_format(arena, "%.*s", (int)(equals - assignment), assignment);
+    return plan_set(arena, plan, key, equals + 1, error);
 }
 
 bool plan_options_read(struct invocation *invocation, struct plan *plan)
 {
-    static const char *const plain_keys[] = {"processes", "samples", "timeout", "budget"};
     struct arena *arena = invocation->arena;
+    struct error *error = invocation->error;
     const struct arguments *arguments = &invocation->arguments;
-    TRY(plan_init(arena, plan, invocation->error));
+    TRY(plan_init(arena, plan, error));
+
     plan->selectors = arguments_values(arena, arguments, "device");
     plan->raw = !arguments_value(arguments, "no-raw");
     plan->pin = arguments_value(arguments, "pin");
-    TRY(!plan->pin || machine_check_pin(plan->pin, invocation->error));
+    if (plan->pin)
+        TRY(machine_check_pin(plan->pin, error));
     if (arguments_value(arguments, "quick"))
         plan->processes = QUICK_PROCESSES;
+
     const struct strings experiments = arguments_values(arena, arguments, "experiments");
-    TRY(experiments.count == 0 ||
-        plan_set(arena, plan, "experiments", strings_join(arena, &experiments, ","),
-                 invocation->error));
+    if (experiments.count > 0)
+        TRY(plan_set(arena, plan, "experiments", strings_join(arena, &experiments, ","), error));
+
+    static const char *const plain_keys[] = {"processes", "samples", "timeout", "budget"};
     for (size_t i = 0; i < COUNT_OF(plain_keys); i++) {
         const char *value = arguments_value(arguments, plain_keys[i]);
-        TRY(!value || plan_set(arena, plan, plain_keys[i], value, invocation->error));
+        if (value)
+            TRY(plan_set(arena, plan, plain_keys[i], value, error));
     }
+
     const struct strings assignments = arguments_values(arena, arguments, "set");
     FOR_EACH (const char *, assignment, &assignments)
-        TRY(set_assignment(invocation, plan, *assignment));
-    return plan_finish(arena, plan, invocation->error);
+        TRY(set_assignment(arena, plan, *assignment, error));
+    return plan_finish(arena, plan, error);
 }
 
 static void describe_parameter(struct text *help, const struct parameter *parameter)
 {
     enum { HELP_COLUMN = 44 };
-    const size_t begin = help->length;
-    text_format(help, "    %s=%s", parameter->key, parameter->default_text);
-    const size_t width = help->length - begin;
-    text_add(help, width < HELP_COLUMN ? "" : "\n");
-    text_format(help, "%*s%s\n", (int)(width < HELP_COLUMN ? HELP_COLUMN - width : HELP_COLUMN), "",
-                parameter->help);
-    if (parameter->type == TYPE_CHOICE)
-        text_format(help, "%*sone of %s\n",
-                    strlen(parameter->choices) < HELP_COLUMN ? HELP_COLUMN : 6, "",
-                    parameter->choices);
+    char form[256];
+    string_format(form, sizeof form, "    %s=%s", parameter->key, parameter->default_text);
+    if (strlen(form) < HELP_COLUMN)
+        text_format(help, "%-*s%s\n", HELP_COLUMN, form, parameter->help);
+    else
+        text_format(help, "%s\n%*s%s\n", form, HELP_COLUMN, "", parameter->help);
+
+    if (parameter->type == TYPE_CHOICE) {
+        const int indent = strlen(parameter->choices) < HELP_COLUMN ? HELP_COLUMN : 6;
+        text_format(help, "%*sone of %s\n", indent, "", parameter->choices);
+    }
 }
 
 void plan_options_add_help(struct text *help)
 {
     text_add(help, "\nExperiments, and their parameters with the defaults:\n");
-    for (size_t i = 0; i < catalog_parameter_count; i++) {
-        const struct parameter *parameter = &catalog_parameters[i];
-        char group[32];
-        string_format(group, sizeof group, "%.*s", (int)strcspn(parameter->key, "."),
-                      parameter->key);
-        const struct catalog_entry *experiment = catalog_find(group);
-        if (i == 0 || !parameter_name_in(&catalog_parameters[i - 1], group))
-            text_format(help, "  %s: %s\n", group,
-                        experiment ? experiment->question : "for all that use this kernel");
-        describe_parameter(help, parameter);
+    FOR_EACH_PARAMETER (parameter) {
+        const struct experiment_spec *owner = catalog_owner(parameter);
+        if (!owner)
+            text_add(help, "  delay: for all that use this kernel\n");
+        else if (parameter == owner->parameters)
+            text_format(help, "  %s: %s\n", owner->name, owner->question);
+
+        if (parameter->use != USE_DERIVED)
+            describe_parameter(help, parameter);
     }
 }

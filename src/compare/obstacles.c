@@ -41,10 +41,10 @@ static bool was_asked_for(const struct pair *pair, const char *experiment)
 {
     const struct source *base = pair->base->latest->source;
     const struct source *new = pair->new->latest->source;
-    for (size_t i = 0; i < catalog_parameter_count; i++) {
-        const struct parameter *parameter = &catalog_parameters[i];
+    FOR_EACH_PARAMETER (parameter) {
         const bool names_results = parameter->use == USE_SELECTS || parameter->use == USE_DEFINES;
-        if (names_results && parameter_name_in(parameter, experiment))
+        if (names_results && catalog_owner(parameter) &&
+            catalog_owner(parameter) == catalog_find(experiment))
             TRY(string_equal(properties_text(&base->parameters, parameter->key),
                              properties_text(&new->parameters, parameter->key)));
     }

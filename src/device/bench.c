@@ -23,6 +23,7 @@ bool bench_step(struct bench *bench, const char *format, ...)
     va_start(arguments, format);
     string_vformat(detail, sizeof detail, format, arguments);
     va_end(arguments);
+
     string_format(bench->step, sizeof bench->step, "%s: %s", bench->task, detail);
     return bench_repeat_step(bench);
 }
@@ -31,16 +32,17 @@ static MUST_CHECK bool check_created(struct bench *bench, const void *handle, co
                                      cl_int status)
 {
     TRY(opencl_check(bench->error, call, status));
-    return handle || FAIL(bench->error, ERROR_DRIVER, "%s returned nothing", call);
+    if (!handle)
+        return FAIL(bench->error, ERROR_DRIVER, "%s returned nothing", call);
+    return true;
 }
 
 bool bench_connect(struct bench *bench)
 {
-    if (bench->context)
-        return true;
     cl_platform_id platform = NULL;
     TRY(CL_CALL(bench->error, clGetDeviceInfo, bench->device, CL_DEVICE_PLATFORM,
                 sizeof(cl_platform_id), &platform, NULL));
+
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
     cl_int status = CL_SUCCESS;
@@ -62,9 +64,12 @@ static MUST_CHECK bool release_object(struct object object, struct error *error)
 bool bench_adopt(struct bench *bench, struct object object, const char *call, cl_int status)
 {
     TRY(check_created(bench, object.handle, call, status));
-    if (!LIST_RESERVE(bench->arena, &bench->objects, 1))
-        return release_object(object, bench->error) && FAIL_MEMORY(bench->error);
-    bench->objects.items[bench->objects.count++] = object;
+    if (!LIST_RESERVE(bench->arena, &bench->objects, 1)) {
+        TRY(release_object(object, bench->error));
+        return FAIL_MEMORY(bench->error);
+    }
+
+    LIST_PUSH(bench->arena, &bench->objects, object);
     return true;
 }
 
@@ -77,6 +82,7 @@ static MUST_CHECK bool create_priority_queue(struct bench *bench, cl_command_que
     const creator create = (creator)library_opencl_function(call);
     if (!create || string_starts_with(bench->job->device.identity.opencl_version, "OpenCL 1."))
         return FAIL(bench->error, ERROR_UNSUPPORTED, "queue priorities need OpenCL 2.0");
+
     const cl_ulong properties[] = {CL_QUEUE_PROPERTIES, flags, QUEUE_PRIORITY_KEY, priority, 0};
     cl_int status = CL_SUCCESS;
     *queue = create(bench->context, bench->device, properties, &status);
@@ -90,6 +96,7 @@ bool bench_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *
         (kind.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
     if (kind.priority != PRIORITY_DEFAULT)
         return create_priority_queue(bench, flags, kind.priority, queue);
+
     cl_int status = CL_SUCCESS;
     *queue = clCreateCommandQueue(bench->context, bench->device, flags, &status);
     return bench_adopt(bench, (struct object){OBJECT_QUEUE, *queue}, "clCreateCommandQueue",
@@ -102,6 +109,7 @@ bool bench_buffer(struct bench *bench, size_t bytes, void *content, cl_mem *buff
     if (bytes > most)
         return FAIL(bench->error, ERROR_UNSUPPORTED,
                     "a buffer of %zu bytes is more than the device's limit of %zu", bytes, most);
+
     cl_int status = CL_SUCCESS;
     *buffer =
         clCreateBuffer(bench->context, CL_MEM_READ_WRITE | (content ? CL_MEM_COPY_HOST_PTR : 0),
@@ -123,10 +131,12 @@ bool bench_tidy(struct bench *bench, struct error *error)
 {
     struct error later;
     bool clean = true;
+
     /* After a failure a transfer may still be using host memory that is about to be freed. */
     FOR_EACH (const struct object, object, &bench->objects)
         if (object->kind == OBJECT_QUEUE)
             clean &= CL_CALL(clean ? error : &later, clFinish, object->handle);
+
     clean &= commands_release(bench, clean ? error : &later);
     return bench_release_since(bench, 0, clean ? error : &later) && clean;
 }
@@ -141,6 +151,7 @@ bool bench_close(struct bench *bench, struct error *error)
     if (bench->context)
         clean &= CL_CALL(clean ? error : &later, clReleaseContext, bench->context);
     bench->context = NULL;
+
     gate_destroy(bench->callback_gate);
     bench->callback_gate = NULL;
     return clean;

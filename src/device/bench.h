@@ -45,6 +45,7 @@ struct bench {
     size_t command_count;
     struct gate *callback_gate;
     const char *task;
+    struct recording recording; /* Of the experiment under way. */
     char step[160];
     int64_t next_pulse_ns;
 };
@@ -56,10 +57,12 @@ MUST_CHECK bool bench_repeat_step(struct bench *bench);
 /* Call between samples with a recent host time: it gives a sign of life when one is due. */
 static inline MUST_CHECK bool bench_pulse(struct bench *bench, int64_t now_ns)
 {
-    return now_ns < bench->next_pulse_ns || bench_repeat_step(bench);
+    if (now_ns < bench->next_pulse_ns)
+        return true;
+    return bench_repeat_step(bench);
 }
 
-/* Creates the context unless there is one. */
+/* Creates the context. */
 MUST_CHECK bool bench_connect(struct bench *bench);
 
 enum queue_priority { PRIORITY_DEFAULT = 0, PRIORITY_HIGH = 1, PRIORITY_LOW = 4 };
@@ -69,6 +72,9 @@ struct queue_kind {
     bool out_of_order;
     enum queue_priority priority;
 };
+
+#define PLAIN_QUEUE ((struct queue_kind){.profiling = false})
+#define PROFILING_QUEUE ((struct queue_kind){.profiling = true})
 
 MUST_CHECK bool bench_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *queue);
 
@@ -95,4 +101,10 @@ static inline MUST_CHECK bool queue_finish(struct bench *bench, cl_command_queue
 static inline MUST_CHECK bool queue_flush(struct bench *bench, cl_command_queue queue)
 {
     return CL_CALL(bench->error, clFlush, queue);
+}
+
+static inline MUST_CHECK bool event_status(struct bench *bench, cl_event event, cl_int *status)
+{
+    return CL_CALL(bench->error, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS,
+                   sizeof *status, status, NULL);
 }

@@ -14,6 +14,15 @@ static inline struct command *command_next(struct bench *bench)
     return &bench->commands[bench->command_count++];
 }
 
+/* The place for the next command's event, or NULL if none is wanted. */
+static inline cl_event *event_if(struct bench *bench, bool is_wanted)
+{
+    return is_wanted ? &command_next(bench)->event : NULL;
+}
+
+/* Call it right after the wait for the last `count` commands. */
+MUST_CHECK bool commands_mark_done(struct bench *bench, size_t count);
+
 static inline bool commands_are_due(const struct bench *bench)
 {
     return bench->command_count >= COMMAND_BATCH;
@@ -22,6 +31,7 @@ static inline bool commands_are_due(const struct bench *bench)
 /* Fills in the four stamps of a complete event. A refusal is recorded, not an error. */
 void stamps_read(cl_event event, struct command_row *row);
 
-/* Adds the commands from `first` on to the table, with their stamps, and releases all. */
+/* Adds the commands from `first` on to the table, if there is one, with their stamps, and releases
+ * all. */
 MUST_CHECK bool commands_collect(struct bench *bench, size_t first, struct command_table *table);
 MUST_CHECK bool commands_release(struct bench *bench, struct error *error);

@@ -9,22 +9,17 @@ bool copy_build(struct bench *bench, uint64_t nonce, struct copy *copy)
 {
     if (nonce == 0)
         return kernel_create(bench, "copy", COPY_SOURCE, "", &copy->kernel);
+
     /* A new name reaches every cache; a comment would be gone after preprocessing. */
     const char *name = arena_format(bench->arena, "copy_%016" PRIx64, nonce);
     const char *source = arena_format(bench->arena, "#define copy %s\n%s", name, COPY_SOURCE);
-    return arena_check(bench->arena, bench->error) &&
-           kernel_create(bench, name, source, "", &copy->kernel);
+    TRY(arena_check(bench->arena, bench->error));
+    return kernel_create(bench, name, source, "", &copy->kernel);
 }
 
 static size_t byte_count(const struct copy *copy)
 {
     return copy->kernel.items * sizeof(cl_uint);
-}
-
-static void change_expected(struct copy *copy)
-{
-    for (size_t i = 0; i < copy->kernel.items; i++)
-        copy->expected[i] += (cl_uint)(2 * i + 1);
 }
 
 bool copy_attach_buffers(struct bench *bench, cl_command_queue queue, struct copy *copy,
@@ -35,11 +30,14 @@ bool copy_attach_buffers(struct bench *bench, cl_command_queue queue, struct cop
     copy->received = arena_alloc(bench->arena, items, sizeof(cl_uint));
     if (!copy->expected || !copy->received)
         return FAIL_MEMORY(bench->error);
+
     TRY(bench_buffer(bench, byte_count(copy), NULL, &copy->source));
     TRY(bench_buffer(bench, byte_count(copy), NULL, &copy->destination));
     TRY(CL_CALL(bench->error, clEnqueueWriteBuffer, queue, copy->destination, CL_TRUE, 0,
                 byte_count(copy), copy->received, 0, NULL, NULL));
-    TRY(copy_change_source(bench, queue, copy) && queue_finish(bench, queue));
+    TRY(copy_change_source(bench, queue, copy));
+    TRY(queue_finish(bench, queue));
+
     TRY(CL_CALL(bench->error, clSetKernelArg, copy->kernel.handle, 0, sizeof(cl_mem),
                 &copy->source));
     return CL_CALL(bench->error, clSetKernelArg, copy->kernel.handle, 1, sizeof(cl_mem),
@@ -48,7 +46,8 @@ bool copy_attach_buffers(struct bench *bench, cl_command_queue queue, struct cop
 
 bool copy_change_source(struct bench *bench, cl_command_queue queue, struct copy *copy)
 {
-    change_expected(copy);
+    for (size_t i = 0; i < copy->kernel.items; i++)
+        copy->expected[i] += (cl_uint)(2 * i + 1);
     return CL_CALL(bench->error, clEnqueueWriteBuffer, queue, copy->source, CL_TRUE, 0,
                    byte_count(copy), copy->expected, 0, NULL, NULL);
 }
@@ -59,6 +58,7 @@ bool copy_verify(struct bench *bench, cl_command_queue queue, const struct copy 
                 byte_count(copy), copy->received, 0, NULL, NULL));
     if (memcmp(copy->expected, copy->received, byte_count(copy)) == 0)
         return true;
+
     size_t item = 0;
     while (copy->expected[item] == copy->received[item])
         item++;

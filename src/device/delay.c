@@ -12,6 +12,7 @@ static const char *build_option(struct bench *bench, const char *clock)
     for (char *letter = option; *letter; letter++)
         if (*letter >= 'a' && *letter <= 'z')
             *letter = (char)(*letter - 'a' + 'A');
+
     /* The extension's functions exist only from OpenCL C 3.0 on. */
     return arena_format(bench->arena, "%s%s", option,
                         string_equal(clock, "khr_kernel_clock") ? " -cl-std=CL3.0" : "");
@@ -21,12 +22,15 @@ bool delay_create_with(struct bench *bench, const char *clock, struct delay *del
 {
     TRY(bench_step(bench, "building the delay kernel"));
     TRY(kernel_create(bench, "delay", DELAY_SOURCE, build_option(bench, clock), &delay->kernel));
+
     struct delay_reading *zeros = arena_alloc(bench->arena, MOST_COMMANDS, sizeof *zeros);
     TRY(arena_check(bench->arena, bench->error));
     TRY(bench_buffer(bench, MOST_COMMANDS * sizeof *zeros, zeros, &delay->readings));
     TRY(CL_CALL(bench->error, clSetKernelArg, delay->kernel.handle, 0, sizeof(cl_mem),
                 &delay->readings));
-    return delay_set_slot(bench, delay, 0) && delay_set_limits(bench, delay, 0, 0);
+
+    TRY(delay_set_slot(bench, delay, 0));
+    return delay_set_limits(bench, delay, 0, 0);
 }
 
 bool delay_create(struct bench *bench, struct delay *delay)
@@ -42,8 +46,8 @@ bool delay_create(struct bench *bench, struct delay *delay)
 bool delay_set_limits(struct bench *bench, const struct delay *delay, cl_ulong ticks,
                       cl_ulong max_spins)
 {
-    return CL_CALL(bench->error, clSetKernelArg, delay->kernel.handle, 2, sizeof ticks, &ticks) &&
-           CL_CALL(bench->error, clSetKernelArg, delay->kernel.handle, 3, sizeof max_spins,
+    TRY(CL_CALL(bench->error, clSetKernelArg, delay->kernel.handle, 2, sizeof ticks, &ticks));
+    return CL_CALL(bench->error, clSetKernelArg, delay->kernel.handle, 3, sizeof max_spins,
                    &max_spins);
 }
 
@@ -53,6 +57,7 @@ bool delay_set_duration(struct bench *bench, const struct delay *delay, double d
     const double spins = round(duration_ns / profile->spin_ns);
     if (string_equal(profile->clock, DELAY_LOOP_NAME))
         return delay_set_limits(bench, delay, 0, (cl_ulong)spins);
+
     /* Loose enough for a device that has since sped up, yet it ends a kernel whose clock stops. */
     const double most_spins = 16 * spins + 1024;
     return delay_set_limits(bench, delay, (cl_ulong)round(duration_ns * profile->ticks_per_ns),
@@ -75,6 +80,7 @@ bool delay_best_run(struct bench *bench, cl_command_queue queue, const struct de
         TRY(kernel_enqueue(bench, queue, &delay->kernel, NULL));
         TRY(queue_finish(bench, queue));
         run.host_done = clock_now_ns();
+
         TRY(delay_read(bench, queue, delay, &run.reading, 1));
         TRY(bench_pulse(bench, run.host_done));
         if (i == 0 || delay_run_ns(&run) < delay_run_ns(best))
@@ -87,13 +93,18 @@ bool delay_set_and_measure(struct bench *bench, cl_command_queue queue, const st
                            double duration_ns, double *actual_ns)
 {
     const struct delay_profile *profile = &bench->job->profile.delay;
-    struct delay_run idle = {0};
-    struct delay_run busy = {0};
     TRY(bench_step(bench, "checking the delay kernel"));
-    if (!profile->steady)
-        TRY(delay_set_duration(bench, delay, 0) && delay_best_run(bench, queue, delay, &idle));
-    TRY(delay_set_duration(bench, delay, duration_ns) &&
-        delay_best_run(bench, queue, delay, &busy));
+
+    /* Without a steady clock inside the kernel, it is the host's time beyond an idle launch. */
+    struct delay_run idle = {0};
+    if (!profile->steady) {
+        TRY(delay_set_duration(bench, delay, 0));
+        TRY(delay_best_run(bench, queue, delay, &idle));
+    }
+
+    struct delay_run busy = {0};
+    TRY(delay_set_duration(bench, delay, duration_ns));
+    TRY(delay_best_run(bench, queue, delay, &busy));
     if (profile->steady)
         *actual_ns = round((double)(busy.reading.end - busy.reading.start) / profile->ticks_per_ns);
     else

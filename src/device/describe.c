@@ -25,7 +25,7 @@ enum {
 };
 
 /* A device, or else a platform. */
-struct subject {
+struct query_target {
     struct arena *arena;
     struct error *error;
     cl_platform_id platform;
@@ -33,41 +33,45 @@ struct subject {
     const char *extensions;
 };
 
-static MUST_CHECK bool query(const struct subject *subject, cl_uint name, size_t size, void *value,
-                             size_t *size_needed)
+static MUST_CHECK bool query(const struct query_target *target, cl_uint name, size_t size,
+                             void *value, size_t *size_needed)
 {
-    return subject->device ? CL_CALL(subject->error, clGetDeviceInfo, subject->device, name, size,
-                                     value, size_needed)
-                           : CL_CALL(subject->error, clGetPlatformInfo, subject->platform, name,
-                                     size, value, size_needed);
+    if (target->device)
+        return CL_CALL(target->error, clGetDeviceInfo, target->device, name, size, value,
+                       size_needed);
+    return CL_CALL(target->error, clGetPlatformInfo, target->platform, name, size, value,
+                   size_needed);
 }
 
-static MUST_CHECK bool query_text(const struct subject *subject, cl_uint name, const char **text)
+static MUST_CHECK bool query_text(const struct query_target *target, cl_uint name,
+                                  const char **text)
 {
     size_t size = 0;
-    TRY(query(subject, name, 0, NULL, &size));
-    char *bytes = arena_alloc(subject->arena, size + 1, 1);
+    TRY(query(target, name, 0, NULL, &size));
+    char *bytes = arena_alloc(target->arena, size + 1, 1);
     if (!bytes)
-        return FAIL_MEMORY(subject->error);
-    TRY(size == 0 || query(subject, name, size, bytes, NULL));
-    *text = utf8_clean(subject->arena, bytes);
+        return FAIL_MEMORY(target->error);
+
+    if (size > 0)
+        TRY(query(target, name, size, bytes, NULL));
+    *text = utf8_clean(target->arena, bytes);
     return true;
 }
 
-static bool has_extension(const struct subject *subject, const char *extension)
+static bool has_extension(const struct query_target *target, const char *extension)
 {
-    return string_list_has(subject->extensions, ' ', extension);
+    return string_list_has(target->extensions, ' ', extension);
 }
 
 /* A driver that lists an extension and then refuses its query is taken not to have it. */
-static bool query_extension(const struct subject *subject, const char *extension, cl_uint name,
+static bool query_extension(const struct query_target *target, const char *extension, cl_uint name,
                             size_t size, void *value)
 {
-    return has_extension(subject, extension) && query(subject, name, size, value, NULL);
+    return has_extension(target, extension) && query(target, name, size, value, NULL);
 }
 
 /* Every object of an installable driver starts with a pointer to its table of functions. */
-static const char *find_library(const struct subject *platform)
+static const char *find_library(const struct query_target *platform)
 {
     enum { GET_PLATFORM_INFO_SLOT = 1 };
     const void *const *functions = NULL;
@@ -79,23 +83,24 @@ static const char *find_library(const struct subject *platform)
 bool describe_platform(struct arena *arena, cl_platform_id handle, struct platform *platform,
                        struct error *error)
 {
-    struct subject subject = {.arena = arena, .error = error, .platform = handle};
+    struct query_target target = {.arena = arena, .error = error, .platform = handle};
     shape_clear(&platform_shape, platform);
-    TRY(query_text(&subject, CL_PLATFORM_NAME, &platform->name));
-    TRY(query_text(&subject, CL_PLATFORM_VENDOR, &platform->vendor));
-    TRY(query_text(&subject, CL_PLATFORM_VERSION, &platform->version));
-    TRY(query_text(&subject, CL_PLATFORM_EXTENSIONS, &subject.extensions));
-    platform->library = find_library(&subject);
+    TRY(query_text(&target, CL_PLATFORM_NAME, &platform->name));
+    TRY(query_text(&target, CL_PLATFORM_VENDOR, &platform->vendor));
+    TRY(query_text(&target, CL_PLATFORM_VERSION, &platform->version));
+    TRY(query_text(&target, CL_PLATFORM_EXTENSIONS, &target.extensions));
+    platform->library = find_library(&target);
     return arena_check(arena, error);
 }
 
-static const char *find_uuid(const struct subject *device)
+static const char *find_uuid(const struct query_target *device)
 {
     unsigned char bytes[16] = {0};
     static const unsigned char unset[sizeof bytes] = {0};
     if (!query_extension(device, "cl_khr_device_uuid", QUERY_UUID, sizeof bytes, bytes) ||
         memcmp(bytes, unset, sizeof bytes) == 0)
         return NULL;
+
     struct text uuid = {0};
     for (size_t i = 0; i < sizeof bytes; i++)
         text_format(&uuid, "%s%02x", i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", bytes[i]);
@@ -109,7 +114,7 @@ struct pci_address {
     cl_uint function;
 };
 
-static bool find_amd_pci(const struct subject *device, struct pci_address *address)
+static bool find_amd_pci(const struct query_target *device, struct pci_address *address)
 {
     enum { TOPOLOGY_IS_PCI = 1 };
     struct {
@@ -119,18 +124,22 @@ static bool find_amd_pci(const struct subject *device, struct pci_address *addre
         cl_uchar device;
         cl_uchar function;
     } topology = {0};
-    TRY(query_extension(device, "cl_amd_device_attribute_query", QUERY_AMD_TOPOLOGY,
-                        sizeof topology, &topology));
+    if (!query_extension(device, "cl_amd_device_attribute_query", QUERY_AMD_TOPOLOGY,
+                         sizeof topology, &topology))
+        return false;
+
     *address = (struct pci_address){0, topology.bus, topology.device, topology.function};
     return topology.type == TOPOLOGY_IS_PCI;
 }
 
-static bool find_nvidia_pci(const struct subject *device, struct pci_address *address)
+static bool find_nvidia_pci(const struct query_target *device, struct pci_address *address)
 {
     cl_uint slot = 0;
-    TRY(query_extension(device, "cl_nv_device_attribute_query", QUERY_NVIDIA_PCI_BUS,
-                        sizeof address->bus, &address->bus));
-    TRY(query(device, QUERY_NVIDIA_PCI_SLOT, sizeof slot, &slot, NULL));
+    if (!query_extension(device, "cl_nv_device_attribute_query", QUERY_NVIDIA_PCI_BUS,
+                         sizeof address->bus, &address->bus) ||
+        !query(device, QUERY_NVIDIA_PCI_SLOT, sizeof slot, &slot, NULL))
+        return false;
+
     if (!query(device, QUERY_NVIDIA_PCI_DOMAIN, sizeof address->domain, &address->domain, NULL))
         address->domain = 0;
     address->device = slot >> 3;
@@ -138,7 +147,7 @@ static bool find_nvidia_pci(const struct subject *device, struct pci_address *ad
     return true;
 }
 
-static const char *find_pci(const struct subject *device)
+static const char *find_pci(const struct query_target *device)
 {
     struct pci_address address = {0};
     if (!query_extension(device, "cl_khr_pci_bus_info", QUERY_PCI_BUS_INFO, sizeof address,
@@ -158,7 +167,7 @@ static const char *type_name(cl_device_type type)
     return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "other";
 }
 
-static bool read_identity(const struct subject *device, struct identity *identity)
+static MUST_CHECK bool read_identity(const struct query_target *device, struct identity *identity)
 {
     cl_device_type type = 0;
     TRY(query(device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
@@ -166,12 +175,14 @@ static bool read_identity(const struct subject *device, struct identity *identit
     TRY(query_text(device, CL_DEVICE_VENDOR, &identity->vendor));
     TRY(query_text(device, CL_DEVICE_VERSION, &identity->opencl_version));
     TRY(query_text(device, CL_DRIVER_VERSION, &identity->driver_version));
+
     const char *board = "";
     if (has_extension(device, "cl_amd_device_attribute_query") &&
         query_text(device, QUERY_AMD_BOARD_NAME, &board) && *board) {
         identity->chip = identity->name;
         identity->name = board;
     }
+
     identity->type = type_name(type);
     identity->uuid = find_uuid(device);
     identity->pci = find_pci(device);
@@ -179,7 +190,8 @@ static bool read_identity(const struct subject *device, struct identity *identit
     return true;
 }
 
-static bool read_capabilities(const struct subject *device, struct capabilities *capabilities)
+static MUST_CHECK bool read_capabilities(const struct query_target *device,
+                                         struct capabilities *capabilities)
 {
     enum { CLOCK_OF_DEVICE_SCOPE = 1 };
     cl_uint vendor_id = 0;
@@ -188,6 +200,7 @@ static bool read_capabilities(const struct subject *device, struct capabilities 
     cl_command_queue_properties queues = 0;
     cl_bitfield clocks = 0;
     cl_bool has_timeout = CL_FALSE;
+
     TRY(query(device, CL_DEVICE_VENDOR_ID, sizeof vendor_id, &vendor_id, NULL));
     TRY(query(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &capabilities->max_group_size,
               NULL));
@@ -195,6 +208,7 @@ static bool read_capabilities(const struct subject *device, struct capabilities 
     TRY(query(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof resolution_ns, &resolution_ns,
               NULL));
     TRY(query(device, CL_DEVICE_QUEUE_PROPERTIES, sizeof queues, &queues, NULL));
+
     const cl_ulong exact_in_json = (cl_ulong)1 << 52;
     capabilities->vendor_id = vendor_id;
     capabilities->max_buffer_bytes =
@@ -202,6 +216,7 @@ static bool read_capabilities(const struct subject *device, struct capabilities 
     capabilities->timer_resolution_ns = (double)resolution_ns;
     capabilities->out_of_order = (queues & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
     capabilities->priority_hints = has_extension(device, "cl_khr_priority_hints");
+
     capabilities->kernel_clock = query_extension(device, "cl_khr_kernel_clock", QUERY_KERNEL_CLOCK,
                                                  sizeof clocks, &clocks) &&
                                  (clocks & CLOCK_OF_DEVICE_SCOPE);
@@ -214,19 +229,20 @@ static bool read_capabilities(const struct subject *device, struct capabilities 
 bool describe_device(struct arena *arena, cl_device_id handle, struct found_device *device,
                      struct platform *platform, struct error *error)
 {
-    struct subject subject = {.arena = arena, .error = error, .device = handle};
+    struct query_target target = {.arena = arena, .error = error, .device = handle};
     shape_clear(&found_device_shape, device);
-    TRY(query(&subject, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &subject.platform, NULL));
-    TRY(describe_platform(arena, subject.platform, platform, error));
-    TRY(query_text(&subject, CL_DEVICE_EXTENSIONS, &subject.extensions));
-    TRY(read_identity(&subject, &device->identity));
-    TRY(read_capabilities(&subject, &device->capabilities));
+    TRY(query(&target, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &target.platform, NULL));
+    TRY(describe_platform(arena, target.platform, platform, error));
+    TRY(query_text(&target, CL_DEVICE_EXTENSIONS, &target.extensions));
+
+    TRY(read_identity(&target, &device->identity));
+    TRY(read_capabilities(&target, &device->capabilities));
     device->identity.platform = platform->name;
     device->identity.driver_library = platform->library;
     return arena_check(arena, error);
 }
 
-static bool find_luid(const struct subject *device, unsigned char luid[LUID_SIZE])
+static bool find_luid(const struct query_target *device, unsigned char luid[LUID_SIZE])
 {
     cl_bool is_valid = CL_FALSE;
     return query_extension(device, "cl_khr_device_uuid", QUERY_LUID_VALID, sizeof is_valid,
@@ -237,11 +253,12 @@ static bool find_luid(const struct subject *device, unsigned char luid[LUID_SIZE
 bool describe_adapter(struct arena *arena, cl_device_id handle, struct properties *settings,
                       struct error *error)
 {
-    struct subject subject = {.arena = arena, .error = error, .device = handle};
+    struct query_target target = {.arena = arena, .error = error, .device = handle};
     unsigned char luid[LUID_SIZE] = {0};
-    TRY(query_text(&subject, CL_DEVICE_EXTENSIONS, &subject.extensions));
+    TRY(query_text(&target, CL_DEVICE_EXTENSIONS, &target.extensions));
+
     const char *scheduling =
-        adapter_gpu_scheduling(find_luid(&subject, luid) ? luid : NULL, find_pci(&subject));
+        adapter_gpu_scheduling(find_luid(&target, luid) ? luid : NULL, find_pci(&target));
     if (scheduling)
         properties_set_text(arena, settings, GPU_SCHEDULING_KEY, scheduling);
     return arena_check(arena, error);

@@ -21,10 +21,12 @@ static MUST_CHECK bool read_devices(const struct listing *listing, cl_platform_i
     if (status == CL_DEVICE_NOT_FOUND)
         return true;
     TRY(opencl_check(error, "clGetDeviceIDs", status));
+
     for (cl_uint i = 0; i < count && i < MOST_HANDLES && handles[i]; i++) {
         struct found_device device;
         struct platform known_already;
         TRY(describe_device(listing->arena, handles[i], &device, &known_already, error));
+
         device.handle_index = listing->handles->count;
         if (!list_reserve(listing->arena, listing->handles, sizeof(cl_device_id), 1))
             return FAIL_MEMORY(error);
@@ -46,6 +48,7 @@ static void add_platform(const struct listing *listing, cl_platform_id handle)
     } else if (devices.count == 0) {
         platform.status = PLATFORM_EMPTY;
     }
+
     platform.device_count = devices.count;
     inventory_add(listing->arena, listing->inventory, platform, devices.items);
 }
@@ -60,6 +63,7 @@ bool enumerate_devices(struct arena *arena, struct inventory *inventory,
     if (status == NO_DRIVER_INSTALLED)
         return true;
     TRY(opencl_check(error, "clGetPlatformIDs", status));
+
     for (cl_uint i = 0; i < count && i < MOST_HANDLES; i++)
         add_platform(&listing, platforms[i]);
     return arena_check(arena, error);
@@ -72,6 +76,7 @@ bool enumerate_find(struct arena *arena, const struct identity *wanted, cl_devic
     struct device_handles handles = {0};
     TRY(enumerate_devices(arena, &inventory, &handles, error));
     inventory_finish(arena, &inventory);
+
     *handle = NULL;
     FOR_EACH (const struct found_device, device, &inventory.devices) {
         const struct identity *found = &device->identity;
@@ -81,9 +86,11 @@ bool enumerate_find(struct arena *arena, const struct identity *wanted, cl_devic
             (!*handle || found->twin == wanted->twin) && handles.items)
             *handle = handles.items[device->handle_index];
     }
+    if (*handle)
+        return true;
+
     FOR_EACH (const struct platform, platform, &inventory.platforms)
-        if (!*handle && platform->status == PLATFORM_FAILED &&
-            string_equal(platform->name, wanted->platform))
+        if (platform->status == PLATFORM_FAILED && string_equal(platform->name, wanted->platform))
             return FAIL(error, ERROR_DRIVER, "%s", platform->reason);
-    return *handle || FAIL(error, ERROR_DRIVER, DEVICE_NOT_LISTED);
+    return FAIL(error, ERROR_NO_DEVICE, "the driver no longer lists the device");
 }

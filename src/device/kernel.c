@@ -12,10 +12,12 @@ static const char *build_log_excerpt(struct bench *bench, cl_program program)
     if (clGetProgramBuildInfo(program, bench->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) !=
         CL_SUCCESS)
         return "no build log";
+
     char *log = arena_alloc(bench->arena, size + 1, 1);
     if (!log || clGetProgramBuildInfo(program, bench->device, CL_PROGRAM_BUILD_LOG, size, log,
                                       NULL) != CL_SUCCESS)
         return "no build log";
+
     const char *first_error = strstr(log, "error");
     const char *line = first_error ? first_error : log;
     return utf8_clean(bench->arena,
@@ -30,6 +32,7 @@ static MUST_CHECK bool build(struct bench *bench, const char *source, struct pro
     if (CL_CALL(bench->error, clBuildProgram, program->handle, 1, &bench->device, program->options,
                 NULL, NULL))
         return true;
+
     const struct error cause = *bench->error;
     const char *log = build_log_excerpt(bench, program->handle);
     TRY(CL_CALL(bench->error, clReleaseProgram, program->handle));
@@ -46,6 +49,7 @@ static MUST_CHECK bool find_or_build(struct bench *bench, const char *source,
             return true;
         }
     }
+
     if (!LIST_RESERVE(bench->arena, &bench->programs, 1))
         return FAIL_MEMORY(bench->error);
     TRY(build(bench, source, program));
@@ -58,6 +62,7 @@ bool kernel_create(struct bench *bench, const char *name, const char *source, co
 {
     struct program program = {name, options, NULL};
     TRY(find_or_build(bench, source, &program));
+
     cl_int status = CL_SUCCESS;
     *kernel = (struct kernel){clCreateKernel(program.handle, name, &status), 1, 1};
     return bench_adopt(bench, (struct object){OBJECT_KERNEL, kernel->handle}, "clCreateKernel",
@@ -77,6 +82,7 @@ bool kernel_shape(struct bench *bench, struct kernel *kernel, size_t groups, siz
         return FAIL(bench->error, ERROR_UNSUPPORTED,
                     "groups of %zu items are more than the device's limit of %zu", group_size,
                     most);
+
     kernel->items = groups * group_size;
     kernel->group_size = group_size;
     return true;
@@ -86,7 +92,7 @@ bool kernel_shape_at_most(struct bench *bench, struct kernel *kernel, size_t gro
                           size_t group_size)
 {
     const size_t most = bench->job->device.capabilities.max_group_size;
-    return kernel_shape(bench, kernel, groups, group_size < most || most == 0 ? group_size : most);
+    return kernel_shape(bench, kernel, groups, most == 0 ? group_size : at_most(group_size, most));
 }
 
 bool kernel_warm_up(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
@@ -95,7 +101,6 @@ bool kernel_warm_up(struct bench *bench, cl_command_queue queue, const struct ke
     enum { LAUNCHES = 3 };
     double ignored_ns = 0;
     for (int i = 0; i < LAUNCHES; i++)
-        TRY(kernel_time(bench, queue, kernel, with_events ? &command_next(bench)->event : NULL,
-                        &ignored_ns));
+        TRY(kernel_time(bench, queue, kernel, event_if(bench, with_events), &ignored_ns));
     return commands_release(bench, bench->error);
 }

@@ -1,41 +1,35 @@
-/* The experiments and their parameters, as far as they can be known without OpenCL. */
+/* Looks up experiments and their parameters. */
 #pragma once
 
-#include "experiments/parameter.h"
-#include "model/profile.h"
+#include "experiments/spec.h"
 
-/* What one process spends on an experiment, and adds to the report. */
-struct cost {
-    double time_ns;
-    double values;
-};
+/* In the order of list.h. */
+LIST_TYPE(catalog, const struct experiment_spec *const);
+extern const struct catalog catalog;
 
-struct catalog_entry {
-    const char *name;
-    const char *question;
-    size_t method_version; /* Raise it when the figures stop being comparable. */
-    bool needs_fresh_process;
-    struct cost (*estimate)(const struct properties *values, const struct speed_profile *speed);
-    /* The name of a part that would disturb later experiments, and so runs after them all. */
-    const char *epilogue;
-};
-
-/* In the order in which a worker runs them. */
-extern const struct catalog_entry catalog[];
-extern const size_t catalog_size;
-extern const struct parameter catalog_parameters[];
-extern const size_t catalog_parameter_count;
-
-const struct catalog_entry *catalog_find(const char *name);
+const struct experiment_spec *catalog_find(const char *name);
 
 /* A task is an experiment's name or an epilogue's. The order is that in which they run. */
 struct strings catalog_tasks(struct arena *arena, const struct strings *experiments);
-const struct catalog_entry *catalog_find_task(const char *task);
+const struct experiment_spec *catalog_find_task(const char *task);
+
+/* Each experiment's in turn, then those that they share. NULL stands before and after them. */
+const struct parameter *catalog_next_parameter(const struct parameter *previous);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define FOR_EACH_PARAMETER(item)                                            \
+    for (const struct parameter *item = catalog_next_parameter(NULL); item; \
+         item = catalog_next_parameter(item))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 const struct parameter *catalog_find_parameter(const char *key);
 
-/* The part of the key after the experiment's name, or NULL if it is another's. */
-const char *parameter_name_in(const struct parameter *parameter, const char *experiment);
+/* NULL for a parameter that several experiments share. */
+const struct experiment_spec *catalog_owner(const struct parameter *parameter);
 
-/* Rules that span several parameters. */
+/* Applies every experiment's rules. */
 MUST_CHECK bool catalog_check(const struct properties *values, struct error *error);
+
+/* Makes a recording that names the experiment's results, and holds no samples. */
+struct recording catalog_declare(struct arena *arena, const struct job *job,
+                                 const struct experiment_spec *spec);

@@ -8,40 +8,42 @@
 
 enum { WAKE_ROUNDS = 200, ALLOCATOR_ROUNDS = 100, BLOCKS = 256 };
 
-struct rally {
+struct ping_pong {
     struct gate *there;
     struct gate *back;
 };
 
-static void answer_wakes(void *gates)
+static void answer_wakes(void *argument)
 {
-    const struct rally *rally = gates;
+    const struct ping_pong *gates = argument;
     for (int i = 0; i < WAKE_ROUNDS; i++) {
-        gate_wait(rally->there);
-        gate_open(rally->back);
+        gate_wait(gates->there);
+        gate_open(gates->back);
     }
 }
 
 /* Waking another thread and being woken by it, as a launch on most drivers does. */
 static MUST_CHECK bool time_wakes(double *median_ns, struct error *error)
 {
-    struct rally rally = {0};
+    struct ping_pong gates = {0};
     struct thread *partner = NULL;
-    const bool started = gate_create(&rally.there, error) && gate_create(&rally.back, error) &&
-                         thread_start(answer_wakes, &rally, &partner, error);
+    const bool started = gate_create(&gates.there, error) && gate_create(&gates.back, error) &&
+                         thread_start(answer_wakes, &gates, &partner, error);
+
     if (started) {
         double times_ns[WAKE_ROUNDS];
         for (int i = 0; i < WAKE_ROUNDS; i++) {
             const int64_t begin_ns = clock_now_ns();
-            gate_open(rally.there);
-            gate_wait(rally.back);
+            gate_open(gates.there);
+            gate_wait(gates.back);
             times_ns[i] = (double)(clock_now_ns() - begin_ns);
         }
         thread_join(partner);
         *median_ns = median_in_place(times_ns, WAKE_ROUNDS);
     }
-    gate_destroy(rally.there);
-    gate_destroy(rally.back);
+
+    gate_destroy(gates.there);
+    gate_destroy(gates.back);
     return started;
 }
 
@@ -61,15 +63,20 @@ static MUST_CHECK bool time_allocator(double *median_ns, struct error *error)
             free(blocks[i * 101 % BLOCKS]);
         times_ns[round] = (double)(clock_now_ns() - begin_ns);
     }
+
     *median_ns = median_in_place(times_ns, ALLOCATOR_ROUNDS);
-    return allocated || FAIL_MEMORY(error);
+    if (!allocated)
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 bool time_host_controls(struct arena *arena, struct properties *controls, struct error *error)
 {
     double wake_ns = 0;
     double allocator_ns = 0;
-    TRY(time_wakes(&wake_ns, error) && time_allocator(&allocator_ns, error));
+    TRY(time_wakes(&wake_ns, error));
+    TRY(time_allocator(&allocator_ns, error));
+
     properties_set_number(arena, controls, "wake_ns", wake_ns);
     properties_set_number(arena, controls, "allocator_ns", allocator_ns);
     return arena_check(arena, error);

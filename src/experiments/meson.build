@@ -1,24 +1,31 @@
-experiments_lib = static_library(
-  'experiments',
-  files(
-    'cold.c',
-    'controls.c',
-    'experiment.c',
-    'gap.c',
-    'grid.c',
-    'held_work.c',
-    'idle.c',
-    'launch.c',
-    'observer.c',
-    'phases.c',
-    'pipeline.c',
-    'probe_delay.c',
-    'probe_scale.c',
-    'probe_speed.c',
-    'runner.c',
-    'sync.c',
-  ),
-  dependencies: device_dep,
-  kwargs: internal,
+# A folder has spec.c and findings.c, which need no OpenCL, and measure.c.
+folders = ['cold', 'gap', 'grid', 'idle', 'launch', 'observer', 'pipeline', 'sync']
+
+spec_sources = files(
+  'catalog.c',
+  'controls.c',
+  'declare.c',
+  'findings.c',
+  'parameter.c',
+  'phases.c',
+  'pipeline/steps.c',
 )
-experiments_dep = declare_dependency(link_with: experiments_lib, dependencies: device_dep)
+measure_sources = files(
+  'measure.c',
+  'pipeline/measure_held_work.c',
+  'probes/delay.c',
+  'probes/scale.c',
+  'probes/speed.c',
+  'runner.c',
+)
+foreach folder : folders
+  spec_sources += files(folder / 'spec.c', folder / 'findings.c')
+  measure_sources += files(folder / 'measure.c')
+endforeach
+
+specs_lib = static_library('specs', spec_sources, dependencies: findings_dep, kwargs: internal)
+specs_dep = declare_dependency(link_with: specs_lib, dependencies: findings_dep)
+
+measure_deps = [specs_dep, device_dep]
+measure_lib = static_library('measure', measure_sources, dependencies: measure_deps, kwargs: internal)
+measure_dep = declare_dependency(link_with: measure_lib, dependencies: measure_deps)

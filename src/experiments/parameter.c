@@ -1,13 +1,10 @@
 #include "experiments/parameter.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/number.h"
 #include "base/quantile.h"
 #include "base/string.h"
-#include "base/text.h"
-#include "experiments/pipeline/steps.h"
 
 bool parse_count(const char *text, double least, double most, size_t *count, struct error *error)
 {
@@ -28,6 +25,7 @@ static MUST_CHECK bool parse_number(const struct parameter *parameter, const cha
         *value = (double)count;
         return true;
     }
+
     if (!number_parse_duration(text, value) || *value < parameter->least ||
         *value > parameter->most)
         return FAIL(error, ERROR_USAGE,
@@ -36,51 +34,51 @@ static MUST_CHECK bool parse_number(const struct parameter *parameter, const cha
     return true;
 }
 
-static MUST_CHECK bool spell_numbers(const struct parameter *parameter, const char *text,
-                                     struct text *spelling, struct error *error)
+/* Ascending, and each once. */
+static MUST_CHECK bool normalize_numbers(const struct parameter *parameter, const char *text,
+                                         struct text *normal, struct error *error)
 {
     struct number_set set = {0};
     char item[64];
-    while (string_next_item(&text, ',', item, sizeof item)) {
+    for (; string_next_item(&text, ',', item, sizeof item); set.count++) {
         if (set.count == MAX_LIST_ITEMS)
             return FAIL(error, ERROR_USAGE, "more than %d items", MAX_LIST_ITEMS);
-        TRY(parse_number(parameter, item, &set.items[set.count++], error));
+        TRY(parse_number(parameter, item, &set.items[set.count], error));
     }
+
+    const char *unit = parameter->type == TYPE_DURATIONS ? "ns" : "";
     sort_ascending(set.items, set.count);
     for (size_t i = 0; i < set.count; i++)
         if (i == 0 || set.items[i] != set.items[i - 1])
-            text_format(spelling, "%s%s%s", i ? "," : "", number_exact(set.items[i]).text,
-                        parameter->type == TYPE_DURATIONS ? "ns" : "");
+            text_format(normal, "%s%s%s", i ? "," : "", number_exact(set.items[i]).text, unit);
     return true;
 }
 
-static MUST_CHECK bool spell_choices(const struct parameter *parameter, const char *text,
-                                     struct text *spelling, struct error *error)
+/* In the order of the parameter's choices. */
+static MUST_CHECK bool normalize_choices(const struct parameter *parameter, const char *text,
+                                         struct text *normal, struct error *error)
 {
+    const bool takes_one = parameter->type == TYPE_CHOICE;
     char item[64];
-    for (const char *cursor = text; string_next_item(&cursor, ',', item, sizeof item);)
-        if (!string_list_has(parameter->choices, ',', item) ||
-            (parameter->type == TYPE_CHOICE && cursor))
-            return FAIL(error, ERROR_USAGE, "'%s' is not one of %s",
-                        parameter->type == TYPE_CHOICE ? text : item, parameter->choices);
-    for (const char *cursor = parameter->choices;
-         string_next_item(&cursor, ',', item, sizeof item);)
+    for (const char *rest = text; string_next_item(&rest, ',', item, sizeof item);)
+        if (!string_list_has(parameter->choices, ',', item) || (takes_one && rest))
+            return FAIL(error, ERROR_USAGE, "'%s' is not one of %s", takes_one ? text : item,
+                        parameter->choices);
+
+    for (const char *rest = parameter->choices; string_next_item(&rest, ',', item, sizeof item);)
         if (string_list_has(text, ',', item))
-            text_format(spelling, "%s%s", spelling->length ? "," : "", item);
+            text_format(normal, "%s%s", normal->length ? "," : "", item);
     return true;
 }
 
-static MUST_CHECK bool spell(const struct parameter *parameter, const char *text,
-                             struct text *spelling, struct error *error)
+static MUST_CHECK bool normalize(const struct parameter *parameter, const char *text,
+                                 struct text *normal, struct error *error)
 {
-    if (parameter->type == TYPE_COUNTS || parameter->type == TYPE_DURATIONS)
-        return spell_numbers(parameter, text, spelling, error);
-    if (parameter->type != TYPE_STEPS)
-        return spell_choices(parameter, text, spelling, error);
-    struct pipeline_steps steps;
-    TRY(pipeline_steps_parse(text, &steps, error));
-    pipeline_steps_spell(&steps, spelling);
-    return true;
+    if (parameter->type == TYPE_CUSTOM)
+        return parameter->normalize(text, normal, error);
+    if (parameter->choices)
+        return normalize_choices(parameter, text, normal, error);
+    return normalize_numbers(parameter, text, normal, error);
 }
 
 bool parameter_parse(struct arena *arena, const struct parameter *parameter, const char *text,
@@ -89,27 +87,59 @@ bool parameter_parse(struct arena *arena, const struct parameter *parameter, con
     *value = (struct property){parameter->key, PROPERTY_NUMBER, NULL, NAN};
     if (parameter->type == TYPE_COUNT || parameter->type == TYPE_DURATION)
         return parse_number(parameter, text, &value->number, error);
-    struct text spelling = {0};
-    const bool valid = spell(parameter, text, &spelling, error);
-    value->kind = PROPERTY_TEXT;
-    value->text = text_move_to_arena(&spelling, arena);
-    return valid && arena_check(arena, error);
-}
 
-struct number_set parameter_items(const struct properties *values, const char *key)
-{
-    struct number_set set = {0};
-    char item[64];
-    for (const char *cursor = properties_text(values, key);
-         set.count < MAX_LIST_ITEMS && string_next_item(&cursor, ',', item, sizeof item);) {
-        const char *digits = item;
-        set.count += number_scan(&digits, &set.items[set.count]);
-    }
-    return set;
+    struct text normal = {0};
+    const bool is_valid = normalize(parameter, text, &normal, error);
+    *value =
+        (struct property){parameter->key, PROPERTY_TEXT, text_move_to_arena(&normal, arena), NAN};
+    return is_valid && arena_check(arena, error);
 }
 
 size_t parameter_count(const struct properties *values, const char *key)
 {
     const double count = properties_number(values, key);
     return count > 0 ? (size_t)count : 0;
+}
+
+size_t parameter_length(const struct properties *values, const char *key)
+{
+    size_t length = 0;
+    char item[64];
+    for (const char *rest = properties_text(values, key);
+         string_next_item(&rest, ',', item, sizeof item);)
+        length++;
+    return length;
+}
+
+bool parameter_has(const struct properties *values, const char *key, const char *choice)
+{
+    return string_list_has(properties_text(values, key), ',', choice);
+}
+
+struct number_set parameter_items(const struct properties *values, const char *key)
+{
+    struct number_set set = {0};
+    char item[64];
+    const char *rest = properties_text(values, key);
+    while (set.count < MAX_LIST_ITEMS && string_next_item(&rest, ',', item, sizeof item))
+        if (number_scan(&(const char *){item}, &set.items[set.count]))
+            set.count++;
+    return set;
+}
+
+double delay_if_chosen(const struct properties *values, const char *kernel_key,
+                       const char *delay_key)
+{
+    return parameter_has(values, kernel_key, "delay") ? properties_number(values, delay_key) : 0;
+}
+
+bool check_whole_groups(const struct properties *values, const char *items_key,
+                        const char *size_key, struct error *error)
+{
+    const size_t items = parameter_count(values, items_key);
+    const size_t size = parameter_count(values, size_key);
+    if (size == 0 || items % size != 0)
+        return FAIL(error, ERROR_USAGE, "%s (%zu) must be a multiple of %s (%zu)", items_key, items,
+                    size_key, size);
+    return true;
 }

@@ -1,7 +1,10 @@
 /* One setting of an experiment, and how its text is read. */
 #pragma once
 
+#include "base/text.h"
 #include "model/properties.h"
+
+#define LONGEST_DELAY_NS (500 * NS_PER_MS) /* Windows resets a GPU after 2 s. */
 
 enum parameter_type {
     TYPE_COUNT,
@@ -10,7 +13,7 @@ enum parameter_type {
     TYPE_COUNTS,
     TYPE_DURATIONS,
     TYPE_CHOICES,
-    TYPE_STEPS
+    TYPE_CUSTOM,
 };
 
 enum parameter_use {
@@ -18,24 +21,37 @@ enum parameter_use {
     USE_SELECTS, /* Chooses which results there are, or how they are got. */
     USE_SAMPLES, /* A count that follows --samples, and shrinks on a slow device. */
     USE_LENGTH,  /* A count that only shrinks. */
+    USE_DERIVED, /* The spec works it out for each device. Users cannot set it. */
 };
 
 struct parameter {
     const char *key; /* EXPERIMENT.PARAMETER */
+    const char *default_text;
+    const char *help;
     enum parameter_type type;
     enum parameter_use use;
-    const char *default_text;
     double least;
     double most;
+    double soft_least; /* It shrinks below this only as a last resort, and a note tells of it. */
     const char *choices;
-    const char *help;
+    /* For TYPE_CUSTOM: checks the text, and writes it in one spelling. */
+    MUST_CHECK bool (*normalize)(const char *text, struct text *normal, struct error *error);
 };
 
 /* Counts and durations become numbers, and the rest text in one spelling. */
 MUST_CHECK bool parameter_parse(struct arena *arena, const struct parameter *parameter,
                                 const char *text, struct property *value, struct error *error);
 
-/* The items of a list of counts or durations that parameter_parse has accepted. */
+/* For a command-line option or a key that is no experiment's. */
+MUST_CHECK bool parse_count(const char *text, double least, double most, size_t *count,
+                            struct error *error);
+
+/* The rest read values that parameter_parse has accepted. */
+size_t parameter_count(const struct properties *values, const char *key);
+size_t parameter_length(const struct properties *values, const char *key);
+bool parameter_has(const struct properties *values, const char *key, const char *choice);
+
+/* The items of a list of counts or durations. */
 enum { MAX_LIST_ITEMS = 32 };
 struct number_set {
     double items[MAX_LIST_ITEMS];
@@ -43,9 +59,9 @@ struct number_set {
 };
 struct number_set parameter_items(const struct properties *values, const char *key);
 
-/* The value of a count that parameter_parse has accepted. */
-size_t parameter_count(const struct properties *values, const char *key);
+/* The duration under `delay_key` if the kernel under `kernel_key` is the delay kernel, else 0. */
+double delay_if_chosen(const struct properties *values, const char *kernel_key,
+                       const char *delay_key);
 
-/* For a command-line option or a key that is no experiment's. */
-MUST_CHECK bool parse_count(const char *text, double least, double most, size_t *count,
-                            struct error *error);
+MUST_CHECK bool check_whole_groups(const struct properties *values, const char *items_key,
+                                   const char *size_key, struct error *error);

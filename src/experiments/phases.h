@@ -1,7 +1,7 @@
 /* A launch split into its phases, as `launch` and `cold` both give it. */
 #pragma once
 
-#include "experiments/experiment.h"
+#include "experiments/declare.h"
 
 struct phased_launch {
     const char *variant;  /* The table of its rows. */
@@ -11,4 +11,4 @@ struct phased_launch {
     bool is_info;
 };
 
-void declare_phases(struct bench *bench, struct recording *recording, struct phased_launch launch);
+void declare_phases(const struct declaring *out, struct phased_launch launch);

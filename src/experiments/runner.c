@@ -2,56 +2,61 @@
 
 #include "base/string.h"
 #include "experiments/catalog.h"
-#include "experiments/experiment.h"
-#include "experiments/probes.h"
+#include "experiments/measure.h"
+#include "experiments/probes/probes.h"
 
-static const struct experiment *const experiments[] = {
-    &cold_experiment, &launch_experiment, &sync_experiment,     &observer_experiment,
-    &grid_experiment, &gap_experiment,    &pipeline_experiment, &idle_experiment};
-
-static const struct experiment *find_experiment(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(experiments); i++)
-        if (string_equal(experiments[i]->name, name))
-            return experiments[i];
-    return NULL;
-}
+/* In the catalog's order. */
+#define POINT_TO_METHOD(name) &name##_method,
+static const struct experiment_method *const methods[] = {EXPERIMENTS(POINT_TO_METHOD)};
 
 static MUST_CHECK bool connect(struct bench *bench)
 {
-    return bench->context || (bench_step(bench, "creating a context") && bench_connect(bench));
+    if (bench->context)
+        return true;
+    TRY(bench_step(bench, "creating a context"));
+    return bench_connect(bench);
+}
+
+static MUST_CHECK bool tidy_up(struct bench *bench)
+{
+    TRY(arena_check(bench->arena, bench->error));
+    TRY(bench_step(bench, "releasing its objects"));
+    return bench_tidy(bench, bench->error);
 }
 
 /* A context that has seen a failure may be spoilt, so it goes too. */
 static MUST_CHECK bool conclude(struct bench *bench, bool succeeded)
 {
-    if (succeeded && arena_check(bench->arena, bench->error) &&
-        bench_step(bench, "releasing its objects") && bench_tidy(bench, bench->error))
+    if (succeeded && tidy_up(bench))
         return true;
-    error_prefix(bench->error, "%s", bench->step);
-    struct error after_the_first;
-    IGNORE_FAILURE(bench_close(bench, &after_the_first));
-    return false;
+
+    IGNORE_FAILURE(bench_close(bench, &(struct error){0}));
+    return FAIL_IN(bench->error, "%s", bench->step);
 }
 
 static MUST_CHECK bool try_clock(struct bench *bench, const char *clock)
 {
-    if (!probe_clock(bench, clock)) {
-        TRY(bench->error->kind == ERROR_DRIVER || bench->error->kind == ERROR_UNSUPPORTED);
-        properties_set_text(bench->arena, &bench->job->profile.delay.rejected, clock,
-                            arena_copy(bench->arena, bench->error->message));
-    }
-    return true;
+    if (probe_clock(bench, clock))
+        return true;
+
+    const struct error *error = bench->error;
+    properties_set_text(bench->arena, &bench->job->profile.delay.rejected, clock,
+                        arena_copy(bench->arena, error->message));
+    return error->kind == ERROR_DRIVER || error->kind == ERROR_UNSUPPORTED;
 }
 
 static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
 {
     static const struct {
         const char *name;
-        bool (*run)(struct bench *bench);
+        MUST_CHECK bool (*run)(struct bench *bench);
     } probes[] = {{PROBE_SPEED, probe_speed},           {PROBE_LOOP, probe_loop},
                   {PROBE_SCALE, probe_scale},           {PROBE_COPY, probe_copy},
                   {PROBE_THROUGHPUT, probe_throughput}, {PROBE_CACHE, probe_cache}};
+    TRY(commands_prepare(bench));
+    TRY(connect(bench));
+
+    /* What the device cannot do simply stays unknown. */
     for (size_t i = 0; i < COUNT_OF(probes); i++)
         if (string_equal(probes[i].name, probe))
             return probes[i].run(bench) || bench->error->kind == ERROR_UNSUPPORTED;
@@ -62,58 +67,35 @@ bool run_probe(struct bench *bench, const char *probe)
 {
     if (probe_is_clock(probe) && !clock_is_worth_trying(bench->job, probe))
         return true;
+
     bench->task = arena_format(bench->arena, "probe %s", probe);
-    return conclude(bench,
-                    commands_prepare(bench) && connect(bench) && dispatch_probe(bench, probe));
+    return conclude(bench, dispatch_probe(bench, probe));
 }
 
-static struct properties defining_parameters(struct bench *bench, const char *experiment)
+static MUST_CHECK bool measure(struct bench *bench, const struct experiment_spec *spec,
+                               const char *task)
 {
-    struct properties parameters = {0};
-    for (size_t i = 0; i < catalog_parameter_count; i++) {
-        const struct parameter *parameter = &catalog_parameters[i];
-        const struct property *value = properties_find(&bench->job->values, parameter->key);
-        const char *name = parameter_name_in(parameter, experiment);
-        if (name && value && parameter->use == USE_DEFINES)
-            properties_set(bench->arena, &parameters,
-                           (struct property){name, value->kind, value->text, value->number});
-    }
-    return parameters;
+    TRY(arena_check(bench->arena, bench->error));
+    TRY(commands_prepare(bench));
+    if (!spec->needs_fresh_process) /* Else it times the context itself. */
+        TRY(connect(bench));
+
+    size_t position = 0;
+    while (catalog.items[position] != spec)
+        position++;
+    if (string_equal(task, spec->epilogue))
+        return methods[position]->measure_epilogue(bench);
+    return methods[position]->measure(bench);
 }
 
-bool declare_experiment(struct bench *bench, const char *name, struct recording *recording)
+bool run_experiment(struct bench *bench, const char *task)
 {
-    const struct experiment *experiment = find_experiment(name);
-    const struct catalog_entry *entry = catalog_find(name);
-    if (!experiment || !entry)
-        return FAIL(bench->error, ERROR_USAGE, "there is no experiment '%s'", name);
-    *recording = (struct recording){.experiment = entry->name, .process = bench->job->process};
-    experiment->declare(bench, recording);
-    const struct properties parameters = defining_parameters(bench, name);
-    FOR_EACH (struct measurement, measurement, &recording->measurements) {
-        measurement->result.experiment = entry->name;
-        measurement->result.method_version = entry->method_version;
-        measurement->result.parameters = parameters;
-    }
-    return arena_check(bench->arena, bench->error);
-}
+    const struct experiment_spec *spec = catalog_find_task(task);
+    if (!spec)
+        return FAIL(bench->error, ERROR_USAGE, "there is no experiment '%s'", task);
 
-bool run_experiment(struct bench *bench, const char *task, struct recording *recording)
-{
-    const struct catalog_entry *entry = catalog_find_task(task);
-    const char *name = entry ? entry->name : task;
-    TRY(declare_experiment(bench, name, recording));
-    const struct experiment *experiment = find_experiment(name);
-    const bool is_epilogue = !string_equal(task, name);
-    bench->task = recording->experiment;
-    /* An experiment that needs a fresh process times the context itself. */
-    bool succeeded =
-        commands_prepare(bench) && (catalog_find(name)->needs_fresh_process || connect(bench)) &&
-        (is_epilogue ? experiment->measure_epilogue : experiment->measure)(bench, recording);
-    if (!succeeded && bench->error->kind == ERROR_UNSUPPORTED) {
-        mark_results(recording, "", RESULT_UNSUPPORTED,
-                     arena_copy(bench->arena, bench->error->message));
-        succeeded = true;
-    }
+    bench->task = spec->name;
+    bench->recording = catalog_declare(bench->arena, bench->job, spec);
+    const bool succeeded = measure(bench, spec, task) || accept_unsupported(bench, "");
     return conclude(bench, succeeded);
 }

@@ -6,9 +6,5 @@
 /* Improves the job's profile. A kernel clock that does not work is noted there, and no failure. */
 MUST_CHECK bool run_probe(struct bench *bench, const char *probe);
 
-/* Names the experiment's results without touching the device. */
-MUST_CHECK bool declare_experiment(struct bench *bench, const char *name,
-                                   struct recording *recording);
-
-/* Declares and measures. What the device cannot do is noted in the results, and no failure. */
-MUST_CHECK bool run_experiment(struct bench *bench, const char *task, struct recording *recording);
+/* Fills the bench's recording. What the device cannot do is noted there, and no failure. */
+MUST_CHECK bool run_experiment(struct bench *bench, const char *task);

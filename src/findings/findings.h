@@ -7,5 +7,3 @@
  */
 MUST_CHECK bool findings_add(struct arena *arena, struct report *report,
                              void (*find)(const struct inquiry *), struct error *error);
-
-void find_in_sweep(const struct inquiry *inquiry);

@@ -22,6 +22,21 @@ double median_of(const struct inquiry *inquiry, const char *id)
     return result ? result->median : (double)NAN;
 }
 
+bool is_in_series(const struct result *result, const char *series)
+{
+    return result->status == RESULT_OK && string_equal(result->series, series);
+}
+
+const struct result *slower_of(const struct result *first, const struct result *second)
+{
+    return first && first->median >= second->median ? first : second;
+}
+
+bool exceeds(double time_ns, double usual_ns, double ratio, double margin_ns)
+{
+    return time_ns >= ratio * usual_ns && time_ns - usual_ns >= margin_ns;
+}
+
 bool helped(double before_ns, double after_ns)
 {
     return after_ns <= 0.9 * before_ns;
@@ -40,6 +55,7 @@ void add_finding(const struct inquiry *inquiry, struct finding finding, const ch
         if (result && !strings_has(&finding.evidence, id))
             LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
     }
+
     finding.time_lost_ns = round(finding.time_lost_ns);
     LIST_PUSH(inquiry->arena, &inquiry->device->findings, finding);
 }

@@ -20,6 +20,15 @@ const char *say(const struct inquiry *inquiry, const char *format, ...) PRINTF_L
 const struct result *result_of(const struct inquiry *inquiry, const char *id);
 double median_of(const struct inquiry *inquiry, const char *id);
 
+/* Whether it has figures and belongs to the series. */
+bool is_in_series(const struct result *result, const char *series);
+
+/* The one with the larger median. The first may be NULL, and wins a tie. */
+const struct result *slower_of(const struct result *first, const struct result *second);
+
+/* Whether a time is above the usual both by a ratio and by an amount. */
+bool exceeds(double time_ns, double usual_ns, double ratio, double margin_ns);
+
 /* A remedy is recommended only if it saved a tenth. */
 bool helped(double before_ns, double after_ns);
 
@@ -29,17 +38,9 @@ const char *change_text(const struct inquiry *inquiry, double before_ns, double 
 /* `evidence` holds ids between commas; those that this device lacks are left out. */
 void add_finding(const struct inquiry *inquiry, struct finding finding, const char *evidence);
 
-void find_slow_dispatch(const struct inquiry *inquiry);
-void find_warm_up(const struct inquiry *inquiry);
-void find_sync_dominates(const struct inquiry *inquiry);
-void find_observer_effect(const struct inquiry *inquiry);
-void find_grid_cost(const struct inquiry *inquiry);
-void find_cross_queue_gap(const struct inquiry *inquiry);
-void note_late_host(const struct inquiry *inquiry);
-void find_idle_after_kernels(const struct inquiry *inquiry);
-void find_needs_flush(const struct inquiry *inquiry);
-void find_idle_penalty(const struct inquiry *inquiry);
-void find_two_modes(const struct inquiry *inquiry);
+/* Those that belong to no one experiment. */
+enum { FEWEST_SAMPLES_FOR_A_SHAPE = 200 };
+void find_two_modes(const struct inquiry *inquiry, const struct result *result);
 void find_stalls(const struct inquiry *inquiry);
 void find_bad_timestamps(const struct inquiry *inquiry);
 void find_noisy_host(const struct inquiry *inquiry);

@@ -1,16 +1,6 @@
 findings_lib = static_library(
   'findings',
-  files(
-    'dispatch.c',
-    'distribution.c',
-    'findings.c',
-    'gaps.c',
-    'habits.c',
-    'idle.c',
-    'inquiry.c',
-    'pipeline.c',
-    'validity.c',
-  ),
+  files('findings.c', 'inquiry.c', 'modes.c', 'stalls.c', 'validity.c'),
   dependencies: analysis_dep,
   kwargs: internal,
 )

@@ -12,6 +12,7 @@ void find_bad_timestamps(const struct inquiry *inquiry)
     const struct timestamps *stamps = &inquiry->device->timestamps;
     if (stamps->trust != TRUST_DEGRADED && stamps->trust != TRUST_UNUSABLE)
         return;
+
     struct finding finding = {
         .id = "bad_timestamps",
         .summary = say(inquiry, "The driver's profiling stamps are %s: %s.",
@@ -23,6 +24,7 @@ void find_bad_timestamps(const struct inquiry *inquiry)
                         "own code before subtracting them.",
         .time_lost_ns = NAN,
     };
+
     FOR_EACH (const struct result, result, &inquiry->device->results)
         if (result->clock == ON_EVENT_CLOCK && result->role != ROLE_INFO &&
             (result->status == RESULT_UNTRUSTED || result->excluded > 0) &&
@@ -37,6 +39,7 @@ static double control_spread(const struct inquiry *inquiry)
     struct numbers times = {0};
     FOR_EACH (const struct process, process, &inquiry->device->processes)
         LIST_PUSH(inquiry->arena, &times, properties_number(&process->controls, "allocator_ns"));
+
     const struct numbers sorted = numbers_sorted(inquiry->arena, &times);
     if (sorted.count < FEWEST_PROCESSES)
         return NAN;
@@ -52,6 +55,7 @@ void find_noisy_host(const struct inquiry *inquiry)
                               .advice = "Stop other work, or keep CPUs free and use --pin. To "
                                         "compare two drivers here, use `cllatency ab`.",
                               .time_lost_ns = NAN};
+
     if (spread >= CONTROL_SPREAD)
         finding.summary = say(inquiry,
                               "The host was unsteady: fixed work that involves no driver took %s "
@@ -61,6 +65,7 @@ void find_noisy_host(const struct inquiry *inquiry)
         finding.summary =
             say(inquiry, "The host was busy: a load of %s on %s CPUs.",
                 number_fixed(host->load, 1).text, number_fixed(host->cpu_count, 0).text);
+
     if (device_is_trace(inquiry->device))
         finding.advice = "Stop other work, and trace again.";
     if (finding.summary)

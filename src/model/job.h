@@ -8,7 +8,6 @@ enum job_kind {
     JOB_LIST,     /* Enumerate. */
     JOB_PROBE,    /* Tasks are probes, and improve the profile. */
     JOB_MEASURE,  /* Tasks are experiments. */
-    JOB_DECLARE,  /* Name the results of experiments, without loading a driver. */
     JOB_CONTROLS, /* Only time the host's controls. */
 };
 
@@ -33,6 +32,4 @@ extern const struct shape job_shape;
 #define PROBE_THROUGHPUT "throughput"
 #define PROBE_CACHE "cache"
 
-/* A clock may kill the process that tries it, so without `may_die` only a named one is tried. */
-struct strings job_probes(struct arena *arena, const struct plan *plan, bool may_die);
 bool probe_is_clock(const char *probe);

@@ -1,10 +1,6 @@
 model_lib = static_library(
   'model',
   files(
-    '../experiments/catalog.c',
-    '../experiments/estimates.c',
-    '../experiments/parameter.c',
-    '../experiments/pipeline/steps.c',
     'comparison.c',
     'identity.c',
     'job.c',

@@ -18,6 +18,11 @@ struct command_row {
     uint8_t unwritten; /* STAMP_BITs: the query succeeded and wrote nothing. */
 };
 
+static inline double round_trip_ns(const struct command_row *row)
+{
+    return (double)(row->host_done - row->host_begin);
+}
+
 LIST_TYPE(command_rows, struct command_row);
 
 struct command_table {

@@ -21,6 +21,7 @@ static const struct field result_fields[] = {
     {FIELD(result, role, FIELD_CHOICE), .names = result_role_names},
     {FIELD(result, part_of, FIELD_NULLABLE_TEXT)},
     {FIELD(result, split_varies, FIELD_FLAG), .omit_empty = true},
+    {FIELD(result, idle_after, FIELD_NULLABLE_TEXT), .omit_empty = true},
     {FIELD(result, series, FIELD_NULLABLE_TEXT)},
     {FIELD(result, x, FIELD_NUMBER)},
     {FIELD(result, x_unit, FIELD_NULLABLE_TEXT), .omit_empty = true},

@@ -30,10 +30,11 @@ struct result {
     enum result_clock clock;
     enum result_unit unit;
     enum result_role role;
-    const char *part_of; /* The result that this one and its siblings add up to. */
-    bool split_varies;   /* Drivers differ in how they share the whole among these parts. */
-    const char *series;  /* Results that belong in one chart. */
-    double x;            /* The place on that chart's axis, if it is a curve. */
+    const char *part_of;    /* The result that this one and its siblings add up to. */
+    bool split_varies;      /* Drivers differ in how they share the whole among these parts. */
+    const char *idle_after; /* For idle time in a pipeline: the kind of step before it. */
+    const char *series;     /* Results that belong in one chart. */
+    double x;               /* The place on that chart's axis, if it is a curve. */
     const char *x_unit;
     enum result_status status;
     const char *reason;

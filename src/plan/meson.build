@@ -3,8 +3,10 @@ plan_lib = static_library(
   files(
     'budget.c',
     'planner.c',
+    'probes.c',
+    'size.c',
   ),
-  dependencies: findings_dep,
+  dependencies: specs_dep,
   kwargs: internal,
 )
-plan_dep = declare_dependency(link_with: plan_lib, dependencies: findings_dep)
+plan_dep = declare_dependency(link_with: plan_lib, dependencies: specs_dep)

@@ -6,10 +6,9 @@
 #include "base/number.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
-#include "experiments/estimates.h"
 
 #define DEFAULT_BUDGET_NS (30 * NS_PER_S)
-enum { MOST_PROCESSES = 1000, MOST_SAMPLES = 10000000 };
+enum { MOST_PROCESSES = 1000 };
 
 static MUST_CHECK bool set_parameter(struct arena *arena, struct properties *values,
                                      const struct parameter *parameter, const char *text,
@@ -21,41 +20,48 @@ static MUST_CHECK bool set_parameter(struct arena *arena, struct properties *val
     return arena_check(arena, error);
 }
 
-bool plan_init(struct arena *arena, struct plan *plan, struct error *error)
-{
-    shape_clear(&plan_shape, plan);
-    plan->processes = DEFAULT_PROCESSES;
-    plan->samples = DEFAULT_SAMPLES;
-    plan->timeout_ns = DEFAULT_TIMEOUT_NS;
-    plan->raw = true;
-    for (size_t i = 0; i < catalog_size; i++)
-        LIST_PUSH(arena, &plan->experiments, catalog[i].name);
-    for (size_t i = 0; i < catalog_parameter_count; i++)
-        TRY(set_parameter(arena, &plan->parameters, &catalog_parameters[i],
-                          catalog_parameters[i].default_text, error));
-    return true;
-}
-
-static const char *experiment_names(struct arena *arena)
+/* Those that `list` names, in the order in which they run. */
+static struct strings experiments_in(struct arena *arena, const char *list)
 {
     struct strings names = {0};
-    for (size_t i = 0; i < catalog_size; i++)
-        LIST_PUSH(arena, &names, catalog[i].name);
+    for (size_t i = 0; i < catalog.count; i++)
+        if (string_list_has(list, ',', catalog.items[i]->name) || string_list_has(list, ',', "all"))
+            LIST_PUSH(arena, &names, catalog.items[i]->name);
+    return names;
+}
+
+static const char *all_experiment_names(struct arena *arena)
+{
+    const struct strings names = experiments_in(arena, "all");
     return strings_join(arena, &names, ", ");
+}
+
+bool plan_init(struct arena *arena, struct plan *plan, struct error *error)
+{
+    *plan = (struct plan){
+        .experiments = experiments_in(arena, "all"),
+        .processes = DEFAULT_PROCESSES,
+        .samples = DEFAULT_SAMPLES,
+        .timeout_ns = DEFAULT_TIMEOUT_NS,
+        .budget_ns = NAN,
+        .raw = true,
+    };
+    FOR_EACH_PARAMETER (parameter)
+        if (parameter->use != USE_DERIVED)
+            TRY(set_parameter(arena, &plan->parameters, parameter, parameter->default_text, error));
+    return true;
 }
 
 static MUST_CHECK bool set_experiments(struct arena *arena, struct plan *plan, const char *text,
                                        struct error *error)
 {
     char name[64];
-    for (const char *cursor = text; string_next_item(&cursor, ',', name, sizeof name);)
+    for (const char *rest = text; string_next_item(&rest, ',', name, sizeof name);)
         if (!catalog_find(name) && !string_equal(name, "all"))
             return FAIL(error, ERROR_USAGE, "there is no experiment '%s'; choose from %s", name,
-                        experiment_names(arena));
-    plan->experiments = (struct strings){0};
-    for (size_t i = 0; i < catalog_size; i++)
-        if (string_list_has(text, ',', catalog[i].name) || string_list_has(text, ',', "all"))
-            LIST_PUSH(arena, &plan->experiments, catalog[i].name);
+                        all_experiment_names(arena));
+
+    plan->experiments = experiments_in(arena, text);
     return arena_check(arena, error);
 }
 
@@ -66,6 +72,7 @@ static MUST_CHECK bool parse_seconds(const char *text, double *nanoseconds, stru
         value = round(value * NS_PER_S);
     else if (!number_parse_duration(text, &value))
         value = 0;
+
     if (value < NS_PER_MS || value > 1e9 * NS_PER_S)
         return FAIL(error, ERROR_USAGE,
                     "'%s' is not a number of seconds, or a duration such as 500ms, 2m or 1h", text);
@@ -83,17 +90,18 @@ static MUST_CHECK bool parse_flag(const char *text, bool *flag, struct error *er
 
 static MUST_CHECK bool fail_unknown_key(struct arena *arena, const char *key, struct error *error)
 {
-    const char *experiment = arena_format(arena, "%.*s", (int)strcspn(key, "."), key);
+    const char *prefix = arena_format(arena, "%.*s.", (int)strcspn(key, "."), key);
     struct strings siblings = {0};
-    for (size_t i = 0; i < catalog_parameter_count; i++)
-        if (parameter_name_in(&catalog_parameters[i], experiment))
-            LIST_PUSH(arena, &siblings, catalog_parameters[i].key);
+    FOR_EACH_PARAMETER (parameter)
+        if (parameter->use != USE_DERIVED && string_starts_with(parameter->key, prefix))
+            LIST_PUSH(arena, &siblings, parameter->key);
+
     if (siblings.count > 0)
         return FAIL(error, ERROR_USAGE, "no such parameter; choose from %s",
                     strings_join(arena, &siblings, ", "));
     return FAIL(error, ERROR_USAGE,
                 "no such parameter; write EXPERIMENT.PARAMETER, where EXPERIMENT is one of %s",
-                experiment_names(arena));
+                all_experiment_names(arena));
 }
 
 static MUST_CHECK bool set_key(struct arena *arena, struct plan *plan, const char *key,
@@ -111,10 +119,12 @@ static MUST_CHECK bool set_key(struct arena *arena, struct plan *plan, const cha
         return parse_seconds(text, &plan->budget_ns, error);
     if (string_equal(key, "raw"))
         return parse_flag(text, &plan->raw, error);
+
     const struct parameter *parameter = catalog_find_parameter(key);
-    if (!parameter)
+    if (!parameter || parameter->use == USE_DERIVED)
         return fail_unknown_key(arena, key, error);
     TRY(set_parameter(arena, &plan->parameters, parameter, text, error));
+
     if (!strings_has(&plan->fixed, key))
         LIST_PUSH(arena, &plan->fixed, parameter->key);
     return arena_check(arena, error);
@@ -123,71 +133,69 @@ static MUST_CHECK bool set_key(struct arena *arena, struct plan *plan, const cha
 bool plan_set(struct arena *arena, struct plan *plan, const char *key, const char *text,
               struct error *error)
 {
-    return set_key(arena, plan, key, text, error) || FAIL_IN(error, "%s", key);
-}
-
-static void scale_counts(struct arena *arena, struct plan *plan)
-{
-    for (size_t i = 0; i < catalog_parameter_count; i++) {
-        const struct parameter *parameter = &catalog_parameters[i];
-        double usual = 0;
-        if (parameter->use == USE_SAMPLES && !strings_has(&plan->fixed, parameter->key) &&
-            number_parse(parameter->default_text, &usual))
-            properties_set_number(arena, &plan->parameters, parameter->key,
-                                  ceil(usual * (double)plan->samples / DEFAULT_SAMPLES));
-    }
-    if (!strings_has(&plan->fixed, "gap.timed")) {
-        const double most = ceil(properties_number(&plan->parameters, "gap.launches") / 4);
-        properties_set_number(arena, &plan->parameters, "gap.timed",
-                              fmin(most, properties_number(&plan->parameters, "gap.timed")));
-    }
+    if (!set_key(arena, plan, key, text, error))
+        return FAIL_IN(error, "%s", key);
+    return true;
 }
 
 bool plan_finish(struct arena *arena, struct plan *plan, struct error *error)
 {
-    scale_counts(arena, plan);
+    FOR_EACH_PARAMETER (parameter) {
+        if (parameter->use != USE_SAMPLES || strings_has(&plan->fixed, parameter->key))
+            continue;
+        const double usual = properties_number(&plan->parameters, parameter->key);
+        properties_set_number(arena, &plan->parameters, parameter->key,
+                              ceil(usual * (double)plan->samples / DEFAULT_SAMPLES));
+    }
+
+    for (size_t i = 0; i < catalog.count; i++)
+        if (catalog.items[i]->fit_defaults)
+            catalog.items[i]->fit_defaults(
+                &(struct fitting){arena, &plan->parameters, &plan->fixed});
+
     /* Whoever asks for more than the default expects to wait for it. */
     if (isnan(plan->budget_ns))
         plan->budget_ns =
             round(DEFAULT_BUDGET_NS * fmax(1, (double)plan->samples / DEFAULT_SAMPLES) *
                   fmax(1, (double)plan->processes / DEFAULT_PROCESSES));
-    return arena_check(arena, error) && catalog_check(&plan->parameters, error);
+
+    TRY(arena_check(arena, error));
+    return catalog_check(&plan->parameters, error);
 }
 
+/* A file may hold anything, so its values are checked as a user's are. */
 static MUST_CHECK bool repeat_values(struct arena *arena, const struct properties *saved,
                                      struct properties *values, struct error *error)
 {
     FOR_EACH (const struct property, property, saved) {
-        if (string_equal(property->key, GRID_LIMIT_KEY) && property->kind == PROPERTY_NUMBER) {
-            properties_set(arena, values, *property);
-            continue;
-        }
         const struct parameter *parameter = catalog_find_parameter(property->key);
         if (!parameter)
             return FAIL(error, ERROR_USAGE, "this cllatency has no parameter %s", property->key);
-        const bool needs_unit =
-            parameter->type == TYPE_DURATION && property->kind == PROPERTY_NUMBER;
-        const char *text =
-            arena_format(arena, "%s%s", string_or(property_as_text(arena, property), ""),
-                         needs_unit ? "ns" : "");
-        TRY(set_parameter(arena, values, parameter, text, error) ||
-            FAIL_IN(error, "%s", property->key));
+
+        const char *text = string_or(property_as_text(arena, property), "");
+        if (parameter->type == TYPE_DURATION && property->kind == PROPERTY_NUMBER)
+            text = arena_format(arena, "%sns", text);
+        if (!set_parameter(arena, values, parameter, text, error))
+            return FAIL_IN(error, "%s", property->key);
     }
     return true;
 }
 
-static MUST_CHECK bool repeat_device(struct arena *arena, const struct device_plan *saved,
+static MUST_CHECK bool repeat_device(struct arena *arena, struct device_plan device,
                                      struct plan *plan, struct error *error)
 {
-    struct device_plan device = *saved;
-    device.counts = (struct properties){0};
     if (device.processes < 1 || device.processes > plan->processes)
         return FAIL(error, ERROR_USAGE, "%zu processes for %s, but %zu in all", device.processes,
                     device.id, plan->processes);
-    TRY(repeat_values(arena, &saved->counts, &device.counts, error));
+
+    struct properties counts = {0};
+    TRY(repeat_values(arena, &device.counts, &counts, error));
+    device.counts = counts;
     LIST_PUSH(arena, &plan->devices, device);
+
     const struct properties values = plan_values(arena, plan, &device);
-    return arena_check(arena, error) && catalog_check(&values, error);
+    TRY(arena_check(arena, error));
+    return catalog_check(&values, error);
 }
 
 bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *plan,
@@ -204,9 +212,10 @@ bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *pla
     plan->pin = saved->pin;
     plan->raw = saved->raw;
     plan->fixed = saved->fixed;
+
     TRY(repeat_values(arena, &saved->parameters, &plan->parameters, error));
     TRY(catalog_check(&plan->parameters, error));
     FOR_EACH (const struct device_plan, device, &saved->devices)
-        TRY(repeat_device(arena, device, plan, error));
+        TRY(repeat_device(arena, *device, plan, error));
     return true;
 }

@@ -12,9 +12,17 @@ MUST_CHECK bool plan_init(struct arena *arena, struct plan *plan, struct error *
 MUST_CHECK bool plan_set(struct arena *arena, struct plan *plan, const char *key, const char *text,
                          struct error *error);
 
-/* Scales the counts and checks the whole. Call it after the last plan_set. */
+/* Scales the counts and checks the whole. Call it once, after the last plan_set. */
 MUST_CHECK bool plan_finish(struct arena *arena, struct plan *plan, struct error *error);
 
 /* Makes a checked plan from one that was read from a file. Devices keep their saved counts. */
 MUST_CHECK bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *plan,
                             struct error *error);
+
+/* Refuses a plan that, for this many devices, would not fit in memory or could not be read back. */
+MUST_CHECK bool plan_check_size(struct arena *arena, const struct plan *plan, size_t device_count,
+                                struct error *error);
+
+/* The probes that it needs, in order. A clock may kill the process that tries it, so without
+ * `may_die` only a named one is tried. */
+struct strings plan_probes(struct arena *arena, const struct plan *plan, bool may_die);

@@ -16,6 +16,7 @@ reporter_lib = static_library(
     'json/read.c',
     'json/report_check.c',
     'json/report_file.c',
+    'json/upgrade.c',
     'json/write.c',
     'text/comparison.c',
     'text/layout.c',
@@ -28,7 +29,7 @@ reporter_lib = static_library(
     'wording/report.c',
   ),
   html_sources,
-  dependencies: [findings_dep, cjson_dep],
+  dependencies: [specs_dep, cjson_dep],
   kwargs: internal,
 )
-reporter_dep = declare_dependency(link_with: reporter_lib, dependencies: [findings_dep, cjson_dep])
+reporter_dep = declare_dependency(link_with: reporter_lib, dependencies: [specs_dep, cjson_dep])

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/report.h"
-#include "sweep/worker.h"
+#include "sweep/launcher.h"
 
 struct device_run {
     struct found_device found;
@@ -13,7 +13,7 @@ struct device_run {
     struct processes processes;
     struct recordings recordings;
     struct strings failures;
-    struct strings hung; /* A task's name, for each time that it hung. */
+    struct properties hangs; /* How often each task has hung. */
     size_t hangs_in_a_row;
 };
 
@@ -29,6 +29,6 @@ MUST_CHECK bool device_run_measure(const struct launcher *launcher, const struct
 
 bool device_run_is_finished(const struct device_run *run);
 
-MUST_CHECK bool device_run_report(const struct launcher *launcher, const struct plan *plan,
+MUST_CHECK bool device_run_report(struct arena *arena, const struct plan *plan,
                                   struct device_run *run, struct device_report *device,
                                   struct error *error);

@@ -4,25 +4,33 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
-static MUST_CHECK bool list_with(const struct launcher *launcher, const char *driver,
-                                 struct worker_outcome *outcome, struct error *error)
+/* With one library loaded alone, or with all for NULL. */
+static MUST_CHECK bool list_with(const struct launcher *launcher, struct driver_folders *folders,
+                                 const char *library, struct worker_outcome *outcome,
+                                 struct error *error)
 {
     struct job job;
     shape_clear(&job_shape, &job);
     job.kind = JOB_LIST;
-    job.device.driver = driver;
+    if (library)
+        TRY(drivers_isolate(launcher->arena, folders, library, &job.device.driver, error));
+
     TRY(worker_run(launcher, &job, outcome, error));
-    return outcome->ending != WORKER_INTERRUPTED || FAIL(error, ERROR_CANCELLED, "interrupted");
+    if (outcome->ending == WORKER_INTERRUPTED)
+        return FAIL(error, ERROR_CANCELLED, "interrupted");
+
+    FOR_EACH (struct found_device, device, &outcome->inventory.devices)
+        device->driver = job.device.driver;
+    return true;
 }
 
-static void merge(struct arena *arena, const struct inventory *listed, const char *driver,
-                  struct inventory *inventory)
+static void merge(struct arena *arena, const struct inventory *listed, struct inventory *inventory)
 {
-    size_t first = 0;
-    for (size_t i = 0; i < listed->devices.count; i++) {
-        listed->devices.items[i].driver = driver;
+    for (size_t i = 0; i < listed->devices.count; i++)
         listed->devices.items[i].handle_index = inventory->devices.count + i;
-    }
+
+    /* Each platform's devices follow those of the one before. */
+    size_t first = 0;
     FOR_EACH (const struct platform, platform, &listed->platforms) {
         if (first + platform->device_count > listed->devices.count)
             return;
@@ -52,15 +60,14 @@ static MUST_CHECK bool list_one_by_one(const struct launcher *launcher,
     struct arena *arena = launcher->arena;
     const struct strings libraries = drivers_list(arena, &launcher->environment);
     for (size_t i = 0; libraries.count > 1 && i < libraries.count; i++) {
-        const char *folder = NULL;
         struct worker_outcome outcome;
-        TRY(drivers_isolate(arena, folders, libraries.items[i], &folder, error) &&
-            list_with(launcher, folder, &outcome, error));
+        TRY(list_with(launcher, folders, libraries.items[i], &outcome, error));
         if (outcome.ending == WORKER_DONE)
-            merge(arena, &outcome.inventory, folder, inventory);
+            merge(arena, &outcome.inventory, inventory);
         else
             add_failure(arena, libraries.items[i], outcome.reason, inventory);
     }
+
     if (!discovery_has_failures(inventory))
         add_failure(arena, libraries.count == 1 ? libraries.items[0] : NULL, first_reason,
                     inventory);
@@ -85,14 +92,13 @@ static MUST_CHECK bool add_dropped_drivers(const struct launcher *launcher,
     const struct strings libraries = drivers_list(arena, &launcher->environment);
     if (libraries.count < 2 || inventory->platforms.count >= libraries.count)
         return true;
+
     FOR_EACH (const char *, library, &libraries) {
-        const char *folder = NULL;
         struct worker_outcome outcome;
-        TRY(drivers_isolate(arena, folders, *library, &folder, error) &&
-            list_with(launcher, folder, &outcome, error));
+        TRY(list_with(launcher, folders, *library, &outcome, error));
         const struct platforms *alone = &outcome.inventory.platforms;
         if (alone->count > 0 && !has_library(inventory, alone->items[0].library))
-            merge(arena, &outcome.inventory, folder, inventory);
+            merge(arena, &outcome.inventory, inventory);
     }
     return true;
 }
@@ -102,13 +108,15 @@ bool discover_devices(const struct launcher *launcher, struct driver_folders *fo
 {
     struct worker_outcome outcome;
     *inventory = (struct inventory){0};
-    TRY(list_with(launcher, NULL, &outcome, error));
+    TRY(list_with(launcher, folders, NULL, &outcome, error));
+
     if (outcome.ending == WORKER_DONE) {
-        merge(launcher->arena, &outcome.inventory, NULL, inventory);
+        merge(launcher->arena, &outcome.inventory, inventory);
         TRY(add_dropped_drivers(launcher, folders, inventory, error));
     } else {
         TRY(list_one_by_one(launcher, folders, outcome.reason, inventory, error));
     }
+
     inventory_finish(launcher->arena, inventory);
     return arena_check(launcher->arena, error);
 }
@@ -126,6 +134,7 @@ bool discovery_require_device(struct arena *arena, const struct inventory *inven
 {
     if (inventory->devices.count > 0)
         return true;
+
     struct text platforms = {0};
     FOR_EACH (const struct platform, platform, &inventory->platforms)
         text_format(&platforms, "\n  platform %s: %s", platform->name,
@@ -156,6 +165,7 @@ bool discovery_select(struct arena *arena, const struct inventory *inventory,
                       struct error *error)
 {
     TRY(discovery_require_device(arena, inventory, error));
+
     struct strings used = {0};
     for (size_t i = 0; i < inventory->devices.count; i++) {
         const size_t used_before = used.count;
@@ -165,8 +175,10 @@ bool discovery_select(struct arena *arena, const struct inventory *inventory,
         if (selectors->count == 0 || used.count > used_before)
             LIST_PUSH(arena, selected, inventory->devices.items[i]);
     }
+
     TRY(arena_check(arena, error));
     FOR_EACH (const char *, selector, selectors)
-        TRY(strings_has(&used, *selector) || fail_unmatched(arena, inventory, *selector, error));
+        if (!strings_has(&used, *selector))
+            return fail_unmatched(arena, inventory, *selector, error);
     return true;
 }

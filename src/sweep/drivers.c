@@ -70,17 +70,20 @@ const char *drivers_find(const struct strings *libraries, const char *loaded_fil
 bool drivers_isolate(struct arena *arena, struct driver_folders *made, const char *library,
                      const char **folder, struct error *error)
 {
-    TRY(made->root || folder_create_temporary(arena, &made->root, error));
+    if (!made->root)
+        TRY(folder_create_temporary(arena, &made->root, error));
+
     /* The loader that ships with CUDA needs the final slash. */
-    *folder = arena_format(arena, "%s/%zu/", made->root, made->folders.count);
-    LIST_PUSH(arena, &made->folders, *folder);
-    struct text entry = {0};
-    text_format(&entry, "%s\n", library);
-    const bool written = arena_check(arena, error) && text_check(&entry, error) &&
-                         folder_create(*folder, error) &&
-                         file_replace(path_join(arena, *folder, ENTRY_NAME), &entry, error);
-    text_release(&entry);
-    return written;
+    const char *path = arena_format(arena, "%s/%zu/", made->root, made->folders.count);
+    LIST_PUSH(arena, &made->folders, path);
+    const char *line = arena_format(arena, "%s\n", library);
+    TRY(arena_check(arena, error));
+
+    TRY(folder_create(path, error));
+    TRY(file_replace(path_join(arena, path, ENTRY_NAME), &(struct text){(char *)line, strlen(line)},
+                     error));
+    *folder = path;
+    return true;
 }
 
 void drivers_remove_folders(struct arena *arena, struct driver_folders *made)

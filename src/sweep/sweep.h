@@ -24,6 +24,7 @@ struct sweep {
     struct launcher launcher;
     struct driver_folders folders;
     struct inventory inventory;
+    bool has_broken_driver;
     struct device_runs runs;
     struct sweep_progress progress;
     struct strings failures; /* After sweep_conclude: why each device that failed did. */
@@ -48,7 +49,7 @@ MUST_CHECK bool sweep_select(struct sweep *sweep, struct error *error);
 MUST_CHECK bool sweep_take(struct sweep *sweep, const struct found_devices *devices,
                            struct error *error);
 
-/* Probes each device, and fits the plan to it unless the plan already has counts for its id. */
+/* Probes each new device, and fits the plan to it unless the plan already has counts for its id. */
 MUST_CHECK bool sweep_probe(struct sweep *sweep, struct error *error);
 
 /* One more process for each device that is not finished. */

@@ -8,7 +8,6 @@
 #include "base/string.h"
 #include "base/utf8.h"
 #include "sweep/helpers.h"
-#include "wire/wire.h"
 
 enum {
     POLL_NS = 100000000,
@@ -18,135 +17,115 @@ enum {
     QUOTED_BYTES = 400
 };
 
-struct watch {
+struct watchdog {
     const struct launcher *launcher;
     struct worker_outcome *outcome;
     struct text answer;
     struct text printed;
-    const char *step;
-    const char *complaint; /* The worker's own account of its failure. */
-    bool is_done;
 };
 
 bool launcher_init(struct arena *arena, struct launcher *launcher, struct error *error)
 {
-    *launcher = (struct launcher){.arena = arena, .timeout_ns = DEFAULT_TIMEOUT_NS};
+    *launcher = (struct launcher){arena, worker_run, .timeout_ns = DEFAULT_TIMEOUT_NS};
     return helper_find(arena, WORKER_FILE_NAME, "src/worker", &launcher->program, error);
 }
 
-static MUST_CHECK bool take_message(struct watch *watch, const struct wire_record *record,
-                                    struct error *error)
-{
-    struct arena *arena = watch->launcher->arena;
-    struct worker_outcome *outcome = watch->outcome;
-    struct recording recording;
-    struct note note;
-    switch (record->kind) {
-    case MESSAGE_SURROUNDINGS:
-        return wire_decode(arena, record, &surroundings_shape, &outcome->surroundings, error);
-    case MESSAGE_INVENTORY:
-        return wire_decode(arena, record, &inventory_shape, &outcome->inventory, error);
-    case MESSAGE_PROFILE:
-        outcome->tasks_done++;
-        return wire_decode(arena, record, &profile_shape, &outcome->profile, error);
-    case MESSAGE_RECORDING:
-        TRY(wire_decode(arena, record, &recording_shape, &recording, error));
-        outcome->tasks_done++;
-        LIST_PUSH(arena, &outcome->recordings, recording);
-        return true;
-    default:
-        TRY(wire_decode(arena, record, &note_shape, &note, error));
-        watch->is_done = record->kind == MESSAGE_DONE;
-        *(record->kind == MESSAGE_ERROR ? &watch->complaint : &watch->step) = note.text;
-        return true;
-    }
-}
-
 /* Whether there were any. A worker whose memory a driver has damaged may send nonsense. */
-static bool take_messages(struct watch *watch)
+static bool take_messages(struct watchdog *watchdog)
 {
+    struct arena *arena = watchdog->launcher->arena;
+    struct worker_outcome *outcome = watchdog->outcome;
     size_t offset = 0;
-    struct wire_record record;
+    struct wire_record message;
     struct error error;
-    while (!watch->complaint && wire_next(&watch->answer, &offset, &record))
-        if (!take_message(watch, &record, &error))
-            watch->complaint =
-                arena_format(watch->launcher->arena, "%s: %s", watch->step, error.message);
-    text_drop_front(&watch->answer, offset);
-    if (watch->printed.length > KEPT_OUTPUT_BYTES)
-        text_drop_front(&watch->printed, watch->printed.length - KEPT_OUTPUT_BYTES);
+    while (!outcome->complaint && wire_next(&watchdog->answer, &offset, &message))
+        if (!outcome_take(arena, outcome, &message, &error))
+            outcome->complaint = arena_format(arena, "%s: %s", outcome->step, error.message);
+    text_drop_front(&watchdog->answer, offset);
+
+    if (watchdog->printed.length > KEPT_OUTPUT_BYTES)
+        text_drop_front(&watchdog->printed, watchdog->printed.length - KEPT_OUTPUT_BYTES);
     return offset > 0;
 }
 
-/* Only messages count as signs of life: a driver may hang in a loop that prints. */
-static enum worker_ending follow(struct watch *watch, struct child *child)
+static bool is_interrupted(const struct watchdog *watchdog)
 {
-    const struct launcher *launcher = watch->launcher;
-    double silent_ns = 0;
-    /* A quick worker may be done by its first answer, and would never be shown. */
-    if (launcher->watch && !launcher->watch(launcher->user, watch->step))
-        return WORKER_INTERRUPTED;
-    for (bool is_alive = true; is_alive;) {
-        const int64_t begin_ns = clock_now_ns();
-        is_alive = child_receive(child, POLL_NS, &watch->answer, &watch->printed);
-        /* Time in which this process was itself stopped is not held against the worker. */
-        const int64_t waited_ns = clock_now_ns() - begin_ns;
-        silent_ns =
-            take_messages(watch)
-                ? 0
-                : silent_ns + (double)(waited_ns < 2 * (int64_t)POLL_NS ? waited_ns : POLL_NS);
-        if (watch->is_done)
-            return WORKER_DONE;
-        if (launcher->watch && !launcher->watch(launcher->user, watch->step))
-            return WORKER_INTERRUPTED;
-        if (silent_ns > launcher->timeout_ns)
-            return watch->complaint ? WORKER_FAILED : WORKER_HUNG;
-    }
-    return WORKER_FAILED;
+    const struct launcher *launcher = watchdog->launcher;
+    return launcher->watch && !launcher->watch(launcher->user, watchdog->outcome->step);
 }
 
-static const char *last_lines(struct arena *arena, struct text *printed)
+/* Only messages count as signs of life: a driver may hang in a loop that prints. */
+static enum worker_ending follow(struct watchdog *watchdog, struct child *child)
+{
+    int64_t silent_ns = 0;
+    bool is_alive = true;
+    while (!is_interrupted(watchdog)) {
+        if ((double)silent_ns > watchdog->launcher->timeout_ns)
+            return watchdog->outcome->complaint ? WORKER_FAILED : WORKER_HUNG;
+        if (!is_alive)
+            return WORKER_FAILED;
+
+        const int64_t begin_ns = clock_now_ns();
+        is_alive = child_receive(child, POLL_NS, &watchdog->answer, &watchdog->printed);
+
+        /* Time in which this process was itself stopped is not held against the worker. */
+        const int64_t waited_ns = clock_now_ns() - begin_ns;
+        silent_ns += waited_ns < 2 * (int64_t)POLL_NS ? waited_ns : POLL_NS;
+        if (take_messages(watchdog))
+            silent_ns = 0;
+        if (watchdog->outcome->ending == WORKER_DONE)
+            return WORKER_DONE;
+    }
+    return WORKER_INTERRUPTED;
+}
+
+static const char *quote_last_lines(struct arena *arena, struct text *printed)
 {
     for (size_t i = 0; i < printed->length; i++)
         if (printed->bytes[i] == '\0')
             printed->bytes[i] = ' ';
+
     const char *all = printed->bytes ? string_trim(printed->bytes) : "";
     const char *end = all + strlen(all);
     const char *begin = end;
-    for (size_t lines = 1; begin > all && end - begin < QUOTED_BYTES &&
-                           (begin[-1] != '\n' || lines++ < QUOTED_LINES);)
-        begin--;
+    for (size_t line_ends = 0; begin > all && end - begin < QUOTED_BYTES; begin--) {
+        line_ends += begin[-1] == '\n';
+        if (line_ends == QUOTED_LINES)
+            break;
+    }
     return *begin ? arena_format(arena, "; the driver printed: %s", utf8_clean(arena, begin)) : "";
 }
 
-static const char *explain(struct watch *watch, const struct child_ending *ending)
+static const char *explain(struct watchdog *watchdog, const struct child_ending *ending)
 {
-    struct arena *arena = watch->launcher->arena;
-    const char *printed = last_lines(arena, &watch->printed);
-    if (watch->outcome->ending == WORKER_INTERRUPTED)
-        return "interrupted";
-    if (watch->outcome->ending == WORKER_HUNG)
-        return arena_format(arena, "%s: timed out, with no sign of life for %s%s", watch->step,
-                            number_duration(watch->launcher->timeout_ns).text, printed);
-    if (watch->complaint)
-        return arena_format(arena, "%s%s", utf8_clean(arena, watch->complaint), printed);
-    return arena_format(arena, "%s: the worker %s%s", watch->step, ending->description, printed);
+    struct arena *arena = watchdog->launcher->arena;
+    const struct worker_outcome *outcome = watchdog->outcome;
+    const char *printed = quote_last_lines(arena, &watchdog->printed);
+    if (outcome->ending == WORKER_HUNG)
+        return arena_format(arena, "%s: timed out, with no sign of life for %s%s", outcome->step,
+                            number_duration(watchdog->launcher->timeout_ns).text, printed);
+    if (outcome->complaint)
+        return arena_format(arena, "%s%s", utf8_clean(arena, outcome->complaint), printed);
+    return arena_format(arena, "%s: the worker %s%s", outcome->step, ending->description, printed);
 }
 
 static MUST_CHECK bool start(const struct launcher *launcher, const struct job *job,
                              struct child **child, struct error *error)
 {
+    struct arena *arena = launcher->arena;
     struct strings environment = {0};
     FOR_EACH (const char *, change, &launcher->environment)
-        LIST_PUSH(launcher->arena, &environment, *change);
+        LIST_PUSH(arena, &environment, *change);
     if (job->device.driver) {
-        LIST_PUSH(launcher->arena, &environment,
-                  arena_format(launcher->arena, "OCL_ICD_VENDORS=%s", job->device.driver));
-        LIST_PUSH(launcher->arena, &environment, "OCL_ICD_FILENAMES=");
+        LIST_PUSH(arena, &environment,
+                  arena_format(arena, "OCL_ICD_VENDORS=%s", job->device.driver));
+        LIST_PUSH(arena, &environment, "OCL_ICD_FILENAMES=");
     }
+    TRY(arena_check(arena, error));
+
     struct text request = {0};
     wire_append(&request, MESSAGE_JOB, &job_shape, job);
-    const bool started = arena_check(launcher->arena, error) && text_check(&request, error) &&
+    const bool started = text_check(&request, error) &&
                          child_start(launcher->program, &environment, &request, child, error);
     text_release(&request);
     return started;
@@ -155,17 +134,21 @@ static MUST_CHECK bool start(const struct launcher *launcher, const struct job *
 bool worker_run(const struct launcher *launcher, const struct job *job,
                 struct worker_outcome *outcome, struct error *error)
 {
-    struct child *child = NULL;
+    struct child *child;
     TRY(start(launcher, job, &child, error));
-    *outcome = (struct worker_outcome){.profile = job->profile};
-    struct watch watch = {.launcher = launcher, .outcome = outcome, .step = "starting the worker"};
-    outcome->ending = follow(&watch, child);
+
+    *outcome = (struct worker_outcome){WORKER_FAILED, .profile = job->profile,
+                                       .step = "starting the worker"};
+    struct watchdog watchdog = {launcher, outcome};
+    outcome->ending = follow(&watchdog, child);
+
     const bool ends_by_itself = outcome->ending == WORKER_DONE || outcome->ending == WORKER_FAILED;
     const struct child_ending ending = child_finish(child, ends_by_itself ? EXIT_GRACE_NS : 0);
     if (outcome->ending != WORKER_DONE)
-        outcome->reason = explain(&watch, &ending);
-    const bool is_whole = text_check(&watch.answer, error) && arena_check(launcher->arena, error);
-    text_release(&watch.answer);
-    text_release(&watch.printed);
-    return is_whole;
+        outcome->reason = explain(&watchdog, &ending);
+
+    launcher->arena->failed |= watchdog.answer.failed;
+    text_release(&watchdog.answer);
+    text_release(&watchdog.printed);
+    return arena_check(launcher->arena, error);
 }

@@ -11,6 +11,7 @@ enum message_kind {
     MESSAGE_PROFILE,      /* struct profile; ends a probe */
     MESSAGE_RECORDING,    /* struct recording; ends an experiment */
     MESSAGE_ERROR,        /* struct note; ends the task and the worker */
+    MESSAGE_NO_DEVICE,    /* The same, where the driver does not list the device. */
     MESSAGE_DONE,         /* struct note */
 };
 

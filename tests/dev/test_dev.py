@@ -47,19 +47,35 @@ class Install(Case):
         self.assertIn("first provided removed second", self.install("test"))
 
 
-class Layering(Case):
-    def complaints(self, path, header):
+class Lint(Case):
+    def complaints(self, rule, path, text):
         (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / path).write_text(f"#include {header}\n")
-        script = f"import layering, pathlib; print(*layering.violations(pathlib.Path('{path}')))"
+        (self.folder / path).write_text(text)
+        script = f"import {rule}, pathlib; print(*{rule}.violations(pathlib.Path('{path}')))"
         return subprocess.check_output([sys.executable, "-B", "-c", script], cwd=self.folder,
                                        env={"PYTHONPATH": str(SOURCE / ".dev")}, text=True).strip()
 
-    def test_a_folder_includes_only_what_lies_below_it(self):
-        self.assertEqual(self.complaints("src/cli/a.c", '"base/text.h"'), "")
+    def test_a_file_includes_only_what_lies_below_it(self):
+        for path, header in (("src/cli/a.c", '"base/text.h"'),
+                             ("src/experiments/new/measure.c", "<CL/cl.h>")):
+            self.assertEqual(self.complaints("layering", path, f"#include {header}\n"), "")
         for path, header in (("src/model/a.c", '"analysis/audit.h"'),
                              ("src/model/a.c", '"../analysis/audit.h"'),
                              ("src/reporter/a.c", "<CL/cl.h>"),
                              ("src/cli/a.c", '"device/bench.h"'),
+                             ("src/cli/a.c", '"experiments/measure.h"'),
+                             ("src/experiments/new/spec.c", '"experiments/measure.h"'),
+                             ("src/experiments/new/findings.c", "<CL/cl.h>"),
                              ("src/cli/a.c", "<cJSON.h>")):
-            self.assertRegex(self.complaints(path, header), f"^{path}:1: .* may not include")
+            self.assertRegex(self.complaints("layering", path, f"#include {header}\n"),
+                             f"^{path}:1: .* may not include")
+
+    def test_try_takes_one_call_that_can_fail(self):
+        def complaints(statement, mark="MUST_CHECK"):
+            return self.complaints("failures", "src/base/a.c", (
+                f"MUST_CHECK bool step(bool);\nstatic {mark} bool f(void)\n{{\n{statement}\n}}\n"))
+
+        self.assertEqual(complaints('TRY(step(a && ");")); /* TRY(a || b); */'), "")
+        for condition in ("step(a) && step(b)", "a || FAIL(error)", "a == 1", "is_odd(a)"):
+            self.assertRegex(complaints(f"TRY({condition});"), "^src/base/a.c:4: TRY takes one")
+        self.assertIn("f can fail", complaints("TRY(step(a));", mark=""))

@@ -1,6 +1,7 @@
 /* The host's noise cannot be set in the simulated driver, so its finding is tested here. */
 #include "support.h"
 
+#include "experiments/findings.h"
 #include "findings/findings.h"
 
 static struct findings findings_on_host(void **state, double load, size_t slow_processes)

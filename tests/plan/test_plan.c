@@ -140,10 +140,10 @@ static void a_count_that_was_set_never_shrinks(void **state)
 static void a_report_that_could_not_be_read_back_is_refused(void **state)
 {
     struct plan plan = plan_with(state, "samples", "100000");
-    assert_false(budget_check_size(&plan, 1, error_of(state)));
+    assert_false(plan_check_size(arena_of(state), &plan, 1, error_of(state)));
     assert_contains(error_of(state)->message, "--no-raw");
     plan.raw = false;
-    assert_true(budget_check_size(&plan, 1, error_of(state)));
+    assert_true(plan_check_size(arena_of(state), &plan, 1, error_of(state)));
 }
 
 static void a_run_that_memory_could_not_hold_is_refused_unless_its_budget_is_small(void **state)
@@ -151,13 +151,13 @@ static void a_run_that_memory_could_not_hold_is_refused_unless_its_budget_is_sma
     struct plan plan = plan_with(state, "samples", "10000000");
     plan.processes = 1000;
     plan.budget_ns = 1e9 * NS_PER_S;
-    assert_false(budget_check_size(&plan, 1, error_of(state)));
+    assert_false(plan_check_size(arena_of(state), &plan, 1, error_of(state)));
     assert_null(strstr(error_of(state)->message, "--no-raw"));
 
     plan.raw = false;
-    assert_false(budget_check_size(&plan, 1, error_of(state)));
+    assert_false(plan_check_size(arena_of(state), &plan, 1, error_of(state)));
     plan.budget_ns = NS_PER_S;
-    assert_true(budget_check_size(&plan, 1, error_of(state)));
+    assert_true(plan_check_size(arena_of(state), &plan, 1, error_of(state)));
 }
 
 static void a_repeated_plan_keeps_each_devices_counts(void **state)
@@ -181,12 +181,12 @@ static void only_a_worker_tries_clocks_unasked(void **state)
 {
     const struct plan automatic = plan_with(state, "delay.clock", "auto");
     const struct plan named = plan_with(state, "delay.clock", "cycle_counter");
-    struct strings probes = job_probes(arena_of(state), &automatic, true);
+    struct strings probes = plan_probes(arena_of(state), &automatic, true);
     assert_true(strings_has(&probes, "cycle_counter"));
-    probes = job_probes(arena_of(state), &automatic, false);
+    probes = plan_probes(arena_of(state), &automatic, false);
     FOR_EACH (const char *, probe, &probes)
         assert_false(probe_is_clock(*probe));
-    probes = job_probes(arena_of(state), &named, false);
+    probes = plan_probes(arena_of(state), &named, false);
     assert_true(strings_has(&probes, "cycle_counter"));
 }
 

@@ -40,6 +40,15 @@ class Reading(Case):
                          saved)
         self.assertEqual(self.cllatency("report", "run.json").stdout, summary)
 
+    def test_a_report_of_the_first_release_gains_the_fields_that_it_lacks(self):
+        self.simulate(device())
+        report = self.sweep("--quick", "-e", "pipeline", "--set",
+                            "pipeline.steps=write:8,kernel:1:5us,read:8,read:8")
+        earlier = json.loads(json.dumps(report))
+        removed = [result.pop("idle_after", None) for result in earlier["devices"][0]["results"]]
+        self.assertEqual(set(removed), {None, "write", "kernel", "read"})
+        self.assertEqual(json.loads(self.as_json(json.dumps(earlier).encode())), report)
+
     def test_an_export_never_replaces_a_report(self):
         saved = self.folder / "saved.json"
         saved.write_bytes(KEPT.read_bytes())

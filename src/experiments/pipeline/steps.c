@@ -7,55 +7,83 @@
 
 const char *const step_kind_names[] = {"write", "kernel", "read"};
 
-static bool parse_step(const char *text, struct pipeline_step *step)
+static bool parse_kernel(const char *groups, const char *duration, double *size,
+                         double *duration_ns)
+{
+    if (!duration || !number_parse_duration(duration, duration_ns) || !number_parse(groups, size))
+        return false;
+    return *duration_ns >= 0 && *duration_ns <= LONGEST_DELAY_NS && *size == floor(*size) &&
+           *size <= 0x1p20;
+}
+
+static bool parse_step(const char *rest, struct pipeline_step *step)
 {
     char kind[16];
     char size_text[48];
+    if (!string_next_item(&rest, ':', kind, sizeof kind) ||
+        !string_next_item(&rest, ':', size_text, sizeof size_text))
+        return false;
+
     double size = 0;
-    TRY(string_next_item(&text, ':', kind, sizeof kind) &&
-        string_next_item(&text, ':', size_text, sizeof size_text));
-    *step = (struct pipeline_step){.kind = string_equal(kind, "read") ? STEP_READ : STEP_WRITE};
+    bool is_valid = false;
     if (string_equal(kind, "kernel")) {
         step->kind = STEP_KERNEL;
-        TRY(text && number_parse_duration(text, &step->duration_ns) && step->duration_ns >= 0 &&
-            step->duration_ns <= LONGEST_DELAY_NS);
-        TRY(number_parse(size_text, &size) && size == floor(size) && size <= 0x1p20);
-    } else {
-        TRY(string_equal(kind, step_kind_names[step->kind]) && !text);
-        TRY(number_parse_size(size_text, &size) && size <= 0x1p30);
+        is_valid = parse_kernel(size_text, rest, &size, &step->duration_ns);
+    } else if (string_equal(kind, "read") || string_equal(kind, "write")) {
+        step->kind = string_equal(kind, "read") ? STEP_READ : STEP_WRITE;
+        is_valid = !rest && number_parse_size(size_text, &size) && size <= 0x1p30;
     }
-    TRY(size >= 1);
+    if (!is_valid || size < 1)
+        return false;
+
     step->size = (size_t)size;
     return true;
 }
 
-bool pipeline_steps_parse(const char *text, struct pipeline_steps *steps, struct error *error)
+static MUST_CHECK bool parse_steps(const char *text, struct pipeline_steps *steps,
+                                   struct error *error)
 {
-    steps->count = 0;
     double total_ns = 0;
     char item[96];
-    while (string_next_item(&text, ',', item, sizeof item)) {
+    for (; string_next_item(&text, ',', item, sizeof item); steps->count++) {
         if (steps->count == MAX_PIPELINE_STEPS)
             return FAIL(error, ERROR_USAGE, "more than %d steps", MAX_PIPELINE_STEPS);
-        if (!parse_step(item, &steps->items[steps->count]))
+
+        struct pipeline_step *step = &steps->items[steps->count];
+        if (!parse_step(item, step))
             return FAIL(error, ERROR_USAGE,
                         "'%s' is not write:SIZE, read:SIZE or kernel:GROUPS:DURATION, as in "
                         "write:4KiB,kernel:150:3.7us (at most 1GiB, 1048576 groups and 500ms)",
                         item);
-        total_ns += steps->items[steps->count++].duration_ns;
+        string_format(step->name, sizeof step->name, "%zu_%s", steps->count + 1,
+                      step_kind_names[step->kind]);
+        total_ns += step->duration_ns;
     }
+
     if (total_ns > NS_PER_S)
         return FAIL(error, ERROR_USAGE,
                     "the kernels add up to more than 1 s, after which a system may reset the GPU");
     return true;
 }
 
-void pipeline_steps_spell(const struct pipeline_steps *steps, struct text *text)
+bool pipeline_steps_normalize(const char *text, struct text *normal, struct error *error)
 {
-    for (size_t i = 0; i < steps->count; i++) {
-        const struct pipeline_step *step = &steps->items[i];
-        text_format(text, "%s%s:%zu", i ? "," : "", step_kind_names[step->kind], step->size);
+    struct pipeline_steps steps = {0};
+    TRY(parse_steps(text, &steps, error));
+
+    for (size_t i = 0; i < steps.count; i++) {
+        const struct pipeline_step *step = &steps.items[i];
+        text_format(normal, "%s%s:%zu", i ? "," : "", step_kind_names[step->kind], step->size);
         if (step->kind == STEP_KERNEL)
-            text_format(text, ":%sns", number_exact(step->duration_ns).text);
+            text_format(normal, ":%sns", number_exact(step->duration_ns).text);
     }
+    return true;
+}
+
+struct pipeline_steps pipeline_steps_of(const struct properties *values)
+{
+    struct pipeline_steps steps = {0};
+    IGNORE_FAILURE(
+        parse_steps(properties_text(values, "pipeline.steps"), &steps, &(struct error){0}));
+    return steps;
 }

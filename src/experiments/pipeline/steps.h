@@ -1,9 +1,7 @@
 /* The value of pipeline.steps, as in "write:4KiB,kernel:150:3.7us,read:4KiB". */
 #pragma once
 
-#include "base/text.h"
-
-#define LONGEST_DELAY_NS (500 * NS_PER_MS) /* Windows resets a GPU after 2 s. */
+#include "experiments/parameter.h"
 
 enum step_kind { STEP_WRITE, STEP_KERNEL, STEP_READ };
 enum { MAX_PIPELINE_STEPS = 32 };
@@ -12,6 +10,7 @@ struct pipeline_step {
     enum step_kind kind;
     size_t size; /* Bytes of a transfer, or groups of a kernel. */
     double duration_ns;
+    char name[16]; /* As in "2_kernel". */
 };
 
 struct pipeline_steps {
@@ -21,6 +20,8 @@ struct pipeline_steps {
 
 extern const char *const step_kind_names[];
 
-MUST_CHECK bool pipeline_steps_parse(const char *text, struct pipeline_steps *steps,
-                                     struct error *error);
-void pipeline_steps_spell(const struct pipeline_steps *steps, struct text *text);
+MUST_CHECK bool pipeline_steps_normalize(const char *text, struct text *normal,
+                                         struct error *error);
+
+/* Of a plan, which has been checked. */
+struct pipeline_steps pipeline_steps_of(const struct properties *values);

@@ -190,7 +190,7 @@ static void add_absences(const struct card *card)
 
 static void add_card(struct page *page, const struct subject *subject, const char *experiment)
 {
-    const struct catalog_entry *entry = catalog_find(experiment);
+    const struct experiment_spec *entry = catalog_find(experiment);
     struct card card = {page, subject->device};
     sort_results(&card, experiment);
     page_write(page, "<section class=\"card\"><h3>%s <small>%s</small></h3><div class=\"grid\">\n",

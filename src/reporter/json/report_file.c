@@ -6,6 +6,7 @@
 #include "reporter/json/parse.h"
 #include "reporter/json/read.h"
 #include "reporter/json/report_check.h"
+#include "reporter/json/upgrade.h"
 
 /* First of all: the rest of a foreign or newer file may mean something else. */
 static MUST_CHECK bool check_format(const cJSON *tree, struct error *error)
@@ -35,7 +36,11 @@ bool report_parse(struct arena *arena, struct text *bytes, struct report *report
     was_read = was_read && check_format(tree, error) &&
                json_read(arena, tree, &report_shape, report, error);
     cJSON_Delete(tree);
-    return was_read && report_check(report, error);
+    if (!was_read)
+        return false;
+
+    report_upgrade(report);
+    return report_check(report, error);
 }
 
 bool report_load(struct arena *arena, const char *path, struct report *report, struct error *error)

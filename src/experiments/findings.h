@@ -1,0 +1,11 @@
+/* What the experiments' results mean. docs/findings.md lists the thresholds. */
+#pragma once
+
+#include "experiments/list.h"
+#include "findings/inquiry.h"
+
+#define DECLARE_FINDINGS(name) void name##_findings(const struct inquiry *inquiry);
+EXPERIMENTS(DECLARE_FINDINGS)
+
+/* For findings_add: every experiment's findings, and stalls in any of them. */
+void find_in_sweep(const struct inquiry *inquiry);

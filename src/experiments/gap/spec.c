@@ -1,0 +1,146 @@
+#include "experiments/gap/gap.h"
+
+#include <math.h>
+
+#define ARRANGEMENT_NAMES "one_queue,one_queue_events,two_queues,out_of_order,two_priorities"
+
+const struct arrangement gap_arrangements[ARRANGEMENT_COUNT] = {
+    {"one_queue", "one queue", 1, .primary = true},
+    {"one_queue_events", "one queue, events", 1, .linked = true},
+    {"two_queues", "two queues", 2, .linked = true, .primary = true},
+    {"out_of_order", "out-of-order queue", 1, .linked = true, .out_of_order = true},
+    {"two_priorities", "two priorities", 2, .linked = true, .priorities = true},
+};
+
+static const struct parameter parameters[] = {
+    {"gap.arrangements", ARRANGEMENT_NAMES, "the queues", TYPE_CHOICES, USE_SELECTS,
+     .choices = ARRANGEMENT_NAMES},
+    {"gap.delay", "100us", "duration of each kernel", TYPE_DURATION, USE_DEFINES, 1e3,
+     100 * NS_PER_MS},
+    {"gap.group_size", "256", "items in its group, or the device's most", TYPE_COUNT, USE_DEFINES,
+     1, MOST_GROUP_SIZE},
+    {"gap.launches", "200", "launches in a chain", TYPE_COUNT, USE_LENGTH, 4, 1000},
+    {"gap.timed", "50", "gaps timed at its end", TYPE_COUNT, USE_LENGTH, 1, 999},
+    {"gap.chains", "1", "chains of each kind", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
+    {0},
+};
+
+/* The host needs the first three quarters of a chain to get ahead of the device. */
+static void fit_defaults(const struct fitting *fitting)
+{
+    clamp_count(fitting, "gap.timed", 0,
+                ceil(properties_number(fitting->values, "gap.launches") / 4));
+}
+
+static void fit_device(const struct fitting *fitting, const struct speed_profile *speed)
+{
+    (void)speed;
+    clamp_count(fitting, "gap.launches", 0,
+                LONGEST_BATCH_NS / properties_number(fitting->values, "gap.delay"));
+    fit_defaults(fitting);
+    clamp_count(fitting, "gap.launches", properties_number(fitting->values, "gap.timed") + 1,
+                INFINITY);
+}
+
+static MUST_CHECK bool check(const struct properties *values, struct error *error)
+{
+    const size_t timed = parameter_count(values, "gap.timed");
+    const size_t launches = parameter_count(values, "gap.launches");
+    if (timed >= launches)
+        return FAIL(error, ERROR_USAGE, "gap.timed (%zu) must be less than gap.launches (%zu)",
+                    timed, launches);
+    return true;
+}
+
+/* Each chain runs with and without profiling, so launches come in pairs. */
+static struct cost estimate(const struct properties *values, const struct speed_profile *speed)
+{
+    const double arrangements = (double)parameter_length(values, "gap.arrangements");
+    const double chains = properties_number(values, "gap.chains");
+    const double launches =
+        chains * properties_number(values, "gap.launches") + WARM_UP_LAUNCHES + 1;
+    const double pairs = arrangements * launches + DELAY_CHECK_LAUNCHES / 2;
+    const double pair_ns = 2 * properties_number(values, "gap.delay") + 2 * speed->group_ns +
+                           speed->launch_ns + speed->profiled_launch_ns;
+    const double rows = arrangements * chains * (properties_number(values, "gap.timed") + 1);
+    return (struct cost){pairs * pair_ns, rows * (ROW_VALUES + 3)};
+}
+
+const char *gap_why_unsupported(const struct job *job, const struct arrangement *arrangement)
+{
+    if (arrangement->out_of_order && !job->device.capabilities.out_of_order)
+        return "the device has no out-of-order queues";
+    if (arrangement->priorities && !job->device.capabilities.priority_hints)
+        return "the device lacks cl_khr_priority_hints";
+    return NULL;
+}
+
+static enum result_clock best_clock(const struct profile *profile)
+{
+    if (profile->delay.steady)
+        return ON_KERNEL_CLOCK;
+    return stamp_scale_is_sound(profile->stamp_scale) ? ON_EVENT_CLOCK : ON_HOST_CLOCK;
+}
+
+/* The same gaps, as each clock sees them. */
+static const struct view {
+    const char *name;
+    const char *description;
+    enum result_clock clock;
+    bool may_be_primary;
+} views[] = {
+    {"kernel", "From one kernel's end to the next one's start, read inside them, without profiling",
+     ON_KERNEL_CLOCK, true},
+    {"kernel_profiled", "The same on profiling queues", ON_KERNEL_CLOCK, false},
+    {"event", "From one kernel's END to the next one's START", ON_EVENT_CLOCK, true},
+    {"host_period", "A whole chain without profiling, per launch: kernel and gap together",
+     ON_HOST_CLOCK, true},
+};
+
+static void declare_view(const struct declaring *out, const struct arrangement *arrangement,
+                         const struct view *view)
+{
+    const struct profile *profile = &out->job->profile;
+    const char *reason = gap_why_unsupported(out->job, arrangement);
+    if (!reason && view->clock == ON_KERNEL_CLOCK && !profile->delay.steady)
+        reason = "no clock inside the kernel proved steady from one kernel to the next";
+
+    const bool is_primary =
+        arrangement->primary && view->may_be_primary && view->clock == best_clock(profile);
+    struct declaration gap = {
+        .label = arrangement->label,
+        .description = view->description,
+        .clock = view->clock,
+        .role = is_primary ? ROLE_PRIMARY : ROLE_SECONDARY,
+        .series = arena_format(out->arena, "gap.%s", view->name),
+        .status = reason ? RESULT_UNSUPPORTED : RESULT_OK,
+        .reason = reason,
+    };
+
+    const size_t timed = parameter_count(out->values, "gap.timed");
+    if (view->clock == ON_EVENT_CLOCK)
+        gap.derivation =
+            (struct derivation){FROM_SPAN,           arrangement->name, STAMP_END, STAMP_START,
+                                .period = timed + 1, .rows = timed,     .reach = 1};
+    declare(out, gap, "gap.%s.%s", arrangement->name, view->name);
+}
+
+static void declare_results(const struct declaring *out)
+{
+    for (size_t i = 0; i < ARRANGEMENT_COUNT; i++)
+        if (parameter_has(out->values, "gap.arrangements", gap_arrangements[i].name))
+            for (size_t view = 0; view < COUNT_OF(views); view++)
+                declare_view(out, &gap_arrangements[i], &views[view]);
+}
+
+const struct experiment_spec gap_spec = {
+    .name = "gap",
+    .question = "How long is the device idle between dependent kernels?",
+    .method_version = 1,
+    .parameters = parameters,
+    .estimate = estimate,
+    .declare = declare_results,
+    .fit_defaults = fit_defaults,
+    .fit_device = fit_device,
+    .check = check,
+};

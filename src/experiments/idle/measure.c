@@ -1,0 +1,65 @@
+/* A launch after a pause, in which device, driver and host may all have gone to sleep. */
+#include "experiments/measure.h"
+
+#include "base/number.h"
+#include "base/quantile.h"
+#include "experiments/idle/idle.h"
+
+/* In slices, so that the watchdog does not take a long pause for a hang. */
+static MUST_CHECK bool pause_for(struct bench *bench, int64_t pause_ns)
+{
+    const int64_t slice_ns = 100000000;
+    for (; pause_ns > slice_ns; pause_ns -= slice_ns) {
+        TRY(bench_repeat_step(bench));
+        clock_sleep_ns(slice_ns);
+    }
+    clock_sleep_ns(pause_ns);
+    return true;
+}
+
+static MUST_CHECK bool time_after_pause(struct bench *bench, cl_command_queue queue,
+                                        const struct kernel *kernel, double pause_ns)
+{
+    const size_t samples = idle_samples_after(&bench->job->values, pause_ns);
+    struct measurement *out;
+    TRY(open_result(bench, &out, samples, "%s", idle_id_after(bench->arena, pause_ns)));
+    double *slept_ns = arena_alloc(bench->arena, samples, sizeof *slept_ns);
+    if (!slept_ns)
+        return FAIL_MEMORY(bench->error);
+
+    TRY(bench_step(bench, "pausing for %s", number_duration(pause_ns).text));
+    TRY(kernel_warm_up(bench, queue, kernel, false));
+    for (size_t i = 0; i < samples; i++) {
+        const int64_t begin_ns = clock_now_ns();
+        TRY(pause_for(bench, (int64_t)pause_ns));
+        slept_ns[i] = (double)(clock_now_ns() - begin_ns);
+        TRY(time_launches(bench, queue, kernel, 1, out));
+    }
+
+    observe(bench, out->result.id, "pause_actual_ns", median_in_place(slept_ns, samples));
+    return true;
+}
+
+static MUST_CHECK bool measure(struct bench *bench)
+{
+    cl_command_queue queue;
+    struct kernel kernel;
+    TRY(bench_step(bench, "creating a queue"));
+    TRY(bench_queue(bench, PLAIN_QUEUE, &queue));
+    TRY(kernel_create_empty(bench, &kernel));
+
+    const size_t samples = count_of(bench, "idle.samples");
+    struct measurement *no_pause;
+    TRY(open_result(bench, &no_pause, samples, "idle.no_pause"));
+    TRY(bench_step(bench, "timing launches"));
+    TRY(kernel_warm_up(bench, queue, &kernel, false));
+    TRY(time_launches(bench, queue, &kernel, samples, no_pause));
+
+    const struct number_set pauses = parameter_items(&bench->job->values, "idle.pauses");
+    for (size_t turn = 0; turn < pauses.count; turn++)
+        TRY(time_after_pause(bench, queue, &kernel,
+                             pauses.items[rotated(bench, turn, pauses.count)]));
+    return true;
+}
+
+const struct experiment_method idle_method = {measure};

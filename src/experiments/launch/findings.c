@@ -1,0 +1,69 @@
+#include "experiments/findings.h"
+
+#include <math.h>
+
+#define SLOW_DISPATCH_NS (50 * NS_PER_US)
+#define SLOW_ROUND_TRIP_NS (150 * NS_PER_US)
+
+static const char *dispatch_advice(const struct inquiry *inquiry)
+{
+    const char *upgrade =
+        "Check for a newer driver: save this report, upgrade, and run `cllatency check` on it.";
+    const double each_ns = median_of(inquiry, "sync.each");
+    const double once_ns = median_of(inquiry, "sync.once");
+    if (!helped(each_ns, once_ns))
+        return upgrade;
+    return say(inquiry, "Enqueue many launches before waiting: %s a launch here. %s",
+               change_text(inquiry, each_ns, once_ns), upgrade);
+}
+
+static const char *larger_phase(const struct inquiry *inquiry)
+{
+    const double first_ns = median_of(inquiry, "launch.queued_to_submit");
+    const double second_ns = median_of(inquiry, "launch.submit_to_start");
+    if (isnan(first_ns) || isnan(second_ns))
+        return "";
+    return say(inquiry, " Of that, %s is %s.", DURATION(fmax(first_ns, second_ns)),
+               first_ns > second_ns ? "QUEUED to SUBMIT" : "SUBMIT to START");
+}
+
+static bool has_tiny_kernel(const struct result *round_trip)
+{
+    return !string_equal(properties_text(&round_trip->parameters, "kernel"), "delay") &&
+           properties_number(&round_trip->parameters, "items") <= 4096;
+}
+
+static void find_slow_dispatch(const struct inquiry *inquiry, const struct result *round_trip)
+{
+    const double dispatch_ns = median_of(inquiry, "launch.queued_to_start");
+    struct finding finding = {.id = "slow_dispatch", .advice = dispatch_advice(inquiry)};
+    if (dispatch_ns >= SLOW_DISPATCH_NS) {
+        finding.summary =
+            say(inquiry, "A launch waits %s before its kernel starts, in a round trip of %s.%s",
+                DURATION(dispatch_ns), DURATION(round_trip->median), larger_phase(inquiry));
+        finding.time_lost_ns = RANKING_LAUNCHES * dispatch_ns;
+        add_finding(inquiry, finding,
+                    "launch.queued_to_start,launch.queued_to_submit,launch.submit_to_start,"
+                    "launch.round_trip");
+    }
+
+    /* Without stamps, only a kernel known to be short shows that the time is the launch's. */
+    if (isnan(dispatch_ns) && has_tiny_kernel(round_trip) &&
+        round_trip->median >= SLOW_ROUND_TRIP_NS) {
+        finding.summary = say(inquiry,
+                              "A launch of a tiny kernel takes %s. Without sound stamps, that "
+                              "cannot be split into phases.",
+                              DURATION(round_trip->median));
+        finding.time_lost_ns = RANKING_LAUNCHES * round_trip->median;
+        add_finding(inquiry, finding, "launch.round_trip");
+    }
+}
+
+void launch_findings(const struct inquiry *inquiry)
+{
+    const struct result *round_trip = result_of(inquiry, "launch.round_trip");
+    if (round_trip) {
+        find_slow_dispatch(inquiry, round_trip);
+        find_two_modes(inquiry, round_trip);
+    }
+}

@@ -1,0 +1,15 @@
+/* The experiments, in the order in which a worker runs them. The folder NAME/ defines NAME_spec in
+ * spec.c, NAME_method in measure.c and NAME_findings in findings.c. */
+#pragma once
+
+/* clang-format off */
+#define EXPERIMENTS(EACH) \
+    EACH(cold)            \
+    EACH(launch)          \
+    EACH(sync)            \
+    EACH(observer)        \
+    EACH(grid)            \
+    EACH(gap)             \
+    EACH(pipeline)        \
+    EACH(idle)
+/* clang-format on */

@@ -1,0 +1,98 @@
+#include "experiments/measure.h"
+
+#include "base/string.h"
+
+bool open_result(struct bench *bench, struct measurement **result, size_t samples,
+                 const char *id_format, ...)
+{
+    char id[128];
+    va_list arguments;
+    va_start(arguments, id_format);
+    string_vformat(id, sizeof id, id_format, arguments);
+    va_end(arguments);
+
+    *result = recording_find(&bench->recording, id);
+    if (!*result)
+        return FAIL(bench->error, ERROR_SYSTEM, "the result %s was never declared", id);
+    LIST_RESERVE(bench->arena, &(*result)->samples, samples);
+    return arena_check(bench->arena, bench->error);
+}
+
+bool open_table(struct bench *bench, struct command_table **table, const char *variant,
+                const char *first_name, size_t rows)
+{
+    *table = LIST_ADD(bench->arena, &bench->recording.tables);
+    if (!*table)
+        return FAIL_MEMORY(bench->error);
+
+    (*table)->variant = variant;
+    LIST_PUSH(bench->arena, &(*table)->names, first_name);
+    LIST_RESERVE(bench->arena, &(*table)->rows, rows);
+    return arena_check(bench->arena, bench->error);
+}
+
+static void observe_property(struct bench *bench, const char *prefix, struct property property)
+{
+    FOR_EACH (struct measurement, measurement, &bench->recording.measurements)
+        if (string_starts_with(measurement->result.id, prefix))
+            properties_set(bench->arena, &measurement->result.observed, property);
+}
+
+void observe(struct bench *bench, const char *prefix, const char *key, double value)
+{
+    observe_property(bench, prefix, (struct property){key, PROPERTY_NUMBER, .number = value});
+}
+
+void observe_delay(struct bench *bench, const char *prefix, double actual_ns)
+{
+    observe_property(
+        bench, prefix,
+        (struct property){"delay_clock", PROPERTY_TEXT, bench->job->profile.delay.clock});
+    observe(bench, prefix, "delay_actual_ns", actual_ns);
+}
+
+bool accept_unsupported(struct bench *bench, const char *prefix)
+{
+    if (bench->error->kind != ERROR_UNSUPPORTED)
+        return false;
+    mark_results(&bench->recording, prefix, RESULT_UNSUPPORTED,
+                 arena_copy(bench->arena, bench->error->message));
+    return true;
+}
+
+size_t count_of(const struct bench *bench, const char *key)
+{
+    return parameter_count(&bench->job->values, key);
+}
+
+size_t rotated(const struct bench *bench, size_t turn, size_t variant_count)
+{
+    return (turn + bench->job->process) % variant_count;
+}
+
+bool create_chosen_kernel(struct bench *bench, const char *kernel_key, const char *delay_key,
+                          cl_command_queue queue, struct kernel *kernel)
+{
+    if (!parameter_has(&bench->job->values, kernel_key, "delay"))
+        return kernel_create_empty(bench, kernel);
+
+    struct delay delay;
+    double actual_ns = 0;
+    TRY(delay_create(bench, &delay));
+    TRY(delay_set_and_measure(bench, queue, &delay, (double)count_of(bench, delay_key),
+                              &actual_ns));
+    observe_delay(bench, "", actual_ns);
+    *kernel = delay.kernel;
+    return true;
+}
+
+bool time_launches(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
+                   size_t count, struct measurement *out)
+{
+    for (size_t i = 0; i < count; i++) {
+        double elapsed_ns = 0;
+        TRY(kernel_time(bench, queue, kernel, NULL, &elapsed_ns));
+        add_sample(out, elapsed_ns);
+    }
+    return true;
+}

@@ -1,0 +1,59 @@
+/* All that is known of an experiment without OpenCL. The planner knows experiments only by this. */
+#pragma once
+
+#include "experiments/declare.h"
+#include "experiments/list.h"
+#include "experiments/parameter.h"
+
+/* For parameters. */
+#define MOST_SAMPLES 1e7
+#define MOST_GROUP_SIZE 65536
+
+/* For estimates: the columns of an event's row, and the launches that warm up a shape and that
+ * check a delay kernel. */
+#define ROW_VALUES 10.0
+#define WARM_UP_LAUNCHES 3.0
+#define DELAY_CHECK_LAUNCHES 10.0
+
+/* No chain or batch may come near the 2 s after which Windows resets a GPU. */
+#define LONGEST_BATCH_NS (600 * NS_PER_MS)
+
+/* What one process spends on an experiment, and adds to the report. */
+struct cost {
+    double time_ns;
+    double values;
+};
+
+/* Parameters while they are being fitted to each other, or to a device. */
+struct fitting {
+    struct arena *arena;
+    struct properties *values;
+    const struct strings *fixed; /* The keys that the user set. */
+};
+
+struct experiment_spec {
+    const char *name;
+    const char *question;
+    size_t method_version;              /* Raise it when the figures stop being comparable. */
+    const struct parameter *parameters; /* The last has no key. */
+    const char *probe;                  /* One that it needs besides those that always run. */
+    bool needs_fresh_process;
+    bool is_essential;    /* It is not dropped to fit a budget. */
+    const char *epilogue; /* A part that would disturb later experiments, and so runs last. */
+
+    struct cost (*estimate)(const struct properties *values, const struct speed_profile *speed);
+
+    /* Names every result, so that results keep their ids when a driver dies. */
+    void (*declare)(const struct declaring *out);
+
+    /* Rules that span several parameters. Each may be NULL. */
+    void (*fit_defaults)(const struct fitting *fitting);
+    void (*fit_device)(const struct fitting *fitting, const struct speed_profile *speed);
+    MUST_CHECK bool (*check)(const struct properties *values, struct error *error);
+};
+
+#define DECLARE_SPEC(name) extern const struct experiment_spec name##_spec;
+EXPERIMENTS(DECLARE_SPEC)
+
+/* Keeps a count within these bounds and its own least value, unless the user set it. */
+void clamp_count(const struct fitting *fitting, const char *key, double least, double most);

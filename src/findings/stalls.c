@@ -1,0 +1,67 @@
+/* What a median hides: stalls. Not for traces, where a long enqueue is only a full queue. */
+#include <math.h>
+
+#include "findings/inquiry.h"
+
+#define STALL_NS NS_PER_MS
+#define STALL_RATIO 20.0
+#define STALL_TIME_SHARE 0.1
+#define LONG_STALL_NS (100 * NS_PER_MS)
+
+struct stalls {
+    const struct result *result;
+    size_t count;
+    double time_ns;
+};
+
+static struct stalls count_stalls(const struct result *result)
+{
+    struct stalls stalls = {.result = result};
+    const double threshold_ns = fmax(STALL_NS, STALL_RATIO * result->median);
+    FOR_EACH (const struct numbers, samples, &result->samples) {
+        FOR_EACH (const double, sample, samples) {
+            if (*sample > threshold_ns) {
+                stalls.count++;
+                stalls.time_ns += *sample;
+            }
+        }
+    }
+    return stalls;
+}
+
+/* One very long stall anywhere, or several that weigh on a primary result. */
+static bool are_worth_telling(const struct stalls *stalls)
+{
+    const struct result *result = stalls->result;
+    if (result->max >= LONG_STALL_NS)
+        return true;
+    return result->role == ROLE_PRIMARY && result->count >= FEWEST_SAMPLES_FOR_A_SHAPE &&
+           stalls->count > 1 &&
+           stalls->time_ns >= STALL_TIME_SHARE * result->mean * (double)result->count;
+}
+
+void find_stalls(const struct inquiry *inquiry)
+{
+    struct stalls worst = {0};
+    FOR_EACH (const struct result, result, &inquiry->device->results) {
+        if (result->status != RESULT_OK || result->clock != ON_HOST_CLOCK ||
+            result->role == ROLE_INFO || result->unit != UNIT_NS)
+            continue;
+        const struct stalls stalls = count_stalls(result);
+        if (stalls.time_ns > worst.time_ns && are_worth_telling(&stalls))
+            worst = stalls;
+    }
+    if (!worst.result)
+        return;
+
+    const struct finding finding = {
+        .id = "stalls",
+        .summary = say(inquiry, "%zu of %zu samples of %s stalled, for up to %s; the median is %s.",
+                       worst.count, worst.result->count, worst.result->id,
+                       DURATION(worst.result->max), DURATION(worst.result->median)),
+        .advice = "Check for other work on the host or the device, and for driver messages in "
+                  "the system log (`dmesg`). The HTML report shows when they happened.",
+        .time_lost_ns = worst.time_ns * fmin(1, RANKING_LAUNCHES / (double)worst.result->count),
+    };
+    add_finding(inquiry, finding, worst.result->id);
+}

@@ -1,0 +1,32 @@
+#include "base/string.h"
+#include "experiments/catalog.h"
+#include "plan/planner.h"
+
+static bool is_needed(const struct plan *plan, const char *probe)
+{
+    FOR_EACH (const char *, name, &plan->experiments)
+        if (string_equal(catalog_find(*name)->probe, probe))
+            return true;
+    return false;
+}
+
+struct strings plan_probes(struct arena *arena, const struct plan *plan, bool may_die)
+{
+    struct strings probes = {0};
+    LIST_PUSH(arena, &probes, PROBE_SPEED);
+
+    const char *wanted = properties_text(&plan->parameters, "delay.clock");
+    const bool tries_all = may_die && string_equal(wanted, "auto");
+    char clock[32];
+    for (const char *rest = KERNEL_CLOCK_NAMES; string_next_item(&rest, ',', clock, sizeof clock);)
+        if (tries_all || string_equal(wanted, clock))
+            LIST_PUSH(arena, &probes, arena_copy(arena, clock));
+    LIST_PUSH(arena, &probes, PROBE_LOOP);
+    LIST_PUSH(arena, &probes, PROBE_SCALE);
+
+    static const char *const optional[] = {PROBE_COPY, PROBE_THROUGHPUT, PROBE_CACHE};
+    for (size_t i = 0; i < COUNT_OF(optional); i++)
+        if (is_needed(plan, optional[i]))
+            LIST_PUSH(arena, &probes, optional[i]);
+    return probes;
+}

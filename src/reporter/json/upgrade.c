@@ -1,0 +1,23 @@
+/* The one place that takes ids apart: those of a release never change. */
+#include "reporter/json/upgrade.h"
+
+#include "base/string.h"
+
+static void fill_in_idle_after(struct result *result)
+{
+    static const char *const steps[][2] = {
+        {"pipeline.*_write.idle_after", "write"},
+        {"pipeline.*_kernel.idle_after", "kernel"},
+        {"pipeline.*_read.idle_after", "read"},
+    };
+    for (size_t i = 0; i < COUNT_OF(steps) && !result->idle_after; i++)
+        if (string_matches_glob(result->id, steps[i][0]))
+            result->idle_after = steps[i][1];
+}
+
+void report_upgrade(struct report *report)
+{
+    FOR_EACH (struct device_report, device, &report->devices)
+        FOR_EACH (struct result, result, &device->results)
+            fill_in_idle_after(result);
+}

@@ -1,0 +1,85 @@
+#include "worker/serve.h"
+
+#include "base/os/machine.h"
+#include "device/describe.h"
+#include "device/enumerate.h"
+#include "experiments/controls.h"
+#include "experiments/runner.h"
+#include "model/settings.h"
+#include "wire/wire.h"
+
+bool server_send(struct server *server, enum message_kind kind, const struct shape *shape,
+                 const void *object)
+{
+    struct error *error = server->bench.error;
+    struct text message = {0};
+    wire_append(&message, kind, shape, object);
+
+    const bool sent = text_check(&message, error) && server->deliver(server->user, &message, error);
+    text_release(&message);
+    return sent;
+}
+
+static MUST_CHECK bool list_devices(struct server *server)
+{
+    struct inventory inventory = {0};
+    TRY(server_send(server, MESSAGE_STEP, &note_shape, &(struct note){"listing devices"}));
+    TRY(enumerate_devices(server->bench.arena, &inventory, &(struct device_handles){0},
+                          server->bench.error));
+    return server_send(server, MESSAGE_INVENTORY, &inventory_shape, &inventory);
+}
+
+static MUST_CHECK bool find_device(struct server *server)
+{
+    struct bench *bench = &server->bench;
+    const struct note step = {"finding the device"};
+    TRY(server_send(server, MESSAGE_STEP, &note_shape, &step));
+    if (!enumerate_find(bench->arena, &bench->job->device.identity, &bench->device, bench->error))
+        return FAIL_IN(bench->error, "%s", step.text);
+    return true;
+}
+
+static MUST_CHECK bool do_task(struct server *server, const char *task)
+{
+    struct bench *bench = &server->bench;
+    if (bench->job->kind == JOB_PROBE) {
+        TRY(run_probe(bench, task));
+        return server_send(server, MESSAGE_PROFILE, &profile_shape, &bench->job->profile);
+    }
+
+    TRY(run_experiment(bench, task));
+    return server_send(server, MESSAGE_RECORDING, &recording_shape, &bench->recording);
+}
+
+bool serve_job(struct server *server)
+{
+    struct bench *bench = &server->bench;
+    const struct job *job = bench->job;
+    if (job->kind == JOB_LIST)
+        return list_devices(server);
+    if (job->pin)
+        TRY(machine_pin(job->pin, bench->error));
+
+    /* Before any driver is loaded, so that none can colour the controls. */
+    struct surroundings surroundings = {0};
+    if (job->kind != JOB_PROBE) {
+        surroundings.settings = settings_collect(bench->arena, &job->device.identity);
+        TRY(time_host_controls(bench->arena, &surroundings.controls, bench->error));
+        TRY(server_send(server, MESSAGE_SURROUNDINGS, &surroundings_shape, &surroundings));
+    }
+    if (job->kind == JOB_CONTROLS)
+        return true;
+
+    if (!bench->device)
+        TRY(find_device(server));
+
+    /* Only the driver knows for sure which adapter the device is. */
+    if (properties_find(&surroundings.settings, GPU_SCHEDULING_KEY)) {
+        TRY(describe_adapter(bench->arena, bench->device, &surroundings.settings, bench->error));
+        TRY(server_send(server, MESSAGE_SURROUNDINGS, &surroundings_shape, &surroundings));
+    }
+
+    FOR_EACH (const char *, task, &job->tasks)
+        TRY(do_task(server, *task));
+    return true;
+}
