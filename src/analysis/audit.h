@@ -1,5 +1,4 @@
-/* Decides, stamp by stamp, what can be believed, so that a fault spoils only the spans it touches.
- */
+/* Decides stamp by stamp what can be believed: a fault spoils only the spans that it touches. */
 #pragma once
 
 #include "model/recording.h"

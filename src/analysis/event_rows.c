@@ -33,9 +33,10 @@ const char *event_row_name(const struct event_table *table, const struct event_r
 
 bool event_row_has_run(const struct device_report *device, const struct event_row *row)
 {
-    const bool spares_run =
-        !row->fault || string_equal(row->fault, stamp_fault_names[FAULT_REWRITTEN]);
-    return device->timestamps.trust != TRUST_UNUSABLE && spares_run && row->start <= row->end;
+    /* Rewriting touches only QUEUED and SUBMIT. */
+    if (row->fault && !string_equal(row->fault, stamp_fault_names[FAULT_REWRITTEN]))
+        return false;
+    return device->timestamps.trust != TRUST_UNUSABLE && row->start <= row->end;
 }
 
 const char *event_table_title(struct arena *arena, const struct event_table *table)

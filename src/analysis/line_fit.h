@@ -14,5 +14,5 @@ struct line line_through(struct arena *arena, const struct numbers *x, const str
 
 /* Gives a fitted result one sample for each process, from the points of its series, and notes the
  * quality of the fit. False if no process has three points. */
-MUST_CHECK bool line_fit_samples(struct arena *arena, const struct results *points,
-                                 const struct derivation *derivation, struct result *fitted);
+bool line_fit_samples(struct arena *arena, const struct results *points,
+                      const struct derivation *derivation, struct result *fitted);

@@ -14,6 +14,6 @@ void summary_compute(struct arena *arena, const struct timestamps *timestamps,
 /* Takes the samples and statistics away, and says why. */
 void summary_withhold(struct result *result, enum result_status status, const char *reason);
 
-/* How many values to pass over at each end of `count` sorted ones, so that the rest bound their
+/* How many values to trim at each end of `count` sorted ones, so that the rest bound their
  * population's median with 95% confidence. False for fewer than six. */
-bool summary_interval_rank(size_t count, size_t *passed_over);
+bool summary_interval_rank(size_t count, size_t *trimmed);

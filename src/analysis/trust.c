@@ -9,10 +9,12 @@
 void trust_count(struct fault_tally *tally, const struct audited_table *audited)
 {
     for (size_t row = 0; row < audited->table->rows.count; row++) {
-        const struct row_faults *faults = &audited->faults[row];
         tally->rows++;
         tally->by_fault[audit_row_fault(audited, row)]++;
-        tally->without_duration += faults->of_stamp[STAMP_START] || faults->of_stamp[STAMP_END];
+
+        const struct row_faults *faults = &audited->faults[row];
+        if (faults->of_stamp[STAMP_START] || faults->of_stamp[STAMP_END])
+            tally->without_duration++;
     }
 }
 
@@ -49,7 +51,8 @@ struct timestamps trust_judge(struct arena *arena, const struct fault_tally *tal
         LIST_PUSH(arena, &reasons,
                   arena_format(arena, "%zu of %zu events have faulty stamps (%s)", verdict.faulty,
                                verdict.events, trust_list_faults(arena, &verdict.faults)));
-    verdict.reason = reasons.count > 0 ? strings_join(arena, &reasons, "; ") : NULL;
+    if (reasons.count > 0)
+        verdict.reason = strings_join(arena, &reasons, "; ");
 
     if (is_off_scale || 2 * tally->without_duration > tally->rows)
         verdict.trust = TRUST_UNUSABLE;

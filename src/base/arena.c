@@ -22,6 +22,7 @@ static struct arena_block *add_block(struct arena *arena, size_t bytes)
     if (!block)
         return NULL;
     block->capacity = capacity;
+
     /* A large block goes second, so that the room left in the first is still used. */
     struct arena_block **place = is_large && arena->blocks ? &arena->blocks->next : &arena->blocks;
     block->next = *place;
@@ -35,6 +36,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
         arena->failed = true;
         return NULL;
     }
+
     const size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     struct arena_block *block = arena->blocks;
     if (!block || block->capacity - block->used < bytes)
@@ -43,6 +45,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size)
         arena->failed = true;
         return NULL;
     }
+
     void *memory = (char *)block->memory + block->used;
     block->used += bytes;
     return memory;
@@ -52,9 +55,12 @@ const char *arena_copy(struct arena *arena, const char *string)
 {
     if (!string)
         return NULL;
+
     const size_t size = strlen(string) + 1;
     char *copy = arena_alloc(arena, size, 1);
-    return copy ? memcpy(copy, string, size) : "";
+    if (!copy)
+        return "";
+    return memcpy(copy, string, size);
 }
 
 const char *arena_vformat(struct arena *arena, const char *format, va_list arguments)
@@ -63,7 +69,10 @@ const char *arena_vformat(struct arena *arena, const char *format, va_list argum
     va_copy(counting, arguments);
     const int length = vsnprintf(NULL, 0, format, counting);
     va_end(counting);
-    char *string = length < 0 ? NULL : arena_alloc(arena, (size_t)length + 1, 1);
+
+    char *string = NULL;
+    if (length >= 0)
+        string = arena_alloc(arena, (size_t)length + 1, 1);
     if (!string || vsnprintf(string, (size_t)length + 1, format, arguments) != length) {
         arena->failed = true;
         return "";
@@ -82,7 +91,9 @@ const char *arena_format(struct arena *arena, const char *format, ...)
 
 bool arena_check(const struct arena *arena, struct error *error)
 {
-    return !arena->failed || FAIL_MEMORY(error);
+    if (arena->failed)
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 void arena_release(struct arena *arena)
@@ -93,4 +104,10 @@ void arena_release(struct arena *arena)
         arena->blocks = next;
     }
     arena->failed = false;
+}
+
+void arena_release_scratch(struct arena *scratch, struct arena *arena)
+{
+    arena->failed |= scratch->failed;
+    arena_release(scratch);
 }

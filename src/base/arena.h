@@ -23,3 +23,6 @@ const char *arena_vformat(struct arena *arena, const char *format, va_list argum
 
 MUST_CHECK bool arena_check(const struct arena *arena, struct error *error);
 void arena_release(struct arena *arena);
+
+/* Releases `scratch`; a failure in it passes on to `arena`. */
+void arena_release_scratch(struct arena *scratch, struct arena *arena);

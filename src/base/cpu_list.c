@@ -6,14 +6,24 @@
 #include "base/string.h"
 #include "base/text.h"
 
+static bool is_cpu_number(double number)
+{
+    return number >= 0 && number < MOST_CPUS && number == floor(number);
+}
+
+/* False unless it is like "2" or "0-3". */
 static bool add_range(const char *range, struct cpu_list *list)
 {
     double first = 0;
-    TRY(number_scan(&range, &first));
+    if (!number_scan(&range, &first))
+        return false;
+
     double last = first;
-    TRY(*range == '\0' || (*range == '-' && number_parse(range + 1, &last)));
-    TRY(first >= 0 && first <= last && last < MOST_CPUS && first == floor(first) &&
-        last == floor(last));
+    if (*range != '\0' && (*range != '-' || !number_parse(range + 1, &last)))
+        return false;
+    if (!is_cpu_number(first) || !is_cpu_number(last) || first > last)
+        return false;
+
     for (size_t cpu = (size_t)first; cpu <= (size_t)last; cpu++)
         list->has[cpu] = true;
     return true;
@@ -22,11 +32,13 @@ static bool add_range(const char *range, struct cpu_list *list)
 bool cpu_list_parse(const char *text, struct cpu_list *list, struct error *error)
 {
     *list = (struct cpu_list){0};
-    bool valid = *text != '\0';
+
     char range[32];
-    for (const char *cursor = text; valid && string_next_item(&cursor, ',', range, sizeof range);)
-        valid = add_range(range, list);
-    return valid || FAIL(error, ERROR_USAGE, "'%s' is not a list of CPUs such as 2 or 0-3,8", text);
+    for (const char *cursor = text; string_next_item(&cursor, ',', range, sizeof range);)
+        if (!add_range(range, list))
+            return FAIL(error, ERROR_USAGE, "'%s' is not a list of CPUs such as 2 or 0-3,8", text);
+
+    return true;
 }
 
 const char *cpu_list_text(struct arena *arena, const struct cpu_list *list)
@@ -40,5 +52,6 @@ const char *cpu_list_text(struct arena *arena, const struct cpu_list *list)
         else if (list->has[cpu] && !goes_on)
             text_format(&text, "-%zu", cpu);
     }
+
     return text_move_to_arena(&text, arena);
 }

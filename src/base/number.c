@@ -33,6 +33,7 @@ static struct number_text integer_text(int64_t value)
     size_t length = 0;
     for (int64_t rest = value < 0 ? -value : value; rest > 0 || length == 0; rest /= 10)
         reversed[length++] = DIGITS[rest % 10];
+
     struct number_text number = {"-"};
     char *next = number.text + (value < 0);
     while (length > 0)
@@ -44,6 +45,8 @@ struct number_text number_exact(double value)
 {
     if (fabs(value) <= 0x1p53 && value == floor(value))
         return integer_text((int64_t)value);
+
+    /* The fewest digits that read back as the same value; 17 always do. */
     struct number_text number;
     for (int digits = 15; digits <= 17; digits++) {
         string_format(number.text, sizeof number.text, "%.*g", digits, value);
@@ -57,6 +60,7 @@ struct number_text number_fixed(double value, int decimals)
 {
     if (!isfinite(value))
         return (struct number_text){"-"};
+
     struct number_text number;
     string_format(number.text, sizeof number.text, fabs(value) < 1e18 ? "%.*f" : "%.*e", decimals,
                   value);
@@ -68,13 +72,16 @@ struct number_text number_rounded(double value)
     const double size = fabs(value);
     if (size == 0 || size >= 99.95)
         return number_fixed(value, 0);
-    return number_fixed(value, size >= 9.995 ? 1 : size >= 0.9995 ? 2 : 3);
+    if (size >= 9.995)
+        return number_fixed(value, 1);
+    return number_fixed(value, size >= 0.9995 ? 2 : 3);
 }
 
 static const struct unit *duration_unit(double nanoseconds)
 {
     static const struct unit units[] = {
         {"ns", 1}, {"µs", NS_PER_US}, {"ms", NS_PER_MS}, {"s", NS_PER_S}};
+
     size_t chosen = 0;
     while (chosen + 1 < COUNT_OF(units) && fabs(nanoseconds) >= 999.5 * units[chosen].factor)
         chosen++;
@@ -90,10 +97,14 @@ struct number_text number_duration(double nanoseconds)
 {
     if (!isfinite(nanoseconds))
         return (struct number_text){"-"};
+
     const struct unit *unit = duration_unit(nanoseconds);
-    const bool is_whole = unit->factor == 1 && nanoseconds == floor(nanoseconds);
-    const struct number_text digits =
-        is_whole ? number_fixed(nanoseconds, 0) : number_rounded(nanoseconds / unit->factor);
+    struct number_text digits;
+    if (unit->factor == 1 && nanoseconds == floor(nanoseconds))
+        digits = number_fixed(nanoseconds, 0);
+    else
+        digits = number_rounded(nanoseconds / unit->factor);
+
     struct number_text number;
     string_format(number.text, sizeof number.text, "%s %s", digits.text, unit->name);
     return number;
@@ -103,9 +114,11 @@ struct number_text number_percent(double ratio)
 {
     if (!isfinite(ratio))
         return (struct number_text){"-"};
+
+    const int decimals = ratio != 0 && fabs(ratio) < 0.0995 ? 1 : 0;
     struct number_text number;
     string_format(number.text, sizeof number.text, "%s%%",
-                  number_fixed(ratio * 100, ratio != 0 && fabs(ratio) < 0.0995).text);
+                  number_fixed(ratio * 100, decimals).text);
     return number;
 }
 
@@ -118,6 +131,7 @@ bool number_scan(const char **cursor, double *value)
     const char *end = fraction + fraction_digits;
     if (whole_digits + fraction_digits == 0 || whole_digits + fraction_digits > 40)
         return false;
+
     long exponent = 0;
     if (*end == 'e' || *end == 'E') {
         char *exponent_end = NULL;
@@ -127,11 +141,13 @@ bool number_scan(const char **cursor, double *value)
             return false;
         end = exponent_end;
     }
+
     /* Without a point, strtod has nothing to ask the locale about. */
     char plain[64];
     string_format(plain, sizeof plain, "%s%.*s%.*se%ld", **cursor == '-' ? "-" : "",
                   (int)whole_digits, whole, (int)fraction_digits, fraction,
                   exponent - (long)fraction_digits);
+
     *value = strtod(plain, NULL);
     *cursor = end;
     return isfinite(*value);
@@ -145,7 +161,9 @@ bool number_parse(const char *string, double *value)
 static bool parse_with_unit(const char *string, const struct unit *units, size_t count,
                             double *value)
 {
-    TRY(number_scan(&string, value));
+    if (!number_scan(&string, value))
+        return false;
+
     string += strspn(string, " ");
     for (size_t i = 0; i < count; i++) {
         if (string_equal_any_case(string, units[i].name)) {
@@ -153,6 +171,7 @@ static bool parse_with_unit(const char *string, const struct unit *units, size_t
             return true;
         }
     }
+
     return false;
 }
 

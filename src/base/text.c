@@ -11,9 +11,11 @@ bool text_reserve(struct text *text, size_t extra)
         text->failed = true;
         return false;
     }
+
     const size_t needed = text->length + extra + 1;
     if (text->bytes && needed <= text->capacity)
         return true;
+
     const size_t grown = text->capacity + text->capacity / 2 + 256;
     const size_t capacity = needed > grown ? needed : grown;
     char *bytes = realloc(text->bytes, capacity);
@@ -21,6 +23,7 @@ bool text_reserve(struct text *text, size_t extra)
         text->failed = true;
         return false;
     }
+
     bytes[text->length] = '\0';
     text->bytes = bytes;
     text->capacity = capacity;
@@ -31,6 +34,7 @@ void text_add_bytes(struct text *text, const void *bytes, size_t length)
 {
     if (length == 0 || !text_reserve(text, length))
         return;
+
     memcpy(text->bytes + text->length, bytes, length);
     text->length += length;
     text->bytes[text->length] = '\0';
@@ -56,10 +60,13 @@ void text_format(struct text *text, const char *format, ...)
         va_start(arguments, format);
         const int length = vsnprintf(text->bytes + text->length, room, format, arguments);
         va_end(arguments);
+
         if (length >= 0 && (size_t)length < room) {
             text->length += (size_t)length;
             return;
         }
+
+        /* It did not fit: take back what was written, and try again with enough room. */
         text->bytes[text->length] = '\0';
         text->failed = length < 0;
         needed = (size_t)length;
@@ -70,6 +77,7 @@ void text_drop_front(struct text *text, size_t length)
 {
     if (length == 0)
         return;
+
     text->length -= length;
     memmove(text->bytes, text->bytes + length, text->length + 1);
 }
@@ -78,6 +86,7 @@ void text_truncate(struct text *text, size_t length)
 {
     if (length >= text->length)
         return;
+
     text->length = length;
     text->bytes[length] = '\0';
 }
@@ -89,7 +98,9 @@ const char *text_string(const struct text *text)
 
 bool text_check(const struct text *text, struct error *error)
 {
-    return !text->failed || FAIL_MEMORY(error);
+    if (text->failed)
+        return FAIL_MEMORY(error);
+    return true;
 }
 
 void text_release(struct text *text)

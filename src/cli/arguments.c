@@ -8,63 +8,84 @@
     for (size_t table = 0; table < MOST_OPTION_TABLES && (tables)->items[table]; table++) \
         for (const struct option *option = (tables)->items[table]; option->name; option++)
 
-/* `attached` is the value where the word itself holds it. */
-static const struct option *find_option(const struct option_tables *tables, const char *word,
-                                        const char **attached)
+static bool is_named_by(const struct option *option, const char *word)
 {
-    const bool is_long = word[1] == '-';
-    const size_t length = strcspn(word, "=");
-    if (is_long)
-        *attached = word[length] ? word + length + 1 : NULL;
-    else
-        *attached = word[2] ? word + 2 + (word[2] == '=') : NULL;
-    FOR_EACH_OPTION (tables)
-        if (is_long
-                ? strlen(option->name) + 2 == length && string_starts_with(word + 2, option->name)
-                : option->letter == word[1])
-            return option;
-    return NULL;
+    if (word[1] != '-')
+        return option->letter == word[1];
+
+    const char *name = word + strlen("--");
+    return string_starts_with(name, option->name) && strcspn(name, "=") == strlen(option->name);
 }
 
-static MUST_CHECK bool fail_unknown(struct arena *arena, const struct option_tables *tables,
-                                    const char *word, struct error *error)
+/* The value that the option's own word holds, or NULL. */
+static const char *attached_value(const char *word)
+{
+    const char *rest = word[1] == '-' ? word + strcspn(word, "=") : word + strlen("-n");
+    if (*rest == '=')
+        return rest + 1;
+    return *rest ? rest : NULL;
+}
+
+static MUST_CHECK bool find_option(struct arena *arena, const struct option_tables *tables,
+                                   const char *word, const struct option **found,
+                                   struct error *error)
 {
     struct strings names = {0};
-    FOR_EACH_OPTION (tables)
+    FOR_EACH_OPTION (tables) {
+        *found = option;
+        if (is_named_by(option, word))
+            return true;
         LIST_PUSH(arena, &names, arena_format(arena, "--%s", option->name));
+    }
+
     return FAIL(error, ERROR_USAGE, "there is no option %s here; choose from %s", word,
                 strings_join(arena, &names, ", "));
+}
+
+/* Takes the option at `*position`, and moves on to its value if that is the next word. */
+static MUST_CHECK bool take_option(struct arena *arena, const struct option_tables *tables,
+                                   struct strings words, size_t *position,
+                                   struct arguments *arguments, struct error *error)
+{
+    const char *word = words.items[*position];
+    const struct option *option = NULL;
+    TRY(find_option(arena, tables, word, &option, error));
+
+    const char *value = attached_value(word);
+    if (value && !option->value)
+        return FAIL(error, ERROR_USAGE, "--%s takes no value", option->name);
+
+    if (option->value && !value) {
+        *position += 1;
+        if (*position == words.count || string_starts_with(words.items[*position], "--"))
+            return FAIL(error, ERROR_USAGE, "%s needs a value: %s", word, option->value);
+        value = words.items[*position];
+    }
+
+    LIST_PUSH(arena, &arguments->names, option->name);
+    LIST_PUSH(arena, &arguments->values, string_or(value, ""));
+    return true;
 }
 
 bool arguments_parse(struct arena *arena, const struct option_tables *tables, struct strings words,
                      bool stop_at_operand, struct arguments *arguments, struct error *error)
 {
     *arguments = (struct arguments){0};
+
     bool options_ended = false;
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
-        if (!options_ended && string_equal(word, "--")) {
-            options_ended = true;
-            continue;
-        }
-        if (options_ended || word[0] != '-' || word[1] == '\0') {
+        if (options_ended || word[0] != '-' || string_equal(word, "-")) {
             LIST_PUSH(arena, &arguments->operands, word);
-            options_ended |= stop_at_operand;
-            continue;
+            if (stop_at_operand)
+                options_ended = true;
+        } else if (string_equal(word, "--")) {
+            options_ended = true;
+        } else {
+            TRY(take_option(arena, tables, words, &i, arguments, error));
         }
-        const char *value = NULL;
-        const struct option *option = find_option(tables, word, &value);
-        if (!option)
-            return fail_unknown(arena, tables, word, error);
-        if (value && !option->value)
-            return FAIL(error, ERROR_USAGE, "--%s takes no value", option->name);
-        if (option->value && !value &&
-            (i + 1 == words.count || string_starts_with(words.items[i + 1], "--")))
-            return FAIL(error, ERROR_USAGE, "%s needs a value: %s", word, option->value);
-        LIST_PUSH(arena, &arguments->names, option->name);
-        value = value ? value : option->value ? words.items[++i] : "";
-        LIST_PUSH(arena, &arguments->values, value);
     }
+
     return arena_check(arena, error);
 }
 
@@ -89,8 +110,8 @@ struct strings arguments_values(struct arena *arena, const struct arguments *arg
 void arguments_describe(const struct option_tables *tables, struct text *help)
 {
     FOR_EACH_OPTION (tables) {
-        char form[64];
         const char short_form[] = {'-', option->letter, ',', '\0'};
+        char form[64];
         string_format(form, sizeof form, "%3s --%s %s", option->letter ? short_form : "",
                       option->name, string_or(option->value, ""));
         text_format(help, "  %-28s %s\n", form, option->help);

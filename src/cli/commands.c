@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 
-#include "base/os/terminal.h"
 #include "base/string.h"
 #include "cli/output.h"
 
@@ -23,8 +22,10 @@ static MUST_CHECK bool print_overview(struct error *error)
     struct text help = {0};
     text_add(&help, "cllatency measures how long an OpenCL launch takes, and where that time "
                     "goes.\n\nUsage: cllatency [COMMAND] [OPTION]...\n\n");
+
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         text_format(&help, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+
     text_add(&help, "\nWithout a command it is `run`. See `cllatency COMMAND --help`, and "
                     "`cllatency --version`.\n\n"
                     "Exit status: 0 done, 1 regression, 2 bad usage or file, 3 incomplete, 4 no "
@@ -38,6 +39,7 @@ static MUST_CHECK bool print_help(const struct command *command,
     struct text help = {0};
     text_format(&help, "Usage: cllatency %s [OPTION]...%s%s\n%s\n\n", command->name,
                 command->operands ? " " : "", string_or(command->operands, ""), command->summary);
+
     arguments_describe(options, &help);
     if (command->add_help)
         command->add_help(&help);
@@ -54,6 +56,7 @@ static MUST_CHECK bool find_command(struct invocation *invocation, const char *n
             return true;
         LIST_PUSH(invocation->arena, &names, commands[i]->name);
     }
+
     return FAIL(invocation->error, ERROR_USAGE, "there is no command '%s'; choose from %s", name,
                 strings_join(invocation->arena, &names, ", "));
 }
@@ -61,21 +64,26 @@ static MUST_CHECK bool find_command(struct invocation *invocation, const char *n
 static MUST_CHECK bool invoke(struct invocation *invocation, const struct command *command,
                               struct strings words)
 {
+    /* Every command takes --help. */
     struct option_tables options = command->options;
     size_t tables = 0;
     while (options.items[tables])
         tables++;
     options.items[tables] = help_option;
+
     struct arguments *arguments = &invocation->arguments;
     TRY(arguments_parse(invocation->arena, &options, words, command->runs_a_program, arguments,
                         invocation->error));
+
     if (arguments_value(arguments, "help"))
         return print_help(command, &options, invocation->error);
     if (!command->operands && arguments->operands.count > 0)
         return FAIL(invocation->error, ERROR_USAGE,
                     "%s takes only options, not '%s'; see cllatency %s --help", command->name,
                     arguments->operands.items[0], command->name);
-    return command->run(invocation) && arena_check(invocation->arena, invocation->error);
+
+    TRY(command->run(invocation));
+    return arena_check(invocation->arena, invocation->error);
 }
 
 static MUST_CHECK bool dispatch(struct invocation *invocation, size_t count,
@@ -87,30 +95,39 @@ static MUST_CHECK bool dispatch(struct invocation *invocation, size_t count,
         text_add(&version, "cllatency " CLLATENCY_VERSION "\n");
         return print_and_release(&version, invocation->error);
     }
+
     const bool wants_help =
         string_equal(first, "--help") || string_equal(first, "-h") || string_equal(first, "help");
     if (wants_help && count == 1)
         return print_overview(invocation->error);
+
     const struct command *command = &run_command;
-    size_t used = wants_help;
-    if (used < count && words[used][0] != '-')
-        TRY(find_command(invocation, words[used++], &command));
+    size_t next = wants_help ? 1 : 0;
+    if (next < count && words[next][0] != '-') {
+        TRY(find_command(invocation, words[next], &command));
+        next++;
+    }
+
+    /* `help COMMAND` is `COMMAND --help`. */
     struct strings rest = {0};
     if (wants_help)
         LIST_PUSH(invocation->arena, &rest, "--help");
-    for (; used < count; used++)
-        LIST_PUSH(invocation->arena, &rest, words[used]);
+    for (; next < count; next++)
+        LIST_PUSH(invocation->arena, &rest, words[next]);
+
     return invoke(invocation, command, rest);
 }
 
-/* The words are searched, for a bad one may have ended the parsing before --bisect. */
-static int status_of(enum error_kind kind, size_t count, const char *const *words)
+static int exit_status_of(enum error_kind kind, size_t count, const char *const *words)
 {
     if (kind == ERROR_CANCELLED)
         return EXIT_INTERRUPTED;
+
+    /* The words are searched, for a bad one may have ended the parsing before --bisect. */
     for (size_t i = 0; i < count && !string_equal(words[i], "--"); i++)
         if (string_equal(words[i], "--bisect"))
             return EXIT_BISECT_SKIP;
+
     if (kind == ERROR_NO_DEVICE)
         return EXIT_NO_DEVICE;
     return kind == ERROR_USAGE || kind == ERROR_FILE ? EXIT_USAGE : EXIT_INCOMPLETE;
@@ -121,10 +138,12 @@ int commands_dispatch(size_t count, const char *const *words)
     struct arena arena = {0};
     struct error error = {0};
     struct invocation invocation = {.arena = &arena, .error = &error, .claims.arena = &arena};
+
     if (!dispatch(&invocation, count, words)) {
         output_tell("%s", error.message);
-        invocation.status = status_of(error.kind, count, words);
+        invocation.status = exit_status_of(error.kind, count, words);
     }
+
     arena_release(&arena);
     return invocation.status;
 }

@@ -28,7 +28,7 @@ struct command {
     struct option_tables options;
     bool runs_a_program; /* Its operands are another program's command line. */
     void (*add_help)(struct text *help);
-    bool (*run)(struct invocation *invocation);
+    MUST_CHECK bool (*run)(struct invocation *invocation);
 };
 
 extern const struct command list_command;

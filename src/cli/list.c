@@ -16,6 +16,7 @@ static void describe_device(struct text *out, size_t number, const struct identi
     text_format(out, "%2zu  %s%s%s\n", number, device->name,
                 device->simulated ? " [simulated]" : "",
                 device->ambiguous ? " [ambiguous: it has a twin]" : "");
+
     text_format(out, "    %s · %s · driver %s", device->type, device->platform,
                 device->driver_version);
     if (device->pci)
@@ -25,21 +26,27 @@ static void describe_device(struct text *out, size_t number, const struct identi
     text_add(out, "\n");
 }
 
-static MUST_CHECK bool print_inventory(const struct inventory *inventory, bool as_json,
-                                       struct error *error)
+static void describe_inventory(struct text *out, const struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->devices.count; i++)
+        describe_device(out, i, &inventory->devices.items[i].identity);
+
+    FOR_EACH (const struct platform, platform, &inventory->platforms)
+        if (platform->status != PLATFORM_OK)
+            text_format(out, " -  platform %s: %s\n", platform->name,
+                        string_or(platform->reason, "no device"));
+}
+
+static MUST_CHECK bool print_inventory(const struct invocation *invocation,
+                                       const struct inventory *inventory)
 {
     struct text out = {0};
-    if (as_json) {
+    if (arguments_value(&invocation->arguments, "json"))
         json_write(&out, &inventory_shape, inventory);
-    } else if (inventory->devices.count > 0) {
-        for (size_t i = 0; i < inventory->devices.count; i++)
-            describe_device(&out, i, &inventory->devices.items[i].identity);
-        FOR_EACH (const struct platform, platform, &inventory->platforms)
-            if (platform->status != PLATFORM_OK)
-                text_format(&out, " -  platform %s: %s\n", platform->name,
-                            string_or(platform->reason, "no device"));
-    }
-    const bool printed = output_print(&out, error);
+    else if (inventory->devices.count > 0)
+        describe_inventory(&out, inventory);
+
+    const bool printed = output_print(&out, invocation->error);
     text_release(&out);
     return printed;
 }
@@ -56,12 +63,16 @@ static MUST_CHECK bool list(struct invocation *invocation)
 {
     struct arena *arena = invocation->arena;
     struct error *error = invocation->error;
-    const char *timeout = arguments_value(&invocation->arguments, "timeout");
+
+    /* The plan knows the default timeout, and how to read another. */
     struct plan plan;
+    TRY(plan_init(arena, &plan, error));
+    const char *timeout = arguments_value(&invocation->arguments, "timeout");
+    if (timeout)
+        TRY(plan_set(arena, &plan, "timeout", timeout, error));
+
     struct launcher launcher;
-    TRY(plan_init(arena, &plan, error) &&
-        (!timeout || plan_set(arena, &plan, "timeout", timeout, error)) &&
-        launcher_init(arena, &launcher, error));
+    TRY(launcher_init(arena, &launcher, error));
     launcher.timeout_ns = plan.timeout_ns;
     launcher.watch = go_on_unless_interrupted;
     if (!terminal_catch_interrupts())
@@ -71,9 +82,12 @@ static MUST_CHECK bool list(struct invocation *invocation)
     struct inventory inventory;
     const bool listed = discover_devices(&launcher, &folders, &inventory, error);
     drivers_remove_folders(arena, &folders);
-    TRY(listed && print_inventory(&inventory,
-                                  arguments_value(&invocation->arguments, "json") != NULL, error));
-    invocation->status = discovery_has_failures(&inventory) ? EXIT_INCOMPLETE : EXIT_DONE;
+    if (!listed)
+        return false;
+
+    TRY(print_inventory(invocation, &inventory));
+    if (discovery_has_failures(&inventory))
+        invocation->status = EXIT_INCOMPLETE;
     return discovery_require_device(arena, &inventory, error);
 }
 

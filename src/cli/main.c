@@ -4,11 +4,13 @@
 int main(int count, char **words)
 {
     struct arena arena = {0};
-    int status = 2;
+    int status = EXIT_USAGE;
+
     if (terminal_start(&arena, &count, &words))
         status = commands_dispatch((size_t)count - 1, (const char *const *)words + 1);
     else
         terminal_write(stderr, "cllatency: cannot start: out of memory or descriptors\n");
+
     arena_release(&arena);
     return status;
 }

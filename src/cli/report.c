@@ -1,9 +1,4 @@
-#include <stdlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
-#include "base/string.h"
+#include "base/os/machine.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "reporter/anonymize/anonymize.h"
@@ -21,43 +16,50 @@ static MUST_CHECK bool load(struct invocation *invocation, const char *file,
                             const struct format *format, struct report *loaded)
 {
     TRY(report_load(invocation->arena, file, loaded, invocation->error));
-#ifdef __GLIBC__
-    /* The parser's tree may have taken a gigabyte, which glibc would keep beside the output. */
-    malloc_trim(0);
-#endif
+
+    /* The parser's tree may have taken a gigabyte, which would be kept beside the output. */
+    machine_trim_heap();
+
     const char *missing = format_misses(format, loaded);
     if (missing)
         output_tell("warning: %s holds no %s to export; was it measured with --no-raw?", file,
                     missing);
-    return !arguments_value(&invocation->arguments, "anonymize") ||
-           report_anonymize(invocation->arena, loaded, invocation->error);
+
+    if (arguments_value(&invocation->arguments, "anonymize"))
+        TRY(report_anonymize(invocation->arena, loaded, invocation->error));
+    return true;
 }
 
 static MUST_CHECK bool report(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
     struct error *error = invocation->error;
-    const char *path = arguments_value(arguments, "output");
-    const struct format *format = NULL;
-    TRY(arguments->operands.count > 0 ||
-        FAIL(error, ERROR_USAGE, "name a saved report, or - for standard input"));
-    TRY(format_choose(DOCUMENT_REPORTS, arguments_value(arguments, "format"), path, &format,
-                      error));
-    invocation->claims.inputs = arguments->operands;
+    if (arguments->operands.count == 0)
+        return FAIL(error, ERROR_USAGE, "name a saved report, or - for standard input");
+
+    struct export_options options = {
+        .path = arguments_value(arguments, "output"),
+        .verbose = arguments_value(arguments, "verbose") != NULL,
+        .is_anonymized = arguments_value(arguments, "anonymize") != NULL,
+    };
+    TRY(format_choose(DOCUMENT_REPORTS, arguments_value(arguments, "format"), options.path,
+                      &options.format, error));
+
     /* Whether JSON may replace a report depends on what it turns out to be. */
-    if (format == format_json)
-        TRY(claim_file(&invocation->claims, path, error));
+    invocation->claims.inputs = arguments->operands;
+    if (options.format == format_json)
+        TRY(claim_file(&invocation->claims, options.path, error));
     else
-        TRY(claim_export(&invocation->claims, path, error));
+        TRY(claim_export(&invocation->claims, options.path, error));
 
     struct reports reports = {0};
     FOR_EACH (const char *, file, &arguments->operands) {
         struct report *loaded = LIST_ADD(invocation->arena, &reports);
-        TRY((loaded || FAIL_MEMORY(error)) && load(invocation, *file, format, loaded));
+        if (!loaded)
+            return FAIL_MEMORY(error);
+        TRY(load(invocation, *file, options.format, loaded));
     }
-    const struct export_options options = {format, path,
-                                           arguments_value(arguments, "verbose") != NULL,
-                                           arguments_value(arguments, "anonymize") != NULL};
+
     return output_export(&options, (struct document){&reports}, error);
 }
 

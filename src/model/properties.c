@@ -5,7 +5,7 @@
 #include "base/number.h"
 #include "base/string.h"
 
-static struct property *find(const struct properties *properties, const char *key)
+struct property *properties_find(const struct properties *properties, const char *key)
 {
     FOR_EACH (struct property, property, properties)
         if (string_equal(property->key, key))
@@ -13,32 +13,27 @@ static struct property *find(const struct properties *properties, const char *ke
     return NULL;
 }
 
-const struct property *properties_find(const struct properties *properties, const char *key)
-{
-    return find(properties, key);
-}
-
 double properties_number(const struct properties *properties, const char *key)
 {
-    const struct property *property = find(properties, key);
+    const struct property *property = properties_find(properties, key);
     return property && property->kind == PROPERTY_NUMBER ? property->number : (double)NAN;
 }
 
 const char *properties_text(const struct properties *properties, const char *key)
 {
-    const struct property *property = find(properties, key);
+    const struct property *property = properties_find(properties, key);
     return property && property->kind == PROPERTY_TEXT ? property->text : NULL;
 }
 
 bool properties_flag(const struct properties *properties, const char *key)
 {
-    const struct property *property = find(properties, key);
+    const struct property *property = properties_find(properties, key);
     return property && property->kind == PROPERTY_FLAG && property->number != 0;
 }
 
 void properties_set(struct arena *arena, struct properties *properties, struct property property)
 {
-    struct property *place = find(properties, property.key);
+    struct property *place = properties_find(properties, property.key);
     if (place)
         *place = property;
     else
@@ -73,14 +68,14 @@ void properties_set_all(struct arena *arena, struct properties *properties,
 
 const char *property_as_text(struct arena *arena, const struct property *property)
 {
-    if (!property)
+    if (!property || (property->kind == PROPERTY_NUMBER && !isfinite(property->number)))
         return NULL;
+
     if (property->kind == PROPERTY_TEXT)
         return property->text;
     if (property->kind == PROPERTY_FLAG)
         return property->number != 0 ? "true" : "false";
-    return isfinite(property->number) ? arena_copy(arena, number_exact(property->number).text)
-                                      : NULL;
+    return arena_copy(arena, number_exact(property->number).text);
 }
 
 static bool values_equal(const struct property *left, const struct property *right)
@@ -95,6 +90,7 @@ static bool values_equal(const struct property *left, const struct property *rig
 bool properties_equal(const struct properties *left, const struct properties *right)
 {
     FOR_EACH (const struct property, property, left)
-        TRY(values_equal(property, find(right, property->key)));
+        if (!values_equal(property, properties_find(right, property->key)))
+            return false;
     return left->count == right->count;
 }

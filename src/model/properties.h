@@ -14,7 +14,7 @@ struct property {
 
 LIST_TYPE(properties, struct property);
 
-const struct property *properties_find(const struct properties *properties, const char *key);
+struct property *properties_find(const struct properties *properties, const char *key);
 
 /* NaN, NULL or false where the key is absent or of another kind. */
 double properties_number(const struct properties *properties, const char *key);

@@ -3,6 +3,32 @@
 #include <math.h>
 #include <string.h>
 
+static const char *const property_kind_names[] = {"number", "text", "flag", NULL};
+
+static const struct field property_fields[] = {
+    {FIELD(property, key, FIELD_TEXT)},
+    {FIELD(property, kind, FIELD_CHOICE), .names = property_kind_names},
+    {FIELD(property, text, FIELD_NULLABLE_TEXT)},
+    {FIELD(property, number, FIELD_NUMBER)},
+};
+static const struct shape property_shape = SHAPE(property, property_fields);
+
+struct field field_item(const struct field *field)
+{
+    switch (field->type) {
+    case FIELD_PROPERTIES:
+        return (struct field){.type = FIELD_OBJECT, .shape = &property_shape};
+    case FIELD_NUMBERS:
+        return (struct field){.type = FIELD_NUMBER};
+    case FIELD_NUMBER_LISTS:
+        return (struct field){.type = FIELD_NUMBERS};
+    case FIELD_STRINGS:
+        return (struct field){.type = field->null_items ? FIELD_NULLABLE_TEXT : FIELD_TEXT};
+    default:
+        return (struct field){.type = FIELD_OBJECT, .shape = field->shape};
+    }
+}
+
 size_t field_item_size(const struct field *field)
 {
     switch (field->type) {
@@ -22,8 +48,8 @@ size_t field_item_size(const struct field *field)
 void shape_clear(const struct shape *shape, void *object)
 {
     memset(object, 0, shape->size);
-    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
-         field++) {
+
+    FOR_EACH_FIELD (field, shape) {
         void *place = field_place(field, object);
         if (field->type == FIELD_TEXT)
             *(const char **)place = "";
@@ -45,6 +71,7 @@ void *shape_add(struct arena *arena, const struct shape *shape, void *list)
 bool field_single_value(const struct field *field, const void *value, struct property *out)
 {
     *out = (struct property){field->name, PROPERTY_NUMBER, NULL, NAN};
+
     switch (field->type) {
     case FIELD_TEXT:
     case FIELD_NULLABLE_TEXT:
@@ -66,6 +93,7 @@ bool field_single_value(const struct field *field, const void *value, struct pro
     default:
         return false;
     }
+
     if (out->text)
         out->kind = PROPERTY_TEXT;
     return true;
@@ -76,8 +104,10 @@ static bool nested_value(const struct field *field, const void *value, const cha
 {
     if (field->type == FIELD_OBJECT)
         return shape_lookup(field->shape, value, path, out);
-    const struct property *property =
-        field->type == FIELD_PROPERTIES ? properties_find(value, path) : NULL;
+    if (field->type != FIELD_PROPERTIES)
+        return false;
+
+    const struct property *property = properties_find(value, path);
     if (property)
         *out = *property;
     return property != NULL;
@@ -87,16 +117,18 @@ bool shape_lookup(const struct shape *shape, const void *object, const char *pat
                   struct property *value)
 {
     const size_t length = strcspn(path, ".");
-    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
-         field++) {
+
+    FOR_EACH_FIELD (field, shape) {
         const void *member = field_value(field, object);
         if (field->type == FIELD_INLINE) {
             if (shape_lookup(field->shape, member, path, value))
                 return true;
         } else if (strncmp(field->name, path, length) == 0 && field->name[length] == '\0') {
-            return path[length] ? nested_value(field, member, path + length + 1, value)
-                                : field_single_value(field, member, value);
+            if (path[length] == '.')
+                return nested_value(field, member, path + length + 1, value);
+            return field_single_value(field, member, value);
         }
     }
+
     return false;
 }

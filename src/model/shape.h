@@ -48,6 +48,12 @@ struct shape {
         sizeof(struct owner), field_table, COUNT_OF(field_table) \
     }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define FOR_EACH_FIELD(each, of_shape)                  \
+    for (const struct field *each = (of_shape)->fields; \
+         each < (of_shape)->fields + (of_shape)->field_count; each++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 static inline void *field_place(const struct field *field, void *object)
 {
     return (char *)object + field->offset;
@@ -58,7 +64,8 @@ static inline const void *field_value(const struct field *field, const void *obj
     return (const char *)object + field->offset;
 }
 
-/* The size of an item of a field that is a list. */
+/* Describes an item of a field that is a list, as if the item were a field of its own. */
+struct field field_item(const struct field *field);
 size_t field_item_size(const struct field *field);
 
 /* False for a field that holds more than one value. */

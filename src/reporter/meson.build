@@ -11,6 +11,7 @@ reporter_lib = static_library(
     'export/gbench.c',
     'export/junit.c',
     'export/markdown.c',
+    'export/markdown_syntax.c',
     'formats.c',
     'json/parse.c',
     'json/read.c',

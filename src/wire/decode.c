@@ -3,84 +3,86 @@
 
 #include <string.h>
 
+/* Like an arena, it remembers a failure for one check. From then on it takes only zeros. */
 struct decoder {
     struct arena *arena;
     const char *next;
     size_t left;
+    bool failed;
 };
 
-static bool take_object(struct decoder *decoder, const struct shape *shape, void *object);
+static void take_value(struct decoder *decoder, const struct field *field, void *value);
 
-static bool take(struct decoder *decoder, void *bytes, size_t length)
+static void require(struct decoder *decoder, bool condition)
 {
-    TRY(length <= decoder->left);
-    if (length > 0)
-        memcpy(bytes, decoder->next, length);
+    if (!condition)
+        decoder->failed = true;
+}
+
+static void take_bytes(struct decoder *decoder, void *bytes, size_t length)
+{
+    if (decoder->failed || !bytes || length > decoder->left) {
+        decoder->failed = true;
+        return;
+    }
+
+    memcpy(bytes, decoder->next, length);
     decoder->next += length;
     decoder->left -= length;
-    return true;
 }
 
-static bool take_count(struct decoder *decoder, size_t most, size_t *count)
+static size_t take_count(struct decoder *decoder, size_t most)
 {
-    uint64_t value = 0;
-    TRY(take(decoder, &value, sizeof value) && value <= most);
-    *count = (size_t)value;
-    return true;
+    uint64_t count = 0;
+    take_bytes(decoder, &count, sizeof count);
+    require(decoder, count <= most);
+    return decoder->failed ? 0 : (size_t)count;
 }
 
-static bool take_string(struct decoder *decoder, const char **string)
+static const char *take_string(struct decoder *decoder, bool may_be_null)
 {
-    size_t size = 0;
-    TRY(take_count(decoder, decoder->left, &size));
-    char *bytes = size ? arena_alloc(decoder->arena, size, 1) : NULL;
-    *string = bytes;
-    return size == 0 || (bytes && take(decoder, bytes, size) && bytes[size - 1] == '\0');
+    const size_t size = take_count(decoder, decoder->left);
+    if (size == 0 && may_be_null)
+        return NULL;
+
+    char *string = arena_alloc(decoder->arena, size, 1);
+    take_bytes(decoder, string, size);
+    require(decoder, string && size > 0 && string[size - 1] == '\0');
+    return decoder->failed ? "" : string;
 }
 
-static bool take_plain_list(struct decoder *decoder, void *list, size_t item_size)
+static void take_plain_list(struct decoder *decoder, void *list, size_t item_size)
 {
-    struct any_list view = {0};
-    TRY(take_count(decoder, decoder->left / item_size, &view.count));
-    view.capacity = view.count;
-    view.items = arena_alloc(decoder->arena, view.count, item_size);
-    TRY(view.items && take(decoder, view.items, view.count * item_size));
-    memcpy(list, &view, sizeof view);
-    return true;
+    const size_t count = take_count(decoder, decoder->left / item_size);
+    void *items = arena_alloc(decoder->arena, count, item_size);
+    take_bytes(decoder, items, count * item_size);
+
+    if (!decoder->failed)
+        memcpy(list, &(struct any_list){items, count, count}, sizeof(struct any_list));
 }
 
-static bool take_property(struct decoder *decoder, struct property *property)
+static void take_list(struct decoder *decoder, const struct field *field, void *list)
 {
-    size_t kind = 0;
-    TRY(take_string(decoder, &property->key) && property->key);
-    TRY(take_count(decoder, PROPERTY_FLAG, &kind));
-    property->kind = (enum property_kind)kind;
-    TRY(take_string(decoder, &property->text) && (property->text || kind != PROPERTY_TEXT));
-    return take(decoder, &property->number, sizeof property->number);
-}
-
-static bool take_item(struct decoder *decoder, const struct field *field, void *item)
-{
-    if (field->type == FIELD_PROPERTIES)
-        return take_property(decoder, item);
-    if (field->type == FIELD_STRINGS)
-        return take_string(decoder, item) && (field->null_items || *(const char **)item);
-    if (field->type == FIELD_NUMBER_LISTS)
-        return take_plain_list(decoder, item, sizeof(double));
-    return take_object(decoder, field->shape, item);
-}
-
-static bool take_list(struct decoder *decoder, const struct field *field, void *list)
-{
+    const struct field item_field = field_item(field);
     const size_t item_size = field_item_size(field);
-    size_t count = 0;
-    TRY(take_count(decoder, decoder->left / sizeof(uint64_t), &count));
-    TRY(list_reserve(decoder->arena, list, item_size, count));
-    for (size_t i = 0; i < count; i++) {
+
+    /* No item takes less room in a record than a count does. */
+    const size_t count = take_count(decoder, decoder->left / sizeof(uint64_t));
+    if (!list_reserve(decoder->arena, list, item_size, count))
+        decoder->failed = true;
+
+    for (size_t i = 0; i < count && !decoder->failed; i++) {
         void *item = list_add(decoder->arena, list, item_size);
-        TRY(item && take_item(decoder, field, item));
+        take_value(decoder, &item_field, item);
     }
-    return true;
+}
+
+static void take_object(struct decoder *decoder, const struct shape *shape, void *object)
+{
+    shape_clear(shape, object);
+    FOR_EACH_FIELD (field, shape)
+        if (!decoder->failed)
+            take_value(decoder, field, field_place(field, object));
 }
 
 static size_t last_choice(const struct field *field)
@@ -91,53 +93,55 @@ static size_t last_choice(const struct field *field)
     return last;
 }
 
-static bool take_field(struct decoder *decoder, const struct field *field, void *place)
+static void take_value(struct decoder *decoder, const struct field *field, void *value)
 {
-    size_t value = 0;
     switch (field->type) {
     case FIELD_TEXT:
-        return take_string(decoder, place) && *(const char **)place;
     case FIELD_NULLABLE_TEXT:
-        return take_string(decoder, place);
+        *(const char **)value = take_string(decoder, field->type == FIELD_NULLABLE_TEXT);
+        break;
     case FIELD_NUMBER:
-        return take(decoder, place, sizeof(double));
+        take_bytes(decoder, value, sizeof(double));
+        break;
     case FIELD_COUNT:
-        return take_count(decoder, SIZE_MAX, place);
+        *(size_t *)value = take_count(decoder, SIZE_MAX);
+        break;
     case FIELD_FLAG:
-        TRY(take_count(decoder, 1, &value));
-        *(bool *)place = value == 1;
-        return true;
+        *(bool *)value = take_count(decoder, 1) == 1;
+        break;
     case FIELD_CHOICE:
-        TRY(take_count(decoder, last_choice(field), &value));
-        *(int *)place = (int)value;
-        return true;
+        *(int *)value = (int)take_count(decoder, last_choice(field));
+        break;
     case FIELD_NUMBERS:
-        return take_plain_list(decoder, place, sizeof(double));
     case FIELD_PLAIN_LIST:
-        return take_plain_list(decoder, place, field->shape->size);
+        take_plain_list(decoder, value, field_item_size(field));
+        break;
     case FIELD_OBJECT:
     case FIELD_INLINE:
-        return take_object(decoder, field->shape, place);
+        take_object(decoder, field->shape, value);
+        break;
+    case FIELD_PROPERTIES:
+        take_list(decoder, field, value);
+        FOR_EACH (const struct property, property, (const struct properties *)value)
+            require(decoder, property->text || property->kind != PROPERTY_TEXT);
+        break;
     default:
-        return take_list(decoder, field, place);
+        take_list(decoder, field, value);
     }
-}
-
-static bool take_object(struct decoder *decoder, const struct shape *shape, void *object)
-{
-    shape_clear(shape, object);
-    for (size_t i = 0; i < shape->field_count; i++)
-        TRY(take_field(decoder, &shape->fields[i], field_place(&shape->fields[i], object)));
-    return true;
 }
 
 bool wire_next(const struct text *stream, size_t *offset, struct wire_record *record)
 {
     struct decoder decoder = {NULL, text_string(stream) + *offset, stream->length - *offset};
-    uint64_t header[2];
-    TRY(take(&decoder, header, sizeof header) && header[1] <= decoder.left);
-    *record = (struct wire_record){(uint32_t)header[0], decoder.next, (size_t)header[1]};
-    *offset += sizeof header + record->length;
+    uint64_t kind = 0;
+    take_bytes(&decoder, &kind, sizeof kind);
+
+    const size_t length = take_count(&decoder, SIZE_MAX);
+    if (decoder.failed || length > decoder.left)
+        return false;
+
+    *record = (struct wire_record){(uint32_t)kind, decoder.next, length};
+    *offset = stream->length - decoder.left + length;
     return true;
 }
 
@@ -145,8 +149,11 @@ bool wire_decode(struct arena *arena, const struct wire_record *record, const st
                  void *object, struct error *error)
 {
     struct decoder decoder = {arena, record->bytes, record->length};
-    const bool whole = take_object(&decoder, shape, object) && decoder.left == 0;
+    take_object(&decoder, shape, object);
+
     TRY(arena_check(arena, error));
-    return whole ||
-           FAIL(error, ERROR_DRIVER, "a damaged record, or one from another version of cllatency");
+    if (decoder.failed || decoder.left > 0)
+        return FAIL(error, ERROR_DRIVER,
+                    "a damaged record, or one from another version of cllatency");
+    return true;
 }

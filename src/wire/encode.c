@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void put_object(struct text *stream, const struct shape *shape, const void *object);
+static void put_value(struct text *stream, const struct field *field, const void *value);
 
 static void put_count(struct text *stream, uint64_t count)
 {
@@ -24,31 +24,23 @@ static void put_plain_list(struct text *stream, const void *list, size_t item_si
     text_add_bytes(stream, view.items, view.count * item_size);
 }
 
-static void put_property(struct text *stream, const struct property *property)
-{
-    put_string(stream, property->key);
-    put_count(stream, property->kind);
-    put_string(stream, property->text);
-    text_add_bytes(stream, &property->number, sizeof property->number);
-}
-
 static void put_list(struct text *stream, const struct field *field, const void *list)
 {
     const struct any_list view = list_view(list);
+    const struct field item_field = field_item(field);
+
     put_count(stream, view.count);
-    for (size_t i = 0; i < view.count; i++) {
-        if (field->type == FIELD_PROPERTIES)
-            put_property(stream, (const struct property *)view.items + i);
-        else if (field->type == FIELD_STRINGS)
-            put_string(stream, ((const char *const *)view.items)[i]);
-        else if (field->type == FIELD_NUMBER_LISTS)
-            put_plain_list(stream, (const struct numbers *)view.items + i, sizeof(double));
-        else
-            put_object(stream, field->shape, (const char *)view.items + i * field->shape->size);
-    }
+    for (size_t i = 0; i < view.count; i++)
+        put_value(stream, &item_field, (const char *)view.items + i * field_item_size(field));
 }
 
-static void put_field(struct text *stream, const struct field *field, const void *value)
+static void put_object(struct text *stream, const struct shape *shape, const void *object)
+{
+    FOR_EACH_FIELD (field, shape)
+        put_value(stream, field, field_value(field, object));
+}
+
+static void put_value(struct text *stream, const struct field *field, const void *value)
 {
     switch (field->type) {
     case FIELD_TEXT:
@@ -68,10 +60,8 @@ static void put_field(struct text *stream, const struct field *field, const void
         put_count(stream, (uint64_t)(*(const int *)value));
         break;
     case FIELD_NUMBERS:
-        put_plain_list(stream, value, sizeof(double));
-        break;
     case FIELD_PLAIN_LIST:
-        put_plain_list(stream, value, field->shape->size);
+        put_plain_list(stream, value, field_item_size(field));
         break;
     case FIELD_OBJECT:
     case FIELD_INLINE:
@@ -82,18 +72,14 @@ static void put_field(struct text *stream, const struct field *field, const void
     }
 }
 
-static void put_object(struct text *stream, const struct shape *shape, const void *object)
-{
-    for (size_t i = 0; i < shape->field_count; i++)
-        put_field(stream, &shape->fields[i], field_value(&shape->fields[i], object));
-}
-
 void wire_append(struct text *stream, uint32_t kind, const struct shape *shape, const void *object)
 {
     put_count(stream, kind);
-    put_count(stream, 0);
+    put_count(stream, 0); /* Room for the length, which is known only afterwards. */
+
     const size_t start = stream->length;
     put_object(stream, shape, object);
+
     const uint64_t length = stream->length - start;
     if (!stream->failed)
         memcpy(stream->bytes + start - sizeof length, &length, sizeof length);

@@ -48,11 +48,11 @@ static void the_intervals_ranks_are_the_binomials(void **state)
     (void)state;
     static const size_t ranks[][2] = {{6, 0},  {8, 0},    {9, 1},      {10, 1},
                                       {20, 5}, {100, 39}, {1000, 468}, {2000, 955}};
-    size_t passed_over = 0;
-    assert_false(summary_interval_rank(5, &passed_over));
+    size_t trimmed = 0;
+    assert_false(summary_interval_rank(5, &trimmed));
     for (size_t i = 0; i < COUNT_OF(ranks); i++) {
-        assert_true(summary_interval_rank(ranks[i][0], &passed_over));
-        assert_int_equal(passed_over, ranks[i][1]);
+        assert_true(summary_interval_rank(ranks[i][0], &trimmed));
+        assert_int_equal(trimmed, ranks[i][1]);
     }
 }
 

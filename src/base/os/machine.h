@@ -19,6 +19,9 @@ struct machine machine_describe(struct arena *arena);
 /* Physical memory. */
 double machine_memory_bytes(void);
 
+/* Hands freed memory back to the system, where the C library would keep it. */
+void machine_trim_heap(void);
+
 /* The CPUs that this process may run on, as in "0-3,8". */
 const char *machine_affinity(struct arena *arena);
 

@@ -16,7 +16,7 @@
 struct scrubber {
     struct arena *arena;
     struct aliases everywhere;
-    struct aliases with_host;
+    struct aliases with_host; /* The same, and the host's name. */
 };
 
 static void scrub_object(const struct scrubber *scrubber, const struct shape *shape, void *object);
@@ -24,9 +24,10 @@ static void scrub_object(const struct scrubber *scrubber, const struct shape *sh
 static void scrub_field(const struct scrubber *scrubber, const struct field *field, void *place)
 {
     struct arena *arena = scrubber->arena;
-    const struct aliases *aliases = string_list_has(PRODUCT_WORDS, ',', field->name)
-                                        ? &scrubber->everywhere
-                                        : &scrubber->with_host;
+    const struct aliases *aliases = &scrubber->with_host;
+    if (string_list_has(PRODUCT_WORDS, ',', field->name))
+        aliases = &scrubber->everywhere;
+
     switch (field->type) {
     case FIELD_TEXT:
     case FIELD_NULLABLE_TEXT:
@@ -57,8 +58,7 @@ static void scrub_field(const struct scrubber *scrubber, const struct field *fie
 /* Every text of the shape is visited, so a field that is added later cannot be forgotten. */
 static void scrub_object(const struct scrubber *scrubber, const struct shape *shape, void *object)
 {
-    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
-         field++)
+    FOR_EACH_FIELD (field, shape)
         if (!string_list_has(VOCABULARY, ',', field->name))
             scrub_field(scrubber, field, field_place(field, object));
 }
@@ -66,7 +66,7 @@ static void scrub_object(const struct scrubber *scrubber, const struct shape *sh
 static void add_alias(struct arena *arena, struct aliases *aliases, const char *original,
                       const char *pseudonym)
 {
-    if (string_or(original, NULL))
+    if (original && *original)
         LIST_PUSH(arena, aliases, ((struct alias){original, pseudonym}));
 }
 
@@ -94,11 +94,14 @@ static void rename_device(struct scrubber *scrubber, struct report *report,
     const char *uuid = pseudonym_uuid(arena, identity->uuid);
     if (string_equal(uuid, identity->uuid))
         return;
+
     add_alias(arena, &scrubber->everywhere, identity->uuid, uuid);
     identity->uuid = uuid;
+
     const char *id = identity_make_id(arena, identity);
     while (id_is_taken(report, identity, id) && !arena->failed)
         id = arena_format(arena, "%s-2", id);
+
     add_alias(arena, &scrubber->everywhere, identity->id, id);
     FOR_EACH (struct device_plan, plan, &report->plan.devices)
         if (string_equal(plan->id, identity->id))
@@ -121,27 +124,32 @@ static void rename_host(struct scrubber *scrubber, struct machine *host)
     struct arena *arena = scrubber->arena;
     FOR_EACH (const struct alias, alias, &scrubber->everywhere)
         LIST_PUSH(arena, &scrubber->with_host, *alias);
-    if (!string_or(host->name, NULL))
+
+    if (!host->name || !*host->name)
         return;
+
     const char *pseudonym = pseudonym_host(arena, host->name);
+    const char *short_name = arena_format(arena, "%.*s", (int)strcspn(host->name, "."), host->name);
     add_alias(arena, &scrubber->with_host, host->name, pseudonym);
-    add_alias(arena, &scrubber->with_host,
-              arena_format(arena, "%.*s", (int)strcspn(host->name, "."), host->name), pseudonym);
+    add_alias(arena, &scrubber->with_host, short_name, pseudonym);
     host->name = pseudonym;
 }
 
 bool report_anonymize(struct arena *arena, struct report *report, struct error *error)
 {
     struct scrubber scrubber = {.arena = arena};
+
     FOR_EACH (const struct platform, platform, &report->platforms)
         add_library(&scrubber, platform->library);
     FOR_EACH (struct device_report, device, &report->devices) {
         add_library(&scrubber, device->identity.driver_library);
         rename_device(&scrubber, report, &device->identity);
     }
+
     drop_absent_plans(report);
     rename_host(&scrubber, &report->host);
     report->label = pseudonym_label(arena, report->label);
+
     scrub_object(&scrubber, &report_shape, report);
     return arena_check(arena, error);
 }

@@ -25,7 +25,7 @@ struct track {
 
 LIST_TYPE(tracks, struct track);
 
-struct tracer {
+struct timeline {
     struct arena *arena;
     struct text *out;
     const struct device_report *device;
@@ -50,153 +50,178 @@ static void add_time(struct text *out, const char *before, double time_ns)
 {
     const int64_t whole_ns = (int64_t)fmax(0, fmin(time_ns, 0x1p62));
     const int64_t whole_us = whole_ns / 1000;
+
+    /* The added thousand keeps the leading zeros, and its own digit makes room for the point. */
     struct number_text fraction = number_exact((double)(1000 + whole_ns % 1000));
     fraction.text[0] = '.';
+
     add_count(out, before, (double)whole_us);
     text_add(out, fraction.text);
 }
 
-static void add_name(const struct tracer *tracer, const char *kind, size_t tid, const char *name)
+static void add_metadata(const struct timeline *timeline, const char *kind, size_t tid,
+                         const char *name)
 {
-    text_format(tracer->out,
+    const bool is_first_event = timeline->pid == 1 && tid == 0;
+    text_format(timeline->out,
                 "%s\n{\"ph\":\"M\",\"pid\":%zu,\"tid\":%zu,\"name\":\"%s\",\"args\":{\"name\":",
-                tracer->pid == 1 && tid == 0 ? "" : ",", tracer->pid, tid, kind);
-    json_write_string(tracer->out, name);
-    text_add(tracer->out, "}}");
+                is_first_event ? "" : ",", timeline->pid, tid, kind);
+    json_write_string(timeline->out, name);
+    text_add(timeline->out, "}}");
 }
 
 /* Viewers drop slices that overlap on one track, as an out-of-order queue's do. */
-static size_t choose_track(struct tracer *tracer, const struct event_row *row)
+static size_t choose_track(struct timeline *timeline, const struct event_row *row)
 {
-    struct tracks *bucket = &tracer->tracks[(size_t)fmin(row->queue, UINT32_MAX) % BUCKETS];
-    struct track *chosen = NULL;
+    struct tracks *bucket = &timeline->tracks[(size_t)fmin(row->queue, UINT32_MAX) % BUCKETS];
     size_t tried = 0;
     FOR_EACH (struct track, track, bucket) {
-        if (track->queue == row->queue && (!chosen || chosen->busy_until_ns > row->start)) {
-            chosen = track;
-            tried++;
+        if (track->queue != row->queue)
+            continue;
+
+        tried++;
+        if (track->busy_until_ns <= row->start || tried == MOST_TRACKS_OF_A_QUEUE) {
+            track->busy_until_ns = row->end;
+            return track->tid;
         }
     }
-    if (chosen && (chosen->busy_until_ns <= row->start || tried == MOST_TRACKS_OF_A_QUEUE)) {
-        chosen->busy_until_ns = row->end;
-        return chosen->tid;
-    }
-    const struct track added = {row->queue, row->end, ++tracer->tids};
-    LIST_PUSH(tracer->arena, bucket, added);
-    add_name(tracer, "thread_name", added.tid,
-             arena_format(tracer->arena, "%s, queue %s%s", tracer->title,
-                          number_exact(row->queue).text, chosen ? " (overlapping)" : ""));
-    return added.tid;
+
+    timeline->tids++;
+    LIST_PUSH(timeline->arena, bucket, ((struct track){row->queue, row->end, timeline->tids}));
+    add_metadata(timeline, "thread_name", timeline->tids,
+                 arena_format(timeline->arena, "%s, queue %s%s", timeline->title,
+                              number_exact(row->queue).text, tried > 0 ? " (overlapping)" : ""));
+    return timeline->tids;
 }
 
-static void add_wait(struct tracer *tracer, const struct event_row *row, const char *phase,
+/* `opening` says whether the event begins the wait or ends it. */
+static void add_wait_event(const struct timeline *timeline, const char *opening, double queue,
+                           const char *phase, double time_ns)
+{
+    text_add(timeline->out, opening);
+    add_count(timeline->out, ",\"pid\":", (double)timeline->pid);
+    add_count(timeline->out, ",\"cat\":\"wait\",\"id\":", (double)timeline->waits);
+
+    add_count(timeline->out, ",\"name\":\"queue ", queue);
+    text_add(timeline->out, ": ");
+    text_add(timeline->out, phase);
+
+    add_time(timeline->out, "\",\"ts\":", timeline->shift_ns + time_ns);
+    text_add(timeline->out, "}");
+}
+
+static void add_wait(struct timeline *timeline, const struct event_row *row, const char *phase,
                      double from_ns, double to_ns)
 {
-    if (!(from_ns <= to_ns))
-        return;
-    tracer->waits++;
-    for (int is_end = 0; is_end <= 1; is_end++) {
-        text_add(tracer->out, is_end ? ",\n{\"ph\":\"e\"" : ",\n{\"ph\":\"b\"");
-        add_count(tracer->out, ",\"pid\":", (double)tracer->pid);
-        add_count(tracer->out, ",\"cat\":\"wait\",\"id\":", (double)tracer->waits);
-        add_count(tracer->out, ",\"name\":\"queue ", row->queue);
-        text_add(tracer->out, ": ");
-        text_add(tracer->out, phase);
-        text_add(tracer->out, "\"");
-        add_time(tracer->out, ",\"ts\":", tracer->shift_ns + (is_end ? to_ns : from_ns));
-        text_add(tracer->out, "}");
+    if (from_ns <= to_ns) {
+        timeline->waits++;
+        add_wait_event(timeline, ",\n{\"ph\":\"b\"", row->queue, phase, from_ns);
+        add_wait_event(timeline, ",\n{\"ph\":\"e\"", row->queue, phase, to_ns);
     }
 }
 
-static void add_command(struct tracer *tracer, const char *name, const struct event_row *row)
+static void add_command(struct timeline *timeline, const char *name, const struct event_row *row)
 {
-    const size_t tid = choose_track(tracer, row);
-    text_format(tracer->out,
-                ",\n{\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,\"cat\":\"run\",\"name\":", tracer->pid,
+    const size_t tid = choose_track(timeline, row);
+
+    text_format(timeline->out,
+                ",\n{\"ph\":\"X\",\"pid\":%zu,\"tid\":%zu,\"cat\":\"run\",\"name\":", timeline->pid,
                 tid);
-    json_write_string(tracer->out, name);
-    add_time(tracer->out, ",\"ts\":", tracer->shift_ns + row->start);
-    add_time(tracer->out, ",\"dur\":", row->end - row->start);
-    text_add(tracer->out, "}");
-    if (row->fault)
-        return;
-    add_wait(tracer, row, "queued to submit", row->queued, row->submit);
-    add_wait(tracer, row, "submit to start", row->submit, row->start);
+    json_write_string(timeline->out, name);
+    add_time(timeline->out, ",\"ts\":", timeline->shift_ns + row->start);
+    add_time(timeline->out, ",\"dur\":", row->end - row->start);
+    text_add(timeline->out, "}");
+
+    if (!row->fault) {
+        add_wait(timeline, row, "queued to submit", row->queued, row->submit);
+        add_wait(timeline, row, "submit to start", row->submit, row->start);
+    }
 }
 
-static double origin_distance(const struct event_table *from, const struct event_table *to)
+static double origin_distance_ns(const struct event_table *from, const struct event_table *to)
 {
     return stamp_difference(strtoull(from->origin, NULL, 10), strtoull(to->origin, NULL, 10));
 }
 
 /* The earliest stamp that is drawn for a process, from the origin of its first table. */
-static double beginning_ns(const struct device_report *device, const struct event_table *first)
+static double earliest_stamp_ns(const struct device_report *device, const struct event_table *first)
 {
     double earliest_ns = INFINITY;
     FOR_EACH (const struct event_table, table, &device->events) {
-        const size_t count = table->process == first->process ? event_table_row_count(table) : 0;
-        const double distance_ns = count > 0 ? origin_distance(first, table) : 0;
+        if (table->process != first->process)
+            continue;
+
+        const size_t count = event_table_row_count(table);
+        const double distance_ns = origin_distance_ns(first, table);
         for (size_t i = 0; i < count; i++) {
             const struct event_row row = event_row_at(table, i);
             if (event_row_has_run(device, &row))
                 earliest_ns = fmin(earliest_ns, distance_ns + fmin(row.queued, row.start));
         }
     }
+
     return earliest_ns;
 }
 
-static void add_table(struct tracer *tracer, const struct event_table *table)
+static void add_table(struct timeline *timeline, const struct event_table *table)
 {
-    tracer->title = event_table_title(tracer->arena, table);
+    timeline->title = event_table_title(timeline->arena, table);
     for (size_t i = 0; i < BUCKETS; i++)
-        tracer->tracks[i].count = 0;
+        timeline->tracks[i].count = 0;
+
     const size_t count = event_table_row_count(table);
     for (size_t i = 0; i < count; i++) {
         const struct event_row row = event_row_at(table, i);
-        if (event_row_has_run(tracer->device, &row))
-            add_command(tracer, event_row_name(table, &row), &row);
+        if (event_row_has_run(timeline->device, &row))
+            add_command(timeline, event_row_name(table, &row), &row);
         else
-            tracer->left_out++;
+            timeline->left_out++;
     }
 }
 
-static void add_process(struct tracer *tracer, const struct event_table *first)
+static void add_process(struct timeline *timeline, const struct event_table *first)
 {
-    const struct device_report *device = tracer->device;
-    tracer->pid++;
-    add_name(tracer, "process_name", 0,
-             arena_format(tracer->arena, "%s, process %zu%s",
-                          wording_device(tracer->arena, &device->identity), first->process,
-                          device->timestamps.trust == TRUST_UNUSABLE ? " (stamps unusable)" : ""));
-    const double zero_ns = beginning_ns(device, first);
+    const struct device_report *device = timeline->device;
+
+    timeline->pid++;
+    add_metadata(
+        timeline, "process_name", 0,
+        arena_format(timeline->arena, "%s, process %zu%s",
+                     wording_device(timeline->arena, &device->identity), first->process,
+                     device->timestamps.trust == TRUST_UNUSABLE ? " (stamps unusable)" : ""));
+
+    const double zero_ns = earliest_stamp_ns(device, first);
     FOR_EACH (const struct event_table, table, &device->events) {
         if (table->process == first->process) {
-            tracer->shift_ns = origin_distance(first, table) - zero_ns;
-            add_table(tracer, table);
+            timeline->shift_ns = origin_distance_ns(first, table) - zero_ns;
+            add_table(timeline, table);
         }
     }
 }
 
-static bool opens_process(const struct device_report *device, const struct event_table *table)
+static bool is_first_of_process(const struct device_report *device, const struct event_table *table)
 {
     for (const struct event_table *earlier = device->events.items; earlier < table; earlier++)
-        TRY(earlier->process != table->process);
+        if (earlier->process == table->process)
+            return false;
     return true;
 }
 
 void render_chrome_trace(const struct rendering *rendering, const struct reports *reports)
 {
-    struct tracer tracer = {.arena = rendering->arena, .out = rendering->out};
-    text_add(tracer.out, "{\"traceEvents\":[");
+    struct timeline timeline = {.arena = rendering->arena, .out = rendering->out};
+    text_add(timeline.out, "{\"traceEvents\":[");
+
     FOR_EACH (const struct report, report, reports) {
         FOR_EACH (const struct device_report, device, &report->devices) {
-            tracer.device = device;
+            timeline.device = device;
             FOR_EACH (const struct event_table, table, &device->events)
-                if (opens_process(device, table))
-                    add_process(&tracer, table);
+                if (is_first_of_process(device, table))
+                    add_process(&timeline, table);
         }
     }
-    text_format(tracer.out,
+
+    text_format(timeline.out,
                 "\n],\n\"displayTimeUnit\":\"ns\",\n\"otherData\":{\"events_left_out\":%zu}}\n",
-                tracer.left_out);
+                timeline.left_out);
 }

@@ -32,6 +32,7 @@ static void open_entry(const struct family *family, const char *name, size_t ite
 {
     struct text *out = family->out;
     const bool is_first = out->length > 0 && out->bytes[out->length - 1] == '[';
+
     text_add(out, is_first ? "\n  {\"name\": " : ",\n  {\"name\": ");
     json_write_string(out, name);
     add_string(out, "run_name", family->name);
@@ -39,6 +40,7 @@ static void open_entry(const struct family *family, const char *name, size_t ite
                 ", \"family_index\": %zu, \"per_family_instance_index\": 0, \"repetitions\": %zu, "
                 "\"threads\": 1, \"iterations\": %zu",
                 family->index, family->repetitions, iterations);
+
     add_number(out, "real_time", time_ns);
     add_number(out, "cpu_time", time_ns);
     add_string(out, "time_unit", "ns");
@@ -48,19 +50,28 @@ static void open_entry(const struct family *family, const char *name, size_t ite
 static void add_family(struct arena *arena, struct family family, const struct result *result)
 {
     FOR_EACH (const double, median, &result->process_medians)
-        family.repetitions += isnan(*median) ? 0 : 1;
-    const size_t usual_count = family.repetitions > 0 ? result->count / family.repetitions : 0;
+        if (!isnan(*median))
+            family.repetitions++;
+
+    /* A report without raw data knows only the count of all processes together. */
+    const size_t mean_count = family.repetitions > 0 ? result->count / family.repetitions : 0;
+
     size_t repetition = 0;
     for (size_t process = 0; process < result->process_medians.count; process++) {
         const double median = result->process_medians.items[process];
         if (isnan(median))
             continue;
-        const size_t iterations =
-            process < result->samples.count ? result->samples.items[process].count : usual_count;
+
+        size_t iterations = mean_count;
+        if (process < result->samples.count)
+            iterations = result->samples.items[process].count;
+
         open_entry(&family, family.name, iterations, median);
         text_format(family.out, ", \"run_type\": \"iteration\", \"repetition_index\": %zu}",
-                    repetition++);
+                    repetition);
+        repetition++;
     }
+
     open_entry(&family, arena_format(arena, "%s_median", family.name), family.repetitions,
                result->median);
     text_add(family.out, ", \"run_type\": \"aggregate\", \"aggregate_name\": \"median\", "
@@ -81,23 +92,24 @@ void render_gbench(const struct rendering *rendering, const struct reports *repo
 {
     struct arena *arena = rendering->arena;
     const struct report *report = &reports->items[0];
+
     add_context(rendering->out, report);
     text_add(rendering->out, " \"benchmarks\": [");
-    size_t families = 0;
+
+    struct family family = {.out = rendering->out};
     FOR_EACH (const struct device_report, device, &report->devices) {
-        const struct identity *identity = &device->identity;
         FOR_EACH (const struct result, result, &device->results) {
             if (result->status != RESULT_OK || result->unit != UNIT_NS)
                 continue;
-            const struct family family = {
-                .out = rendering->out,
-                .name = arena_format(arena, "%s/%s", identity->id, result->id),
-                .label = arena_format(arena, "%s, %s clock", wording_device(arena, identity),
-                                      result_clock_names[result->clock]),
-                .index = families++,
-            };
+
+            family.name = arena_format(arena, "%s/%s", device->identity.id, result->id);
+            family.label =
+                arena_format(arena, "%s, %s clock", wording_device(arena, &device->identity),
+                             result_clock_names[result->clock]);
             add_family(arena, family, result);
+            family.index++;
         }
     }
+
     text_add(rendering->out, "\n ]\n}\n");
 }

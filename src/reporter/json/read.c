@@ -8,6 +8,9 @@
 
 enum { MOST_PROPERTIES = 1000, MOST_OBJECTS = 1000000 };
 
+/* Exact in a double, and safe to add to another in a size_t. */
+#define LARGEST_COUNT fmin(0x1p53, (double)(SIZE_MAX / 2))
+
 /* Where the reader is: a key, or without one an index, inside `outer`. */
 struct place {
     const struct place *outer;
@@ -21,124 +24,184 @@ struct reader {
     size_t objects; /* "{}," is three bytes in a file, and hundreds in memory. */
 };
 
-static void spell_place(struct text *text, const struct place *place)
+static void describe_place(struct text *text, const struct place *place)
 {
     if (!place)
         return;
-    spell_place(text, place->outer);
-    if (!place->key) {
+
+    describe_place(text, place->outer);
+    if (place->key) {
+        text_add(text, place->outer ? "." : "");
+        utf8_add_printable(text, place->key);
+    } else {
         text_format(text, "[%zu]", place->index);
-        return;
     }
-    text_add(text, place->outer ? "." : "");
-    utf8_add_printable(text, place->key);
 }
 
 static MUST_CHECK bool refuse(const struct reader *reader, const struct place *place,
                               const char *cause)
 {
-    struct text text = {0};
-    spell_place(&text, place);
-    error_set(reader->error, ERROR_FILE, "%.200s: %s", text_string(&text), cause);
-    text_release(&text);
+    struct text where = {0};
+    describe_place(&where, place);
+    error_set(reader->error, ERROR_FILE, "%.200s: %s", text_string(&where), cause);
+    text_release(&where);
     return false;
 }
 
-static bool read_number(const struct reader *reader, const cJSON *node, const struct place *place,
-                        double *number)
+static MUST_CHECK bool read_number(const struct reader *reader, const cJSON *node,
+                                   const struct place *place, double *number)
 {
     *number = cJSON_IsNumber(node) ? node->valuedouble : (double)NAN;
     if (!cJSON_IsNumber(node) && !cJSON_IsNull(node))
         return refuse(reader, place, "expected a number");
-    return !isinf(*number) || refuse(reader, place, "the number is too large");
+    if (isinf(*number))
+        return refuse(reader, place, "the number is too large");
+    return true;
 }
 
-static bool read_count(const struct reader *reader, const cJSON *node, const struct place *place,
-                       size_t *count)
+static MUST_CHECK bool read_count(const struct reader *reader, const cJSON *node,
+                                  const struct place *place, size_t *count)
 {
     const double number = cJSON_GetNumberValue(node);
-    if (!(number >= 0 && number <= fmin(0x1p53, (double)(SIZE_MAX / 2)) && number == floor(number)))
+    if (isnan(number) || number < 0 || number > LARGEST_COUNT || number != floor(number))
         return refuse(reader, place, "expected a whole number, zero or more");
+
     *count = (size_t)number;
     return true;
 }
 
-static bool read_text(const struct reader *reader, const cJSON *node, const struct place *place,
-                      bool may_be_null, const char **text)
+static MUST_CHECK bool read_text(const struct reader *reader, const cJSON *node,
+                                 const struct place *place, bool may_be_null, const char **text)
 {
     if (!cJSON_IsString(node) && !(may_be_null && cJSON_IsNull(node)))
         return refuse(reader, place, "expected a string");
+
     *text = arena_copy(reader->arena, cJSON_GetStringValue(node));
     return true;
 }
 
-static bool read_choice(const struct reader *reader, const cJSON *node, const struct place *place,
-                        const char *const *names, int *choice)
+static MUST_CHECK bool read_choice(const struct reader *reader, const cJSON *node,
+                                   const struct place *place, const char *const *names, int *choice)
 {
-    struct strings choices = {0};
-    for (*choice = 0; names[*choice]; ++*choice)
-        if (string_equal(names[*choice], cJSON_GetStringValue(node)))
+    for (int i = 0; names[i]; i++) {
+        if (string_equal(names[i], cJSON_GetStringValue(node))) {
+            *choice = i;
             return true;
-    for (*choice = 0; *names; names++)
-        LIST_PUSH(reader->arena, &choices, *names);
-    return refuse(reader, place,
-                  arena_format(reader->arena, "expected one of %s",
-                               strings_join(reader->arena, &choices, ", ")));
+        }
+    }
+
+    const char *cause = arena_format(reader->arena, "expected one of %s", names[0]);
+    for (size_t i = 1; names[i]; i++)
+        cause = arena_format(reader->arena, "%s, %s", cause, names[i]);
+    return refuse(reader, place, cause);
 }
 
-static bool read_properties(const struct reader *reader, const cJSON *node,
-                            const struct place *outer, struct properties *properties)
+/* A nested value is passed over, like any key that a later version may add. */
+static MUST_CHECK bool read_property(const struct reader *reader, const cJSON *node,
+                                     const struct place *place, struct properties *properties)
+{
+    const char *key = arena_copy(reader->arena, node->string);
+    if (properties_find(properties, key))
+        return refuse(reader, place, "the key is given twice");
+
+    if (cJSON_IsString(node)) {
+        properties_set_text(reader->arena, properties, key,
+                            arena_copy(reader->arena, node->valuestring));
+    } else if (cJSON_IsBool(node)) {
+        properties_set_flag(reader->arena, properties, key, cJSON_IsTrue(node));
+    } else if (!cJSON_IsArray(node) && !cJSON_IsObject(node)) {
+        double number = 0;
+        TRY(read_number(reader, node, place, &number));
+        properties_set_number(reader->arena, properties, key, number);
+    }
+
+    return true;
+}
+
+static MUST_CHECK bool read_properties(const struct reader *reader, const cJSON *node,
+                                       const struct place *outer, struct properties *properties)
 {
     if (!cJSON_IsObject(node))
         return refuse(reader, outer, "expected an object");
     if (cJSON_GetArraySize(node) > MOST_PROPERTIES)
         return refuse(reader, outer, "more than the limit of 1000 keys");
+
     LIST_RESERVE(reader->arena, properties, (size_t)cJSON_GetArraySize(node));
-    for (const cJSON *child = node->child; child; child = child->next) {
-        const struct place place = {outer, child->string, 0};
-        const char *key = arena_copy(reader->arena, child->string);
-        double number = 0;
-        if (properties_find(properties, key))
-            return refuse(reader, &place, "the key is given twice");
-        if (cJSON_IsString(child)) {
-            properties_set_text(reader->arena, properties, key,
-                                arena_copy(reader->arena, child->valuestring));
-        } else if (cJSON_IsBool(child)) {
-            properties_set_flag(reader->arena, properties, key, cJSON_IsTrue(child));
-        } else if (!cJSON_IsArray(child) && !cJSON_IsObject(child)) {
-            TRY(read_number(reader, child, &place, &number));
-            properties_set_number(reader->arena, properties, key, number);
-        }
-    }
+    for (const cJSON *child = node->child; child; child = child->next)
+        TRY(read_property(reader, child, &(struct place){outer, child->string}, properties));
+
     return true;
 }
 
-static bool read_object(struct reader *reader, const cJSON *node, const struct place *place,
-                        const struct shape *shape, void *object);
+static MUST_CHECK bool read_value(struct reader *reader, const cJSON *node,
+                                  const struct place *place, const struct field *field,
+                                  void *value);
 
 static MUST_CHECK bool read_list(struct reader *reader, const cJSON *node,
                                  const struct place *outer, const struct field *field, void *list)
 {
     if (!cJSON_IsArray(node))
         return refuse(reader, outer, "expected an array");
+
     const size_t count = (size_t)cJSON_GetArraySize(node);
-    const size_t item_size = field_item_size(field);
-    reader->objects += field->type == FIELD_LIST ? count : 0;
+    if (field->type == FIELD_LIST)
+        reader->objects += count;
     if (reader->objects > MOST_OBJECTS)
         return refuse(reader, outer, "more than the limit of a million objects");
-    TRY(list_reserve(reader->arena, list, item_size, count) || FAIL_MEMORY(reader->error));
+
+    const struct field item_field = field_item(field);
+    const size_t item_size = field_item_size(field);
+    if (!list_reserve(reader->arena, list, item_size, count))
+        return FAIL_MEMORY(reader->error);
+
     struct place place = {.outer = outer};
     for (const cJSON *child = node->child; child; child = child->next, place.index++) {
         void *item = list_add(reader->arena, list, item_size);
-        if (field->type == FIELD_NUMBERS)
-            TRY(read_number(reader, child, &place, item));
-        else if (field->type == FIELD_STRINGS)
-            TRY(read_text(reader, child, &place, field->null_items, item));
-        else if (field->type == FIELD_NUMBER_LISTS)
-            TRY(read_list(reader, child, &place, &(struct field){.type = FIELD_NUMBERS}, item));
-        else
-            TRY(read_object(reader, child, &place, field->shape, item));
+        TRY(read_value(reader, child, &place, &item_field, item));
     }
+
+    return true;
+}
+
+static MUST_CHECK bool read_field(struct reader *reader, const cJSON *owner,
+                                  const struct place *outer, const struct field *field, void *value)
+{
+    if (field->type == FIELD_INLINE)
+        return read_value(reader, owner, outer, field, value);
+
+    /* cJSON's own look-up would not notice a key that is given twice. */
+    const struct place place = {outer, field->name};
+    const cJSON *node = NULL;
+    for (const cJSON *child = owner->child; child; child = child->next) {
+        if (child->string[0] == field->name[0] && strcmp(child->string, field->name) == 0) {
+            if (node)
+                return refuse(reader, &place, "the key is given twice");
+            node = child;
+        }
+    }
+
+    if (node && !cJSON_IsNull(node))
+        return read_value(reader, node, &place, field, value);
+    if (field->required)
+        return refuse(reader, &place, "missing");
+    return true;
+}
+
+static MUST_CHECK bool read_object(struct reader *reader, const cJSON *node,
+                                   const struct place *place, const struct shape *shape,
+                                   void *object)
+{
+    shape_clear(shape, object);
+    if (cJSON_IsString(node))
+        return refuse(
+            reader, place,
+            "expected an object, not a string (PowerShell's ConvertTo-Json needs -Depth 10)");
+    if (!cJSON_IsObject(node))
+        return refuse(reader, place, "expected an object");
+
+    FOR_EACH_FIELD (field, shape)
+        TRY(read_field(reader, node, place, field, field_place(field, object)));
+
     return true;
 }
 
@@ -154,57 +217,25 @@ static bool read_value(struct reader *reader, const cJSON *node, const struct pl
     case FIELD_COUNT:
         return read_count(reader, node, place, value);
     case FIELD_FLAG:
+        if (!cJSON_IsBool(node))
+            return refuse(reader, place, "expected true or false");
         *(bool *)value = cJSON_IsTrue(node);
-        return cJSON_IsBool(node) || refuse(reader, place, "expected true or false");
+        return true;
     case FIELD_CHOICE:
         return read_choice(reader, node, place, field->names, value);
     case FIELD_PROPERTIES:
         return read_properties(reader, node, place, value);
     case FIELD_OBJECT:
+    case FIELD_INLINE:
         return read_object(reader, node, place, field->shape, value);
     default:
         return read_list(reader, node, place, field, value);
     }
 }
 
-static bool read_field(struct reader *reader, const cJSON *owner, const struct place *outer,
-                       const struct field *field, void *value)
-{
-    if (field->type == FIELD_INLINE)
-        return read_object(reader, owner, outer, field->shape, value);
-    const struct place place = {outer, field->name, 0};
-    const cJSON *node = NULL;
-    for (const cJSON *child = owner->child; child; child = child->next) {
-        if (child->string[0] != field->name[0] || strcmp(child->string, field->name) != 0)
-            continue;
-        if (node)
-            return refuse(reader, &place, "the key is given twice");
-        node = child;
-    }
-    if (!node || cJSON_IsNull(node))
-        return !field->required || refuse(reader, &place, "missing");
-    return read_value(reader, node, &place, field, value);
-}
-
-static bool read_object(struct reader *reader, const cJSON *node, const struct place *place,
-                        const struct shape *shape, void *object)
-{
-    shape_clear(shape, object);
-    if (!cJSON_IsObject(node))
-        return refuse(
-            reader, place,
-            cJSON_IsString(node)
-                ? "expected an object, not a string (PowerShell's ConvertTo-Json needs -Depth 10)"
-                : "expected an object");
-    for (size_t i = 0; i < shape->field_count; i++)
-        TRY(read_field(reader, node, place, &shape->fields[i],
-                       field_place(&shape->fields[i], object)));
-    return true;
-}
-
 bool json_read(struct arena *arena, const cJSON *tree, const struct shape *shape, void *object,
                struct error *error)
 {
-    return read_object(&(struct reader){arena, error, 0}, tree, NULL, shape, object) &&
-           arena_check(arena, error);
+    TRY(read_object(&(struct reader){arena, error}, tree, NULL, shape, object));
+    return arena_check(arena, error);
 }

@@ -11,11 +11,13 @@ static MUST_CHECK bool check_unique(struct arena *scratch, struct strings *ids, 
                                     struct error *error)
 {
     TRY(arena_check(scratch, error));
+
     strings_sort(ids);
     for (size_t i = 1; i < ids->count; i++)
         if (string_equal(ids->items[i - 1], ids->items[i]))
             return FAIL(error, ERROR_FILE, "%s: the id '%s' is used twice", list,
                         utf8_clean(scratch, ids->items[i]));
+
     return true;
 }
 
@@ -24,6 +26,7 @@ static MUST_CHECK bool check_result(const struct device_report *device, const st
 {
     if (result->status == RESULT_OK && isnan(result->median))
         return FAIL(error, ERROR_FILE, "its status is ok, but it has no median");
+
     const struct result *whole = result;
     for (size_t depth = 0; whole && whole->part_of; depth++) {
         if (depth == DEEPEST_PART)
@@ -31,23 +34,30 @@ static MUST_CHECK bool check_result(const struct device_report *device, const st
                         DEEPEST_PART);
         whole = results_find(&device->results, whole->part_of);
     }
+
     return true;
 }
 
 static MUST_CHECK bool check_events(const struct event_table *table, struct error *error)
 {
     const size_t rows = event_table_row_count(table);
-    for (size_t i = 0; i < event_table_shape.field_count; i++) {
-        const struct field *field = &event_table_shape.fields[i];
-        const size_t length = field->omit_empty ? list_view(field_value(field, table)).count : 0;
+
+    /* The columns are the fields that may be left out. */
+    FOR_EACH_FIELD (field, &event_table_shape) {
+        if (!field->omit_empty)
+            continue;
+
+        const size_t length = list_view(field_value(field, table)).count;
         if (length != 0 && length != rows)
             return FAIL(error, ERROR_FILE, "the column %s has %zu rows, and another has %zu",
                         field->name, length, rows);
     }
+
     FOR_EACH (const double, name, &table->name)
         if (!(*name >= 0 && *name < (double)table->names.count && *name == floor(*name)))
             return FAIL(error, ERROR_FILE, "name[%zu] is no index into names",
                         (size_t)(name - table->name.items));
+
     return true;
 }
 
@@ -56,28 +66,38 @@ static MUST_CHECK bool check_device(struct arena *scratch, const struct device_r
 {
     if (device->results.count > MOST_RESULTS)
         return FAIL(error, ERROR_FILE, "more than the limit of %d results", MOST_RESULTS);
+
     struct strings ids = {0};
     for (size_t i = 0; i < device->results.count; i++) {
-        TRY(check_result(device, &device->results.items[i], error) ||
-            FAIL_IN(error, "results[%zu]", i));
+        if (!check_result(device, &device->results.items[i], error))
+            return FAIL_IN(error, "results[%zu]", i);
         LIST_PUSH(scratch, &ids, device->results.items[i].id);
     }
+
     for (size_t i = 0; i < device->events.count; i++)
-        TRY(check_events(&device->events.items[i], error) || FAIL_IN(error, "events[%zu]", i));
+        if (!check_events(&device->events.items[i], error))
+            return FAIL_IN(error, "events[%zu]", i);
+
     return check_unique(scratch, &ids, "results", error);
+}
+
+static MUST_CHECK bool check_devices(struct arena *scratch, const struct device_reports *devices,
+                                     struct error *error)
+{
+    struct strings ids = {0};
+    for (size_t i = 0; i < devices->count; i++) {
+        if (!check_device(scratch, &devices->items[i], error))
+            return FAIL_IN(error, "devices[%zu]", i);
+        LIST_PUSH(scratch, &ids, devices->items[i].identity.id);
+    }
+
+    return check_unique(scratch, &ids, "devices", error);
 }
 
 bool report_check(const struct report *report, struct error *error)
 {
     struct arena scratch = {0};
-    struct strings ids = {0};
-    bool is_sound = true;
-    for (size_t i = 0; is_sound && i < report->devices.count; i++) {
-        is_sound = check_device(&scratch, &report->devices.items[i], error) ||
-                   FAIL_IN(error, "devices[%zu]", i);
-        LIST_PUSH(&scratch, &ids, report->devices.items[i].identity.id);
-    }
-    is_sound = is_sound && check_unique(&scratch, &ids, "devices", error);
+    const bool is_sound = check_devices(&scratch, &report->devices, error);
     arena_release(&scratch);
     return is_sound;
 }

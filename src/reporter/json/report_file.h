@@ -8,6 +8,6 @@
 MUST_CHECK bool report_load(struct arena *arena, const char *path, struct report *report,
                             struct error *error);
 
-/* The same from memory; may replace `bytes`. */
+/* The same from memory; releases `bytes`. */
 MUST_CHECK bool report_parse(struct arena *arena, struct text *bytes, struct report *report,
                              struct error *error);

@@ -17,6 +17,7 @@ void json_write_string(struct text *out, const char *string)
         text_add(out, "null");
         return;
     }
+
     text_add(out, "\"");
     while (*string) {
         const uint32_t character = utf8_next(&string);
@@ -27,7 +28,7 @@ void json_write_string(struct text *out, const char *string)
             text_add_bytes(out, &plain, 1);
         else if (character < 0x10000)
             text_format(out, "\\u%04x", (unsigned)character);
-        else
+        else /* As a pair of UTF-16 surrogates. */
             text_format(out, "\\u%04x\\u%04x", (unsigned)(0xD7C0 + (character >> 10)),
                         (unsigned)(0xDC00 + (character & 0x3FF)));
     }
@@ -51,6 +52,7 @@ static void next_line(struct writer *writer, const char *key)
     text_add(writer->out, writer->is_first ? "\n" : ",\n");
     text_repeat(writer->out, " ", writer->depth);
     writer->is_first = false;
+
     if (key) {
         json_write_string(writer->out, key);
         text_add(writer->out, ": ");
@@ -64,6 +66,7 @@ static void close_with(struct writer *writer, const char *bracket)
         text_add(writer->out, "\n");
         text_repeat(writer->out, " ", writer->depth);
     }
+
     text_add(writer->out, bracket);
     writer->is_first = false;
 }
@@ -78,12 +81,15 @@ static void write_single(struct text *out, const struct property *value)
         json_write_number(out, value->number);
 }
 
+/* On one line, for there may be a million items. */
 static void write_row(struct text *out, enum field_type type, const void *list)
 {
     const struct any_list view = list_view(list);
+
     text_add(out, "[");
     for (size_t i = 0; i < view.count; i++) {
-        text_add_bytes(out, ",", i > 0);
+        if (i > 0)
+            text_add_bytes(out, ",", 1);
         if (type == FIELD_STRINGS)
             json_write_string(out, ((const char *const *)view.items)[i]);
         else
@@ -102,55 +108,43 @@ static void write_properties(struct writer *writer, const struct properties *pro
     close_with(writer, "}");
 }
 
-static void write_object(struct writer *writer, const struct shape *shape, const void *object);
+static void write_value(struct writer *writer, const struct field *field, const void *value);
 
 static void write_list(struct writer *writer, const struct field *field, const void *list)
 {
     const struct any_list view = list_view(list);
+    const struct field item_field = field_item(field);
+
     open_with(writer, "[");
     for (size_t i = 0; i < view.count; i++) {
-        const void *item = (const char *)view.items + i * field_item_size(field);
         next_line(writer, NULL);
-        if (field->type == FIELD_LIST)
-            write_object(writer, field->shape, item);
-        else
-            write_row(writer->out, FIELD_NUMBERS, item);
+        write_value(writer, &item_field, (const char *)view.items + i * field_item_size(field));
     }
     close_with(writer, "]");
 }
 
-static void write_field(struct writer *writer, const struct field *field, const void *value)
+static bool is_empty(const struct field *field, const void *value)
 {
     struct property single;
-    if (field_single_value(field, value, &single)) {
-        const bool is_zero = field->type != FIELD_NUMBER && single.number == 0;
-        if (field->omit_empty && !single.text && (is_zero || isnan(single.number)))
-            return;
-        next_line(writer, field->name);
-        write_single(writer->out, &single);
-        return;
-    }
-    if (field->omit_empty && field->type != FIELD_OBJECT && list_view(value).count == 0)
-        return;
-    next_line(writer, field->name);
-    if (field->type == FIELD_OBJECT)
-        write_object(writer, field->shape, value);
-    else if (field->type == FIELD_PROPERTIES)
-        write_properties(writer, value);
-    else if (field->type == FIELD_NUMBERS || field->type == FIELD_STRINGS)
-        write_row(writer->out, field->type, value);
-    else
-        write_list(writer, field, value);
+    if (!field_single_value(field, value, &single))
+        return field->type != FIELD_OBJECT && list_view(value).count == 0;
+
+    /* Zero is a figure like any other; a count of zero, or false, says nothing. */
+    if (field->type == FIELD_NUMBER)
+        return isnan(single.number);
+    return !single.text && (isnan(single.number) || single.number == 0);
 }
 
 static void write_fields(struct writer *writer, const struct shape *shape, const void *object)
 {
-    for (const struct field *field = shape->fields; field < shape->fields + shape->field_count;
-         field++) {
-        if (field->type == FIELD_INLINE)
-            write_fields(writer, field->shape, field_value(field, object));
-        else
-            write_field(writer, field, field_value(field, object));
+    FOR_EACH_FIELD (field, shape) {
+        const void *value = field_value(field, object);
+        if (field->type == FIELD_INLINE) {
+            write_fields(writer, field->shape, value);
+        } else if (!field->omit_empty || !is_empty(field, value)) {
+            next_line(writer, field->name);
+            write_value(writer, field, value);
+        }
     }
 }
 
@@ -159,6 +153,21 @@ static void write_object(struct writer *writer, const struct shape *shape, const
     open_with(writer, "{");
     write_fields(writer, shape, object);
     close_with(writer, "}");
+}
+
+static void write_value(struct writer *writer, const struct field *field, const void *value)
+{
+    struct property single;
+    if (field_single_value(field, value, &single))
+        write_single(writer->out, &single);
+    else if (field->type == FIELD_OBJECT)
+        write_object(writer, field->shape, value);
+    else if (field->type == FIELD_PROPERTIES)
+        write_properties(writer, value);
+    else if (field->type == FIELD_NUMBERS || field->type == FIELD_STRINGS)
+        write_row(writer->out, field->type, value);
+    else
+        write_list(writer, field, value);
 }
 
 void json_write(struct text *out, const struct shape *shape, const void *object)

@@ -8,6 +8,9 @@
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/cpu_list.h"
 #include "base/number.h"
@@ -21,17 +24,22 @@ static const char *read_value(struct arena *arena, const char *path, const char 
     const size_t limit = (size_t)16 << 20;
     struct text content = {0};
     struct error absent;
-    const char *cursor = file_read(path, limit, &content, &absent) ? text_string(&content) : NULL;
+    const char *cursor = NULL;
+    if (file_read(path, limit, &content, &absent))
+        cursor = text_string(&content);
+
     const char *value = NULL;
     char line[256];
     while (!value && string_next_item(&cursor, '\n', line, sizeof line)) {
         if (!string_starts_with(line, key))
             continue;
+
         char *rest = line + strlen(key);
         rest += strspn(rest, " \t:=\"");
         rest[strcspn(rest, "\"")] = '\0';
         value = utf8_clean(arena, rest);
     }
+
     text_release(&content);
     return value;
 }
@@ -39,20 +47,22 @@ static const char *read_value(struct arena *arena, const char *path, const char 
 struct machine machine_describe(struct arena *arena)
 {
     const long cpu_count = sysconf(_SC_NPROCESSORS_ONLN);
-    double load = NAN;
     struct machine machine = {
         .system = read_value(arena, "/etc/os-release", "PRETTY_NAME"),
         .cpu = read_value(arena, "/proc/cpuinfo", "model name"),
         .governor = read_value(arena, "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", ""),
         .cpu_count = cpu_count > 0 ? (double)cpu_count : (double)NAN,
-        .load = getloadavg(&load, 1) == 1 ? load : (double)NAN,
     };
+    if (getloadavg(&machine.load, 1) != 1)
+        machine.load = NAN;
+
     struct utsname names;
     if (uname(&names) == 0) {
         machine.name = utf8_clean(arena, names.nodename);
         machine.kernel = arena_format(arena, "%s %s", names.sysname, names.release);
         machine.architecture = arena_copy(arena, names.machine);
     }
+
     return machine;
 }
 
@@ -60,6 +70,13 @@ double machine_memory_bytes(void)
 {
     const long pages = sysconf(_SC_PHYS_PAGES);
     return pages > 0 ? (double)pages * (double)sysconf(_SC_PAGESIZE) : (double)NAN;
+}
+
+void machine_trim_heap(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 const char *machine_affinity(struct arena *arena)
@@ -71,11 +88,13 @@ bool machine_pin(const char *cpus, struct error *error)
 {
     struct cpu_list list;
     TRY(cpu_list_parse(cpus, &list, error));
+
     cpu_set_t wanted;
     CPU_ZERO(&wanted);
     for (size_t cpu = 0; cpu < MOST_CPUS; cpu++)
         if (list.has[cpu])
             CPU_SET(cpu, &wanted);
+
     /* The kernel drops absent CPUs from the set without a word. */
     cpu_set_t granted;
     if (sched_setaffinity(0, sizeof wanted, &wanted) != 0 ||
@@ -89,6 +108,7 @@ bool machine_check_pin(const char *cpus, struct error *error)
     cpu_set_t before;
     if (sched_getaffinity(0, sizeof before, &before) != 0)
         return FAIL(error, ERROR_SYSTEM, "cannot read the CPU affinity: %s", strerror(errno));
+
     const bool pinned = machine_pin(cpus, error);
     if (sched_setaffinity(0, sizeof before, &before) != 0)
         return FAIL(error, ERROR_SYSTEM, "cannot restore the CPU affinity: %s", strerror(errno));
@@ -99,7 +119,9 @@ double machine_numa_node(void)
 {
     unsigned cpu = 0;
     unsigned node = 0;
-    return syscall(SYS_getcpu, &cpu, &node, NULL) == 0 ? (double)node : (double)NAN;
+    if (syscall(SYS_getcpu, &cpu, &node, NULL) != 0)
+        return NAN;
+    return node;
 }
 
 double machine_pci_numa_node(const char *pci_address)
@@ -107,8 +129,11 @@ double machine_pci_numa_node(const char *pci_address)
     struct arena scratch = {0};
     const char *text = read_value(
         &scratch, arena_format(&scratch, "/sys/bus/pci/devices/%s/numa_node", pci_address), "");
+
     double node = NAN;
-    const bool known = text && number_parse(text, &node) && node >= 0;
+    if (!text || !number_parse(text, &node) || node < 0)
+        node = NAN;
+
     arena_release(&scratch);
-    return known ? node : (double)NAN;
+    return node;
 }

@@ -20,6 +20,7 @@ static const char *scheduling_by_luid(const struct graphics_kernel *kernel,
     memcpy(&opening.luid, luid, LUID_SIZE);
     if (!kernel->open_from_luid || kernel->open_from_luid(&opening))
         return NULL;
+
     const char *scheduling = scheduling_of(kernel, opening.handle);
     kernel->close(&opening.handle);
     return scheduling;
@@ -29,7 +30,9 @@ static const char *scheduling_by_luid(const struct graphics_kernel *kernel,
 static bool is_at(const struct graphics_kernel *kernel, UINT handle, const char *pci_address)
 {
     struct kmt_address address = {0};
-    TRY(!kernel->query(&(struct kmt_query){handle, KMT_QUERY_ADDRESS, &address, sizeof address}));
+    if (kernel->query(&(struct kmt_query){handle, KMT_QUERY_ADDRESS, &address, sizeof address}))
+        return false;
+
     char ending[32];
     string_format(ending, sizeof ending, ":%02x:%02x.%x", address.bus, address.device,
                   address.function);
@@ -44,12 +47,17 @@ static const char *scheduling_by_address(const struct graphics_kernel *kernel,
     struct kmt_adapter_list list = {COUNT_OF(adapters), adapters};
     if (!kernel->list_adapters || kernel->list_adapters(&list))
         return NULL;
+
     const char *scheduling = NULL;
-    size_t matches = 0;
+    bool is_first_match = true;
     for (size_t i = 0; i < list.count && i < COUNT_OF(adapters); i++) {
         if (is_at(kernel, adapters[i].handle, pci_address)) {
             const char *own = scheduling_of(kernel, adapters[i].handle);
-            scheduling = matches++ == 0 || string_equal(own, scheduling) ? own : NULL;
+            if (is_first_match)
+                scheduling = own;
+            else if (!string_equal(own, scheduling))
+                scheduling = NULL;
+            is_first_match = false;
         }
         kernel->close(&adapters[i].handle);
     }
@@ -59,9 +67,13 @@ static const char *scheduling_by_address(const struct graphics_kernel *kernel,
 const char *graphics_kernel_scheduling(const struct graphics_kernel *kernel,
                                        const unsigned char *luid, const char *pci_address)
 {
-    const bool can_ask = kernel->query && kernel->close;
-    const char *scheduling = can_ask && luid ? scheduling_by_luid(kernel, luid) : NULL;
-    if (can_ask && !scheduling && pci_address)
+    if (!kernel->query || !kernel->close)
+        return "unknown";
+
+    const char *scheduling = NULL;
+    if (luid)
+        scheduling = scheduling_by_luid(kernel, luid);
+    if (!scheduling && pci_address)
         scheduling = scheduling_by_address(kernel, pci_address);
     return string_or(scheduling, "unknown");
 }
@@ -69,15 +81,17 @@ const char *graphics_kernel_scheduling(const struct graphics_kernel *kernel,
 /* The registry's HwSchMode is only an override, and says nothing of one adapter: it is not read. */
 const char *adapter_gpu_scheduling(const unsigned char *luid, const char *pci_address)
 {
-    HMODULE gdi = luid || pci_address
-                      ? LoadLibraryExW(L"gdi32.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32)
-                      : NULL;
+    if (!luid && !pci_address)
+        return "unknown";
+
+    HMODULE gdi = LoadLibraryExW(L"gdi32.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
     const struct graphics_kernel kernel = {
         .list_adapters = (kmt_call)module_function(gdi, "D3DKMTEnumAdapters2"),
         .open_from_luid = (kmt_call)module_function(gdi, "D3DKMTOpenAdapterFromLuid"),
         .query = (kmt_call)module_function(gdi, "D3DKMTQueryAdapterInfo"),
         .close = (kmt_call)module_function(gdi, "D3DKMTCloseAdapter"),
     };
+
     const char *scheduling = graphics_kernel_scheduling(&kernel, luid, pci_address);
     if (gdi)
         FreeLibrary(gdi);

@@ -20,30 +20,40 @@ struct child {
 enum { CHANNEL_END, OUTPUT_END, END_COUNT };
 
 /* The job dies with its last handle, which is this process's. It shows no crash dialog. */
-static bool create_job(struct child *child)
+static MUST_CHECK bool create_job(struct child *child)
 {
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
                                                        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE |
                                                        JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION};
+
     child->job = CreateJobObjectW(NULL, NULL);
-    return child->job && SetInformationJobObject(child->job, JobObjectExtendedLimitInformation,
-                                                 &limits, sizeof limits);
+    if (!child->job)
+        return false;
+    return SetInformationJobObject(child->job, JobObjectExtendedLimitInformation, &limits,
+                                   sizeof limits);
 }
 
 /* Suspended until it is in the job, so that no helper of the driver's is born outside.
  * In a group of its own, Ctrl-C misses it. */
-static bool create_in_job(struct child *child, struct arena *scratch, const char *program,
-                          const struct strings *environment, STARTUPINFOEXW *startup)
+static MUST_CHECK bool create_in_job(struct child *child, struct arena *scratch,
+                                     const char *program, const struct strings *environment,
+                                     STARTUPINFOEXW *startup)
 {
     const DWORD flags = CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP | CREATE_UNICODE_ENVIRONMENT |
                         EXTENDED_STARTUPINFO_PRESENT;
     wchar_t *variables = environment_block_with(scratch, environment);
     const wchar_t *path = wide_path(scratch, program);
+    if (!variables) {
+        SetLastError(ERROR_NOT_ENOUGH_MEMORY);
+        return false;
+    }
+
     PROCESS_INFORMATION created;
-    SetLastError(ERROR_NOT_ENOUGH_MEMORY);
-    TRY(variables && CreateProcessW(path, NULL, NULL, NULL, TRUE, flags, variables, NULL,
-                                    &startup->StartupInfo, &created));
+    if (!CreateProcessW(path, NULL, NULL, NULL, TRUE, flags, variables, NULL, &startup->StartupInfo,
+                        &created))
+        return false;
     child->process = created.hProcess;
+
     const bool running = AssignProcessToJobObject(child->job, child->process) &&
                          ResumeThread(created.hThread) != (DWORD)-1;
     handle_close(&created.hThread);
@@ -51,8 +61,8 @@ static bool create_in_job(struct child *child, struct arena *scratch, const char
 }
 
 /* The child inherits its two ends and nothing else. */
-static bool spawn(struct child *child, struct arena *scratch, const char *program,
-                  const struct strings *environment, HANDLE ends[END_COUNT])
+static MUST_CHECK bool spawn(struct child *child, struct arena *scratch, const char *program,
+                             const struct strings *environment, HANDLE ends[END_COUNT])
 {
     SIZE_T size = 0;
     InitializeProcThreadAttributeList(NULL, 1, 0, &size);
@@ -64,21 +74,29 @@ static bool spawn(struct child *child, struct arena *scratch, const char *progra
                         .hStdError = ends[OUTPUT_END]},
         .lpAttributeList = arena_alloc(scratch, size, 1),
     };
-    TRY(startup.lpAttributeList &&
-        InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size));
-    const bool spawned =
-        UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
-                                  ends, END_COUNT * sizeof(HANDLE), NULL, NULL) &&
-        create_in_job(child, scratch, program, environment, &startup);
+    if (!startup.lpAttributeList ||
+        !InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size))
+        return false;
+
+    bool spawned = false;
+    if (UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+                                  ends, END_COUNT * sizeof(HANDLE), NULL, NULL))
+        spawned = create_in_job(child, scratch, program, environment, &startup);
+
     DeleteProcThreadAttributeList(startup.lpAttributeList);
     return spawned;
 }
 
-static bool send_request(struct child *child, const struct text *request)
+/* Opens the pipes, and leaves the request waiting in the channel. */
+static MUST_CHECK bool connect_pipes(struct child *child, const struct text *request,
+                                     HANDLE ends[END_COUNT])
 {
+    TRY(pipe_create(&child->channel, request->length, &ends[CHANNEL_END]));
+    TRY(pipe_create(&child->output, 0, &ends[OUTPUT_END]));
+
     const uint64_t length = request->length;
-    return pipe_send(&child->channel, &length, sizeof length) &&
-           pipe_send(&child->channel, text_string(request), request->length);
+    TRY(pipe_send(&child->channel, &length, sizeof length));
+    return pipe_send(&child->channel, text_string(request), request->length);
 }
 
 static void child_free(struct child *child)
@@ -96,14 +114,14 @@ bool child_start(const char *program, const struct strings *environment, const s
     struct child *started = calloc(1, sizeof *started);
     if (!started)
         return FAIL_MEMORY(error);
+
     struct arena scratch = {0};
     HANDLE ends[END_COUNT] = {NULL, NULL};
-    const bool running =
-        (create_job(started) &&
-         pipe_create(&started->channel, request->length, &ends[CHANNEL_END]) &&
-         pipe_create(&started->output, 0, &ends[OUTPUT_END]) && send_request(started, request) &&
-         spawn(started, &scratch, program, environment, ends)) ||
-        fail_with_last_error(error, ERROR_SYSTEM, "start", program);
+    bool running = true;
+    if (!create_job(started) || !connect_pipes(started, request, ends) ||
+        !spawn(started, &scratch, program, environment, ends))
+        running = fail_with_last_error(error, ERROR_SYSTEM, "start", program);
+
     arena_release(&scratch);
     handle_close(&ends[CHANNEL_END]);
     handle_close(&ends[OUTPUT_END]);
@@ -111,6 +129,7 @@ bool child_start(const char *program, const struct strings *environment, const s
         *child = started;
         return true;
     }
+
     if (started->process)
         TerminateProcess(started->process, KILLED_STATUS);
     child_free(started);
@@ -132,14 +151,18 @@ bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, st
 {
     /* Asked first: all that an ended child wrote is then sure to be seen below. */
     const bool ended = await_end(child, 0);
+
     HANDLE events[] = {child->process, NULL, NULL};
     DWORD count = 1;
     struct pipe *pipes[] = {&child->channel, &child->output};
     for (size_t i = 0; i < COUNT_OF(pipes); i++) {
         events[count] = pipe_await(pipes[i]);
-        count += events[count] != NULL;
+        if (events[count])
+            count++;
     }
-    TRY(count > 1 && WaitForMultipleObjects(count, events, FALSE, wait_ms(wait_ns)) != WAIT_FAILED);
+    if (count == 1 || WaitForMultipleObjects(count, events, FALSE, wait_ms(wait_ns)) == WAIT_FAILED)
+        return false;
+
     const bool answered = pipe_take(&child->channel, answer);
     const bool has_printed = pipe_take(&child->output, printed);
     return answered || has_printed || !ended;
@@ -163,6 +186,7 @@ static const char *status_meaning(DWORD status)
         {MISSING_DLL_STATUS, "a missing OpenCL.dll"},
         {KILLED_STATUS, "a request to terminate"},
     };
+
     for (size_t i = 0; i < COUNT_OF(meanings); i++)
         if (meanings[i].status == status)
             return meanings[i].meaning;
@@ -175,6 +199,7 @@ struct child_ending child_finish(struct child *child, int64_t grace_ns)
     const int64_t kill_patience_ns = 5000000000;
     await_end(child, grace_ns);
     TerminateJobObject(child->job, KILLED_STATUS);
+
     struct child_ending ending = {.description = "could not be killed"};
     DWORD status = 0;
     if (await_end(child, kill_patience_ns) && GetExitCodeProcess(child->process, &status)) {
@@ -187,6 +212,7 @@ struct child_ending child_finish(struct child *child, int64_t grace_ns)
             string_format(ending.description, sizeof ending.description, "exited with status %lu",
                           status);
     }
+
     child_free(child);
     return ending;
 }

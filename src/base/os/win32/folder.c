@@ -28,6 +28,7 @@ bool folder_create(const char *path, struct error *error)
     for (size_t end = 1; end < length; end++)
         if (is_separator(path[end]))
             create_one_folder(path, end);
+
     const DWORD cause = create_one_folder(path, length);
     if (file_kind(path) != FILE_FOLDER)
         return FAIL(error, ERROR_FILE, "cannot create the folder %s: %s", path,
@@ -41,12 +42,16 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
     const DWORD length = GetTempPathW(COUNT_OF(wide_parent), wide_parent);
     if (length == 0 || length >= COUNT_OF(wide_parent))
         return FAIL(error, ERROR_FILE, "the variables TMP and TEMP name no usable folder");
+
     const char *parent = utf8_from_wide(arena, wide_parent);
     *path = arena_format(arena, "%scllatency-%016" PRIx64, parent, clock_nonce());
     TRY(arena_check(arena, error));
+
     const DWORD cause = create_one_folder(*path, strlen(*path));
-    return cause == 0 || FAIL(error, ERROR_FILE, "cannot create a folder in %s: %s", parent,
-                              system_message(cause).text);
+    if (cause != 0)
+        return FAIL(error, ERROR_FILE, "cannot create a folder in %s: %s", parent,
+                    system_message(cause).text);
+    return true;
 }
 
 bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error)
@@ -60,15 +65,18 @@ bool folder_list(struct arena *arena, const char *path, struct strings *paths, s
         if (!string_equal(name, ".") && !string_equal(name, ".."))
             LIST_PUSH(arena, paths, path_join(arena, path, name));
     }
+
     const DWORD cause = GetLastError();
     if (search)
         FindClose(search);
     arena_release(&scratch);
+
     /* The root of an empty drive has no entry at all. */
     if (cause != ERROR_NO_MORE_FILES &&
         !(cause == ERROR_FILE_NOT_FOUND && file_kind(path) == FILE_FOLDER))
         return FAIL(error, ERROR_FILE, "cannot read the folder %s: %s", path,
                     system_message(cause).text);
+
     strings_sort(paths);
     return arena_check(arena, error);
 }
@@ -97,6 +105,7 @@ bool path_of_own_folder(struct arena *arena, const char **folder, struct error *
     const char *separator = path ? strrchr(path, '\\') : NULL;
     if (!separator)
         return fail_with_last_error(error, ERROR_SYSTEM, "tell", "where this program is");
+
     *folder = arena_format(arena, "%.*s", (int)(separator - path), path);
     return arena_check(arena, error);
 }

@@ -17,9 +17,9 @@ static const char *registry_text(struct arena *arena, const wchar_t *key, const 
 {
     wchar_t value[256];
     DWORD size = sizeof value;
-    return RegGetValueW(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_SZ, NULL, value, &size) == 0
-               ? utf8_clean(arena, utf8_from_wide(arena, value))
-               : NULL;
+    if (RegGetValueW(HKEY_LOCAL_MACHINE, key, name, RRF_RT_REG_SZ, NULL, value, &size) != 0)
+        return NULL;
+    return utf8_clean(arena, utf8_from_wide(arena, value));
 }
 
 /* The registry of Windows 11 still calls the product Windows 10. */
@@ -28,12 +28,16 @@ static const char *system_name(struct arena *arena, DWORD build)
     enum { FIRST_BUILD_OF_11 = 22000 };
     const char *product = string_or(registry_text(arena, VERSION_KEY, L"ProductName"), "Windows");
     const char *release = registry_text(arena, VERSION_KEY, L"DisplayVersion");
+
     if (build >= FIRST_BUILD_OF_11 && string_starts_with(product, "Windows 10"))
         product = arena_format(arena, "Windows 11%s", product + sizeof "Windows 10" - 1);
     if (release)
         product = arena_format(arena, "%s %s", product, release);
+
     /* Figures taken under Wine must not pass for those of Windows. */
-    return wine_version() ? arena_format(arena, "%s (Wine %s)", product, wine_version()) : product;
+    if (wine_version())
+        product = arena_format(arena, "%s (Wine %s)", product, wine_version());
+    return product;
 }
 
 /* GetVersionEx tells a program without a manifest that it runs on Windows 8. */
@@ -43,11 +47,13 @@ static void describe_windows(struct arena *arena, struct machine *machine)
     const version_getter get_version =
         (version_getter)module_function(GetModuleHandleW(L"ntdll.dll"), "RtlGetVersion");
     OSVERSIONINFOW version = {.dwOSVersionInfoSize = sizeof version};
+
     DWORD revision = 0;
     DWORD size = sizeof revision;
     if (RegGetValueW(HKEY_LOCAL_MACHINE, VERSION_KEY, L"UBR", RRF_RT_REG_DWORD, NULL, &revision,
                      &size) != 0)
         revision = 0;
+
     if (get_version && get_version(&version) == 0)
         machine->kernel = arena_format(arena, "Windows NT %lu.%lu.%lu.%lu", version.dwMajorVersion,
                                        version.dwMinorVersion, version.dwBuildNumber, revision);
@@ -62,6 +68,7 @@ static const char *power_plan(struct arena *arena)
         {"8c5e7fda-e8bf-4a96-9a85-a6e23a8c635c", "performance"},
         {"a1841308-3541-4fab-bc81-f71556f20b4a", "powersave"},
     };
+
     const char *plan =
         registry_text(arena, L"SYSTEM\\CurrentControlSet\\Control\\Power\\User\\PowerSchemes",
                       L"ActivePowerScheme");
@@ -90,10 +97,12 @@ struct machine machine_describe(struct arena *arena)
         .cpu_count = cpu_count > 0 ? (double)cpu_count : (double)NAN,
         .load = NAN,
     };
+
     wchar_t name[256];
     DWORD size = COUNT_OF(name);
     if (GetComputerNameExW(ComputerNameDnsHostname, name, &size))
         machine.name = utf8_clean(arena, utf8_from_wide(arena, name));
+
     describe_windows(arena, &machine);
     return machine;
 }
@@ -104,12 +113,18 @@ double machine_memory_bytes(void)
     return GlobalMemoryStatusEx(&status) ? (double)status.ullTotalPhys : (double)NAN;
 }
 
+/* Windows' heap does this by itself. */
+void machine_trim_heap(void)
+{
+}
+
 const char *machine_affinity(struct arena *arena)
 {
     DWORD_PTR own = 0;
     DWORD_PTR all = 0;
     if (!GetProcessAffinityMask(GetCurrentProcess(), &own, &all) || own == 0)
         return NULL;
+
     struct cpu_list list = {0};
     for (size_t cpu = 0; cpu < CPUS_IN_MASK; cpu++)
         list.has[cpu] = own >> cpu & 1;
@@ -120,16 +135,19 @@ const char *machine_affinity(struct arena *arena)
 static MUST_CHECK bool parse_mask(const char *cpus, DWORD_PTR *mask, struct error *error)
 {
     struct cpu_list list;
+    TRY(cpu_list_parse(cpus, &list, error));
+
     DWORD_PTR own = 0;
     DWORD_PTR all = 0;
-    TRY(cpu_list_parse(cpus, &list, error));
     if (!GetProcessAffinityMask(GetCurrentProcess(), &own, &all))
         return fail_with_last_error(error, ERROR_SYSTEM, "read", "the CPU affinity");
+
     for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
         const DWORD_PTR bit = cpu < CPUS_IN_MASK ? (DWORD_PTR)1 << cpu : 0;
         if (list.has[cpu] && !(all & bit))
             return FAIL(error, ERROR_USAGE, "not all of the CPUs %s are available", cpus);
-        *mask |= list.has[cpu] ? bit : 0;
+        if (list.has[cpu])
+            *mask |= bit;
     }
     return true;
 }
@@ -139,8 +157,10 @@ bool machine_pin(const char *cpus, struct error *error)
 {
     DWORD_PTR mask = 0;
     TRY(parse_mask(cpus, &mask, error));
-    return SetProcessAffinityMask(GetCurrentProcess(), mask) ||
-           fail_with_last_error(error, ERROR_USAGE, "run on the CPUs", cpus);
+
+    if (!SetProcessAffinityMask(GetCurrentProcess(), mask))
+        return fail_with_last_error(error, ERROR_USAGE, "run on the CPUs", cpus);
+    return true;
 }
 
 bool machine_check_pin(const char *cpus, struct error *error)
@@ -155,6 +175,7 @@ double machine_numa_node(void)
     typedef BOOL(WINAPI * node_getter)(PROCESSOR_NUMBER *, USHORT *);
     const node_getter get_node =
         (node_getter)module_function(GetModuleHandleW(L"kernel32.dll"), "GetNumaProcessorNodeEx");
+
     PROCESSOR_NUMBER cpu;
     USHORT node = 0;
     GetCurrentProcessorNumberEx(&cpu);

@@ -19,16 +19,19 @@ static bool take_channel(void)
 {
     HANDLE input = GetStdHandle(STD_INPUT_HANDLE);
     HANDLE self = GetCurrentProcess();
-    return GetFileType(input) == FILE_TYPE_PIPE &&
-           DuplicateHandle(self, input, self, &channel, 0, FALSE, DUPLICATE_SAME_ACCESS) &&
-           freopen("NUL", "r", stdin);
+    if (GetFileType(input) != FILE_TYPE_PIPE ||
+        !DuplicateHandle(self, input, self, &channel, 0, FALSE, DUPLICATE_SAME_ACCESS))
+        return false;
+
+    return freopen("NUL", "r", stdin) != NULL;
 }
 
 static bool read_exactly(void *bytes, size_t length)
 {
     for (size_t done = 0; done < length;) {
         DWORD received = 0;
-        TRY(ReadFile(channel, (char *)bytes + done, (DWORD)(length - done), &received, NULL));
+        if (!ReadFile(channel, (char *)bytes + done, (DWORD)(length - done), &received, NULL))
+            return false;
         done += received;
     }
     return true;
@@ -40,14 +43,17 @@ bool parent_connect(struct text *request, struct error *error)
     if (!take_channel() || !read_exactly(&left, sizeof left))
         return FAIL(error, ERROR_USAGE, "no channel to a parent");
     SetConsoleCtrlHandler(ignore_break, TRUE);
+
     while (left > 0) {
         char chunk[4096];
         const size_t length = left < sizeof chunk ? (size_t)left : sizeof chunk;
         if (!read_exactly(chunk, length))
             return fail_with_last_error(error, ERROR_SYSTEM, "read", "the request");
+
         text_add_bytes(request, chunk, length);
         left -= length;
     }
+
     return text_check(request, error);
 }
 

@@ -7,16 +7,21 @@
 
 bool pipe_create(struct pipe *pipe, size_t room, HANDLE *inheritable_end)
 {
+    pipe->transfer.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
+    if (!pipe->transfer.hEvent)
+        return false;
+
     char name[64];
     string_format(name, sizeof name, "\\\\.\\pipe\\cllatency-%016" PRIx64, clock_nonce());
-    pipe->transfer.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL);
-    TRY(pipe->transfer.hEvent);
+
     /* With a single instance, either the end opened below is connected or its opening fails. */
     pipe->handle = handle_or_null(CreateNamedPipeA(
         name, PIPE_ACCESS_DUPLEX | FILE_FLAG_OVERLAPPED | FILE_FLAG_FIRST_PIPE_INSTANCE,
         PIPE_TYPE_BYTE | PIPE_REJECT_REMOTE_CLIENTS, 1, (DWORD)(room + sizeof pipe->chunk),
         2 * sizeof pipe->chunk, 0, NULL));
-    TRY(pipe->handle);
+    if (!pipe->handle)
+        return false;
+
     SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
     *inheritable_end = handle_or_null(
         CreateFileA(name, GENERIC_READ | GENERIC_WRITE, 0, &inherited, OPEN_EXISTING, 0, NULL));
@@ -25,11 +30,14 @@ bool pipe_create(struct pipe *pipe, size_t room, HANDLE *inheritable_end)
 
 bool pipe_send(struct pipe *pipe, const void *bytes, size_t length)
 {
+    if (!WriteFile(pipe->handle, bytes, (DWORD)length, NULL, &pipe->transfer) &&
+        GetLastError() != ERROR_IO_PENDING)
+        return false;
+
     const DWORD patience_ms = 10000;
-    TRY(WriteFile(pipe->handle, bytes, (DWORD)length, NULL, &pipe->transfer) ||
-        GetLastError() == ERROR_IO_PENDING);
     if (WaitForSingleObject(pipe->transfer.hEvent, patience_ms) != WAIT_OBJECT_0)
         CancelIo(pipe->handle);
+
     DWORD sent = 0;
     return GetOverlappedResult(pipe->handle, &pipe->transfer, &sent, TRUE) && sent == length;
 }
@@ -40,6 +48,7 @@ HANDLE pipe_await(struct pipe *pipe)
         pipe->is_reading =
             ReadFile(pipe->handle, pipe->chunk, sizeof pipe->chunk, NULL, &pipe->transfer) ||
             GetLastError() == ERROR_IO_PENDING;
+
     if (!pipe->is_reading)
         pipe_close(pipe);
     return pipe->transfer.hEvent;
@@ -47,10 +56,14 @@ HANDLE pipe_await(struct pipe *pipe)
 
 bool pipe_take(struct pipe *pipe, struct text *content)
 {
-    TRY(pipe->is_reading);
+    if (!pipe->is_reading)
+        return false;
+
     DWORD length = 0;
     const bool has_come = GetOverlappedResult(pipe->handle, &pipe->transfer, &length, FALSE);
-    TRY(has_come || GetLastError() != ERROR_IO_INCOMPLETE);
+    if (!has_come && GetLastError() == ERROR_IO_INCOMPLETE)
+        return false;
+
     pipe->is_reading = false;
     if (has_come)
         text_add_bytes(content, pipe->chunk, length);
@@ -66,6 +79,7 @@ void pipe_close(struct pipe *pipe)
     if (pipe->is_reading && CancelIo(pipe->handle))
         GetOverlappedResult(pipe->handle, &pipe->transfer, &unused, TRUE);
     pipe->is_reading = false;
+
     handle_close(&pipe->handle);
     handle_close(&pipe->transfer.hEvent);
 }

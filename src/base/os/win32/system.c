@@ -12,31 +12,39 @@ const wchar_t *wide_from_utf8(struct arena *arena, const char *string)
 {
     const int size = MultiByteToWideChar(CP_UTF8, 0, string, -1, NULL, 0);
     wchar_t *wide = arena_alloc(arena, (size_t)size + 1, sizeof *wide);
-    return wide && MultiByteToWideChar(CP_UTF8, 0, string, -1, wide, size) ? wide : L"";
+    if (!wide || !MultiByteToWideChar(CP_UTF8, 0, string, -1, wide, size))
+        return L"";
+    return wide;
 }
 
 const char *utf8_from_wide(struct arena *arena, const wchar_t *string)
 {
     const int size = WideCharToMultiByte(CP_UTF8, 0, string, -1, NULL, 0, NULL, NULL);
     char *bytes = arena_alloc(arena, (size_t)size + 1, 1);
-    return bytes && WideCharToMultiByte(CP_UTF8, 0, string, -1, bytes, size, NULL, NULL) ? bytes
-                                                                                         : "";
+    if (!bytes || !WideCharToMultiByte(CP_UTF8, 0, string, -1, bytes, size, NULL, NULL))
+        return "";
+    return bytes;
 }
 
 const wchar_t *wide_path(struct arena *arena, const char *path)
 {
-    /* CreateDirectoryW keeps room for a short name, so its limit is the lowest. */
-    const DWORD plain_limit = MAX_PATH - 12;
     wchar_t *full = arena_alloc(arena, LONGEST_PATH, sizeof *full);
-    const DWORD length =
-        full ? GetFullPathNameW(wide_from_utf8(arena, path), LONGEST_PATH, full, NULL) : 0;
+    if (!full)
+        return L"";
+
+    const DWORD length = GetFullPathNameW(wide_from_utf8(arena, path), LONGEST_PATH, full, NULL);
     if (length == 0 || length >= LONGEST_PATH)
         return L"";
+
+    /* CreateDirectoryW keeps room for a short name, so its limit is the lowest. */
+    const DWORD plain_limit = MAX_PATH - 12;
     if (length < plain_limit || wcsncmp(full, L"\\\\?\\", 4) == 0)
         return full;
-    const bool is_share = wcsncmp(full, L"\\\\", 2) == 0;
-    return wide_from_utf8(arena, arena_format(arena, "\\\\?\\%s%s", is_share ? "UNC" : "",
-                                              utf8_from_wide(arena, is_share ? full + 1 : full)));
+
+    const char *plain = utf8_from_wide(arena, full);
+    if (string_starts_with(plain, "\\\\"))
+        return wide_from_utf8(arena, arena_format(arena, "\\\\?\\UNC%s", plain + 1));
+    return wide_from_utf8(arena, arena_format(arena, "\\\\?\\%s", plain));
 }
 
 const char *module_path(struct arena *arena, HMODULE module)
@@ -71,6 +79,7 @@ struct system_message system_message(DWORD code)
     DWORD length = FormatMessageW(flags, NULL, code, 0, wide, COUNT_OF(wide), NULL);
     while (length > 0 && wcschr(L" .\r\n", wide[length - 1]))
         wide[--length] = L'\0';
+
     if (length == 0 ||
         !WideCharToMultiByte(CP_UTF8, 0, wide, -1, message.text, sizeof message.text, NULL, NULL))
         string_format(message.text, sizeof message.text, "Windows error %lu", code);
@@ -89,6 +98,7 @@ bool fail_on_file(struct error *error, const char *action, const char *path)
     const DWORD cause = GetLastError();
     if (file_kind(path) == FILE_FOLDER)
         return FAIL(error, ERROR_FILE, "cannot %s %s: it is a folder", action, path);
+
     SetLastError(cause);
     return fail_with_last_error(error, ERROR_FILE, action, path);
 }
@@ -124,8 +134,8 @@ bool handle_write_all(HANDLE handle, const char *bytes, size_t length)
     const size_t most = (size_t)1 << 24;
     for (size_t done = 0; done < length;) {
         DWORD written = 0;
-        TRY(WriteFile(handle, bytes + done, (DWORD)(length - done < most ? length - done : most),
-                      &written, NULL));
+        if (!WriteFile(handle, bytes + done, (DWORD)min(length - done, most), &written, NULL))
+            return false;
         done += written;
     }
     return true;

@@ -35,6 +35,7 @@ static void prepare_console(void)
     console_before.screen = handle_of(stdout);
     if (!GetConsoleMode(console_before.screen, &console_before.mode))
         console_before.screen = handle_of(stderr);
+
     if (!wine_version() && GetConsoleMode(console_before.screen, &console_before.mode) &&
         atexit(restore_console) == 0)
         SetConsoleMode(console_before.screen, console_before.mode | ENABLE_PROCESSED_OUTPUT |
@@ -45,10 +46,13 @@ static void prepare_console(void)
 static bool read_arguments(struct arena *arena, int *count, char ***arguments)
 {
     wchar_t **wide = CommandLineToArgvW(GetCommandLineW(), count);
-    TRY(wide);
+    if (!wide)
+        return false;
+
     *arguments = arena_alloc(arena, (size_t)*count + 1, sizeof **arguments);
     for (int i = 0; *arguments && i < *count; i++)
         (*arguments)[i] = (char *)utf8_from_wide(arena, wide[i]);
+
     LocalFree(wide);
     return !arena->failed;
 }
@@ -57,8 +61,10 @@ bool terminal_start(struct arena *arena, int *count, char ***arguments)
 {
     /* Workers inherit this: a missing DLL or a crash must not wait for a click. */
     SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX | SEM_NOOPENFILEERRORBOX);
+
     /* Piped output is then the same bytes as a saved file. It fails only on a closed stream. */
     (void)_setmode(_fileno(stdout), _O_BINARY);
+
     prepare_console();
     return read_arguments(arena, count, arguments);
 }
@@ -73,8 +79,11 @@ static bool write_to_console(HANDLE console, const wchar_t *wide)
     enum { MOST_AT_ONCE = 8192 };
     for (size_t left = wcslen(wide); left > 0;) {
         DWORD length = left < MOST_AT_ONCE ? (DWORD)left : MOST_AT_ONCE;
-        length -= length > 1 && IS_HIGH_SURROGATE(wide[length - 1]);
-        TRY(WriteConsoleW(console, wide, length, &length, NULL) && length > 0);
+        if (length > 1 && IS_HIGH_SURROGATE(wide[length - 1]))
+            length--; /* A pair must not be split. */
+
+        if (!WriteConsoleW(console, wide, length, &length, NULL) || length == 0)
+            return false;
         wide += length;
         left -= length;
     }
@@ -87,10 +96,12 @@ bool terminal_write(FILE *stream, const char *string)
     DWORD mode = 0;
     if (!GetConsoleMode(handle_of(stream), &mode))
         return fputs(string, stream) >= 0 && fflush(stream) == 0;
+
     struct arena scratch = {0};
     const bool written =
         write_to_console(handle_of(stream), wide_from_utf8(&scratch, string)) && !scratch.failed;
     arena_release(&scratch);
+
     if (!written)
         errno = EIO;
     return written;
@@ -110,14 +121,15 @@ bool terminal_wants_colour(FILE *stream)
 size_t terminal_columns(FILE *stream)
 {
     CONSOLE_SCREEN_BUFFER_INFO screen;
-    return GetConsoleScreenBufferInfo(handle_of(stream), &screen)
-               ? (size_t)screen.srWindow.Right - (size_t)screen.srWindow.Left + 1
-               : 80;
+    if (!GetConsoleScreenBufferInfo(handle_of(stream), &screen))
+        return 80;
+    return (size_t)screen.srWindow.Right - (size_t)screen.srWindow.Left + 1;
 }
 
 static BOOL WINAPI note_interrupt(DWORD event)
 {
     InterlockedExchange(&interrupted, 1);
+
     /* After a closed window the process ends when this returns, or else in a few seconds.
      * The main thread uses them to save the report. */
     if (event != CTRL_C_EVENT && event != CTRL_BREAK_EVENT)

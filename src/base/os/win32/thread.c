@@ -26,11 +26,13 @@ bool thread_start(void (*function)(void *), void *argument, struct thread **thre
     *thread = malloc(sizeof **thread);
     if (!*thread)
         return FAIL_MEMORY(error);
+
     **thread = (struct thread){.function = function, .argument = argument};
     (*thread)->handle = CreateThread(NULL, 0, run_thread, *thread, 0, NULL);
     if ((*thread)->handle)
         return true;
-    fail_with_last_error(error, ERROR_SYSTEM, "start", "a thread");
+
+    IGNORE_FAILURE(fail_with_last_error(error, ERROR_SYSTEM, "start", "a thread"));
     free(*thread);
     *thread = NULL;
     return false;
@@ -40,6 +42,7 @@ void thread_join(struct thread *thread)
 {
     if (WaitForSingleObject(thread->handle, INFINITE) != WAIT_OBJECT_0)
         return;
+
     handle_close(&thread->handle);
     free(thread);
 }
@@ -52,7 +55,9 @@ void thread_yield(void)
 bool gate_create(struct gate **gate, struct error *error)
 {
     *gate = CreateSemaphoreW(NULL, 0, LONG_MAX, NULL);
-    return *gate || fail_with_last_error(error, ERROR_SYSTEM, "create", "a semaphore");
+    if (!*gate)
+        return fail_with_last_error(error, ERROR_SYSTEM, "create", "a semaphore");
+    return true;
 }
 
 void gate_destroy(struct gate *gate)
