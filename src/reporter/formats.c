@@ -34,8 +34,9 @@ const struct format *const format_json = &formats[1];
 
 static bool can_hold(const struct format *format, enum document_kind kind)
 {
-    return kind == DOCUMENT_REPORTS ? format->render_reports != NULL
-                                    : format->render_comparison != NULL;
+    if (kind == DOCUMENT_REPORTS)
+        return format->render_reports != NULL;
+    return format->render_comparison != NULL;
 }
 
 const struct format *format_of_path(enum document_kind kind, const char *path)
@@ -43,6 +44,7 @@ const struct format *format_of_path(enum document_kind kind, const char *path)
     for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
         char extension[16];
         const char *rest = format->extensions;
+
         while (path && string_next_item(&rest, ',', extension, sizeof extension))
             if (can_hold(format, kind) && string_ends_with_any_case(path, extension))
                 return format;
@@ -60,14 +62,19 @@ bool format_choose(enum document_kind kind, const char *name, const char *path,
     }
 
     char names[256] = "";
-    for (*format = formats; *format < formats + COUNT_OF(formats); ++*format) {
-        if (!can_hold(*format, kind))
+    for (const struct format *known = formats; known < formats + COUNT_OF(formats); known++) {
+        if (!can_hold(known, kind))
             continue;
-        if (string_equal_any_case(name, (*format)->name))
+
+        if (string_equal_any_case(name, known->name)) {
+            *format = known;
             return true;
+        }
+
         const size_t used = strlen(names);
-        string_format(names + used, sizeof names - used, "%s%s", used ? ", " : "", (*format)->name);
+        string_format(names + used, sizeof names - used, "%s%s", used ? ", " : "", known->name);
     }
+
     return FAIL(error, ERROR_USAGE, "%s no format '%s'; choose from %s",
                 kind == DOCUMENT_REPORTS ? "there is" : "a comparison has", name, names);
 }
@@ -75,11 +82,13 @@ bool format_choose(enum document_kind kind, const char *name, const char *path,
 const char *format_misses(const struct format *format, const struct report *report)
 {
     bool holds[] = {[NO_RAW_DATA] = true, [RAW_SAMPLES] = false, [RAW_EVENTS] = false};
+
     FOR_EACH (const struct device_report, device, &report->devices) {
         holds[RAW_EVENTS] |= device->events.count > 0;
         FOR_EACH (const struct result, result, &device->results)
             holds[RAW_SAMPLES] |= result->samples.count > 0;
     }
+
     if (holds[format->is_made_of])
         return NULL;
     return format->is_made_of == RAW_SAMPLES ? "samples" : "events";

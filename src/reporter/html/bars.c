@@ -4,17 +4,19 @@
 #include "reporter/html/plot.h"
 #include "reporter/wording/report.h"
 
-enum { MOST_BARS = 24 };
+enum { MOST_BARS = 24, MOST_DESCRIPTIONS = 3 };
 
-void bars_open(struct page *page, const char *kind)
+/* As a share of the axis. Anything narrower could not be seen or hovered over. */
+#define NARROWEST_SPAN 0.003
+
+void bars_open(struct page *page, const char *classes, const char *kind)
 {
-    page_write(page, "<div class=\"bars\" data-chart=\"%s\">", kind);
+    page_write(page, "</figcaption><div class=\"%s\" data-chart=\"%s\">", classes, kind);
 }
 
 void bars_close(struct page *page, const struct scale *scale)
 {
-    if (scale)
-        plot_axis(page, scale);
+    plot_axis(page, scale);
     page_write(page, "</div></figure>\n");
 }
 
@@ -23,19 +25,22 @@ void bars_span(struct page *page, const struct scale *scale, struct extent span,
 {
     const double from = scale_place(scale, fmin(span.low, span.high));
     const double to = scale_place(scale, fmax(span.low, span.high));
-    page_write(page,
-               "<rect class=\"%s\" x=\"%s\" width=\"%s\" height=\"100%%\"><title>%s</title></rect>",
-               colour, plot_percent(from).text, plot_percent(fmax(to - from, 0.003)).text, tip);
+
+    page_write(
+        page, "<rect class=\"%s\" x=\"%s\" width=\"%s\" height=\"100%%\"><title>%s</title></rect>",
+        colour, plot_percent(from).text, plot_percent(fmax(to - from, NARROWEST_SPAN)).text, tip);
 }
 
 void bars_interval(struct page *page, const struct scale *scale, struct extent interval,
                    const char *classes)
 {
+    /* Negated, so that NaN draws nothing. */
     if (!(interval.high > interval.low))
         return;
+
     page_write(page, "<line class=\"%s\" x1=\"%s\" x2=\"%s\" y1=\"50%%\" y2=\"50%%\"/>", classes,
-               plot_percent(scale_place(scale, interval.low)).text,
-               plot_percent(scale_place(scale, interval.high)).text);
+               plot_x_percent(scale, interval.low).text, plot_x_percent(scale, interval.high).text);
+
     if (interval.low < scale->low)
         page_write(page, "<text class=\"arrow\" y=\"50%%\">‹</text>");
     if (interval.high > scale->high)
@@ -44,10 +49,10 @@ void bars_interval(struct page *page, const struct scale *scale, struct extent i
 
 const char *bars_tip(struct page *page, const struct result *result)
 {
-    const char *interval =
-        isnan(result->median_low)
-            ? ""
-            : arena_format(page->arena, " (%s)", wording_interval(page->arena, result));
+    const char *interval = "";
+    if (!isnan(result->median_low))
+        interval = arena_format(page->arena, " (%s)", wording_interval(page->arena, result));
+
     return arena_format(page->arena, "%s: median %s%s, p99 %s, %s clock", wording_label(result),
                         wording_median(result).text, interval,
                         wording_value(result->unit, result->p99).text,
@@ -56,8 +61,9 @@ const char *bars_tip(struct page *page, const struct result *result)
 
 const char *bars_title(struct page *page, const struct result *result)
 {
-    return string_equal(result->series, result->experiment) ? NULL
-                                                            : page_in_words(page, result->series);
+    if (string_equal(result->series, result->experiment))
+        return NULL;
+    return page_in_words(page, result->series);
 }
 
 void bars_absent(struct page *page, const struct result *result, size_t depth)
@@ -69,9 +75,11 @@ void bars_absent(struct page *page, const struct result *result, size_t depth)
 struct extent bars_extent(const struct result_group *group)
 {
     struct extent extent = NO_EXTENT;
+
     FOR_EACH (const struct result *, result, group) {
         if ((*result)->status == RESULT_OK) {
             extent_include(&extent, (*result)->median);
+
             /* One wild interval must not shrink every bar. */
             if (!isnan((*result)->median_high))
                 extent_include(&extent, fmin((*result)->median_high, 1.5 * (*result)->median));
@@ -93,20 +101,23 @@ static void add_bar(struct page *page, const struct scale *scale, const struct r
 /* Their common description, or if there are only a few, each one's. */
 static const char *describe(struct arena *arena, const struct result_group *group)
 {
-    struct strings descriptions = {0};
+    struct strings distinct = {0};
     struct strings labelled = {0};
+
     for (size_t i = 0; i < group->count && i < MOST_BARS; i++) {
         const struct result *result = group->items[i];
-        if (!strings_has(&descriptions, result->description))
-            LIST_PUSH(arena, &descriptions, result->description);
+
+        if (!strings_has(&distinct, result->description))
+            LIST_PUSH(arena, &distinct, result->description);
         LIST_PUSH(arena, &labelled,
                   arena_format(arena, "%s (%s)", result->description, wording_label(result)));
     }
-    if (descriptions.count == 1 && *descriptions.items[0])
-        return descriptions.items[0];
-    return group->count <= 3 && !strings_has(&descriptions, "")
-               ? strings_join(arena, &labelled, ". ")
-               : "Medians, with their intervals";
+
+    if (distinct.count == 1 && *distinct.items[0])
+        return distinct.items[0];
+    if (group->count <= MOST_DESCRIPTIONS && !strings_has(&distinct, ""))
+        return strings_join(arena, &labelled, ". ");
+    return "Medians, with their intervals";
 }
 
 static void add_caption(struct page *page, const char *title, const struct result_group *group)
@@ -117,14 +128,15 @@ static void add_caption(struct page *page, const char *title, const struct resul
         has_clock[(*result)->clock] = true;
         was_late |= (*result)->status == RESULT_OK && result_host_was_late(*result);
     }
-    figure_open(page, "", title,
-                arena_format(page->arena, "%s.%s", describe(page->arena, group),
-                             was_late ? " " LATE_HOST_FOOTNOTE : ""));
+
+    const char *words = arena_format(page->arena, "%s.%s", describe(page->arena, group),
+                                     was_late ? " " LATE_HOST_FOOTNOTE : "");
+    figure_open(page, (struct caption){.title = title, .words = words});
+
     for (size_t clock = 0; clock < COUNT_OF(has_clock); clock++)
         if (has_clock[clock])
             figure_key(page, result_clock_names[clock],
                        arena_format(page->arena, "%s clock", result_clock_names[clock]));
-    figure_end_caption(page);
 }
 
 void bars_figure(struct page *page, const char *title, const struct result_group *group,
@@ -132,15 +144,18 @@ void bars_figure(struct page *page, const char *title, const struct result_group
 {
     if (isnan(bars_extent(group).high) || !page_spend(&page->figures_left))
         return;
+
     const struct scale scale = scale_from_zero(extent, (enum quantity)group->items[0]->unit);
     add_caption(page, title, group);
-    bars_open(page, "bars");
+    bars_open(page, "bars", "bars");
+
     for (size_t i = 0; i < group->count && i < MOST_BARS; i++) {
         if (group->items[i]->status == RESULT_OK)
             add_bar(page, &scale, group->items[i]);
         else
             bars_absent(page, group->items[i], 0);
     }
+
     if (group->count > MOST_BARS)
         page_write(page, "<span class=\"dim\">and %zu more</span>", group->count - MOST_BARS);
     bars_close(page, &scale);

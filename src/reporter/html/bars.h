@@ -7,9 +7,10 @@
 
 #define LATE_HOST_FOOTNOTE "* Includes waiting for the host."
 
-void bars_open(struct page *page, const char *kind);
+/* Ends the caption that figure_open began. `kind` is the chart's data-chart attribute. */
+void bars_open(struct page *page, const char *classes, const char *kind);
 
-/* Adds the axis if there is one, and ends the figure. */
+/* Adds the axis, and ends the figure. */
 void bars_close(struct page *page, const struct scale *scale);
 
 /* One rectangle, inside an svg element. */

@@ -5,5 +5,5 @@
 
 enum chart_size { CHART_SMALL, CHART_LARGE };
 
-/* A histogram, and the samples in order. Without samples, the medians of the processes. */
+/* A histogram beside the samples in order. Without samples, the medians of the processes. */
 void distribution_figures(struct page *page, const struct result *result, enum chart_size size);

@@ -20,7 +20,9 @@ html_sources = files(
   'report.c',
   'result_rows.c',
   'scale.c',
+  'scatter.c',
   'side_by_side.c',
   'stack.c',
   'subjects.c',
+  'ticks.c',
 )

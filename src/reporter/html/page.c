@@ -11,8 +11,10 @@ void page_write(struct page *page, const char *pattern, ...)
 {
     va_list arguments;
     va_start(arguments, pattern);
+
     for (const char *mark = strchr(pattern, '%'); mark; mark = strchr(pattern, '%')) {
         text_add_bytes(page->out, pattern, (size_t)(mark - pattern));
+
         if (mark[1] == 's')
             escape_markup(page->out, va_arg(arguments, const char *));
         else if (mark[1] == 'd')
@@ -21,16 +23,25 @@ void page_write(struct page *page, const char *pattern, ...)
             text_format(page->out, "%zu", va_arg(arguments, size_t));
         else
             text_add(page->out, "%");
+
         pattern = mark + (mark[1] == 'z' ? 3 : 2);
     }
+
     text_add(page->out, pattern);
     va_end(arguments);
 }
 
 struct page page_open(const struct rendering *rendering, const char *kind, const char *title)
 {
-    struct page page = {rendering->arena, rendering->out, MOST_FOLDED_CHARTS,
-                        MOST_ROWS,        MOST_FIGURES,   MOST_FEATURES};
+    struct page page = {
+        .arena = rendering->arena,
+        .out = rendering->out,
+        .folded_charts_left = MOST_FOLDED_CHARTS,
+        .rows_left = MOST_ROWS,
+        .figures_left = MOST_FIGURES,
+        .features_left = MOST_FEATURES,
+    };
+
     page_write(&page,
                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -39,6 +50,7 @@ struct page page_open(const struct rendering *rendering, const char *kind, const
                "<link rel=\"icon\" href=\"data:,\">\n<title>%s · %s</title>\n<style>\n",
                title, kind);
     text_add(page.out, page_style);
+
     page_write(&page,
                "</style>\n</head>\n<body>\n<svg class=\"defs\" aria-hidden=\"true\">"
                "<pattern id=\"hatch\" class=\"part3\" width=\"4\" height=\"4\" "
@@ -69,21 +81,38 @@ void page_facts(struct page *page, struct properties facts)
     page_write(page, "</dl>\n");
 }
 
+const char *page_replace(struct page *page, const char *string, char letter,
+                         const char *replacement)
+{
+    struct text copy = {0};
+
+    for (const char *at = string; *at; at++) {
+        if (*at == letter)
+            text_add(&copy, replacement);
+        else
+            text_add_bytes(&copy, at, 1);
+    }
+    return text_move_to_arena(&copy, page->arena);
+}
+
 const char *page_in_words(struct page *page, const char *name)
 {
-    struct text words = {0};
-    for (; *name; name++) {
-        if (*name == '.' || *name == '_')
-            text_add(&words, *name == '.' ? ": " : " ");
-        else
-            text_add_bytes(&words, name, 1);
-    }
-    return text_move_to_arena(&words, page->arena);
+    return page_replace(page, page_replace(page, name, '.', ": "), '_', " ");
 }
 
 bool page_spend(size_t *left)
 {
-    TRY(*left > 0);
-    --*left;
+    if (*left == 0)
+        return false;
+
+    *left -= 1;
     return true;
+}
+
+void page_note_omitted(struct page *page, size_t rows, const char *format)
+{
+    if (rows > 0)
+        page_write(page,
+                   "<p class=\"dim\">And %zu more: <code>--format %s</code> has them all.</p>",
+                   rows, format);
 }

@@ -1,25 +1,19 @@
 #include "reporter/html/plot.h"
 
-#include <string.h>
-
 #include "base/string.h"
+#include "reporter/html/ticks.h"
 
-void figure_open(struct page *page, const char *classes, const char *title, const char *words)
+void figure_open(struct page *page, struct caption caption)
 {
-    page_write(page, "<figure class=\"%s\"><figcaption>", classes);
-    if (title)
-        page_write(page, "<b>%s</b>", title);
-    page_write(page, "%s ", words);
+    page_write(page, "<figure class=\"%s\"><figcaption>", string_or(caption.classes, ""));
+    if (caption.title)
+        page_write(page, "<b>%s</b>", caption.title);
+    page_write(page, "%s ", caption.words);
 }
 
 void figure_key(struct page *page, const char *colour, const char *words)
 {
     page_write(page, "<span class=\"key %s\">%s</span> ", colour, words);
-}
-
-void figure_end_caption(struct page *page)
-{
-    page_write(page, "</figcaption>");
 }
 
 int plot_x(const struct scale *scale, double value)
@@ -35,80 +29,102 @@ int plot_y(const struct plot *plot, double value)
 struct number_text plot_percent(double place)
 {
     struct number_text percent;
+
     string_format(percent.text, sizeof percent.text, "%s%%", number_fixed(place * 100, 1).text);
     return percent;
 }
 
-static void add_x_labels(struct page *page, const struct scale *scale, int y)
+struct number_text plot_x_percent(const struct scale *scale, double value)
 {
-    const struct ticks ticks = scale_ticks(scale);
-    for (size_t i = 0; i < ticks.count; i++)
-        page_write(page, "<text x=\"%s\" y=\"%d\">%s</text>",
-                   plot_percent(scale_place(scale, ticks.values[i])).text, y,
-                   scale_label(scale, ticks.values[i]).text);
+    return plot_percent(scale_place(scale, value));
 }
 
-static void add_labels(const struct plot *plot)
+static void add_x_labels(struct page *page, const struct scale *scale, int y)
+{
+    const struct ticks ticks = ticks_of(scale);
+
+    for (size_t i = 0; i < ticks.count; i++)
+        page_write(page, "<text x=\"%s\" y=\"%d\">%s</text>",
+                   plot_x_percent(scale, ticks.values[i]).text, y,
+                   tick_label(scale, ticks.values[i]).text);
+}
+
+static void add_labels(const struct plot *plot, const struct ticks *y_ticks)
 {
     struct page *page = plot->page;
-    const struct ticks ticks = scale_ticks(&plot->y);
+
     page_write(page, "<g class=\"y\" transform=\"translate(-6 4)\">");
-    for (size_t i = 0; i < ticks.count; i++)
-        page_write(page, "<text y=\"%d\">%s</text>", plot_y(plot, ticks.values[i]),
-                   scale_label(&plot->y, ticks.values[i]).text);
+    for (size_t i = 0; i < y_ticks->count; i++)
+        page_write(page, "<text y=\"%d\">%s</text>", plot_y(plot, y_ticks->values[i]),
+                   tick_label(&plot->y, y_ticks->values[i]).text);
     page_write(page, "</g>");
+
     if (plot->y_title)
         page_write(page, "<text class=\"start\" x=\"-52\" y=\"-11\">%s%s</text>", plot->y_title,
                    scale_remark(&plot->y));
+
     if (!plot->has_own_x_labels)
         add_x_labels(page, &plot->x, plot->height + 16);
     page_write(page, "<text x=\"50%%\" y=\"%d\">%s%s</text>", plot->height + 32, plot->x_title,
                scale_remark(&plot->x));
 }
 
-static void add_rules(const struct plot *plot)
+/* The first path. Like every other, it is ended by what follows it. */
+static void add_gridlines(const struct plot *plot, const struct ticks *y_ticks)
 {
-    const struct ticks across = scale_ticks(&plot->y);
-    const struct ticks upright = scale_ticks(&plot->x);
     page_write(plot->page, "<path class=\"rule\" d=\"M0 %dh%d", plot->height, PLOT_WIDTH);
-    for (size_t i = 0; i < across.count; i++)
-        page_write(plot->page, "M0 %dh%d", plot_y(plot, across.values[i]), PLOT_WIDTH);
-    for (size_t i = 0; i < upright.count && !plot->has_own_x_labels; i++)
-        page_write(plot->page, "M%d 0v%d", plot_x(&plot->x, upright.values[i]), plot->height + 4);
-    page_write(plot->page, "\"/>");
+    for (size_t i = 0; i < y_ticks->count; i++)
+        page_write(plot->page, "M0 %dh%d", plot_y(plot, y_ticks->values[i]), PLOT_WIDTH);
+
+    if (!plot->has_own_x_labels) {
+        const struct ticks x_ticks = ticks_of(&plot->x);
+        for (size_t i = 0; i < x_ticks.count; i++)
+            page_write(plot->page, "M%d 0v%d", plot_x(&plot->x, x_ticks.values[i]),
+                       plot->height + 4);
+    }
 }
 
 /* A bar in a tip would shift the later ones, so it becomes a broken bar. */
 static void add_tips(struct page *page, const struct strings *tips)
 {
     page_write(page, " data-tips=\"");
-    FOR_EACH (const char *, tip, tips) {
-        const char *rest = *tip;
-        for (const char *bar = strchr(rest, '|'); bar; rest = bar + 1, bar = strchr(rest, '|'))
-            page_write(page, "%s¦", arena_format(page->arena, "%.*s", (int)(bar - rest), rest));
-        page_write(page, "%s|", rest);
-    }
-    text_truncate(page->out, page->out->length - (tips->count > 0));
+    for (size_t i = 0; i < tips->count; i++)
+        page_write(page, "%s%s", i > 0 ? "|" : "", page_replace(page, tips->items[i], '|', "¦"));
     page_write(page, "\"");
 }
 
 void plot_open(const struct plot *plot)
 {
     struct page *page = plot->page;
+    const struct ticks y_ticks = ticks_of(&plot->y);
+
+    if (plot->caption.words) {
+        figure_open(page, plot->caption);
+        page_write(page, "</figcaption>");
+    } else {
+        page_write(page, "<figure>");
+    }
+
     page_write(page, "<svg class=\"plot\" data-chart=\"%s\" height=\"%d\"", plot->kind,
                plot->height);
     if (plot->tips)
         add_tips(page, plot->tips);
     page_write(page, ">");
-    add_labels(plot);
+    add_labels(plot, &y_ticks);
+
     page_write(page, "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">", PLOT_WIDTH,
                plot->height);
-    add_rules(plot);
+    add_gridlines(plot, &y_ticks);
+}
+
+void plot_path(const struct plot *plot, const char *classes)
+{
+    page_write(plot->page, "\"/><path class=\"%s\" d=\"", classes);
 }
 
 void plot_end_paths(const struct plot *plot)
 {
-    page_write(plot->page, "</svg>");
+    page_write(plot->page, "\"/></svg>");
 }
 
 void plot_close(const struct plot *plot)
@@ -116,15 +132,22 @@ void plot_close(const struct plot *plot)
     page_write(plot->page, "</svg></figure>\n");
 }
 
-void plot_mark(const struct plot *plot, double x, const char *label, bool label_on_left)
+void plot_error_bar(const struct plot *plot, double x, const struct result *result)
 {
-    const double place = scale_place(&plot->x, x);
-    const struct number_text at = plot_percent(place);
-    const bool on_left = label_on_left ? place > 0.3 : place > 0.75;
+    if (result->median_high > result->median_low)
+        page_write(plot->page, "M%d %dV%d", plot_x(&plot->x, x), plot_y(plot, result->median_low),
+                   plot_y(plot, result->median_high));
+}
+
+void plot_mark(const struct plot *plot, double x, const char *label, bool prefers_left)
+{
+    const struct number_text at = plot_x_percent(&plot->x, x);
+    const bool is_on_left = scale_place(&plot->x, x) > (prefers_left ? 0.3 : 0.75);
+
     page_write(plot->page,
                "<line class=\"mark\" x1=\"%s\" x2=\"%s\" y1=\"-8\" y2=\"100%%\"/>"
                "<text class=\"%s\" x=\"%s\" y=\"-11\">%s</text>",
-               at.text, at.text, on_left ? "end" : "start", at.text, label);
+               at.text, at.text, is_on_left ? "end" : "start", at.text, label);
 }
 
 void plot_axis(struct page *page, const struct scale *scale)

@@ -7,8 +7,15 @@
 
 enum { PLOT_WIDTH = 1000 };
 
+struct caption {
+    const char *classes; /* Of the figure. May be NULL, as may the title. */
+    const char *title;
+    const char *words;
+};
+
 struct plot {
     struct page *page;
+    struct caption caption; /* Left out if it has no words. */
     struct scale x;
     struct scale y;
     int height;
@@ -19,26 +26,35 @@ struct plot {
     bool has_own_x_labels;
 };
 
-/* Begins a figure and its caption, to which keys may be added before figure_end_caption. */
-void figure_open(struct page *page, const char *classes, const char *title, const char *words);
+/* Begins a figure, and leaves its caption open for the keys of a legend. */
+void figure_open(struct page *page, struct caption caption);
 void figure_key(struct page *page, const char *colour, const char *words);
-void figure_end_caption(struct page *page);
 
-/* Draws the axes and opens the layer of paths. */
+/* Begins a figure, draws the axes and opens the layer of paths. */
 void plot_open(const struct plot *plot);
 
-/* Closes that layer; shapes and text may follow. */
+/* Ends the path before and begins another, whose commands the caller then writes. */
+void plot_path(const struct plot *plot, const char *classes);
+
+/* Ends the last path and that layer; shapes and text may follow. */
 void plot_end_paths(const struct plot *plot);
 
 /* Ends the figure too. */
 void plot_close(const struct plot *plot);
 
+/* Coordinates for paths. */
 int plot_x(const struct scale *scale, double value);
 int plot_y(const struct plot *plot, double value);
+
+/* Coordinates for shapes and text: of a place from 0 to 1, and of a value. */
 struct number_text plot_percent(double place);
+struct number_text plot_x_percent(const struct scale *scale, double value);
+
+/* Adds the interval of a result's median to the path that is being written. */
+void plot_error_bar(const struct plot *plot, double x, const struct result *result);
 
 /* A dashed upright line. Its label is above the chart, on the side that is asked for if it fits. */
-void plot_mark(const struct plot *plot, double x, const char *label, bool label_on_left);
+void plot_mark(const struct plot *plot, double x, const char *label, bool prefers_left);
 
 /* Labels alone, for the foot or head of a column of bars. */
 void plot_axis(struct page *page, const struct scale *scale);

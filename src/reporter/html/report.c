@@ -18,6 +18,7 @@ static size_t dots_for_each(const struct subjects *subjects)
     double results = 1;
     FOR_EACH (const struct subject, subject, subjects)
         results += (double)subject->device->results.count;
+
     return (size_t)fmax(60, fmin(40000 / results, 500));
 }
 
@@ -32,27 +33,35 @@ static bool has_history(const struct subjects *subjects)
 static void add_byline(struct page *page, const struct reports *reports,
                        const struct subjects *subjects)
 {
-    const struct report *report = &reports->items[0];
-    const bool is_one = reports->count == 1;
-    const char *parts[] = {subjects->count == 1 ? subjects->items[0].distinction : NULL,
-                           is_one ? report->label
-                                  : arena_format(page->arena, "%zu reports", reports->count),
-                           is_one ? report->host.name : "details are from each device's latest run",
-                           is_one ? report->created : NULL};
-    struct strings known = {0};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (string_or(parts[i], NULL))
-            LIST_PUSH(page->arena, &known, parts[i]);
-    page_write(page, "<p class=\"dim\">%s</p>\n", strings_join(page->arena, &known, " · "));
+    struct arena *arena = page->arena;
+    struct strings parts = {0};
+
+    if (subjects->count == 1)
+        wording_add_known(arena, &parts, subjects->items[0].distinction);
+
+    if (reports->count == 1) {
+        wording_add_known(arena, &parts, reports->items[0].label);
+        wording_add_known(arena, &parts, reports->items[0].host.name);
+        wording_add_known(arena, &parts, reports->items[0].created);
+    } else {
+        LIST_PUSH(arena, &parts,
+                  arena_format(arena, "%zu reports · details are from each device's latest run",
+                               reports->count));
+    }
+
+    page_write(page, "<p class=\"dim\">%s</p>\n", strings_join(arena, &parts, " · "));
 }
 
 static void add_warnings(struct page *page, const struct reports *reports)
 {
     FOR_EACH (const struct report, report, reports) {
-        const char *which =
-            reports->count > 1 ? arena_format(page->arena, "%s: ", report->created) : "";
+        const char *which = "";
+        if (reports->count > 1)
+            which = arena_format(page->arena, "%s: ", report->created);
+
         if (!report->complete)
             page_warn(page, arena_format(page->arena, "%s%s", which, INCOMPLETE_WARNING));
+
         FOR_EACH (const struct platform, platform, &report->platforms)
             if (platform->status == PLATFORM_FAILED)
                 page_warn(page, arena_format(page->arena, "%sPlatform %s failed: %s", which,
@@ -62,8 +71,6 @@ static void add_warnings(struct page *page, const struct reports *reports)
 
 static void add_navigation(struct page *page, const struct subjects *subjects)
 {
-    if (subjects->count < 2)
-        return;
     page_write(page, "<nav><a href=\"#devices\">Side by side</a>");
     if (has_history(subjects))
         page_write(page, "<a href=\"#history\">History</a>");
@@ -76,12 +83,13 @@ static void add_device_warnings(struct page *page, const struct device_report *d
 {
     if (device->identity.simulated)
         page_warn(page, SIMULATED_WARNING);
+
     if (device->timestamps.trust == TRUST_UNUSABLE)
         page_warn(page,
                   "The driver's stamps are unusable, so nothing is given by the event clock.");
+
     if (device->status != DEVICE_OK)
-        page_warn(page, arena_format(page->arena, "%s: %s", device_status_names[device->status],
-                                     string_or(device->reason, "")));
+        page_warn(page, wording_device_status(page->arena, device));
 }
 
 /* Advice puts commands between backticks. */
@@ -90,8 +98,15 @@ static void add_advice(struct page *page, const char *advice)
     for (bool is_command = false; *advice; is_command = !is_command) {
         const size_t length = strcspn(advice, "`");
         const char *words = arena_format(page->arena, "%.*s", (int)length, advice);
-        page_write(page, is_command ? "<code>%s</code>" : "%s", words);
-        advice += length + (advice[length] == '`');
+
+        if (is_command)
+            page_write(page, "<code>%s</code>", words);
+        else
+            page_write(page, "%s", words);
+
+        advice += length;
+        if (*advice == '`')
+            advice++;
     }
 }
 
@@ -101,6 +116,7 @@ static void add_finding(struct page *page, const struct subject *subject,
     page_write(page, "<li><b>%s</b><p>%s</p><p class=\"dim\">", page_in_words(page, finding->id),
                finding->summary);
     add_advice(page, finding->advice);
+
     page_write(page, "</p><p>");
     for (size_t i = 0; i < finding->evidence.count && i < MOST_EVIDENCE_LINKS; i++) {
         const struct result *result =
@@ -121,28 +137,40 @@ static void add_finding_list(struct page *page, const struct subject *subject, s
     page_write(page, "</ul>");
 }
 
-static void add_findings(struct page *page, const struct subject *subject, bool names_device)
+/* The summary names them, so that nothing is hidden altogether. */
+static void add_folded_findings(struct page *page, const struct subject *subject, size_t from)
+{
+    const struct findings *findings = &subject->device->findings;
+
+    page_write(page, "<details class=\"all\"><summary>Also");
+    for (size_t i = from; i < findings->count; i++)
+        page_write(page, "%s %s", i == from ? ":" : ",",
+                   page_in_words(page, findings->items[i].id));
+    page_write(page, "</summary>");
+
+    add_finding_list(page, subject, from, findings->count);
+    page_write(page, "</details>");
+}
+
+static void add_findings(struct page *page, const struct subject *subject, bool is_one_of_several)
 {
     const struct device_report *device = subject->device;
+
     page_write(page, "<section class=\"card\">");
-    if (names_device)
+    if (is_one_of_several)
         page_write(page, "<h3>%s <small>%s</small></h3>", subject->name, subject->distinction);
     add_device_warnings(page, device);
+
     if (device->findings.count == 0 && device->status == DEVICE_OK)
         page_write(page, "<p class=\"dim\">Nothing stands out.</p>");
-    const size_t count = device->findings.count;
-    const size_t shown =
-        names_device && count > FINDINGS_IN_AN_OVERVIEW ? FINDINGS_IN_AN_OVERVIEW : count;
-    add_finding_list(page, subject, 0, shown);
-    if (shown < count) {
-        page_write(page, "<details class=\"all\"><summary>Also");
-        for (size_t i = shown; i < count; i++)
-            page_write(page, "%s %s", i == shown ? ":" : ",",
-                       page_in_words(page, device->findings.items[i].id));
-        page_write(page, "</summary>");
-        add_finding_list(page, subject, shown, count);
-        page_write(page, "</details>");
+
+    if (is_one_of_several && device->findings.count > FINDINGS_IN_AN_OVERVIEW) {
+        add_finding_list(page, subject, 0, FINDINGS_IN_AN_OVERVIEW);
+        add_folded_findings(page, subject, FINDINGS_IN_AN_OVERVIEW);
+    } else {
+        add_finding_list(page, subject, 0, device->findings.count);
     }
+
     FOR_EACH (const char *, note, &device->notes) {
         page_write(page, "<p class=\"dim remark\">");
         add_advice(page, *note);
@@ -151,16 +179,18 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
     page_write(page, "</section>\n");
 }
 
-static void add_device(struct page *page, const struct subject *subject, bool names_device)
+static void add_device(struct page *page, const struct subject *subject, bool is_one_of_several)
 {
-    if (names_device) {
+    if (is_one_of_several) {
         page_write(page, "<h2 id=\"d%zu\">%s <small>%s</small></h2>\n", subject->number,
                    subject->name, subject->distinction);
         add_device_warnings(page, subject->device);
     } else {
         page_write(page, "<h2>Measurements</h2>\n");
     }
+
     experiment_cards(page, subject);
+
     page_write(page, "<section class=\"card\"><h3>Set-up</h3><div class=\"grid\">");
     page_facts(page, facts_of_device(page->arena, subject->device));
     page_facts(page, facts_of_run(page->arena, subject->report));
@@ -171,28 +201,37 @@ void render_html(const struct rendering *rendering, const struct reports *report
 {
     const struct subjects subjects = subjects_gather(rendering->arena, reports);
     const bool has_several = subjects.count > 1;
-    struct page page = page_open(
-        rendering, "OpenCL launch latency",
-        subjects.count == 1 ? subjects.items[0].name
-                            : arena_format(rendering->arena, "%zu devices", subjects.count));
+
+    const char *title = arena_format(rendering->arena, "%zu devices", subjects.count);
+    if (subjects.count == 1)
+        title = subjects.items[0].name;
+
+    struct page page = page_open(rendering, "OpenCL launch latency", title);
     page.small_chart_dots = dots_for_each(&subjects);
+
     add_byline(&page, reports, &subjects);
     add_warnings(&page, reports);
-    add_navigation(&page, &subjects);
+    if (has_several)
+        add_navigation(&page, &subjects);
     page_write(&page, "</header>\n<main>\n");
+
     if (subjects.count > 0)
         page_write(&page, "<h2 id=\"findings\">Findings</h2>\n");
     FOR_EACH (const struct subject, subject, &subjects)
         add_findings(&page, subject, has_several);
+
     if (has_several)
         side_by_side(&page, &subjects);
+
     if (has_history(&subjects))
         page_write(&page, "<h2 id=\"history\">History</h2>\n");
     FOR_EACH (const struct subject, subject, &subjects)
         if (subject->runs.count > 1)
             history_card(&page, subject);
+
     FOR_EACH (const struct subject, subject, &subjects)
         add_device(&page, subject, has_several);
+
     page_write(&page,
                "</main>\n<footer>Clocks: <span class=\"key host\">host, around the calls</span> "
                "<span class=\"key event\">event, the driver's stamps</span> "

@@ -19,29 +19,27 @@ static bool is_on_common_axis(const struct result *result)
            !properties_find(&result->observed, FIT_KEY);
 }
 
-static void include_range(struct extent *extent, const struct result *result)
-{
-    extent_include(extent, result->min);
-    extent_include(extent, result->median);
-    extent_include(extent, result->max);
-}
-
 static struct scale common_scale(const struct result_group *group)
 {
     struct extent extent = NO_EXTENT;
     double smallest_median = NAN;
+
     FOR_EACH (const struct result *, result, group) {
         if (is_on_common_axis(*result)) {
-            include_range(&extent, *result);
+            extent_include(&extent, (*result)->min);
+            extent_include(&extent, (*result)->median);
+            extent_include(&extent, (*result)->max);
             smallest_median = fmin(smallest_median, fabs((*result)->median));
         }
     }
     return scale_around(extent, smallest_median, QUANTITY_TIME);
 }
 
+/* A thin line for the range, a thick one from the median to p99, and a dot at the median. */
 static void add_strip(struct page *page, const struct scale *scale, const struct result *result)
 {
     const int median = plot_x(scale, result->median);
+
     page_write(page,
                "<svg class=\"strip\" viewBox=\"0 0 %d 2\" preserveAspectRatio=\"none\">"
                "<path d=\"M%d 1H%d\"/><path d=\"M%d 1H%d\"/><path d=\"M%d 1h0\"/></svg>",
@@ -50,7 +48,7 @@ static void add_strip(struct page *page, const struct scale *scale, const struct
                plot_x(scale, fmax(result->p99, result->median)), median);
 }
 
-static void add_particulars(struct page *page, const struct result *result)
+static void add_details(struct page *page, const struct result *result)
 {
     page_write(page, "<p class=\"dim\">%s%s%zu samples from %s to %s; mean %s, p90 %s.",
                result->description, *result->description ? ". " : "", result->count,
@@ -62,11 +60,9 @@ static void add_particulars(struct page *page, const struct result *result)
         page_write(page, " Left out as faulty: %zu (%s).", result->excluded,
                    facts_in_a_line(page->arena, &result->excluded_by));
     page_write(page, "</p>");
-    if (!page_spend(&page->folded_charts_left))
-        return;
-    page_write(page, "<div class=\"grid\">");
-    distribution_figures(page, result, CHART_SMALL);
-    page_write(page, "</div>");
+
+    if (page_spend(&page->folded_charts_left))
+        distribution_figures(page, result, CHART_SMALL);
 }
 
 static void add_row(struct page *page, const struct subject *subject, const struct scale *scale,
@@ -74,12 +70,14 @@ static void add_row(struct page *page, const struct subject *subject, const stru
 {
     const char *anchor = result_anchor(page, subject, result);
     const char *clock = result_clock_names[result->clock];
+
     if (result->status != RESULT_OK) {
         page_write(page,
                    "<div class=\"row\" id=\"%s\"><code>%s</code><span>%s</span><i>%s</i></div>\n",
                    anchor, result->id, clock, result_status_names[result->status]);
         return;
     }
+
     page_write(page,
                "<details class=\"row %s\" id=\"%s\"><summary><code>%s</code><span>%s</span>"
                "<b>%s</b><span>%s</span><span>%s</span>",
@@ -89,7 +87,8 @@ static void add_row(struct page *page, const struct subject *subject, const stru
     if (is_on_common_axis(result))
         add_strip(page, scale, result);
     page_write(page, "</summary>");
-    add_particulars(page, result);
+
+    add_details(page, result);
     page_write(page, "</details>\n");
 }
 
@@ -97,10 +96,12 @@ void result_rows(struct page *page, const struct subject *subject, const struct 
                  bool is_open)
 {
     const struct scale scale = common_scale(group);
+
     page_write(page,
                "<details class=\"all\"%s><summary>%zu result%s, each with its distribution"
                "</summary>",
-               is_open ? " open" : "", group->count, group->count == 1 ? "" : "s");
+               is_open ? " open" : "", group->count, wording_plural(group->count));
+
     const char *parameters = facts_in_a_line(page->arena, &group->items[0]->parameters);
     page_write(page,
                "<p class=\"dim\">A line runs from fastest to slowest, and is thick from the median "
@@ -109,12 +110,10 @@ void result_rows(struct page *page, const struct subject *subject, const struct 
                scale_remark(&scale), parameters);
     plot_axis(page, &scale);
     page_write(page, "</div>\n");
+
     size_t shown = 0;
-    while (shown < group->count && page_spend(&page->rows_left))
-        add_row(page, subject, &scale, group->items[shown++]);
-    if (shown < group->count)
-        page_write(page,
-                   "<p class=\"dim\">And %zu more: <code>--format csv</code> has them all.</p>",
-                   group->count - shown);
+    for (; shown < group->count && page_spend(&page->rows_left); shown++)
+        add_row(page, subject, &scale, group->items[shown]);
+    page_note_omitted(page, group->count - shown, "csv");
     page_write(page, "</details>\n");
 }

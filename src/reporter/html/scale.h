@@ -1,9 +1,8 @@
-/* From values to places along an axis, and the round values at which to label it. */
+/* From values to places along an axis. */
 #pragma once
 
 #include <math.h>
 
-#include "base/number.h"
 #include "model/result.h"
 
 enum quantity { QUANTITY_TIME = UNIT_NS, QUANTITY_SHARE = UNIT_RATIO, QUANTITY_COUNT };
@@ -38,17 +37,8 @@ struct scale scale_around(struct extent extent, double typical, enum quantity qu
 double scale_place(const struct scale *scale, double value);
 double scale_value_at(const struct scale *scale, double place);
 
+/* Which of `cells` equal parts of the axis holds the value. */
+size_t scale_cell(const struct scale *scale, double value, size_t cells);
+
 /* ", log scale" or nothing. */
 const char *scale_remark(const struct scale *scale);
-
-enum { MOST_TICKS = 6 };
-
-struct ticks {
-    double values[MOST_TICKS];
-    size_t count;
-};
-
-struct ticks scale_ticks(const struct scale *scale);
-
-/* With its unit, and without needless zeros. */
-struct number_text scale_label(const struct scale *scale, double value);

@@ -13,6 +13,9 @@ void layout_styled(const struct rendering *rendering, enum style style, const ch
 void layout_left(const struct rendering *rendering, size_t width, const char *string);
 void layout_right(const struct rendering *rendering, size_t width, const char *string);
 
+/* On the left, but whole: what is longer pushes the rest of its line along. */
+void layout_left_whole(const struct rendering *rendering, size_t width, const char *string);
+
 /* Goes on from column `indent`, breaks between words, and ends the line. */
 void layout_paragraph(const struct rendering *rendering, size_t indent, enum style style,
                       const char *string);

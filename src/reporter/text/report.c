@@ -7,168 +7,195 @@
 
 enum { NAME_WIDTH = 36, NARROWEST_COLUMN = 12, MOST_COLUMNS = 4, FINDINGS_SHOWN = 5 };
 
-static void remark(const struct rendering *rendering, const char *margin, enum style style,
-                   const char *words)
+static void add_remark(const struct rendering *rendering, const char *margin, enum style style,
+                       const char *words)
 {
     layout_styled(rendering, style, margin);
     layout_paragraph(rendering, 4, style, words);
 }
 
-static void heading(const struct rendering *rendering, const struct report *report)
+static void add_report_heading(const struct rendering *rendering, const struct report *report)
 {
+    const char *version = string_or(properties_text(&report->tool, "version"), "");
+    const char *facts[] = {arena_format(rendering->arena, "cllatency %s", version), report->label,
+                           report->host.name, report->host.cpu, report->created};
+
     struct strings items = {0};
-    const char *facts[] = {arena_format(rendering->arena, "cllatency %s",
-                                        string_or(properties_text(&report->tool, "version"), "")),
-                           report->label, report->host.name, report->host.cpu, report->created};
     for (size_t i = 0; i < COUNT_OF(facts); i++)
-        if (string_or(facts[i], NULL))
-            LIST_PUSH(rendering->arena, &items, facts[i]);
+        wording_add_known(rendering->arena, &items, facts[i]);
     layout_items(rendering, 0, &items);
+
     if (!report->complete)
-        layout_paragraph(rendering, 0, STYLE_BAD,
-                         "This run is incomplete: part of it failed, or it was interrupted.");
+        layout_paragraph(rendering, 0, STYLE_BAD, INCOMPLETE_WARNING);
 }
 
-struct overview {
-    const struct result *columns[MOST_COLUMNS];
-    size_t count;
-};
-
-static struct overview choose_columns(const struct report *report)
+/* The headline and its parts, from the first device that has one. */
+static struct results choose_columns(struct arena *arena, const struct report *report)
 {
-    struct overview overview = {0};
+    struct results columns = {0};
+
     FOR_EACH (const struct device_report, device, &report->devices) {
         const struct result *headline = wording_headline(device);
-        if (!headline)
-            continue;
-        overview.columns[overview.count++] = headline;
-        FOR_EACH (const struct result, part, &device->results)
-            if (string_equal(part->part_of, headline->id) && overview.count < MOST_COLUMNS)
-                overview.columns[overview.count++] = part;
-        break;
+
+        if (headline) {
+            LIST_PUSH(arena, &columns, *headline);
+            FOR_EACH (const struct result, part, &device->results)
+                if (string_equal(part->part_of, headline->id) && columns.count < MOST_COLUMNS)
+                    LIST_PUSH(arena, &columns, *part);
+            break;
+        }
     }
-    return overview;
+    return columns;
 }
 
-/* Gives the width that is left for the devices' names. */
-static size_t fit_columns(const struct overview *overview, size_t widths[MOST_COLUMNS])
+static size_t column_width(const struct result *column)
+{
+    const size_t needed = utf8_width(column->label) + 2;
+
+    return needed < NARROWEST_COLUMN ? NARROWEST_COLUMN : needed;
+}
+
+/* The devices' names get what the columns leave. */
+static size_t name_column_width(const struct results *columns)
 {
     size_t used = 2;
-    for (size_t i = 0; i < overview->count; i++) {
-        const size_t needed = utf8_width(overview->columns[i]->label) + 2;
-        widths[i] = needed < NARROWEST_COLUMN ? NARROWEST_COLUMN : needed;
-        used += widths[i];
-    }
+    FOR_EACH (const struct result, column, columns)
+        used += column_width(column);
+
     if (used + NAME_WIDTH <= LAYOUT_COLUMNS)
         return NAME_WIDTH;
-    return used + NARROWEST_COLUMN < LAYOUT_COLUMNS ? LAYOUT_COLUMNS - used : NARROWEST_COLUMN;
+    if (used + NARROWEST_COLUMN < LAYOUT_COLUMNS)
+        return LAYOUT_COLUMNS - used;
+    return NARROWEST_COLUMN;
 }
 
-static void side_by_side(const struct rendering *rendering, const struct report *report)
+/* What tells namesakes apart goes in front, because a long name loses its end. */
+static const char *row_name(struct arena *arena, const struct report *report,
+                            const struct identity *identity)
 {
-    const struct overview overview = choose_columns(report);
-    if (report->devices.count < 2 || overview.count == 0)
+    FOR_EACH (const struct device_report, other, &report->devices)
+        if (&other->identity != identity && string_equal(other->identity.name, identity->name))
+            return arena_format(arena, "%s%s: %s", identity->simulated ? SIMULATED_PREFIX : "",
+                                string_or(identity->pci, identity->platform), identity->name);
+
+    return wording_device(arena, identity);
+}
+
+/* The devices side by side. */
+static void add_overview(const struct rendering *rendering, const struct report *report)
+{
+    const struct results columns = choose_columns(rendering->arena, report);
+    if (report->devices.count < 2 || columns.count == 0)
         return;
-    size_t widths[MOST_COLUMNS];
-    const size_t name_width = fit_columns(&overview, widths);
+
+    const size_t name_width = name_column_width(&columns);
     text_add(rendering->out, "\n  ");
     layout_left(rendering, name_width, "Medians");
-    for (size_t i = 0; i < overview.count; i++)
-        layout_right(rendering, widths[i], overview.columns[i]->label);
+    FOR_EACH (const struct result, column, &columns)
+        layout_right(rendering, column_width(column), column->label);
     layout_end_line(rendering);
+
     FOR_EACH (const struct device_report, device, &report->devices) {
-        const struct identity *identity = &device->identity;
-        size_t namesakes = 0;
-        FOR_EACH (const struct device_report, other, &report->devices)
-            namesakes += string_equal(other->identity.name, identity->name);
-        const char *distinction =
-            namesakes > 1 ? arena_format(rendering->arena,
-                                         "%s: ", string_or(identity->pci, identity->platform))
-                          : "";
         text_add(rendering->out, "  ");
-        layout_left(rendering, name_width,
-                    arena_format(rendering->arena, "%s%s%s",
-                                 identity->simulated ? "[simulated] " : "", distinction,
-                                 identity->name));
-        for (size_t i = 0; i < overview.count; i++) {
-            const struct result *result = results_find(&device->results, overview.columns[i]->id);
-            layout_right(rendering, widths[i], result ? wording_median(result).text : "-");
+        layout_left(rendering, name_width, row_name(rendering->arena, report, &device->identity));
+
+        FOR_EACH (const struct result, column, &columns) {
+            const struct result *result = results_find(&device->results, column->id);
+            layout_right(rendering, column_width(column),
+                         result ? wording_median(result).text : "-");
         }
         layout_end_line(rendering);
     }
 }
 
-static void device_heading(const struct rendering *rendering, const struct device_report *device)
+static void add_device_heading(const struct rendering *rendering,
+                               const struct device_report *device)
 {
+    struct arena *arena = rendering->arena;
     const struct identity *identity = &device->identity;
+    const char *facts[] = {
+        identity->platform,
+        arena_format(arena, "driver %s", identity->driver_version),
+        identity->pci,
+        wording_stamps(arena, &device->timestamps),
+        arena_format(arena, "%zu process%s", device->processes.count,
+                     device->processes.count == 1 ? "" : "es"),
+    };
+
     struct strings items = {0};
-    LIST_PUSH(rendering->arena, &items, identity->platform);
-    LIST_PUSH(rendering->arena, &items,
-              arena_format(rendering->arena, "driver %s", identity->driver_version));
-    if (identity->pci)
-        LIST_PUSH(rendering->arena, &items, identity->pci);
-    LIST_PUSH(rendering->arena, &items, wording_stamps(rendering->arena, &device->timestamps));
-    LIST_PUSH(rendering->arena, &items,
-              arena_format(rendering->arena, "%zu process%s", device->processes.count,
-                           device->processes.count == 1 ? "" : "es"));
+    for (size_t i = 0; i < COUNT_OF(facts); i++)
+        if (facts[i])
+            LIST_PUSH(arena, &items, facts[i]);
+
     text_add(rendering->out, "\n");
     layout_paragraph(rendering, 0, STYLE_BOLD, identity->name);
     text_add(rendering->out, "  ");
     layout_items(rendering, 2, &items);
+
     if (identity->simulated)
-        remark(rendering, "  ! ", STYLE_WARNING, SIMULATED_WARNING);
+        add_remark(rendering, "  ! ", STYLE_WARNING, SIMULATED_WARNING);
     if (device->status != DEVICE_OK)
-        remark(rendering, "  ! ", STYLE_BAD,
-               arena_format(rendering->arena, "%s: %s", device_status_names[device->status],
-                            string_or(device->reason, "")));
+        add_remark(rendering, "  ! ", STYLE_BAD, wording_device_status(arena, device));
 }
 
-static void findings(const struct rendering *rendering, const struct device_report *device)
+static void add_finding(const struct rendering *rendering, const struct finding *finding)
 {
-    struct strings unshown = {0};
-    text_add(rendering->out, device->findings.count + device->notes.count > 0 ? "\n" : "");
-    FOR_EACH (const struct finding, finding, &device->findings) {
-        if (!rendering->verbose && finding >= device->findings.items + FINDINGS_SHOWN) {
-            LIST_PUSH(rendering->arena, &unshown, finding->id);
-            continue;
-        }
-        layout_styled(rendering, STYLE_WARNING, "  ! ");
-        layout_paragraph(rendering, 4, STYLE_PLAIN,
-                         arena_format(rendering->arena, "%s %s [%s]", finding->summary,
-                                      finding->advice, finding->id));
-        if (rendering->verbose && finding->evidence.count > 0)
-            remark(rendering, "    ", STYLE_DIM,
+    layout_styled(rendering, STYLE_WARNING, "  ! ");
+    layout_paragraph(rendering, 4, STYLE_PLAIN,
+                     arena_format(rendering->arena, "%s %s [%s]", finding->summary, finding->advice,
+                                  finding->id));
+
+    if (rendering->verbose && finding->evidence.count > 0)
+        add_remark(rendering, "    ", STYLE_DIM,
                    arena_format(rendering->arena, "From %s.",
                                 strings_join(rendering->arena, &finding->evidence, ", ")));
-    }
-    if (unshown.count > 0)
-        remark(rendering, "    ", STYLE_DIM,
-               arena_format(rendering->arena, "With --verbose also: %s.",
-                            strings_join(rendering->arena, &unshown, ", ")));
-    FOR_EACH (const char *, note, &device->notes)
-        remark(rendering, "  - ", STYLE_DIM, *note);
 }
 
-static void device_section(const struct rendering *rendering, const struct device_report *device)
+static void add_findings(const struct rendering *rendering, const struct findings *findings)
 {
-    device_heading(rendering, device);
+    struct strings unshown = {0};
+
+    for (size_t i = 0; i < findings->count; i++) {
+        if (i < FINDINGS_SHOWN || rendering->verbose)
+            add_finding(rendering, &findings->items[i]);
+        else
+            LIST_PUSH(rendering->arena, &unshown, findings->items[i].id);
+    }
+
+    if (unshown.count > 0)
+        add_remark(rendering, "    ", STYLE_DIM,
+                   arena_format(rendering->arena, "With --verbose also: %s.",
+                                strings_join(rendering->arena, &unshown, ", ")));
+}
+
+static void add_device(const struct rendering *rendering, const struct device_report *device)
+{
+    add_device_heading(rendering, device);
     if (device->status == DEVICE_FAILED && !rendering->verbose)
         return;
+
     text_results(rendering, device);
+
     const char *delay = wording_delay(rendering->arena, &device->delay);
     if (delay) {
         text_add(rendering->out, "  delay     ");
         layout_paragraph(rendering, 12, STYLE_PLAIN, delay);
     }
-    findings(rendering, device);
+
+    if (device->findings.count + device->notes.count > 0)
+        text_add(rendering->out, "\n");
+    add_findings(rendering, &device->findings);
+    FOR_EACH (const char *, note, &device->notes)
+        add_remark(rendering, "  - ", STYLE_DIM, *note);
 }
 
-static void other_platforms(const struct rendering *rendering, const struct report *report)
+static void add_other_platforms(const struct rendering *rendering, const struct report *report)
 {
     FOR_EACH (const struct platform, platform, &report->platforms) {
         if (platform->status == PLATFORM_OK ||
             (platform->status == PLATFORM_EMPTY && !rendering->verbose))
             continue;
+
         text_add(rendering->out, "\n");
         layout_paragraph(rendering, 0, platform->status == PLATFORM_FAILED ? STYLE_BAD : STYLE_DIM,
                          arena_format(rendering->arena, "Platform %s: %s", platform->name,
@@ -179,11 +206,13 @@ static void other_platforms(const struct rendering *rendering, const struct repo
 void render_text(const struct rendering *rendering, const struct reports *reports)
 {
     FOR_EACH (const struct report, report, reports) {
-        text_add(rendering->out, report > reports->items ? "\n" : "");
-        heading(rendering, report);
-        side_by_side(rendering, report);
+        if (report != reports->items)
+            text_add(rendering->out, "\n");
+
+        add_report_heading(rendering, report);
+        add_overview(rendering, report);
         FOR_EACH (const struct device_report, device, &report->devices)
-            device_section(rendering, device);
-        other_platforms(rendering, report);
+            add_device(rendering, device);
+        add_other_platforms(rendering, report);
     }
 }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/string.h"
-#include "base/utf8.h"
 #include "reporter/text/layout.h"
 #include "reporter/text/trace.h"
 #include "reporter/wording/report.h"
@@ -14,10 +13,10 @@ enum {
     NUMBER_WIDTH = 12,
     INTERVAL_WIDTH = 13,
     BAR_WIDTH = 30,
-    GROUP_WIDTH = 14
+    EXPERIMENT_WIDTH = 10,
 };
 
-static void table_head(const struct rendering *rendering, size_t width, const char *title)
+static void add_table_head(const struct rendering *rendering, size_t width, const char *title)
 {
     text_add(rendering->out, "\n  ");
     layout_left(rendering, width, title);
@@ -26,15 +25,17 @@ static void table_head(const struct rendering *rendering, size_t width, const ch
     layout_right(rendering, NUMBER_WIDTH, "p99");
 }
 
-static void table_figures(const struct rendering *rendering, const struct result *result)
+static void add_figures(const struct rendering *rendering, const struct result *result)
 {
     layout_right(rendering, NUMBER_WIDTH, wording_median(result).text);
-    if (result->status != RESULT_OK)
-        return;
-    layout_right(rendering, INTERVAL_WIDTH, wording_interval(rendering->arena, result));
-    layout_right(rendering, NUMBER_WIDTH, wording_value(result->unit, result->p99).text);
+
+    if (result->status == RESULT_OK) {
+        layout_right(rendering, INTERVAL_WIDTH, wording_interval(rendering->arena, result));
+        layout_right(rendering, NUMBER_WIDTH, wording_value(result->unit, result->p99).text);
+    }
 }
 
+/* Where a row stands among a whole and its parts. */
 struct stack {
     const struct device_report *device;
     double whole_ns;
@@ -47,73 +48,93 @@ static size_t bar_cells(const struct stack *stack, double time_ns)
     return (size_t)fmax(0, fmin(BAR_WIDTH, round(BAR_WIDTH * time_ns / stack->whole_ns)));
 }
 
+static void add_bar(struct text *out, const struct stack *stack, double time_ns)
+{
+    /* Medians need not add up, so a bar is held back from running past the whole. */
+    const double begin_ns = fmin(stack->offset_ns, stack->whole_ns - time_ns);
+    const size_t length = bar_cells(stack, time_ns);
+
+    text_repeat(out, " ", 2 + bar_cells(stack, begin_ns));
+    if (length > 0)
+        text_repeat(out, "█", length);
+    else
+        text_add(out, "▏");
+}
+
 /* Each part's bar begins where the one before ends. */
-static void stack_rows(const struct rendering *rendering, struct stack stack,
-                       const struct result *result)
+static void add_stack_rows(const struct rendering *rendering, struct stack stack,
+                           const struct result *result)
 {
     text_repeat(rendering->out, " ", 4 + 2 * stack.depth);
-    layout_left(rendering, LABEL_WIDTH - 2 - 2 * stack.depth, string_or(result->label, result->id));
-    table_figures(rendering, result);
-    if (result->status == RESULT_OK && stack.whole_ns > 0) {
-        const size_t length = bar_cells(&stack, result->median);
-        text_repeat(rendering->out, " ",
-                    2 + bar_cells(&stack, fmin(stack.offset_ns, stack.whole_ns - result->median)));
-        text_repeat(rendering->out, length > 0 ? "█" : "▏", length > 0 ? length : 1);
-    }
+    layout_left(rendering, LABEL_WIDTH - 2 - 2 * stack.depth, wording_label(result));
+    add_figures(rendering, result);
+    if (result->status == RESULT_OK && stack.whole_ns > 0)
+        add_bar(rendering->out, &stack, result->median);
     layout_end_line(rendering);
+
     stack.depth++;
     FOR_EACH (const struct result, part, &stack.device->results) {
         if (string_equal(part->part_of, result->id)) {
-            stack_rows(rendering, stack, part);
+            add_stack_rows(rendering, stack, part);
             stack.offset_ns += fmax(part->median, 0);
         }
     }
 }
 
-static void headline_table(const struct rendering *rendering, const struct device_report *device,
-                           const struct result *headline)
+static void add_headline_table(const struct rendering *rendering,
+                               const struct device_report *device, const struct result *headline)
 {
     const char *kernel = properties_text(&headline->parameters, "kernel");
-    table_head(rendering, LABEL_WIDTH,
-               kernel ? arena_format(rendering->arena, "One launch, %s kernel", kernel)
-                      : headline->experiment);
+    const char *title = headline->experiment;
+    if (kernel)
+        title = arena_format(rendering->arena, "One launch, %s kernel", kernel);
+
+    add_table_head(rendering, LABEL_WIDTH, title);
     layout_end_line(rendering);
+
     FOR_EACH (const struct result, result, &device->results)
         if (!result->part_of && string_equal(result->experiment, headline->experiment))
-            stack_rows(rendering, (struct stack){.device = device, .whole_ns = headline->median},
-                       result);
+            add_stack_rows(rendering,
+                           (struct stack){.device = device, .whole_ns = headline->median}, result);
 }
 
-static int interest(const struct result *result)
+/* How well a result stands for its experiment; 0 if it cannot. */
+static int priority(const struct result *result)
 {
     if (result->status != RESULT_OK || result->part_of)
         return 0;
-    return result->role == ROLE_PRIMARY ? 3 : result->series ? 2 : 1;
+    if (result->role == ROLE_PRIMARY)
+        return 3;
+    return result->series ? 2 : 1;
 }
 
-static bool is_in_group(const struct result *result, const struct result *leader)
+static bool is_in_series_of(const struct result *leader, const struct result *result)
 {
-    return interest(result) > 0 && string_equal(result->experiment, leader->experiment) &&
+    return priority(result) > 0 && string_equal(result->experiment, leader->experiment) &&
            string_equal(result->series, leader->series);
 }
 
 /* One series stands for an experiment, and its fitted line, if it has one, for a curve. */
-static struct strings experiment_items(struct arena *arena, const struct device_report *device,
-                                       const struct result *leader)
+static struct strings summarize_experiment(struct arena *arena, const struct results *results,
+                                           const struct result *leader)
 {
-    FOR_EACH (const struct result, result, &device->results)
+    FOR_EACH (const struct result, result, results)
         if (string_equal(result->experiment, leader->experiment) &&
-            interest(result) > interest(leader))
+            priority(result) > priority(leader))
             leader = result;
+
     bool has_fit = false;
-    FOR_EACH (const struct result, result, &device->results)
-        has_fit |= is_in_group(result, leader) && isnan(result->x);
+    FOR_EACH (const struct result, result, results)
+        has_fit |= is_in_series_of(leader, result) && isnan(result->x);
+
     struct strings items = {0};
-    FOR_EACH (const struct result, result, &device->results)
-        if (is_in_group(result, leader) && (isnan(result->x) || !has_fit))
-            LIST_PUSH(arena, &items,
-                      arena_format(arena, "%s %s", string_or(result->label, result->id),
-                                   wording_median(result).text));
+    FOR_EACH (const struct result, result, results)
+        if (is_in_series_of(leader, result) && (isnan(result->x) || !has_fit))
+            LIST_PUSH(
+                arena, &items,
+                arena_format(arena, "%s %s", wording_label(result), wording_median(result).text));
+
+    /* The last item says what the figures are, where that is not plain, or why there are none. */
     if (items.count == 0)
         LIST_PUSH(arena, &items, result_status_names[leader->status]);
     else if (leader->clock != ON_HOST_CLOCK)
@@ -122,35 +143,39 @@ static struct strings experiment_items(struct arena *arena, const struct device_
     else if (leader->series && leader->role == ROLE_PRIMARY &&
              !string_equal(leader->series, leader->experiment))
         LIST_PUSH(arena, &items, leader->description);
+
     return items;
 }
 
-static void experiment_lines(const struct rendering *rendering, const struct device_report *device,
-                             const struct result *headline)
+static void add_experiment_lines(const struct rendering *rendering, const struct results *results,
+                                 const struct result *headline)
 {
     struct strings shown = {0};
-    FOR_EACH (const struct result, result, &device->results) {
+
+    FOR_EACH (const struct result, result, results) {
         if (strings_has(&shown, result->experiment) ||
             (headline && string_equal(result->experiment, headline->experiment)))
             continue;
+
+        const struct strings items = summarize_experiment(rendering->arena, results, result);
         text_add(rendering->out, shown.count == 0 ? "\n  " : "  ");
+        layout_left(rendering, EXPERIMENT_WIDTH, result->experiment);
+        layout_items(rendering, 2 + EXPERIMENT_WIDTH, &items);
+
         LIST_PUSH(rendering->arena, &shown, result->experiment);
-        layout_left(rendering, GROUP_WIDTH - 4, result->experiment);
-        const struct strings items = experiment_items(rendering->arena, device, result);
-        layout_items(rendering, GROUP_WIDTH - 2, &items);
     }
 }
 
-static void full_table(const struct rendering *rendering, const struct device_report *device)
+static void add_full_table(const struct rendering *rendering, const struct results *results)
 {
-    table_head(rendering, ID_WIDTH, "result");
+    add_table_head(rendering, ID_WIDTH, "result");
     text_add(rendering->out, "  clock    count\n");
-    FOR_EACH (const struct result, result, &device->results) {
+
+    FOR_EACH (const struct result, result, results) {
         text_add(rendering->out, "  ");
-        layout_left(rendering,
-                    utf8_width(result->id) > ID_WIDTH ? utf8_width(result->id) : ID_WIDTH,
-                    result->id);
-        table_figures(rendering, result);
+        layout_left_whole(rendering, ID_WIDTH, result->id);
+        add_figures(rendering, result);
+
         if (result->status == RESULT_OK) {
             text_format(rendering->out, "  %-6s%8zu\n", result_clock_names[result->clock],
                         result->count);
@@ -166,12 +191,14 @@ void text_results(const struct rendering *rendering, const struct device_report 
 {
     const struct result *headline = wording_headline(device);
     const bool is_trace = device_is_trace(device);
+
     if (is_trace)
         text_trace(rendering, device);
     else if (headline)
-        headline_table(rendering, device, headline);
+        add_headline_table(rendering, device, headline);
+
     if (rendering->verbose)
-        full_table(rendering, device);
+        add_full_table(rendering, &device->results);
     else if (!is_trace)
-        experiment_lines(rendering, device, headline);
+        add_experiment_lines(rendering, &device->results, headline);
 }

@@ -1,10 +1,17 @@
 /* How every format for people words a comparison. The text is not escaped yet. */
 #pragma once
 
+#include "base/number.h"
 #include "model/comparison.h"
 
-/* The first line, as in "REGRESSED: 3 results on 1 of 2 devices got worse". */
+/* The first line, as in "REGRESSED: 1 of 2 devices got slower." */
 const char *comparison_headline(struct arena *arena, const struct comparison *comparison);
+
+/* What follows the verdict in that line. */
+const char *comparison_conclusion(struct arena *arena, const struct comparison *comparison);
+
+/* As in "12.5", without the percent sign. */
+struct number_text comparison_threshold_percent(const struct comparison *comparison);
 
 /* Its id, with "p99" after it for a tail. */
 const char *comparison_result_name(struct arena *arena, const struct compared_result *result);
@@ -21,6 +28,8 @@ const char *comparison_verdict(enum verdict verdict);
 /* The verdict, and that it does not count for an `info` result. */
 const char *comparison_result_verdict(struct arena *arena, const struct compared_result *result);
 
+bool comparison_result_is_primary_median(const struct compared_result *result);
+
 /* Whether it belongs in a short account: a primary median, or anything that changed or was lost. */
 bool comparison_result_is_notable(const struct compared_result *result);
 
@@ -32,7 +41,8 @@ bool comparison_device_is_notable(const struct comparison *comparison,
 const char *comparison_device_name(struct arena *arena, const struct compared_device *device);
 const char *comparison_model_name(struct arena *arena, const struct compared_model *model);
 
-/* Sentences: its reason, what changed, the phase that moved most, and the host's controls. */
+/* Sentences: its reason, what changed, the phase that moved most, and the host's controls.
+ * For a simulated device, a warning comes first. */
 struct strings comparison_device_account(struct arena *arena, const struct compared_device *device);
 
 /* Sentences: how many other results have each verdict, and why some were not compared. */

@@ -1,5 +1,6 @@
 #include "reporter/wording/escape.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/string.h"
@@ -11,26 +12,30 @@ typedef const char *(*substitution)(const char *begin, const char *at);
 static void add_substituted(struct text *out, const char *string, substitution substitute)
 {
     struct text clean = {0};
-    utf8_add_printable(&clean, string ? string : "");
+    utf8_add_printable(&clean, string_or(string, ""));
+
     const char *begin = text_string(&clean);
     for (const char *at = begin; *at; at++) {
         const char *replacement = substitute(begin, at);
+
         if (replacement)
             text_add(out, replacement);
         else
             text_add_bytes(out, at, 1);
     }
+
     out->failed |= clean.failed;
     text_release(&clean);
 }
 
 static const char *for_markup(const char *begin, const char *at)
 {
-    static const char specials[] = "&<>\"'";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
-    const char *special = strchr(specials, *at);
+    static const char *const entities[UCHAR_MAX + 1] = {
+        ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['"'] = "&quot;", ['\''] = "&#39;",
+    };
+
     (void)begin;
-    return special ? entities[special - specials] : NULL;
+    return entities[(unsigned char)*at];
 }
 
 void escape_markup(struct text *out, const char *string)
@@ -40,18 +45,23 @@ void escape_markup(struct text *out, const char *string)
 
 static const char *for_markdown(const char *begin, const char *at)
 {
-    static const char specials[] = "&<>\\`*_[]|~#$@";
-    static const char *const escapes[] = {"&amp;", "&lt;", "&gt;", "\\\\", "\\`", "\\*", "\\_",
-                                          "\\[",   "\\]",  "\\|",  "\\~",  "\\#", "\\$", "\\@"};
+    static const char *const escapes[UCHAR_MAX + 1] = {
+        ['&'] = "&amp;", ['<'] = "&lt;", ['>'] = "&gt;", ['\\'] = "\\\\", ['`'] = "\\`",
+        ['*'] = "\\*",   ['_'] = "\\_",  ['['] = "\\[",  [']'] = "\\]",   ['|'] = "\\|",
+        ['~'] = "\\~",   ['#'] = "\\#",  ['$'] = "\\$",  ['@'] = "\\@",
+    };
+
     /* Inside a word an underscore means nothing, and ids are full of them. */
     if (*at == '_' && at > begin && escape_is_alphanumeric(at[-1]) && escape_is_alphanumeric(at[1]))
         return NULL;
+
+    /* These would become links. */
     if (string_starts_with(at, "://"))
         return "\\:";
     if (at - begin >= 3 && string_starts_with(at - 3, "www."))
         return "\\.";
-    const char *special = strchr(specials, *at);
-    return special ? escapes[special - specials] : NULL;
+
+    return escapes[(unsigned char)*at];
 }
 
 void escape_markdown(struct text *out, const char *string)
@@ -69,10 +79,13 @@ void escape_csv(struct text *out, const char *string)
 {
     if (!string || !*string)
         return;
+
     const char first = string[strspn(string, " \t\n\v\f\r")];
     const char *quote = strpbrk(string, ",;\"") ? "\"" : "";
+
     text_add(out, quote);
-    text_add(out, first && strchr("=+-@", first) ? "'" : "");
+    if (first && strchr("=+-@", first))
+        text_add(out, "'");
     add_substituted(out, string, for_csv);
     text_add(out, quote);
 }

@@ -4,10 +4,35 @@
 
 #include "base/string.h"
 
+const char *wording_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+const char *wording_and_more(struct arena *arena, size_t others)
+{
+    if (others == 0)
+        return "";
+    return arena_format(arena, " and %zu more", others);
+}
+
+void wording_add_known(struct arena *arena, struct strings *list, const char *text)
+{
+    if (text && *text)
+        LIST_PUSH(arena, list, text);
+}
+
 const char *wording_device(struct arena *arena, const struct identity *identity)
 {
-    return identity->simulated ? arena_format(arena, "[simulated] %s", identity->name)
-                               : identity->name;
+    if (identity->simulated)
+        return arena_format(arena, SIMULATED_PREFIX "%s", identity->name);
+    return identity->name;
+}
+
+const char *wording_device_status(struct arena *arena, const struct device_report *device)
+{
+    return arena_format(arena, "%s: %s", device_status_names[device->status],
+                        string_or(device->reason, ""));
 }
 
 const char *wording_label(const struct result *result)
@@ -23,12 +48,15 @@ const char *wording_absence(struct arena *arena, const struct result *result)
 
 struct number_text wording_value(enum result_unit unit, double value)
 {
-    return unit == UNIT_RATIO ? number_percent(value) : number_duration(value);
+    if (unit == UNIT_RATIO)
+        return number_percent(value);
+    return number_duration(value);
 }
 
 struct number_text wording_median(const struct result *result)
 {
     struct number_text words = wording_value(result->unit, result->median);
+
     if (result->status != RESULT_OK)
         string_format(words.text, sizeof words.text, "%s", result_status_names[result->status]);
     else if (properties_flag(&result->observed, BELOW_STEP_KEY))
@@ -40,6 +68,7 @@ const char *wording_interval(struct arena *arena, const struct result *result)
 {
     if (isnan(result->median_low) || isnan(result->median_high))
         return "-";
+
     const double unit = result->unit == UNIT_RATIO ? 0.01 : number_duration_unit(result->median);
     return arena_format(arena, "%s–%s", number_rounded(result->median_low / unit).text,
                         number_rounded(result->median_high / unit).text);
@@ -48,6 +77,7 @@ const char *wording_interval(struct arena *arena, const struct result *result)
 const char *wording_stamps(struct arena *arena, const struct timestamps *stamps)
 {
     const char *trust = stamp_trust_names[stamps->trust];
+
     if (stamps->trust == TRUST_UNUSABLE || isnan(stamps->step_ns))
         return arena_format(arena, "stamps %s", trust);
     return arena_format(arena, "stamps %s (%s steps)", trust,
@@ -58,6 +88,7 @@ const char *wording_delay(struct arena *arena, const struct delay_profile *delay
 {
     if (!delay->clock)
         return NULL;
+
     const bool is_loop = string_equal(delay->clock, DELAY_LOOP_NAME);
     return arena_format(arena, "timed by %s%s; ran %s when asked for %s",
                         is_loop ? "a calibrated " : "", delay->clock,

@@ -5,10 +5,23 @@
 #include "model/report.h"
 
 #define SIMULATED_WARNING "SIMULATED: these figures come from a test driver, and measure no device."
+#define SIMULATED_PREFIX "[simulated] "
 #define INCOMPLETE_WARNING "This run is incomplete: part of it failed, or it was interrupted."
+
+/* "s", or nothing for one. */
+const char *wording_plural(size_t count);
+
+/* As in " and 3 more"; nothing for none. */
+const char *wording_and_more(struct arena *arena, size_t others);
+
+/* Adds the text unless it is NULL or empty. */
+void wording_add_known(struct arena *arena, struct strings *list, const char *text);
 
 /* Its name, which says so if it is simulated. */
 const char *wording_device(struct arena *arena, const struct identity *identity);
+
+/* As in "partial: the driver crashed". */
+const char *wording_device_status(struct arena *arena, const struct device_report *device);
 
 /* Its label, or its id where it has none. */
 const char *wording_label(const struct result *result);

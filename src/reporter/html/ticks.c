@@ -1,0 +1,126 @@
+#include "reporter/html/ticks.h"
+
+#include <string.h>
+
+#include "base/string.h"
+
+static void add_tick(const struct scale *scale, struct ticks *ticks, double value)
+{
+    const double place = scale_place(scale, value);
+    const bool is_inside = place > 0 && place < 1;
+
+    /* What lies beyond an end is placed on it too, so the value has to decide. */
+    if (!is_inside && fabs(value - scale_value_at(scale, place)) > fabs(value) * 1e-9)
+        return;
+
+    if (ticks->count < MOST_TICKS)
+        ticks->values[ticks->count++] = value;
+    else
+        ticks->overflowed = true;
+}
+
+static struct ticks linear_ticks(const struct scale *scale)
+{
+    static const double multiples[] = {1, 2, 5, 10, 20};
+    const double rough = pow(10, floor(log10((scale->high - scale->low) / MOST_TICKS)));
+    const double power = scale->quantity == QUANTITY_COUNT ? fmax(rough, 1) : rough;
+    struct ticks ticks = {.overflowed = true};
+
+    for (size_t choice = 0; choice < COUNT_OF(multiples) && ticks.overflowed; choice++) {
+        const double step = multiples[choice] * power;
+
+        ticks = (struct ticks){0};
+        for (int i = 0; i <= MOST_TICKS + 1; i++)
+            add_tick(scale, &ticks, (floor(scale->low / step) + i) * step);
+    }
+    return ticks;
+}
+
+/* These multiples of every power of ten whose exponent is divisible by `decades`. */
+struct log_steps {
+    double multiples[3];
+    int decades;
+};
+
+static struct ticks log_ticks(const struct scale *scale, const struct log_steps *steps)
+{
+    const bool is_signed = scale->spacing == SPACING_SIGNED_LOG;
+    const double smallest = is_signed ? scale->knee * 3 : scale->low;
+    const double largest = fmax(fabs(scale->low), fabs(scale->high));
+    struct ticks ticks = {0};
+
+    if (is_signed)
+        add_tick(scale, &ticks, 0);
+
+    for (int exponent = (int)floor(log10(smallest)); pow(10, exponent) <= largest; exponent++) {
+        for (size_t i = 0; i < COUNT_OF(steps->multiples); i++) {
+            const double value = steps->multiples[i] * pow(10, exponent);
+            if (exponent % steps->decades != 0 || value < smallest)
+                continue;
+
+            add_tick(scale, &ticks, value);
+            if (is_signed)
+                add_tick(scale, &ticks, -value);
+        }
+    }
+    return ticks;
+}
+
+struct ticks ticks_of(const struct scale *scale)
+{
+    static const struct log_steps choices[] = {{{1, 2, 5}, 1}, {{1, 3}, 1}, {{1}, 1},
+                                               {{1}, 2},       {{1}, 3},    {{1}, 9}};
+
+    if (scale->spacing == SPACING_LINEAR)
+        return linear_ticks(scale);
+
+    struct ticks ticks = {.overflowed = true};
+    for (size_t i = 0; i < COUNT_OF(choices) && ticks.overflowed; i++)
+        ticks = log_ticks(scale, &choices[i]);
+    return ticks;
+}
+
+static struct number_text without_trailing_zeros(double value, const char *unit)
+{
+    const struct number_text digits = number_fixed(value, 4);
+    size_t length = strlen(digits.text);
+
+    /* The zeros of an exponent count. */
+    while (!strchr(digits.text, 'e') && length > 1 && digits.text[length - 1] == '0')
+        length--;
+    if (digits.text[length - 1] == '.')
+        length--;
+
+    struct number_text label;
+    string_format(label.text, sizeof label.text, "%.*s%s", (int)length, digits.text, unit);
+    return label;
+}
+
+static struct number_text time_label(const struct scale *scale, double time_ns)
+{
+    static const char *const units_by_thousands[] = {" ns", " µs", " ms", " s"};
+
+    /* On a linear axis all labels share the unit of the largest. */
+    const double largest_ns = fmax(fabs(scale->low), fabs(scale->high));
+    const double unit_ns =
+        number_duration_unit(scale->spacing == SPACING_LINEAR ? largest_ns : time_ns);
+
+    return without_trailing_zeros(time_ns / unit_ns,
+                                  units_by_thousands[lround(log10(unit_ns) / 3)]);
+}
+
+struct number_text tick_label(const struct scale *scale, double value)
+{
+    if (value == 0)
+        return (struct number_text){"0"};
+    if (scale->quantity == QUANTITY_TIME)
+        return time_label(scale, value);
+    if (scale->quantity == QUANTITY_SHARE)
+        return without_trailing_zeros(value * 100, "%");
+
+    if (value >= 1e6)
+        return without_trailing_zeros(value / 1e6, "M");
+    if (value >= 1e4)
+        return without_trailing_zeros(value / 1e3, "k");
+    return without_trailing_zeros(value, "");
+}
