@@ -25,7 +25,8 @@ BUILDS_ON: dict[str, list[str]] = {
     "trace/handover": ["trace/analysis", "measuring"],
     "reporter": ["experiments"],
     "store": ["reporter"],
-    "compare": ["sweep", "store"],
+    "session": ["sweep", "store"],
+    "compare": ["session"],
     "cli": ["compare", "trace/launch"],
     "api": ["sweep", "store", "trace/handover"],
 }

@@ -10,11 +10,12 @@ enum likeness {
     SAME_UUID_AND_PLATFORM,
     SAME_ADDRESS_AND_PLATFORM,
     SAME_NAME_AND_PLATFORM,
-    SAME_KIND_AND_PLATFORM,
+    SAME_TYPE_AND_PLATFORM,
     SAME_HARDWARE,
     LIKENESS_COUNT
 };
 
+/* What either side leaves unknown neither agrees nor differs. */
 static bool agree(const char *left, const char *right)
 {
     return left && right && string_equal(left, right);
@@ -28,13 +29,16 @@ static bool differ(const char *left, const char *right)
 static bool are_alike(const struct identity *left, const struct identity *right,
                       enum likeness likeness, bool is_same_host)
 {
+    if (!string_equal(left->type, right->type) || left->simulated != right->simulated)
+        return false;
+
     /* A CPU's UUID is made up by its driver. */
     const bool is_cpu = string_equal(left->type, "cpu");
     const bool same_platform = string_equal(left->platform, right->platform);
     const bool same_uuid = !is_cpu && agree(left->uuid, right->uuid);
     const bool other_uuid = is_same_host && !is_cpu && differ(left->uuid, right->uuid);
     const bool other_hardware = other_uuid || (is_same_host && differ(left->pci, right->pci));
-    TRY(string_equal(left->type, right->type) && left->simulated == right->simulated);
+
     switch (likeness) {
     case SAME_ID:
         return string_equal(left->id, right->id) && !left->ambiguous && !right->ambiguous;
@@ -45,11 +49,10 @@ static bool are_alike(const struct identity *left, const struct identity *right,
                (is_same_host || string_equal(left->name, right->name));
     case SAME_NAME_AND_PLATFORM:
         return same_platform && string_equal(left->name, right->name) && !other_hardware;
-    case SAME_KIND_AND_PLATFORM:
+    case SAME_TYPE_AND_PLATFORM:
         /* Only a new driver renames a GPU: under the old one, another name is another GPU. */
         return same_platform && !other_hardware &&
-               (is_cpu ||
-                (is_same_host && !string_equal(left->driver_version, right->driver_version)));
+               (is_cpu || (is_same_host && differ(left->driver_version, right->driver_version)));
     default:
         return same_uuid || (is_same_host && !other_hardware && agree(left->pci, right->pci));
     }
@@ -57,12 +60,16 @@ static bool are_alike(const struct identity *left, const struct identity *right,
 
 bool matching_may_be_renamed(const struct identity *left, const struct identity *right)
 {
-    return are_alike(left, right, SAME_KIND_AND_PLATFORM, true);
+    return are_alike(left, right, SAME_TYPE_AND_PLATFORM, true);
 }
 
-static bool is_open(const struct candidate *candidate)
+bool matching_any_selector(const struct identity *identity, size_t position,
+                           const struct strings *selectors)
 {
-    return !candidate->partner && !candidate->is_ambiguous;
+    FOR_EACH (const char *, selector, selectors)
+        if (identity_matches_selector(identity, position, *selector))
+            return true;
+    return false;
 }
 
 static void join(struct candidate *base, struct candidate *new)
@@ -71,45 +78,53 @@ static void join(struct candidate *base, struct candidate *new)
     new->partner = base;
 }
 
-static size_t count_alike(const struct matching *matching, const struct candidate *one,
-                          const struct candidates *others, enum likeness likeness)
+/* The only one of `others` that has no partner and is like `one`; else NULL. */
+static struct candidate *only_match(const struct matching *matching, const struct candidate *one,
+                                    const struct candidates *others, enum likeness likeness)
 {
-    size_t count = 0;
-    FOR_EACH (const struct candidate, other, others)
-        count += is_open(other) &&
-                 are_alike(one->identity, other->identity, likeness, matching->is_same_host);
-    return count;
+    struct candidate *match = NULL;
+    FOR_EACH (struct candidate, other, others) {
+        if (other->partner ||
+            !are_alike(one->identity, other->identity, likeness, matching->is_same_host))
+            continue;
+
+        if (match)
+            return NULL;
+        match = other;
+    }
+    return match;
 }
 
-static void join_the_unique(const struct matching *matching, enum likeness likeness)
+static void join_unique_matches(const struct matching *matching, enum likeness likeness)
+{
+    FOR_EACH (struct candidate, base, &matching->base) {
+        if (base->partner)
+            continue;
+
+        struct candidate *new = only_match(matching, base, &matching->new, likeness);
+        if (new != NULL && only_match(matching, new, &matching->base, likeness) == base)
+            join(base, new);
+    }
+}
+
+/* Those that are alike, and yet were not joined, had rivals. */
+static void mark_ambiguous(const struct matching *matching, enum likeness likeness)
 {
     FOR_EACH (struct candidate, base, &matching->base)
         FOR_EACH (struct candidate, new, &matching->new)
-            if (is_open(base) && is_open(new) &&
-                are_alike(base->identity, new->identity, likeness, matching->is_same_host) &&
-                count_alike(matching, base, &matching->new, likeness) == 1 &&
-                count_alike(matching, new, &matching->base, likeness) == 1)
-                join(base, new);
+            if (!base->partner && !new->partner &&
+                are_alike(base->identity, new->identity, likeness, matching->is_same_host))
+                base->is_ambiguous = new->is_ambiguous = true;
 }
 
-static void mark_the_ambiguous(const struct matching *matching)
-{
-    FOR_EACH (struct candidate, base, &matching->base)
-        FOR_EACH (struct candidate, new, &matching->new)
-            for (int likeness = 0; likeness < LIKENESS_COUNT && !base->partner && !new->partner;
-                 likeness++)
-                if (are_alike(base->identity, new->identity, (enum likeness)likeness,
-                              matching->is_same_host))
-                    base->is_ambiguous = new->is_ambiguous = true;
-}
-
+/* Leaves `*selected` NULL if none matches. */
 static MUST_CHECK bool find_selected(const struct candidates *candidates, const char *selector,
                                      struct candidate **selected, struct error *error)
 {
-    *selected = NULL;
     FOR_EACH (struct candidate, candidate, candidates) {
         if (!identity_matches_selector(candidate->identity, SIZE_MAX, selector))
             continue;
+
         if (*selected)
             return FAIL(error, ERROR_USAGE, "'%s' matches both %s and %s; use one of these ids",
                         selector, (*selected)->identity->id, candidate->identity->id);
@@ -123,17 +138,21 @@ static MUST_CHECK bool join_by_hand(struct arena *arena, const struct matching *
                                     struct error *error)
 {
     const char *equals = strchr(pair, '=');
+    if (!equals)
+        return FAIL(error, ERROR_USAGE, "write BASE=NEW, each a device's id or part of its name");
+    const char *base_selector = arena_format(arena, "%.*s", (int)(equals - pair), pair);
+
     struct candidate *base = NULL;
     struct candidate *new = NULL;
-    TRY(equals ||
-        FAIL(error, ERROR_USAGE, "write BASE=NEW, each a device's id or part of its name"));
-    TRY(find_selected(&matching->base, arena_format(arena, "%.*s", (int)(equals - pair), pair),
-                      &base, error) &&
-        find_selected(&matching->new, equals + 1, &new, error));
+    TRY(find_selected(&matching->base, base_selector, &base, error));
+    TRY(find_selected(&matching->new, equals + 1, &new, error));
+
+    /* In a fleet, it may be meant for another host. */
     if (!base || !new)
         return true;
     if (base->partner || new->partner)
         return FAIL(error, ERROR_USAGE, "one of these devices is paired already");
+
     join(base, new);
     LIST_PUSH(arena, pairs_used, pair);
     return true;
@@ -143,10 +162,13 @@ bool matching_solve(struct arena *arena, const struct matching *matching,
                     const struct strings *pairs, struct strings *pairs_used, struct error *error)
 {
     FOR_EACH (const char *, pair, pairs)
-        TRY(join_by_hand(arena, matching, *pair, pairs_used, error) ||
-            FAIL_IN(error, "--pair %s", *pair));
-    for (int likeness = 0; likeness < LIKENESS_COUNT; likeness++)
-        join_the_unique(matching, (enum likeness)likeness);
-    mark_the_ambiguous(matching);
+        if (!join_by_hand(arena, matching, *pair, pairs_used, error))
+            return FAIL_IN(error, "--pair %s", *pair);
+
+    for (enum likeness likeness = SAME_ID; likeness < LIKENESS_COUNT; likeness++)
+        join_unique_matches(matching, likeness);
+    for (enum likeness likeness = SAME_ID; likeness < LIKENESS_COUNT; likeness++)
+        mark_ambiguous(matching, likeness);
+
     return arena_check(arena, error);
 }

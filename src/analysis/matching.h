@@ -25,3 +25,7 @@ MUST_CHECK bool matching_solve(struct arena *arena, const struct matching *match
 
 /* Whether two devices of one host could be one and the same under two drivers. */
 bool matching_may_be_renamed(const struct identity *left, const struct identity *right);
+
+/* As identity_matches_selector, for any of several. */
+bool matching_any_selector(const struct identity *identity, size_t position,
+                           const struct strings *selectors);

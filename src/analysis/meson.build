@@ -6,6 +6,7 @@ analysis_lib = static_library(
     'derive.c',
     'event_columns.c',
     'event_rows.c',
+    'grouping.c',
     'line_fit.c',
     'matching.c',
     'stamp_step.c',

@@ -1,25 +1,28 @@
 #include "cli/comparing.h"
-#include "cli/measuring.h"
+#include "cli/plan_options.h"
+#include "compare/sides/loading.h"
 
 static MUST_CHECK bool compare(struct invocation *invocation)
 {
+    struct error *error = invocation->error;
     const struct strings *paths = &invocation->arguments.operands;
-    struct compare_options options;
-    struct side base = {0};
-    struct side new = {0};
+    if (paths->count != 2)
+        return FAIL(
+            error, ERROR_USAGE,
+            "compare takes BASE and NEW, each a report or a folder of them, and %zu were given",
+            paths->count);
+
+    struct comparing comparing;
+    TRY(comparing_read_options(invocation, &comparing));
+
+    struct sides sides = {0};
+    TRY(sides_load(invocation->arena, paths->items[0], paths->items[1], &invocation->claims.inputs,
+                   &sides, error));
+    TRY(claim_export(&invocation->claims, comparing.output.path, error));
+
     struct comparison comparison;
-    TRY(paths->count == 2 ||
-        FAIL(invocation->error, ERROR_USAGE,
-             "compare takes BASE and NEW, each a report or a folder of them, and %zu were given",
-             paths->count));
-    TRY(comparing_prepare(invocation, &options));
-    TRY(comparing_load(invocation, paths->items[0], paths->items[1], &base, &options));
-    TRY(comparing_load(invocation, paths->items[1], paths->items[0], &new, &options));
-    TRY(comparing_claim_output(invocation));
-    sides_separate(invocation->arena, &base, &new, &options.notes);
-    return compare_sides(invocation->arena, &base, &new, &options, &comparison,
-                         invocation->error) &&
-           comparing_deliver(invocation, &comparison);
+    TRY(compare_sides(invocation->arena, &sides, &comparing.options, &comparison, error));
+    return comparing_deliver(invocation, &comparing, &comparison);
 }
 
 const struct command compare_command = {

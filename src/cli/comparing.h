@@ -1,20 +1,19 @@
-/* What `compare`, `check` and `ab` share. */
+/* The options and the output that `compare`, `check` and `ab` share. */
 #pragma once
 
 #include "cli/commands.h"
+#include "cli/output.h"
 #include "compare/compare.h"
 
 extern const struct option comparison_options[];
 
-MUST_CHECK bool comparing_prepare(struct invocation *invocation, struct compare_options *options);
+struct comparing {
+    struct compare_options options;
+    struct export_options output; /* Claim its path once all inputs are known. */
+};
 
-/* Reads a report, or a folder of them without the file `except`, which may be NULL. */
-MUST_CHECK bool comparing_load(struct invocation *invocation, const char *path, const char *except,
-                               struct side *side, struct compare_options *options);
-
-/* Call it once the sides are loaded. */
-MUST_CHECK bool comparing_claim_output(struct invocation *invocation);
+MUST_CHECK bool comparing_read_options(struct invocation *invocation, struct comparing *comparing);
 
 /* Writes the comparison, and sets the exit status. */
-MUST_CHECK bool comparing_deliver(struct invocation *invocation,
+MUST_CHECK bool comparing_deliver(struct invocation *invocation, const struct comparing *comparing,
                                   const struct comparison *comparison);

@@ -8,7 +8,6 @@ cli_lib = static_library(
     'compare.c',
     'comparing.c',
     'list.c',
-    'measuring.c',
     'output.c',
     'plan_options.c',
     'progress.c',

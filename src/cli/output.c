@@ -7,6 +7,7 @@
 #include "base/os/terminal.h"
 #include "base/string.h"
 #include "base/utf8.h"
+#include "session/session.h"
 #include "store/claims.h"
 
 bool output_print(const struct text *content, struct error *error)
@@ -24,17 +25,23 @@ void output_tell(const char *format, ...)
     va_start(arguments, format);
     string_vformat(message, sizeof message, format, arguments);
     va_end(arguments);
+
+    /* It may quote a driver or a file, so its line breaks are the only control characters kept. */
     struct text lines = {0};
     text_add(&lines, "cllatency: ");
-    for (char *line = message, *next = NULL; line; line = next) {
-        next = strchr(line, '\n');
-        if (next)
-            *next++ = '\0';
+    for (char *line = message; line;) {
+        char *end = strchr(line, '\n');
+        if (end)
+            *end = '\0';
+
         utf8_add_printable(&lines, line);
         text_add(&lines, "\n");
+        line = end ? end + 1 : NULL;
     }
+
     /* Were this to fail, there would be nowhere to say so. */
-    terminal_write(stderr, lines.failed ? "cllatency: out of memory\n" : text_string(&lines));
+    IGNORE_FAILURE(
+        terminal_write(stderr, lines.failed ? "cllatency: out of memory\n" : text_string(&lines)));
     text_release(&lines);
 }
 
@@ -63,8 +70,10 @@ bool output_export(const struct export_options *options, struct document documen
         .verbose = options->verbose,
         .colour = path_is_standard_output(options->path) && terminal_wants_colour(stdout),
     };
-    const bool written = format_render(options->format, &rendering, document, error) &&
-                         write_export(options, &content, error);
+
+    bool written = format_render(options->format, &rendering, document, error);
+    if (written)
+        written = write_export(options, &content, error);
 
     text_release(&content);
     arena_release(&scratch);
@@ -74,18 +83,8 @@ bool output_export(const struct export_options *options, struct document documen
 bool output_save(struct arena *arena, struct saving saving, struct report *report,
                  struct error *error)
 {
-    if (!saving.destination)
-        return true;
-    if (path_is_standard_output(saving.destination))
+    if (string_equal(saving.destination, "-"))
         return output_export(&(struct export_options){format_json},
                              (struct document){&(struct reports){report, 1, 1}}, error);
-    if (saving.is_interrupted && !report_has_figures(report)) {
-        output_tell("nothing was measured, so nothing was saved");
-        return true;
-    }
-
-    TRY(store_report(arena, &saving, report, error));
-    output_tell("saved %s%s", saving.path,
-                saving.was_kept_out ? ": it regressed, and so is kept out of the baseline" : "");
-    return true;
+    return session_save(arena, saving, report, output_tell, error);
 }

@@ -50,7 +50,7 @@ static const struct field compared_device_fields[] = {
     {FIELD(compared_device, host_controls, FIELD_PROPERTIES)},
     {FIELD(compared_device, results, FIELD_LIST), .shape = &compared_result_shape},
 };
-const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);
+static const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);
 
 static const struct field compared_model_fields[] = {
     {FIELD(compared_model, name, FIELD_TEXT)},
@@ -99,93 +99,14 @@ const struct compared_result *compared_results_find(const struct compared_result
     return NULL;
 }
 
-static enum verdict weightier(enum verdict left, enum verdict right)
-{
-    static const int weights[VERDICT_COUNT] = {
-        [VERDICT_UNCHANGED] = 1, [VERDICT_INCONCLUSIVE] = 2, [VERDICT_IMPROVED] = 3,
-        [VERDICT_MISSING] = 4,   [VERDICT_FAILED] = 5,       [VERDICT_REGRESSED] = 6};
-    return weights[left] >= weights[right] ? left : right;
-}
-
-/* Doubt counts only among the primary medians, or all medians where none is primary. */
-static enum verdict sum_up_results(const struct compared_results *results, bool *conclusive)
-{
-    bool has_primary = false;
-    FOR_EACH (const struct compared_result, result, results)
-        has_primary |= result->role == ROLE_PRIMARY && result->verdict != VERDICT_NOT_COMPARED;
-    enum verdict verdict = VERDICT_NOT_COMPARED;
-    FOR_EACH (const struct compared_result, result, results) {
-        const bool is_decisive =
-            result->statistic == STATISTIC_MEDIAN && (result->role == ROLE_PRIMARY || !has_primary);
-        if (result->role == ROLE_INFO || (result->verdict == VERDICT_INCONCLUSIVE && !is_decisive))
-            continue;
-        verdict = weightier(verdict, result->verdict);
-        *conclusive &= result->verdict != VERDICT_INCONCLUSIVE;
-    }
-    return verdict;
-}
-
-void comparison_sum_up(struct comparison *comparison)
-{
-    enum verdict verdict = VERDICT_NOT_COMPARED;
-    comparison->conclusive = true;
-    FOR_EACH (struct compared_device, device, &comparison->devices) {
-        if (device->results.count > 0)
-            device->verdict = sum_up_results(&device->results, &comparison->conclusive);
-        comparison->conclusive &= device->verdict != VERDICT_INCONCLUSIVE;
-        verdict = weightier(verdict, device->verdict);
-    }
-    FOR_EACH (struct compared_model, model, &comparison->models) {
-        model->verdict = sum_up_results(&model->results, &comparison->conclusive);
-        verdict = weightier(verdict, model->verdict);
-    }
-    comparison->complete = comparison->problems.count == 0;
-    if (verdict_is_bad(verdict))
-        comparison->verdict = VERDICT_REGRESSED;
-    else
-        comparison->verdict =
-            verdict == VERDICT_UNCHANGED && !comparison->complete ? VERDICT_INCONCLUSIVE : verdict;
-}
-
 bool comparison_measured_regression(const struct comparison *comparison)
 {
     FOR_EACH (const struct compared_device, device, &comparison->devices)
         if (device->verdict == VERDICT_REGRESSED)
             return true;
+
     FOR_EACH (const struct compared_model, model, &comparison->models)
         if (model->verdict == VERDICT_REGRESSED)
             return true;
     return false;
-}
-
-static void confirm_device(struct compared_device *device, const struct compared_device *before)
-{
-    const char *doubt = "only one of two measurements showed it; run the check again";
-    const bool was_lost = before && before->results.count == 0 && verdict_is_bad(before->verdict);
-    if (device->results.count == 0 && verdict_is_bad(device->verdict) &&
-        !(before && verdict_is_bad(before->verdict))) {
-        device->verdict = VERDICT_INCONCLUSIVE;
-        device->reason = doubt;
-    }
-    FOR_EACH (struct compared_result, result, &device->results) {
-        const struct compared_result *earlier =
-            before ? compared_results_find(&before->results, result->id, result->statistic) : NULL;
-        const bool is_repeated = earlier ? verdict_is_bad(earlier->verdict)
-                                         : was_lost && result->verdict != VERDICT_REGRESSED;
-        if (verdict_is_bad(result->verdict) && !is_repeated) {
-            result->verdict = VERDICT_INCONCLUSIVE;
-            result->reason = doubt;
-        }
-    }
-}
-
-void comparison_confirm(struct comparison *second, const struct comparison *first)
-{
-    FOR_EACH (struct compared_device, device, &second->devices) {
-        const struct compared_device *before = NULL;
-        FOR_EACH (const struct compared_device, candidate, &first->devices)
-            before = string_equal(candidate->id, device->id) ? candidate : before;
-        confirm_device(device, before);
-    }
-    comparison_sum_up(second);
 }

@@ -36,6 +36,7 @@ struct compared_result {
     double ratio_high;
     enum verdict verdict;
     const char *reason;
+
     /* The rest is not saved. */
     struct numbers base_values; /* The statistic in each process; none for a model. */
     struct numbers new_values;
@@ -101,7 +102,6 @@ struct comparison {
 extern const char *const verdict_names[];
 extern const char *const statistic_names[];
 extern const struct shape compared_result_shape;
-extern const struct shape compared_device_shape;
 extern const struct shape comparison_shape;
 
 /* Regressed, missing or failed. */
@@ -116,11 +116,5 @@ bool compared_result_fails(const struct compared_result *result);
 const struct compared_result *compared_results_find(const struct compared_results *results,
                                                     const char *id, enum statistic statistic);
 
-/* Sets the verdicts of devices, models and the whole from those of the results. */
-void comparison_sum_up(struct comparison *comparison);
-
 /* Whether a figure got worse, as opposed to something having gone or failed. */
 bool comparison_measured_regression(const struct comparison *comparison);
-
-/* For a second measurement: keeps only the failures that `first` found as well. */
-void comparison_confirm(struct comparison *second, const struct comparison *first);

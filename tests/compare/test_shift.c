@@ -1,8 +1,8 @@
 /* The expected values are SciPy's, from the calls named. */
 #include "support.h"
 
-#include "compare/judge.h"
-#include "compare/student.h"
+#include "compare/statistics/student.h"
+#include "compare/verdicts/judge.h"
 
 #define NUMBERS(array) ((struct numbers){array, COUNT_OF(array), COUNT_OF(array)})
 
@@ -11,8 +11,8 @@ enum { MOST_PROCESSES = 24 };
 static struct shift shift_of(void **state, struct numbers base, struct numbers new,
                              double run_effect)
 {
-    return shift_between(arena_of(state), &(struct number_lists){&base, 1, 1},
-                         &(struct number_lists){&new, 1, 1}, run_effect);
+    return shift_unpaired(arena_of(state), &(struct number_lists){&base, 1, 1},
+                          &(struct number_lists){&new, 1, 1}, run_effect);
 }
 
 /* scipy.stats.t.sf */
@@ -31,13 +31,13 @@ static void tails_are_students(void **state)
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        assert_near(student_tail(rows[i][0], rows[i][1]) / rows[i][2], 1, 1e-9);
-    assert_exactly(student_tail(HUGE_VAL, 4), 0);
-    assert_exactly(student_tail(-HUGE_VAL, 4), 1);
+        assert_near(student_survival(rows[i][0], rows[i][1]) / rows[i][2], 1, 1e-9);
+    assert_exactly(student_survival(HUGE_VAL, 4), 0);
+    assert_exactly(student_survival(-HUGE_VAL, 4), 1);
 }
 
 /* scipy.stats.t.isf */
-static void bounds_are_students(void **state)
+static void critical_values_are_students(void **state)
 {
     static const double rows[][3] = {
         {0.05, 1, 6.313751514800938},     {0.05, 2, 2.9199855803555175},
@@ -47,7 +47,7 @@ static void bounds_are_students(void **state)
     };
     (void)state;
     for (size_t i = 0; i < COUNT_OF(rows); i++)
-        assert_near(student_bound(rows[i][0], rows[i][1]) / rows[i][2], 1, 1e-7);
+        assert_near(student_critical_value(rows[i][0], rows[i][1]) / rows[i][2], 1, 1e-7);
 }
 
 /* trim_mean(x, 0.2) and ttest_ind(new, base, trim=0.2, equal_var=False, alternative="greater").
@@ -57,13 +57,13 @@ static void positive_values_get_yuens_test_on_their_logarithms(void **state)
     double base[] = {21.3, 20.8, 22.9, 21.1, 48.0, 20.2, 21.7, 23.4, 19.6, 21.0};
     double new[] = {24.9, 27.2, 23.1, 25.5, 26.8, 22.4, 91.0, 25.0, 29.3, 24.1, 12.5, 26.0, 25.7};
     const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new), 0);
-    assert_true(shift.is_logarithmic);
+    assert_int_equal(shift.scale, LOG_SCALE);
     assert_near(shift.base, 3.0659841181224508, 1e-12);
     assert_near(shift.new, 3.232296992141002, 1e-12);
-    assert_near((shift.new - shift.base) / shift.error, 4.805702211988081, 1e-9);
-    assert_near(shift_chance(&shift, 0, 1), 0.00017976768007635775, 1e-12);
-    assert_near(shift_chance(&shift, 0, -1), 1 - 0.00017976768007635775, 1e-12);
-    assert_near(shift_margin(&shift), 0.061365814915127104, 1e-8);
+    assert_near((shift.new - shift.base) / shift.standard_error, 4.805702211988081, 1e-9);
+    assert_near(shift_p_value(&shift, 0, 1), 0.00017976768007635775, 1e-12);
+    assert_near(shift_p_value(&shift, 0, -1), 1 - 0.00017976768007635775, 1e-12);
+    assert_near(shift_margin_of_error(&shift), 0.061365814915127104, 1e-8);
 }
 
 static void other_values_get_it_as_they_are(void **state)
@@ -71,12 +71,12 @@ static void other_values_get_it_as_they_are(void **state)
     double base[] = {-3, 0, NAN, 4, 1.5, -1};
     double new[] = {2, 9, 5.5, 3, 14, 6, 4};
     const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new), 0);
-    assert_false(shift.is_logarithmic);
+    assert_int_equal(shift.scale, LINEAR_SCALE);
     assert_near(shift.base, 1.0 / 6, 1e-12);
     assert_near(shift.new, 5.5, 1e-12);
-    assert_near((shift.new - shift.base) / shift.error, 3.0700778558145156, 1e-9);
-    assert_near(shift_chance(&shift, 0, 1), 0.010983378785561942, 1e-11);
-    assert_near(shift_margin(&shift), 3.376268679237686, 1e-6);
+    assert_near((shift.new - shift.base) / shift.standard_error, 3.0700778558145156, 1e-9);
+    assert_near(shift_p_value(&shift, 0, 1), 0.010983378785561942, 1e-11);
+    assert_near(shift_margin_of_error(&shift), 3.376268679237686, 1e-6);
 }
 
 static void one_process_has_no_interval(void **state)
@@ -84,8 +84,8 @@ static void one_process_has_no_interval(void **state)
     double base[] = {10};
     double new[] = {90, 91, 92, 93, 94};
     const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new), 0);
-    assert_exactly(shift_margin(&shift), NAN);
-    assert_exactly(shift_chance(&shift, 0, 1), 1);
+    assert_exactly(shift_margin_of_error(&shift), NAN);
+    assert_exactly(shift_p_value(&shift, 0, 1), 1);
 }
 
 static double uniform(uint64_t *seed)
@@ -110,16 +110,16 @@ static struct numbers draw(void **state, uint64_t *seed, double centre, double s
 static struct compared_result judged(void **state, struct numbers base, struct numbers new,
                                      struct allowance allowance)
 {
-    const struct trial trial = {.shift = shift_of(state, base, new, allowance.run_effect),
-                                .allowance = allowance,
-                                .threshold = 0.1,
-                                .floor = 100,
-                                .error_rate = PRIMARY_ERROR_RATE,
-                                .replicates = FEWEST_REPLICATES,
-                                .replicate_name = "processes a side"};
+    const struct hypothesis_test test = {.shift = shift_of(state, base, new, allowance.run_effect),
+                                         .allowance = allowance,
+                                         .threshold = 0.1,
+                                         .floor = 100,
+                                         .alpha = PRIMARY_ERROR_RATE,
+                                         .replicates = FEWEST_REPLICATES,
+                                         .replicate_name = "processes a side"};
     struct compared_result result;
     shape_clear(&compared_result_shape, &result);
-    judge(arena_of(state), &trial, &result);
+    judge(arena_of(state), &test, &result);
     return result;
 }
 
@@ -169,8 +169,8 @@ static void the_order_of_processes_changes_nothing(void **state)
         }
         const struct shift after = shift_of(state, base, new, 1);
         assert_exactly(after.new, before.new);
-        assert_exactly(after.error, before.error);
-        assert_exactly(after.freedom, before.freedom);
+        assert_exactly(after.standard_error, before.standard_error);
+        assert_exactly(after.degrees_of_freedom, before.degrees_of_freedom);
     }
 }
 
@@ -197,19 +197,19 @@ static void runs_that_disagree_widen_the_interval(void **state)
     struct numbers alike[] = {NUMBERS(mixed), NUMBERS(rest)};
     const struct number_lists new = {apart, 1, 1};
     const struct shift wide =
-        shift_between(arena_of(state), &(struct number_lists){apart, 2, 2}, &new, 0);
+        shift_unpaired(arena_of(state), &(struct number_lists){apart, 2, 2}, &new, 0);
     const struct shift narrow =
-        shift_between(arena_of(state), &(struct number_lists){alike, 2, 2}, &new, 0);
+        shift_unpaired(arena_of(state), &(struct number_lists){alike, 2, 2}, &new, 0);
     assert_exactly(wide.base, narrow.base);
-    assert_exactly(narrow.error, narrow.error_within);
-    assert_true(wide.error > 2 * narrow.error);
+    assert_exactly(narrow.standard_error, narrow.standard_error_within);
+    assert_true(wide.standard_error > 2 * narrow.standard_error);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(tails_are_students),
-        TEST(bounds_are_students),
+        TEST(critical_values_are_students),
         TEST(positive_values_get_yuens_test_on_their_logarithms),
         TEST(other_values_get_it_as_they_are),
         TEST(one_process_has_no_interval),

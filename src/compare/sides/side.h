@@ -32,24 +32,12 @@ struct figure {
 
 LIST_TYPE(figures, struct figure);
 
-/* One report. */
-struct source {
-    const char *file;
-    uint64_t fingerprint;
-    const char *created;
-    bool complete;
-    const char *host;
-    struct strings experiments;
-    struct strings selectors;
-    struct properties parameters;
-};
-
 enum control { CONTROL_WAKE, CONTROL_ALLOCATOR, CONTROL_COUNT };
 extern const char *const control_names[CONTROL_COUNT];
 
 /* One device in one report. */
 struct run {
-    const struct source *source;
+    const struct source *source; /* Set by hosts_gather, once sources no longer move. */
     struct identity identity;
     size_t position; /* Among the report's devices. */
     size_t vendor_id;
@@ -65,21 +53,39 @@ struct run {
 };
 
 LIST_TYPE(runs, struct run);
-LIST_TYPE(sources, const struct source *);
+
+/* One report. */
+struct source {
+    const char *file;
+    uint64_t fingerprint;
+    const char *created;
+    bool complete;
+    const char *host;
+    struct strings experiments;
+    struct strings selectors;
+    struct properties parameters;
+    struct runs runs;
+};
+
+LIST_TYPE(sources, struct source);
 
 struct side {
     struct sources sources;
-    struct runs runs;
+    struct figures last_added; /* The next run shares their kinds where it can. */
+};
+
+struct sides {
+    struct side base;
+    struct side new;
+    struct strings problems; /* Found while they were read. */
+    struct strings notes;
 };
 
 /* Copies all that it keeps: the report may be freed. Check the arena afterwards. */
 void side_add(struct arena *arena, struct side *side, const struct report *report,
               const char *file);
 
-/* A report on both sides would pull them together. It is left out of one that has others of its
- * host, and `notes` say so. */
-void sides_separate(struct arena *arena, struct side *base, struct side *new,
-                    struct strings *notes);
-
 /* `hint` is where the figure is likely to be. */
 const struct figure *run_find_figure(const struct run *run, const char *id, size_t hint);
+
+bool figure_is_usable(const struct figure *figure);

@@ -1,8 +1,13 @@
 /* Results that are parts of one another. `run` describes them. */
 #pragma once
 
-#include "compare/side.h"
+#include "compare/sides/side.h"
 #include "model/comparison.h"
+
+/* The result of `figure`, if that is a part of the result `whole_id`; else NULL. */
+const struct compared_result *phases_find_part(const struct compared_results *results,
+                                               const struct figure *figure, const char *whole_id,
+                                               enum statistic statistic);
 
 /* Drivers differ in where they put SUBMIT, so time that only crosses it is no change. */
 void phases_excuse_moved_time(struct arena *arena, const struct run *run,

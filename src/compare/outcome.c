@@ -1,0 +1,69 @@
+#include "compare/outcome.h"
+
+static enum verdict more_severe(enum verdict left, enum verdict right)
+{
+    static const int severity[VERDICT_COUNT] = {
+        [VERDICT_UNCHANGED] = 1, [VERDICT_INCONCLUSIVE] = 2, [VERDICT_IMPROVED] = 3,
+        [VERDICT_MISSING] = 4,   [VERDICT_FAILED] = 5,       [VERDICT_REGRESSED] = 6,
+    };
+    return severity[left] >= severity[right] ? left : right;
+}
+
+/* Doubt counts only among the primary medians, or all medians where none is primary. */
+static enum verdict sum_up_results(const struct compared_results *results, bool *conclusive)
+{
+    bool has_primary = false;
+    FOR_EACH (const struct compared_result, result, results)
+        has_primary |= result->role == ROLE_PRIMARY && result->verdict != VERDICT_NOT_COMPARED;
+
+    enum verdict verdict = VERDICT_NOT_COMPARED;
+    FOR_EACH (const struct compared_result, result, results) {
+        const bool is_decisive =
+            result->statistic == STATISTIC_MEDIAN && (result->role == ROLE_PRIMARY || !has_primary);
+        if (result->role == ROLE_INFO || (result->verdict == VERDICT_INCONCLUSIVE && !is_decisive))
+            continue;
+
+        verdict = more_severe(verdict, result->verdict);
+        *conclusive &= result->verdict != VERDICT_INCONCLUSIVE;
+    }
+    return verdict;
+}
+
+void comparison_sum_up(struct comparison *comparison)
+{
+    comparison->complete = comparison->problems.count == 0;
+    comparison->conclusive = true;
+    comparison->verdict = VERDICT_NOT_COMPARED;
+
+    FOR_EACH (struct compared_device, device, &comparison->devices) {
+        if (device->results.count > 0)
+            device->verdict = sum_up_results(&device->results, &comparison->conclusive);
+        comparison->conclusive &= device->verdict != VERDICT_INCONCLUSIVE;
+        comparison->verdict = more_severe(comparison->verdict, device->verdict);
+    }
+
+    FOR_EACH (struct compared_model, model, &comparison->models) {
+        model->verdict = sum_up_results(&model->results, &comparison->conclusive);
+        comparison->verdict = more_severe(comparison->verdict, model->verdict);
+    }
+
+    if (verdict_is_bad(comparison->verdict))
+        comparison->verdict = VERDICT_REGRESSED;
+    if (comparison->verdict == VERDICT_UNCHANGED && !comparison->complete)
+        comparison->verdict = VERDICT_INCONCLUSIVE;
+}
+
+enum outcome comparison_outcome(const struct comparison *comparison, enum strictness strictness)
+{
+    if (comparison->verdict == VERDICT_REGRESSED) {
+        if (strictness == STRICTNESS_BISECT && !comparison_measured_regression(comparison))
+            return OUTCOME_UNDECIDED;
+        return OUTCOME_REGRESSION;
+    }
+
+    if (!comparison->complete || comparison->verdict == VERDICT_NOT_COMPARED)
+        return OUTCOME_UNDECIDED;
+    if (!comparison->conclusive && strictness != STRICTNESS_DEFAULT)
+        return OUTCOME_UNDECIDED;
+    return OUTCOME_PASS;
+}

@@ -1,0 +1,133 @@
+#include "session/session.h"
+
+#include "base/os/clock.h"
+#include "base/string.h"
+#include "base/utf8.h"
+
+static size_t count_sides(const struct session *session)
+{
+    return session->takes_turns ? MOST_SIDES : 1;
+}
+
+static MUST_CHECK bool open_side(struct session *session, struct session_side *side,
+                                 struct error *error)
+{
+    const struct sweep_options options = {
+        .plan = &session->plan,
+        .environment = side->environment,
+        .observer = session->listener->show_progress,
+        .user = session->listener->user,
+    };
+    if (!session->takes_turns)
+        return sweep_open(session->arena, &options, &side->sweep, error);
+
+    if (!sweep_open(session->arena, &options, &side->sweep, error) ||
+        !discovery_require_device(session->arena, &side->sweep.inventory, error))
+        return FAIL_IN(error, "side %s", side->name);
+    return true;
+}
+
+static MUST_CHECK bool begin(struct session *session, struct error *error)
+{
+    for (size_t i = 0; i < count_sides(session); i++)
+        TRY(open_side(session, &session->sides[i], error));
+
+    if (session->hooks.choose_devices)
+        return session->hooks.choose_devices(session->hooks.user, error);
+    return sweep_select(&session->sides[0].sweep, error);
+}
+
+/* Rounds come in twos, one of which each side begins; a coin says which. A drift of the host, or a
+ * rhythm in it, then favours neither. */
+static MUST_CHECK bool take_turns(struct session_side *sides, struct error *error)
+{
+    size_t leader = 0;
+    for (size_t round = 0;
+         !sweep_is_finished(&sides[0].sweep) || !sweep_is_finished(&sides[1].sweep); round++) {
+        if (round % 2 == 0)
+            leader = (size_t)(clock_nonce() >> 32) % 2;
+        else
+            leader = 1 - leader;
+
+        TRY(sweep_round(&sides[leader].sweep, error));
+        TRY(sweep_round(&sides[1 - leader].sweep, error));
+    }
+    return true;
+}
+
+static MUST_CHECK bool measure(struct session *session, struct error *error)
+{
+    if (session->takes_turns)
+        return take_turns(session->sides, error);
+    return sweep_measure(&session->sides[0].sweep, error);
+}
+
+bool session_save(struct arena *arena, struct saving saving, const struct report *report,
+                  teller *tell, struct error *error)
+{
+    if (!saving.destination)
+        return true;
+    if (saving.is_interrupted && !report_has_figures(report)) {
+        tell("nothing was measured, so nothing was saved");
+        return true;
+    }
+
+    TRY(store_report(arena, &saving, report, error));
+    tell("saved %s%s", saving.path,
+         saving.was_kept_out ? ": it regressed, and so is kept out of the baseline" : "");
+    return true;
+}
+
+/* A failure of the review must wait until the report is safe, so it goes to `deferred`. */
+static MUST_CHECK bool conclude_and_save(struct session *session, struct session_side *side,
+                                         struct error *deferred, struct error *error)
+{
+    struct report *report = &side->sweep.report;
+    TRY(sweep_conclude(&side->sweep, error));
+    report->label = utf8_clean(session->arena, string_or(session->label, ""));
+    session->has_report = true;
+
+    FOR_EACH (const struct platform, platform, &report->platforms)
+        if (platform->status == PLATFORM_FAILED)
+            session->listener->tell("platform %s: %s", platform->name, platform->reason);
+    FOR_EACH (const char *, failure, &side->sweep.failures)
+        session->listener->tell("%s", *failure);
+
+    struct saving saving = {side->destination, .is_interrupted = !session->is_finished};
+    if (session->is_finished && session->hooks.review)
+        session->is_finished =
+            session->hooks.review(session->hooks.user, report, &saving, deferred);
+
+    return session_save(session->arena, saving, report, session->listener->tell, error);
+}
+
+static MUST_CHECK bool run_sweeps(struct session *session, struct error *error)
+{
+    if (!begin(session, error)) {
+        session->listener->end_progress(session->listener->user);
+        return false;
+    }
+
+    struct error deferred;
+    session->is_finished = measure(session, &deferred);
+    session->listener->end_progress(session->listener->user);
+
+    /* One side's failure does not cost the other its report. */
+    session->is_saved = true;
+    for (size_t i = 0; i < count_sides(session); i++)
+        session->is_saved &= conclude_and_save(session, &session->sides[i], &deferred, error);
+
+    if (session->is_saved && !session->is_finished)
+        *error = deferred;
+    return session->is_saved && session->is_finished;
+}
+
+bool session_run(struct session *session, struct error *error)
+{
+    TRY(session->listener->begin_progress(session->listener->user, count_sides(session), error));
+    const bool succeeded = run_sweeps(session, error);
+
+    for (size_t i = 0; i < count_sides(session); i++)
+        sweep_close(&session->sides[i].sweep);
+    return succeeded;
+}

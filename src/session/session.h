@@ -1,0 +1,61 @@
+/* Measure, conclude and save: the sequence of `run`, `check` and `ab`. It serves one sweep, or two
+ * that take turns, and prints nothing itself. */
+#pragma once
+
+#include "store/writing.h"
+#include "sweep/sweep.h"
+
+enum { MOST_SIDES = 2 };
+
+/* Shows a message to the user. */
+typedef void teller(const char *format, ...) PRINTF_LIKE(1, 2);
+
+struct session_listener {
+    teller *tell;
+    MUST_CHECK bool (*begin_progress)(void *user, size_t sweeps, struct error *error);
+    sweep_observer show_progress;
+    void (*end_progress)(void *user);
+    void *user;
+};
+
+/* Either may be NULL. */
+struct session_hooks {
+    /* Gives the open sweeps their devices, in place of those that the plan selects. Sweeps that
+     * take turns are probed here too, since one's counts follow from the other's. */
+    MUST_CHECK bool (*choose_devices)(void *user, struct error *error);
+
+    /* Sees a finished report, and may change where it goes. It is saved even if this fails. */
+    MUST_CHECK bool (*review)(void *user, const struct report *report, struct saving *saving,
+                              struct error *error);
+    void *user;
+};
+
+struct session_side {
+    const char *name;           /* Of a side that takes turns. */
+    struct strings environment; /* Changes, as for child_start. */
+    const char *destination;    /* A file or a folder; NULL to save nothing. */
+    struct sweep sweep;         /* Afterwards, it has the report. */
+};
+
+struct session {
+    struct arena *arena;
+    const struct session_listener *listener;
+    const char *label;
+    struct plan plan;
+    bool takes_turns; /* Else there is only the first side. */
+    struct session_side sides[MOST_SIDES];
+    struct session_hooks hooks;
+
+    /* How far it came, whether or not it succeeded. */
+    bool is_finished; /* Measuring was not cut short, and the review did not fail. */
+    bool has_report;
+    bool is_saved;
+};
+
+/* What was measured is saved even after an interruption, with which it then fails. A failure to
+ * save goes before that. It may be run again. */
+MUST_CHECK bool session_run(struct session *session, struct error *error);
+
+/* Saves a report that has just been measured, if it has a destination, and tells where. */
+MUST_CHECK bool session_save(struct arena *arena, struct saving saving, const struct report *report,
+                             teller *tell, struct error *error);
