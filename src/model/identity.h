@@ -33,8 +33,6 @@ struct capabilities {
 
 enum { VENDOR_AMD = 0x1002, VENDOR_NVIDIA = 0x10DE, VENDOR_INTEL = 0x8086 };
 
-#define DEVICE_NOT_LISTED "the driver no longer lists the device"
-
 enum platform_status { PLATFORM_OK, PLATFORM_EMPTY, PLATFORM_DUPLICATE, PLATFORM_FAILED };
 
 struct platform {

@@ -126,15 +126,10 @@ void stack_figure(struct page *page, const struct results *results, const struct
     bars_close(page, &waterfall.scale);
 }
 
-static bool is_idle(const struct result *part)
-{
-    return string_starts_with(part->label, "idle");
-}
-
 bool stack_is_timeline(const struct result_group *parts)
 {
     FOR_EACH (const struct result *, part, parts)
-        if ((*part)->series && is_idle(*part))
+        if ((*part)->series && (*part)->idle_after)
             return true;
     return false;
 }
@@ -150,7 +145,7 @@ static void add_timed_step(struct page *page, const struct scale *scale, double 
         bars_span(page, scale, (struct extent){end_ns, end_ns + length_of(idle)}, "idle",
                   bars_tip(page, idle));
     bars_span(page, scale, (struct extent){begin_ns, end_ns},
-              is_idle(step) ? "idle" : result_clock_names[step->clock], bars_tip(page, step));
+              step->idle_after ? "idle" : result_clock_names[step->clock], bars_tip(page, step));
 
     page_write(page, "</svg><b>%s", wording_median(step).text);
     if (idle)
@@ -182,7 +177,7 @@ void stack_timeline(struct page *page, const struct result_group *parts, double 
 
         /* Idle time shares the row of the step before it. */
         const struct result *idle = NULL;
-        if (i + 1 < parts->count && is_idle(parts->items[i + 1])) {
+        if (i + 1 < parts->count && parts->items[i + 1]->idle_after) {
             idle = parts->items[i + 1];
             i++;
         }
