@@ -17,31 +17,18 @@ struct field field_item(const struct field *field)
 {
     switch (field->type) {
     case FIELD_PROPERTIES:
-        return (struct field){.type = FIELD_OBJECT, .shape = &property_shape};
+        return (struct field){
+            .type = FIELD_OBJECT, .shape = &property_shape, .size = property_shape.size};
     case FIELD_NUMBERS:
-        return (struct field){.type = FIELD_NUMBER};
+        return (struct field){.type = FIELD_NUMBER, .size = sizeof(double)};
     case FIELD_NUMBER_LISTS:
-        return (struct field){.type = FIELD_NUMBERS};
+        return (struct field){.type = FIELD_NUMBERS, .size = sizeof(struct numbers)};
     case FIELD_STRINGS:
-        return (struct field){.type = field->null_items ? FIELD_NULLABLE_TEXT : FIELD_TEXT};
+        return (struct field){.type = field->null_items ? FIELD_NULLABLE_TEXT : FIELD_TEXT,
+                              .size = sizeof(const char *)};
     default:
-        return (struct field){.type = FIELD_OBJECT, .shape = field->shape};
-    }
-}
-
-size_t field_item_size(const struct field *field)
-{
-    switch (field->type) {
-    case FIELD_PROPERTIES:
-        return sizeof(struct property);
-    case FIELD_NUMBERS:
-        return sizeof(double);
-    case FIELD_NUMBER_LISTS:
-        return sizeof(struct numbers);
-    case FIELD_STRINGS:
-        return sizeof(const char *);
-    default:
-        return field->shape->size;
+        return (struct field){
+            .type = FIELD_OBJECT, .shape = field->shape, .size = field->shape->size};
     }
 }
 
@@ -68,35 +55,35 @@ void *shape_add(struct arena *arena, const struct shape *shape, void *list)
     return object;
 }
 
-bool field_single_value(const struct field *field, const void *value, struct property *out)
+static struct property text_property(const char *key, const char *text)
 {
-    *out = (struct property){field->name, PROPERTY_NUMBER, NULL, NAN};
+    return (struct property){key, text ? PROPERTY_TEXT : PROPERTY_NUMBER, text, NAN};
+}
 
+static struct property as_property(const struct field *field, const void *value)
+{
     switch (field->type) {
     case FIELD_TEXT:
     case FIELD_NULLABLE_TEXT:
-        out->text = *(const char *const *)value;
-        break;
+        return text_property(field->name, *(const char *const *)value);
     case FIELD_CHOICE:
-        out->text = field->names[*(const int *)value];
-        break;
+        return text_property(field->name, field->names[*(const int *)value]);
     case FIELD_NUMBER:
-        out->number = *(const double *)value;
-        break;
+        return (struct property){field->name, PROPERTY_NUMBER, NULL, *(const double *)value};
     case FIELD_COUNT:
-        out->number = (double)*(const size_t *)value;
-        break;
+        return (struct property){field->name, PROPERTY_NUMBER, NULL,
+                                 (double)*(const size_t *)value};
     case FIELD_FLAG:
-        out->kind = PROPERTY_FLAG;
-        out->number = *(const bool *)value ? 1 : 0;
-        break;
+        return (struct property){field->name, PROPERTY_FLAG, NULL, *(const bool *)value};
     default:
-        return false;
+        return text_property(field->name, NULL);
     }
+}
 
-    if (out->text)
-        out->kind = PROPERTY_TEXT;
-    return true;
+bool field_single_value(const struct field *field, const void *value, struct property *out)
+{
+    *out = as_property(field, value);
+    return field->type <= FIELD_LAST_SINGLE;
 }
 
 static bool nested_value(const struct field *field, const void *value, const char *path,

@@ -22,6 +22,8 @@ enum field_type {
     FIELD_INLINE,        /* a struct of .shape, whose fields stand among its owner's */
     FIELD_LIST,          /* a list of structs of .shape */
     FIELD_PLAIN_LIST,    /* a list of pointer-free structs of .shape->size; not for JSON */
+
+    FIELD_LAST_SINGLE = FIELD_CHOICE, /* The types up to here hold one value. */
 };
 
 struct field {
@@ -30,6 +32,7 @@ struct field {
     size_t offset;
     const struct shape *shape;
     const char *const *names; /* Ends with NULL. */
+    size_t size;              /* Of an item: only field_item sets it. */
     bool required;            /* A file without it is refused. */
     bool omit_empty;          /* Not written while it holds nothing. */
     bool null_items;          /* FIELD_STRINGS: a file may hold nulls here. */
@@ -66,7 +69,6 @@ static inline const void *field_value(const struct field *field, const void *obj
 
 /* Describes an item of a field that is a list, as if the item were a field of its own. */
 struct field field_item(const struct field *field);
-size_t field_item_size(const struct field *field);
 
 /* False for a field that holds more than one value. */
 bool field_single_value(const struct field *field, const void *value, struct property *out);

@@ -64,17 +64,13 @@ static void take_plain_list(struct decoder *decoder, void *list, size_t item_siz
 static void take_list(struct decoder *decoder, const struct field *field, void *list)
 {
     const struct field item_field = field_item(field);
-    const size_t item_size = field_item_size(field);
 
     /* No item takes less room in a record than a count does. */
     const size_t count = take_count(decoder, decoder->left / sizeof(uint64_t));
-    if (!list_reserve(decoder->arena, list, item_size, count))
-        decoder->failed = true;
+    require(decoder, list_reserve(decoder->arena, list, item_field.size, count));
 
-    for (size_t i = 0; i < count && !decoder->failed; i++) {
-        void *item = list_add(decoder->arena, list, item_size);
-        take_value(decoder, &item_field, item);
-    }
+    for (size_t i = 0; i < count && !decoder->failed; i++)
+        take_value(decoder, &item_field, list_add(decoder->arena, list, item_field.size));
 }
 
 static void take_object(struct decoder *decoder, const struct shape *shape, void *object)
@@ -114,7 +110,7 @@ static void take_value(struct decoder *decoder, const struct field *field, void 
         break;
     case FIELD_NUMBERS:
     case FIELD_PLAIN_LIST:
-        take_plain_list(decoder, value, field_item_size(field));
+        take_plain_list(decoder, value, field_item(field).size);
         break;
     case FIELD_OBJECT:
     case FIELD_INLINE:

@@ -17,21 +17,17 @@ static void put_string(struct text *stream, const char *string)
     text_add_bytes(stream, string, size);
 }
 
-static void put_plain_list(struct text *stream, const void *list, size_t item_size)
-{
-    const struct any_list view = list_view(list);
-    put_count(stream, view.count);
-    text_add_bytes(stream, view.items, view.count * item_size);
-}
-
 static void put_list(struct text *stream, const struct field *field, const void *list)
 {
     const struct any_list view = list_view(list);
     const struct field item_field = field_item(field);
 
     put_count(stream, view.count);
-    for (size_t i = 0; i < view.count; i++)
-        put_value(stream, &item_field, (const char *)view.items + i * field_item_size(field));
+    if (field->type == FIELD_NUMBERS || field->type == FIELD_PLAIN_LIST)
+        text_add_bytes(stream, view.items, view.count * item_field.size);
+    else
+        for (size_t i = 0; i < view.count; i++)
+            put_value(stream, &item_field, (const char *)view.items + i * item_field.size);
 }
 
 static void put_object(struct text *stream, const struct shape *shape, const void *object)
@@ -58,10 +54,6 @@ static void put_value(struct text *stream, const struct field *field, const void
         break;
     case FIELD_CHOICE:
         put_count(stream, (uint64_t)(*(const int *)value));
-        break;
-    case FIELD_NUMBERS:
-    case FIELD_PLAIN_LIST:
-        put_plain_list(stream, value, field_item_size(field));
         break;
     case FIELD_OBJECT:
     case FIELD_INLINE:

@@ -21,46 +21,34 @@ struct scrubber {
 
 static void scrub_object(const struct scrubber *scrubber, const struct shape *shape, void *object);
 
-static void scrub_field(const struct scrubber *scrubber, const struct field *field, void *place)
+static void scrub_value(const struct scrubber *scrubber, const struct aliases *aliases,
+                        const struct field *field, void *place)
 {
-    struct arena *arena = scrubber->arena;
-    const struct aliases *aliases = &scrubber->with_host;
-    if (string_list_has(PRODUCT_WORDS, ',', field->name))
-        aliases = &scrubber->everywhere;
-
-    switch (field->type) {
-    case FIELD_TEXT:
-    case FIELD_NULLABLE_TEXT:
-        *(const char **)place = pseudonym_text(arena, aliases, *(const char **)place);
-        break;
-    case FIELD_STRINGS:
-        FOR_EACH (const char *, string, (struct strings *)place)
-            *string = pseudonym_text(arena, aliases, *string);
-        break;
-    case FIELD_PROPERTIES:
+    if (field->type == FIELD_TEXT || field->type == FIELD_NULLABLE_TEXT) {
+        *(const char **)place = pseudonym_text(scrubber->arena, aliases, *(const char **)place);
+    } else if (field->type == FIELD_PROPERTIES) {
         FOR_EACH (struct property, property, (struct properties *)place)
-            property->text = pseudonym_text(arena, aliases, property->text);
-        break;
-    case FIELD_OBJECT:
-    case FIELD_INLINE:
+            property->text = pseudonym_text(scrubber->arena, aliases, property->text);
+    } else if (field->type == FIELD_OBJECT || field->type == FIELD_INLINE) {
         scrub_object(scrubber, field->shape, place);
-        break;
-    case FIELD_LIST:
+    } else if (field->type == FIELD_STRINGS || field->type == FIELD_LIST) {
+        const struct field item = field_item(field);
         for (size_t i = 0; i < list_view(place).count; i++)
-            scrub_object(scrubber, field->shape,
-                         (char *)list_view(place).items + i * field->shape->size);
-        break;
-    default:
-        break;
+            scrub_value(scrubber, aliases, &item, (char *)list_view(place).items + i * item.size);
     }
 }
 
 /* Every text of the shape is visited, so a field that is added later cannot be forgotten. */
 static void scrub_object(const struct scrubber *scrubber, const struct shape *shape, void *object)
 {
-    FOR_EACH_FIELD (field, shape)
+    FOR_EACH_FIELD (field, shape) {
+        const struct aliases *aliases = &scrubber->with_host;
+        if (string_list_has(PRODUCT_WORDS, ',', field->name))
+            aliases = &scrubber->everywhere;
+
         if (!string_list_has(VOCABULARY, ',', field->name))
-            scrub_field(scrubber, field, field_place(field, object));
+            scrub_value(scrubber, aliases, field, field_place(field, object));
+    }
 }
 
 static void add_alias(struct arena *arena, struct aliases *aliases, const char *original,

@@ -20,12 +20,6 @@ static void add_string(struct text *out, const char *key, const char *string)
     json_write_string(out, string);
 }
 
-static void add_number(struct text *out, const char *key, double number)
-{
-    text_format(out, ", \"%s\": ", key);
-    json_write_number(out, number);
-}
-
 /* Readers insist on cpu_time. There is only one time, so it is given twice. */
 static void open_entry(const struct family *family, const char *name, size_t iterations,
                        double time_ns)
@@ -38,12 +32,10 @@ static void open_entry(const struct family *family, const char *name, size_t ite
     add_string(out, "run_name", family->name);
     text_format(out,
                 ", \"family_index\": %zu, \"per_family_instance_index\": 0, \"repetitions\": %zu, "
-                "\"threads\": 1, \"iterations\": %zu",
-                family->index, family->repetitions, iterations);
-
-    add_number(out, "real_time", time_ns);
-    add_number(out, "cpu_time", time_ns);
-    add_string(out, "time_unit", "ns");
+                "\"threads\": 1, \"iterations\": %zu, \"real_time\": %s, \"cpu_time\": %s, "
+                "\"time_unit\": \"ns\"",
+                family->index, family->repetitions, iterations, number_exact(time_ns).text,
+                number_exact(time_ns).text);
     add_string(out, "label", family->label);
 }
 
@@ -78,14 +70,14 @@ static void add_family(struct arena *arena, struct family family, const struct r
                          "\"aggregate_unit\": \"time\"}");
 }
 
-static void add_context(struct text *out, const struct report *report)
+static void open_document(struct text *out, const struct report *report)
 {
     text_add(out, "{\n \"context\": {\"executable\": \"cllatency\"");
     add_string(out, "date", report->created);
     add_string(out, "host_name", string_or(report->host.name, ""));
-    add_number(out, "num_cpus", fmax(report->host.cpu_count, 0));
+    text_format(out, ", \"num_cpus\": %s", number_exact(fmax(report->host.cpu_count, 0)).text);
     add_string(out, "label", string_or(report->label, ""));
-    text_add(out, ", \"caches\": [], \"library_build_type\": \"release\"},\n");
+    text_add(out, ", \"caches\": [], \"library_build_type\": \"release\"},\n \"benchmarks\": [");
 }
 
 void render_gbench(const struct rendering *rendering, const struct reports *reports)
@@ -93,8 +85,7 @@ void render_gbench(const struct rendering *rendering, const struct reports *repo
     struct arena *arena = rendering->arena;
     const struct report *report = &reports->items[0];
 
-    add_context(rendering->out, report);
-    text_add(rendering->out, " \"benchmarks\": [");
+    open_document(rendering->out, report);
 
     struct family family = {.out = rendering->out};
     FOR_EACH (const struct device_report, device, &report->devices) {

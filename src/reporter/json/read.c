@@ -43,9 +43,8 @@ static MUST_CHECK bool refuse(const struct reader *reader, const struct place *p
 {
     struct text where = {0};
     describe_place(&where, place);
-    error_set(reader->error, ERROR_FILE, "%.200s: %s", text_string(&where), cause);
-    text_release(&where);
-    return false;
+    return FAIL(reader->error, ERROR_FILE, "%.200s: %s", text_move_to_arena(&where, reader->arena),
+                cause);
 }
 
 static MUST_CHECK bool read_number(const struct reader *reader, const cJSON *node,
@@ -150,13 +149,12 @@ static MUST_CHECK bool read_list(struct reader *reader, const cJSON *node,
         return refuse(reader, outer, "more than the limit of a million objects");
 
     const struct field item_field = field_item(field);
-    const size_t item_size = field_item_size(field);
-    if (!list_reserve(reader->arena, list, item_size, count))
+    if (!list_reserve(reader->arena, list, item_field.size, count))
         return FAIL_MEMORY(reader->error);
 
     struct place place = {.outer = outer};
     for (const cJSON *child = node->child; child; child = child->next, place.index++) {
-        void *item = list_add(reader->arena, list, item_size);
+        void *item = list_add(reader->arena, list, item_field.size);
         TRY(read_value(reader, child, &place, &item_field, item));
     }
 

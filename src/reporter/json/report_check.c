@@ -7,16 +7,16 @@
 
 enum { MOST_RESULTS = 10000, DEEPEST_PART = 8 };
 
-static MUST_CHECK bool check_unique(struct arena *scratch, struct strings *ids, const char *list,
+static MUST_CHECK bool check_unique(struct arena *arena, struct strings *ids, const char *list,
                                     struct error *error)
 {
-    TRY(arena_check(scratch, error));
+    TRY(arena_check(arena, error));
 
     strings_sort(ids);
     for (size_t i = 1; i < ids->count; i++)
         if (string_equal(ids->items[i - 1], ids->items[i]))
             return FAIL(error, ERROR_FILE, "%s: the id '%s' is used twice", list,
-                        utf8_clean(scratch, ids->items[i]));
+                        utf8_clean(arena, ids->items[i]));
 
     return true;
 }
@@ -61,7 +61,7 @@ static MUST_CHECK bool check_events(const struct event_table *table, struct erro
     return true;
 }
 
-static MUST_CHECK bool check_device(struct arena *scratch, const struct device_report *device,
+static MUST_CHECK bool check_device(struct arena *arena, const struct device_report *device,
                                     struct error *error)
 {
     if (device->results.count > MOST_RESULTS)
@@ -71,33 +71,24 @@ static MUST_CHECK bool check_device(struct arena *scratch, const struct device_r
     for (size_t i = 0; i < device->results.count; i++) {
         if (!check_result(device, &device->results.items[i], error))
             return FAIL_IN(error, "results[%zu]", i);
-        LIST_PUSH(scratch, &ids, device->results.items[i].id);
+        LIST_PUSH(arena, &ids, device->results.items[i].id);
     }
 
     for (size_t i = 0; i < device->events.count; i++)
         if (!check_events(&device->events.items[i], error))
             return FAIL_IN(error, "events[%zu]", i);
 
-    return check_unique(scratch, &ids, "results", error);
+    return check_unique(arena, &ids, "results", error);
 }
 
-static MUST_CHECK bool check_devices(struct arena *scratch, const struct device_reports *devices,
-                                     struct error *error)
+bool report_check(struct arena *arena, const struct report *report, struct error *error)
 {
     struct strings ids = {0};
-    for (size_t i = 0; i < devices->count; i++) {
-        if (!check_device(scratch, &devices->items[i], error))
+    for (size_t i = 0; i < report->devices.count; i++) {
+        if (!check_device(arena, &report->devices.items[i], error))
             return FAIL_IN(error, "devices[%zu]", i);
-        LIST_PUSH(scratch, &ids, devices->items[i].identity.id);
+        LIST_PUSH(arena, &ids, report->devices.items[i].identity.id);
     }
 
-    return check_unique(scratch, &ids, "devices", error);
-}
-
-bool report_check(const struct report *report, struct error *error)
-{
-    struct arena scratch = {0};
-    const bool is_sound = check_devices(&scratch, &report->devices, error);
-    arena_release(&scratch);
-    return is_sound;
+    return check_unique(arena, &ids, "devices", error);
 }

@@ -50,7 +50,7 @@ bool report_parse(struct arena *arena, struct text *bytes, struct report *report
         return false;
 
     report_upgrade(report);
-    return report_check(report, error);
+    return report_check(arena, report, error);
 }
 
 bool report_load(struct arena *arena, const char *path, struct report *report, struct error *error)

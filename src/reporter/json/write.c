@@ -35,7 +35,7 @@ void json_write_string(struct text *out, const char *string)
     text_add(out, "\"");
 }
 
-void json_write_number(struct text *out, double number)
+static void write_number(struct text *out, double number)
 {
     text_add(out, isfinite(number) ? number_exact(number).text : "null");
 }
@@ -78,7 +78,7 @@ static void write_single(struct text *out, const struct property *value)
     else if (value->kind == PROPERTY_FLAG)
         text_add(out, value->number != 0 ? "true" : "false");
     else
-        json_write_number(out, value->number);
+        write_number(out, value->number);
 }
 
 /* On one line, for there may be a million items. */
@@ -93,7 +93,7 @@ static void write_row(struct text *out, enum field_type type, const void *list)
         if (type == FIELD_STRINGS)
             json_write_string(out, ((const char *const *)view.items)[i]);
         else
-            json_write_number(out, ((const double *)view.items)[i]);
+            write_number(out, ((const double *)view.items)[i]);
     }
     text_add(out, "]");
 }
@@ -118,7 +118,7 @@ static void write_list(struct writer *writer, const struct field *field, const v
     open_with(writer, "[");
     for (size_t i = 0; i < view.count; i++) {
         next_line(writer, NULL);
-        write_value(writer, &item_field, (const char *)view.items + i * field_item_size(field));
+        write_value(writer, &item_field, (const char *)view.items + i * item_field.size);
     }
     close_with(writer, "]");
 }

@@ -10,4 +10,3 @@ void json_write(struct text *out, const struct shape *shape, const void *object)
 void json_write_string(struct text *out, const char *string);
 
 /* What is not finite is null. */
-void json_write_number(struct text *out, double number);
