@@ -13,6 +13,7 @@ static double cell(const struct numbers *column, size_t index)
 struct event_row event_row_at(const struct event_table *table, size_t index)
 {
     return (struct event_row){
+        .index = index,
         .name = index < table->name.count ? (size_t)table->name.items[index] : 0,
         .queue = fmax(cell(&table->queue, index), 0),
         .queued = cell(&table->queued, index),

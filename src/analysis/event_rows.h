@@ -5,6 +5,7 @@
 
 /* What the table does not hold is NaN, or NULL. */
 struct event_row {
+    size_t index;
     size_t name; /* Indexes the table's names, if it has any. */
     double queue;
     double queued;
@@ -18,6 +19,13 @@ struct event_row {
 };
 
 struct event_row event_row_at(const struct event_table *table, size_t index);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define FOR_EACH_EVENT_ROW(row, table)                                                            \
+    for (struct event_row row = event_row_at(table, 0); row.index < event_table_row_count(table); \
+         row = event_row_at(table, row.index + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 const char *event_row_name(const struct event_table *table, const struct event_row *row);
 
 /* Whether START and END can be believed, and so be drawn. */

@@ -9,11 +9,6 @@
 
 #define DIGITS "0123456789"
 
-struct unit {
-    const char *name;
-    double factor;
-};
-
 /* Whatever the locale put between the digits becomes a point. */
 static struct number_text with_point(struct number_text number)
 {
@@ -77,20 +72,23 @@ struct number_text number_rounded(double value)
     return number_fixed(value, size >= 0.9995 ? 2 : 3);
 }
 
-static const struct unit *duration_unit(double nanoseconds)
+struct number_text number_with_unit(struct number_text digits, const char *unit)
+{
+    const size_t length = strlen(digits.text);
+
+    string_format(digits.text + length, sizeof digits.text - length, "%s", unit);
+    return digits;
+}
+
+struct unit number_duration_unit(double nanoseconds)
 {
     static const struct unit units[] = {
-        {"ns", 1}, {"µs", NS_PER_US}, {"ms", NS_PER_MS}, {"s", NS_PER_S}};
+        {" ns", 1}, {" µs", NS_PER_US}, {" ms", NS_PER_MS}, {" s", NS_PER_S}};
 
     size_t chosen = 0;
     while (chosen + 1 < COUNT_OF(units) && fabs(nanoseconds) >= 999.5 * units[chosen].factor)
         chosen++;
-    return &units[chosen];
-}
-
-double number_duration_unit(double nanoseconds)
-{
-    return duration_unit(nanoseconds)->factor;
+    return units[chosen];
 }
 
 struct number_text number_duration(double nanoseconds)
@@ -98,16 +96,10 @@ struct number_text number_duration(double nanoseconds)
     if (!isfinite(nanoseconds))
         return (struct number_text){"-"};
 
-    const struct unit *unit = duration_unit(nanoseconds);
-    struct number_text digits;
-    if (unit->factor == 1 && nanoseconds == floor(nanoseconds))
-        digits = number_fixed(nanoseconds, 0);
-    else
-        digits = number_rounded(nanoseconds / unit->factor);
-
-    struct number_text number;
-    string_format(number.text, sizeof number.text, "%s %s", digits.text, unit->name);
-    return number;
+    const struct unit unit = number_duration_unit(nanoseconds);
+    if (unit.factor == 1 && nanoseconds == floor(nanoseconds))
+        return number_with_unit(number_fixed(nanoseconds, 0), unit.name);
+    return number_with_unit(number_rounded(nanoseconds / unit.factor), unit.name);
 }
 
 struct number_text number_percent(double ratio)
@@ -116,10 +108,7 @@ struct number_text number_percent(double ratio)
         return (struct number_text){"-"};
 
     const int decimals = ratio != 0 && fabs(ratio) < 0.0995 ? 1 : 0;
-    struct number_text number;
-    string_format(number.text, sizeof number.text, "%s%%",
-                  number_fixed(ratio * 100, decimals).text);
-    return number;
+    return number_with_unit(number_fixed(ratio * 100, decimals), "%");
 }
 
 bool number_scan(const char **cursor, double *value)

@@ -12,13 +12,21 @@ struct number_text {
 struct number_text number_exact(double value);
 struct number_text number_fixed(double value, int decimals);
 
+/* Any blank between the two belongs to `unit`. */
+struct number_text number_with_unit(struct number_text digits, const char *unit);
+
 /* For people: three significant digits, or "-" for NaN. */
 struct number_text number_rounded(double value);
 struct number_text number_duration(double nanoseconds);
 struct number_text number_percent(double ratio);
 
-/* The unit in which number_duration shows a value, in nanoseconds. */
-double number_duration_unit(double nanoseconds);
+struct unit {
+    const char *name;
+    double factor;
+};
+
+/* The unit in which number_duration shows a value: its name after a blank, and its nanoseconds. */
+struct unit number_duration_unit(double nanoseconds);
 
 /* Reads a plain decimal number and moves the cursor past it. */
 bool number_scan(const char **cursor, double *value);

@@ -94,12 +94,11 @@ static size_t choose_track(struct timeline *timeline, const struct event_row *ro
     return timeline->tids;
 }
 
-/* `opening` says whether the event begins the wait or ends it. */
+/* `opening`, up to the pid, says whether the event begins the wait or ends it. */
 static void add_wait_event(const struct timeline *timeline, const char *opening, double queue,
                            const char *phase, double time_ns)
 {
-    text_add(timeline->out, opening);
-    add_count(timeline->out, ",\"pid\":", (double)timeline->pid);
+    add_count(timeline->out, opening, (double)timeline->pid);
     add_count(timeline->out, ",\"cat\":\"wait\",\"id\":", (double)timeline->waits);
 
     add_count(timeline->out, ",\"name\":\"queue ", queue);
@@ -115,8 +114,8 @@ static void add_wait(struct timeline *timeline, const struct event_row *row, con
 {
     if (from_ns <= to_ns) {
         timeline->waits++;
-        add_wait_event(timeline, ",\n{\"ph\":\"b\"", row->queue, phase, from_ns);
-        add_wait_event(timeline, ",\n{\"ph\":\"e\"", row->queue, phase, to_ns);
+        add_wait_event(timeline, ",\n{\"ph\":\"b\",\"pid\":", row->queue, phase, from_ns);
+        add_wait_event(timeline, ",\n{\"ph\":\"e\",\"pid\":", row->queue, phase, to_ns);
     }
 }
 
@@ -151,10 +150,9 @@ static double earliest_stamp_ns(const struct device_report *device, const struct
         if (table->process != first->process)
             continue;
 
-        const size_t count = event_table_row_count(table);
         const double distance_ns = origin_distance_ns(first, table);
-        for (size_t i = 0; i < count; i++) {
-            const struct event_row row = event_row_at(table, i);
+        FOR_EACH_EVENT_ROW(row, table)
+        {
             if (event_row_has_run(device, &row))
                 earliest_ns = fmin(earliest_ns, distance_ns + fmin(row.queued, row.start));
         }
@@ -169,9 +167,8 @@ static void add_table(struct timeline *timeline, const struct event_table *table
     for (size_t i = 0; i < BUCKETS; i++)
         timeline->tracks[i].count = 0;
 
-    const size_t count = event_table_row_count(table);
-    for (size_t i = 0; i < count; i++) {
-        const struct event_row row = event_row_at(table, i);
+    FOR_EACH_EVENT_ROW(row, table)
+    {
         if (event_row_has_run(timeline->device, &row))
             add_command(timeline, event_row_name(table, &row), &row);
         else

@@ -130,15 +130,13 @@ void render_samples_csv(const struct rendering *rendering, const struct reports 
 
 static void add_events_of(const struct sheet *sheet, const struct event_table *table)
 {
-    const size_t count = event_table_row_count(table);
-
-    for (size_t i = 0; i < count; i++) {
-        const struct event_row row = event_row_at(table, i);
+    FOR_EACH_EVENT_ROW(row, table)
+    {
         const double numbers[] = {row.queue, row.queued,     row.submit,        row.start,
                                   row.end,   row.host_begin, row.host_enqueued, row.host_done};
 
         text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
-        add_number(sheet->out, (double)i);
+        add_number(sheet->out, (double)row.index);
         add_text(sheet->out, event_row_name(table, &row));
         for (size_t column = 0; column < COUNT_OF(numbers); column++)
             add_number(sheet->out, numbers[column]);

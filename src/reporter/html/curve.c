@@ -34,8 +34,7 @@ static void add_result(struct arena *arena, struct curve *curve, const struct re
         result_group_add(arena, &curve->points, result);
         extent_include(&curve->x, result->x);
         extent_include(&curve->y, result->median);
-        extent_include(&curve->y, result->median_low);
-        extent_include(&curve->y, result->median_high);
+        extent_include_both(&curve->y, result->median_low, result->median_high);
     }
 }
 

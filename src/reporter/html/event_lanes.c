@@ -17,7 +17,6 @@ struct lane {
 struct lanes {
     const struct device_report *device;
     const struct event_table *table;
-    size_t rows;
     struct lane items[MOST_LANES];
     size_t count;
     size_t commands; /* The rows that have a lane. */
@@ -43,19 +42,17 @@ static struct lane *lane_of(struct lanes *lanes, const struct event_row *row)
 
 static void assign_lanes(struct lanes *lanes)
 {
-    for (size_t i = 0; i < lanes->rows; i++) {
-        const struct event_row row = event_row_at(lanes->table, i);
+    FOR_EACH_EVENT_ROW(row, lanes->table)
+    {
         struct lane *lane = lane_of(lanes, &row);
         if (!lane)
             continue;
 
         lane->commands++;
-        extent_include(&lane->span, row.start);
-        extent_include(&lane->span, row.end);
+        extent_include_both(&lane->span, row.start, row.end);
 
         lanes->commands++;
-        extent_include(&lanes->span, row.start);
-        extent_include(&lanes->span, row.end);
+        extent_include_both(&lanes->span, row.start, row.end);
     }
 }
 
@@ -92,8 +89,8 @@ static void draw_lane(struct page *page, struct lanes *lanes, struct lane *lane,
               arena_format(page->arena, "idle, within %s from first START to last END",
                            number_duration(lane->span.high - lane->span.low).text));
 
-    for (size_t i = 0; i < lanes->rows; i++) {
-        const struct event_row row = event_row_at(lanes->table, i);
+    FOR_EACH_EVENT_ROW(row, lanes->table)
+    {
         if (lane_of(lanes, &row) != lane)
             continue;
 
@@ -122,9 +119,9 @@ static void add_caption(struct page *page, const struct lanes *lanes)
                             ? "Every command, by the event clock."
                             : "The share of the time in which commands ran, by the event clock.";
     figure_open(page, (struct caption){"wide", title, words});
-    if (lanes->commands < lanes->rows)
+    if (lanes->commands < event_table_row_count(lanes->table))
         page_write(page, "Not drawn: %zu with faulty stamps or on further queues. ",
-                   lanes->rows - lanes->commands);
+                   event_table_row_count(lanes->table) - lanes->commands);
 
     figure_key(page, "event", "running");
     figure_key(page, "idle", "idle");
@@ -133,7 +130,7 @@ static void add_caption(struct page *page, const struct lanes *lanes)
 void event_lanes_figure(struct page *page, const struct device_report *device,
                         const struct event_table *table)
 {
-    struct lanes lanes = {device, table, event_table_row_count(table), .span = NO_EXTENT};
+    struct lanes lanes = {device, table, .span = NO_EXTENT};
     assign_lanes(&lanes);
     if (lanes.commands == 0 || !page_spend(&page->figures_left))
         return;

@@ -72,8 +72,7 @@ static void add_chart(struct page *page, const struct runs *runs, const struct r
 
         if (result) {
             extent_include(&extent, result->median);
-            extent_include(&extent, result->median_low);
-            extent_include(&extent, result->median_high);
+            extent_include_both(&extent, result->median_low, result->median_high);
         }
         LIST_PUSH(page->arena, &tips,
                   arena_format(page->arena, "%s · %s · driver %s",
@@ -127,23 +126,14 @@ static void add_charts(struct page *page, const struct runs *runs)
                 add_chart(page, runs, result);
 }
 
-static void add_run_table(struct page *page, const struct runs *runs)
+static void add_run_row(struct page *page, const struct run *run)
 {
-    page_write(page,
-               "<details class=\"all\"><summary>The %zu runs</summary><div class=\"scroll\">"
-               "<table class=\"words\"><thead><tr><th>measured</th><th>label</th><th>driver</th>"
-               "<th>status</th><th>one launch</th></tr></thead>",
-               runs->count);
+    const struct result *headline = wording_headline(run->device);
 
-    FOR_EACH (const struct run, run, runs) {
-        const struct result *headline = wording_headline(run->device);
-        page_write(page, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n",
-                   run->report->created, run->report->label, run->device->identity.driver_version,
-                   device_status_names[run->device->status],
-                   headline ? wording_median(headline).text : "-");
-    }
-
-    page_write(page, "</table></div></details>");
+    page_write(page, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n",
+               run->report->created, run->report->label, run->device->identity.driver_version,
+               device_status_names[run->device->status],
+               headline ? wording_median(headline).text : "-");
 }
 
 void history_card(struct page *page, const struct subject *subject)
@@ -167,8 +157,13 @@ void history_card(struct page *page, const struct subject *subject)
 
     page_write(page, "<div class=\"grid thirds\">");
     add_charts(page, runs);
-    page_write(page, "</div>");
 
-    add_run_table(page, runs);
-    page_write(page, "</section>\n");
+    page_write(page,
+               "</div><details class=\"all\"><summary>The %zu runs</summary><div class=\"scroll\">"
+               "<table class=\"words\"><thead><tr><th>measured</th><th>label</th><th>driver</th>"
+               "<th>status</th><th>one launch</th></tr></thead>",
+               runs->count);
+    FOR_EACH (const struct run, run, runs)
+        add_run_row(page, run);
+    page_write(page, "</table></div></details></section>\n");
 }

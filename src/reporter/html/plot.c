@@ -28,10 +28,7 @@ int plot_y(const struct plot *plot, double value)
 
 struct number_text plot_percent(double place)
 {
-    struct number_text percent;
-
-    string_format(percent.text, sizeof percent.text, "%s%%", number_fixed(place * 100, 1).text);
-    return percent;
+    return number_with_unit(number_fixed(place * 100, 1), "%");
 }
 
 struct number_text plot_x_percent(const struct scale *scale, double value)
@@ -69,10 +66,13 @@ static void add_labels(const struct plot *plot, const struct ticks *y_ticks)
                scale_remark(&plot->x));
 }
 
-/* The first path. Like every other, it is ended by what follows it. */
+/* Opens the layer of paths with the first. Like every other, it is ended by what follows it. */
 static void add_gridlines(const struct plot *plot, const struct ticks *y_ticks)
 {
-    page_write(plot->page, "<path class=\"rule\" d=\"M0 %dh%d", plot->height, PLOT_WIDTH);
+    page_write(plot->page,
+               "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">"
+               "<path class=\"rule\" d=\"M0 %dh%d",
+               PLOT_WIDTH, plot->height, plot->height, PLOT_WIDTH);
     for (size_t i = 0; i < y_ticks->count; i++)
         page_write(plot->page, "M0 %dh%d", plot_y(plot, y_ticks->values[i]), PLOT_WIDTH);
 
@@ -110,10 +110,8 @@ void plot_open(const struct plot *plot)
     if (plot->tips)
         add_tips(page, plot->tips);
     page_write(page, ">");
-    add_labels(plot, &y_ticks);
 
-    page_write(page, "<svg viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\">", PLOT_WIDTH,
-               plot->height);
+    add_labels(plot, &y_ticks);
     add_gridlines(plot, &y_ticks);
 }
 

@@ -30,26 +30,23 @@ static bool has_history(const struct subjects *subjects)
     return false;
 }
 
+static const char *describe_runs(struct arena *arena, const struct reports *reports)
+{
+    if (reports->count != 1)
+        return arena_format(arena, "%zu reports · details are from each device's latest run",
+                            reports->count);
+
+    return WORDING_JOIN(arena, " · ", reports->items[0].label, reports->items[0].host.name,
+                        reports->items[0].created);
+}
+
 static void add_byline(struct page *page, const struct reports *reports,
                        const struct subjects *subjects)
 {
-    struct arena *arena = page->arena;
-    struct strings parts = {0};
+    const char *distinction = subjects->count == 1 ? subjects->items[0].distinction : NULL;
 
-    if (subjects->count == 1)
-        wording_add_known(arena, &parts, subjects->items[0].distinction);
-
-    if (reports->count == 1) {
-        wording_add_known(arena, &parts, reports->items[0].label);
-        wording_add_known(arena, &parts, reports->items[0].host.name);
-        wording_add_known(arena, &parts, reports->items[0].created);
-    } else {
-        LIST_PUSH(arena, &parts,
-                  arena_format(arena, "%zu reports · details are from each device's latest run",
-                               reports->count));
-    }
-
-    page_write(page, "<p class=\"dim\">%s</p>\n", strings_join(arena, &parts, " · "));
+    page_write(page, "<p class=\"dim\">%s</p>\n",
+               WORDING_JOIN(page->arena, " · ", distinction, describe_runs(page->arena, reports)));
 }
 
 static void add_warnings(struct page *page, const struct reports *reports)

@@ -26,9 +26,8 @@ static struct scale common_scale(const struct result_group *group)
 
     FOR_EACH (const struct result *, result, group) {
         if (is_on_common_axis(*result)) {
-            extent_include(&extent, (*result)->min);
             extent_include(&extent, (*result)->median);
-            extent_include(&extent, (*result)->max);
+            extent_include_both(&extent, (*result)->min, (*result)->max);
             smallest_median = fmin(smallest_median, fabs((*result)->median));
         }
     }
@@ -99,15 +98,12 @@ void result_rows(struct page *page, const struct subject *subject, const struct 
 
     page_write(page,
                "<details class=\"all\"%s><summary>%zu result%s, each with its distribution"
-               "</summary>",
-               is_open ? " open" : "", group->count, wording_plural(group->count));
-
-    const char *parameters = facts_in_a_line(page->arena, &group->items[0]->parameters);
-    page_write(page,
+               "</summary>"
                "<p class=\"dim\">A line runs from fastest to slowest, and is thick from the median "
                "to p99%s. <code>%s</code></p><div class=\"row head\"><div>result</div>"
                "<span>clock</span><span>median</span><span>95%%</span><span>p99</span>",
-               scale_remark(&scale), parameters);
+               is_open ? " open" : "", group->count, wording_plural(group->count),
+               scale_remark(&scale), facts_in_a_line(page->arena, &group->items[0]->parameters));
     plot_axis(page, &scale);
     page_write(page, "</div>\n");
 

@@ -13,6 +13,12 @@ void extent_include(struct extent *extent, double value)
     extent->high = fmax(extent->high, value);
 }
 
+void extent_include_both(struct extent *extent, double first, double second)
+{
+    extent_include(extent, first);
+    extent_include(extent, second);
+}
+
 /* NaN becomes 0. */
 static double clamped(double value)
 {

@@ -19,6 +19,7 @@ struct extent {
 
 /* NaN is ignored. */
 void extent_include(struct extent *extent, double value);
+void extent_include_both(struct extent *extent, double first, double second);
 
 struct scale {
     double low;

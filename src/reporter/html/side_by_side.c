@@ -85,14 +85,15 @@ static void add_launch(struct page *page, const struct overview *overview,
 
 static void add_caption(struct page *page, const struct overview *overview, bool has_common_axis)
 {
-    const struct caption caption = {
-        .title = arena_format(page->arena, "%s, by phase", wording_label(overview->headline)),
-        .words = has_common_axis
-                     ? "Medians."
-                     : "Medians. The devices differ too much for one axis, so each bar shows "
-                       "shares of its own total.",
-    };
-    figure_open(page, caption);
+    figure_open(
+        page,
+        (struct caption){
+            .title = arena_format(page->arena, "%s, by phase", wording_label(overview->headline)),
+            .words = has_common_axis
+                         ? "Medians."
+                         : "Medians. The devices differ too much for one axis, so each bar shows "
+                           "shares of its own total.",
+        });
 
     bool split_varies = false;
     FOR_EACH (const struct result *, phase, &overview->phases)

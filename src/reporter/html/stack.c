@@ -107,12 +107,12 @@ void stack_figure(struct page *page, const struct results *results, const struct
     if (extent.high == 0 || !page_spend(&page->figures_left))
         return;
 
-    const struct caption caption = {
-        .title = beside->count > 0 ? NULL : wording_label(whole),
-        .words = arena_format(page->arena, "%s. Medians, so the parts need not add up exactly.",
+    figure_open(page, (struct caption){
+                          .title = beside->count > 0 ? NULL : wording_label(whole),
+                          .words = arena_format(
+                              page->arena, "%s. Medians, so the parts need not add up exactly.",
                               string_or(whole->description, "The whole and its parts")),
-    };
-    figure_open(page, caption);
+                      });
 
     struct waterfall waterfall = {
         .results = results,
@@ -159,12 +159,12 @@ void stack_timeline(struct page *page, const struct result_group *parts, double 
         return;
 
     const struct result *first = parts->items[0];
-    const struct caption caption = {
-        .title = page_in_words(page, string_or(first->series, first->experiment)),
-        .words = arena_format(page->arena, "A timeline of medians, by the %s clock.",
-                              result_clock_names[first->clock]),
-    };
-    figure_open(page, caption);
+    figure_open(page,
+                (struct caption){
+                    .title = page_in_words(page, string_or(first->series, first->experiment)),
+                    .words = arena_format(page->arena, "A timeline of medians, by the %s clock.",
+                                          result_clock_names[first->clock]),
+                });
     figure_key(page, result_clock_names[first->clock], "running");
     figure_key(page, "idle", "idle");
 

@@ -57,16 +57,14 @@ static void distinguish(struct arena *arena, const struct subjects *subjects,
         }
     }
 
-    struct strings parts = {0};
-    if (has_other_host && host && *host)
-        LIST_PUSH(arena, &parts, host);
-    if (has_twin && string_or(identity->pci, identity->id)[0])
-        LIST_PUSH(arena, &parts, string_or(identity->pci, identity->id));
-    if (*identity->platform)
-        LIST_PUSH(arena, &parts, identity->platform);
-    if (*identity->driver_version)
-        LIST_PUSH(arena, &parts, arena_format(arena, "driver %s", identity->driver_version));
-    subject->distinction = strings_join(arena, &parts, " · ");
+    const char *parts[] = {
+        has_other_host ? host : NULL,
+        has_twin ? string_or(identity->pci, identity->id) : NULL,
+        identity->platform,
+        *identity->driver_version ? arena_format(arena, "driver %s", identity->driver_version)
+                                  : NULL,
+    };
+    subject->distinction = wording_join(arena, " · ", parts, COUNT_OF(parts));
 
     subject->unique_name = subject->name;
     if (has_namesake)

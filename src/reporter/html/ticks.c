@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/string.h"
-
 static void add_tick(const struct scale *scale, struct ticks *ticks, double value)
 {
     const double place = scale_place(scale, value);
@@ -82,7 +80,7 @@ struct ticks ticks_of(const struct scale *scale)
 
 static struct number_text without_trailing_zeros(double value, const char *unit)
 {
-    const struct number_text digits = number_fixed(value, 4);
+    struct number_text digits = number_fixed(value, 4);
     size_t length = strlen(digits.text);
 
     /* The zeros of an exponent count. */
@@ -91,22 +89,18 @@ static struct number_text without_trailing_zeros(double value, const char *unit)
     if (digits.text[length - 1] == '.')
         length--;
 
-    struct number_text label;
-    string_format(label.text, sizeof label.text, "%.*s%s", (int)length, digits.text, unit);
-    return label;
+    digits.text[length] = '\0';
+    return number_with_unit(digits, unit);
 }
 
 static struct number_text time_label(const struct scale *scale, double time_ns)
 {
-    static const char *const units_by_thousands[] = {" ns", " µs", " ms", " s"};
-
     /* On a linear axis all labels share the unit of the largest. */
     const double largest_ns = fmax(fabs(scale->low), fabs(scale->high));
-    const double unit_ns =
+    const struct unit unit =
         number_duration_unit(scale->spacing == SPACING_LINEAR ? largest_ns : time_ns);
 
-    return without_trailing_zeros(time_ns / unit_ns,
-                                  units_by_thousands[lround(log10(unit_ns) / 3)]);
+    return without_trailing_zeros(time_ns / unit.factor, unit.name);
 }
 
 struct number_text tick_label(const struct scale *scale, double value)

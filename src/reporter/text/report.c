@@ -20,9 +20,7 @@ static void add_report_heading(const struct rendering *rendering, const struct r
     const char *facts[] = {arena_format(rendering->arena, "cllatency %s", version), report->label,
                            report->host.name, report->host.cpu, report->created};
 
-    struct strings items = {0};
-    for (size_t i = 0; i < COUNT_OF(facts); i++)
-        wording_add_known(rendering->arena, &items, facts[i]);
+    const struct strings items = wording_known(rendering->arena, facts, COUNT_OF(facts));
     layout_items(rendering, 0, &items);
 
     if (!report->complete)

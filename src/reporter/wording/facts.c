@@ -5,31 +5,16 @@
 #include "base/string.h"
 #include "reporter/wording/report.h"
 
-struct fact {
-    const char *name;
-    const char *text;
-};
-
-/* Leaves out those without a text. */
-static struct properties known_facts(struct arena *arena, const struct fact *facts, size_t count)
+/* Takes pairs of a name and a text, and leaves out those without a text. */
+static struct properties known_facts(struct arena *arena, const char *const facts[][2],
+                                     size_t count)
 {
     struct properties known = {0};
 
     for (size_t i = 0; i < count; i++)
-        if (facts[i].text && *facts[i].text)
-            properties_set_text(arena, &known, facts[i].name, facts[i].text);
+        if (facts[i][1] && *facts[i][1])
+            properties_set_text(arena, &known, facts[i][0], facts[i][1]);
     return known;
-}
-
-static const char *join_known(struct arena *arena, const char *first, const char *second,
-                              const char *third)
-{
-    struct strings known = {0};
-
-    wording_add_known(arena, &known, first);
-    wording_add_known(arena, &known, second);
-    wording_add_known(arena, &known, third);
-    return strings_join(arena, &known, ", ");
 }
 
 static const char *number_if_known(struct arena *arena, double number, int decimals)
@@ -42,11 +27,11 @@ static const char *number_if_known(struct arena *arena, double number, int decim
 struct properties facts_of_run(struct arena *arena, const struct report *report)
 {
     const struct machine *host = &report->host;
-    const struct fact facts[] = {
+    const char *const facts[][2] = {
         {"Label", report->label},
         {"Measured", report->created},
         {"Host", host->name},
-        {"System", join_known(arena, host->system, host->kernel, host->architecture)},
+        {"System", WORDING_JOIN(arena, ", ", host->system, host->kernel, host->architecture)},
         {"CPU", host->cpu},
         {"Logical CPUs", number_if_known(arena, host->cpu_count, 0)},
         {"Governor", host->governor},
@@ -60,16 +45,16 @@ struct properties facts_of_run(struct arena *arena, const struct report *report)
 struct properties facts_of_device(struct arena *arena, const struct device_report *device)
 {
     const struct identity *identity = &device->identity;
-    const struct fact facts[] = {
+    const char *const facts[][2] = {
         {"Platform", identity->platform},
-        {"Device", join_known(arena, identity->vendor, identity->type, identity->chip)},
+        {"Device", WORDING_JOIN(arena, ", ", identity->vendor, identity->type, identity->chip)},
         {"Driver", identity->driver_version},
         {"OpenCL", identity->opencl_version},
         {"Library", identity->driver_library},
         {"PCI address", identity->pci},
         {"UUID", identity->uuid},
-        {"Event clock", join_known(arena, wording_stamps(arena, &device->timestamps),
-                                   device->timestamps.reason, NULL)},
+        {"Event clock", WORDING_JOIN(arena, ", ", wording_stamps(arena, &device->timestamps),
+                                     device->timestamps.reason)},
         {"Delay kernel", wording_delay(arena, &device->delay)},
         {"Processes", arena_format(arena, "%zu", device->processes.count)},
         {"Settings", facts_in_a_line(arena, &device->settings)},

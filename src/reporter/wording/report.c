@@ -16,10 +16,22 @@ const char *wording_and_more(struct arena *arena, size_t others)
     return arena_format(arena, " and %zu more", others);
 }
 
-void wording_add_known(struct arena *arena, struct strings *list, const char *text)
+struct strings wording_known(struct arena *arena, const char *const *texts, size_t count)
 {
-    if (text && *text)
-        LIST_PUSH(arena, list, text);
+    struct strings known = {0};
+
+    for (size_t i = 0; i < count; i++)
+        if (texts[i] && *texts[i])
+            LIST_PUSH(arena, &known, texts[i]);
+    return known;
+}
+
+const char *wording_join(struct arena *arena, const char *separator, const char *const *texts,
+                         size_t count)
+{
+    const struct strings known = wording_known(arena, texts, count);
+
+    return strings_join(arena, &known, separator);
 }
 
 const char *wording_device(struct arena *arena, const struct identity *identity)
@@ -69,7 +81,8 @@ const char *wording_interval(struct arena *arena, const struct result *result)
     if (isnan(result->median_low) || isnan(result->median_high))
         return "-";
 
-    const double unit = result->unit == UNIT_RATIO ? 0.01 : number_duration_unit(result->median);
+    const double unit =
+        result->unit == UNIT_RATIO ? 0.01 : number_duration_unit(result->median).factor;
     return arena_format(arena, "%s–%s", number_rounded(result->median_low / unit).text,
                         number_rounded(result->median_high / unit).text);
 }

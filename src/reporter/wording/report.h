@@ -14,8 +14,14 @@ const char *wording_plural(size_t count);
 /* As in " and 3 more"; nothing for none. */
 const char *wording_and_more(struct arena *arena, size_t others);
 
-/* Adds the text unless it is NULL or empty. */
-void wording_add_known(struct arena *arena, struct strings *list, const char *text);
+/* Those of the texts that are neither NULL nor empty: as a list, or joined. */
+struct strings wording_known(struct arena *arena, const char *const *texts, size_t count);
+const char *wording_join(struct arena *arena, const char *separator, const char *const *texts,
+                         size_t count);
+
+#define WORDING_JOIN(arena, separator, ...)                       \
+    wording_join(arena, separator, (const char *[]){__VA_ARGS__}, \
+                 COUNT_OF(((const char *[]){__VA_ARGS__})))
 
 /* Its name, which says so if it is simulated. */
 const char *wording_device(struct arena *arena, const struct identity *identity);
