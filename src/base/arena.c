@@ -14,8 +14,11 @@ struct arena_block {
     uint64_t memory[];
 };
 
-static struct arena_block *add_block(struct arena *arena, size_t bytes)
+static struct arena_block *block_with_room(struct arena *arena, size_t bytes)
 {
+    if (arena->blocks && arena->blocks->capacity - arena->blocks->used >= bytes)
+        return arena->blocks;
+
     const bool is_large = bytes > BLOCK_BYTES / 4;
     const size_t capacity = is_large ? bytes : BLOCK_BYTES;
     struct arena_block *block = calloc(1, sizeof *block + capacity);
@@ -32,15 +35,10 @@ static struct arena_block *add_block(struct arena *arena, size_t bytes)
 
 void *arena_alloc(struct arena *arena, size_t count, size_t size)
 {
-    if (size != 0 && count > SIZE_MAX / 2 / size) {
-        arena->failed = true;
-        return NULL;
-    }
-
     const size_t bytes = (count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    struct arena_block *block = arena->blocks;
-    if (!block || block->capacity - block->used < bytes)
-        block = add_block(arena, bytes);
+    struct arena_block *block = NULL;
+    if (size == 0 || count <= SIZE_MAX / 2 / size)
+        block = block_with_room(arena, bytes);
     if (!block) {
         arena->failed = true;
         return NULL;

@@ -46,17 +46,12 @@ void list_sort(void *list, size_t item_size, int (*compare)(const void *, const 
         qsort(view.items, view.count, item_size, compare);
 }
 
-size_t strings_find(const struct strings *list, const char *string)
-{
-    size_t position = 0;
-    while (position < list->count && !string_equal(list->items[position], string))
-        position++;
-    return position;
-}
-
 bool strings_has(const struct strings *list, const char *string)
 {
-    return strings_find(list, string) < list->count;
+    FOR_EACH (const char *, item, list)
+        if (string_equal(*item, string))
+            return true;
+    return false;
 }
 
 const char *strings_join(struct arena *arena, const struct strings *list, const char *separator)

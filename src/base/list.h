@@ -41,8 +41,6 @@ struct any_list list_view(const void *list);
     for (item_type *item = (list)->items; item && item < (list)->items + (list)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* The position of `string`, or the list's count. */
-size_t strings_find(const struct strings *list, const char *string);
 bool strings_has(const struct strings *list, const char *string);
 const char *strings_join(struct arena *arena, const struct strings *list, const char *separator);
 void strings_sort(struct strings *list);

@@ -3,14 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#define SPACES " \t\n\v\f\r"
+
 char letter_to_lower(char letter)
 {
     return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-}
-
-static bool is_space(char letter)
-{
-    return letter == ' ' || (letter >= '\t' && letter <= '\r');
 }
 
 void string_vformat(char *buffer, size_t size, const char *format, va_list arguments)
@@ -58,18 +55,20 @@ bool string_starts_with(const char *string, const char *prefix)
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+/* As many of its last letters as `suffix` has, or all of a shorter string. */
+static const char *ending_for(const char *string, const char *suffix)
+{
+    return string + strlen(string) - at_most(strlen(suffix), strlen(string));
+}
+
 bool string_ends_with(const char *string, const char *suffix)
 {
-    const size_t length = strlen(string);
-    const size_t suffix_length = strlen(suffix);
-    return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
+    return string_equal(ending_for(string, suffix), suffix);
 }
 
 bool string_ends_with_any_case(const char *string, const char *suffix)
 {
-    const size_t length = strlen(string);
-    const size_t suffix_length = strlen(suffix);
-    return length >= suffix_length && starts_with_any_case(string + length - suffix_length, suffix);
+    return string_equal_any_case(ending_for(string, suffix), suffix);
 }
 
 bool string_list_has(const char *list, char separator, const char *word)
@@ -117,10 +116,10 @@ bool string_matches_glob(const char *string, const char *pattern)
 
 char *string_trim(char *string)
 {
-    while (is_space(*string))
-        string++;
+    string += strspn(string, SPACES);
+
     size_t length = strlen(string);
-    while (length > 0 && is_space(string[length - 1]))
+    while (length > 0 && strchr(SPACES, string[length - 1]))
         string[--length] = '\0';
     return string;
 }

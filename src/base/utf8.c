@@ -58,10 +58,9 @@ const char *utf8_clean(struct arena *arena, const char *string)
 {
     struct text clean = {0};
     utf8_add_printable(&clean, string);
-    arena->failed |= clean.failed;
-    const char *copy = clean.bytes ? arena_copy(arena, string_trim(clean.bytes)) : "";
-    text_release(&clean);
-    return copy;
+
+    /* The copy is this function's own, or else empty, which trimming does not write to. */
+    return string_trim((char *)text_move_to_arena(&clean, arena));
 }
 
 size_t utf8_width(const char *string)

@@ -150,16 +150,12 @@ static bool await_end(const struct child *child, int64_t patience_ns)
 
 static const char *signal_name(int number)
 {
-    static const struct {
-        int number;
-        const char *name;
-    } names[] = {{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
-                 {SIGILL, "SIGILL"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
-                 {SIGTERM, "SIGTERM"}, {SIGTRAP, "SIGTRAP"}};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i].number == number)
-            return names[i].name;
-    return "a signal";
+    static const char *const names[NSIG] = {
+        [SIGSEGV] = "SIGSEGV", [SIGABRT] = "SIGABRT", [SIGBUS] = "SIGBUS",   [SIGILL] = "SIGILL",
+        [SIGFPE] = "SIGFPE",   [SIGKILL] = "SIGKILL", [SIGTERM] = "SIGTERM", [SIGTRAP] = "SIGTRAP",
+    };
+
+    return string_or(names[number], "a signal");
 }
 
 struct child_ending child_finish(struct child *child, int64_t grace_ns)

@@ -56,10 +56,9 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
 
 bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error)
 {
-    struct arena scratch = {0};
     WIN32_FIND_DATAW entry;
     HANDLE search =
-        handle_or_null(FindFirstFileW(wide_path(&scratch, path_join(&scratch, path, "*")), &entry));
+        handle_or_null(FindFirstFileW(wide_path(arena, path_join(arena, path, "*")), &entry));
     for (bool found = search != NULL; found; found = FindNextFileW(search, &entry)) {
         const char *name = utf8_from_wide(arena, entry.cFileName);
         if (!string_equal(name, ".") && !string_equal(name, ".."))
@@ -69,7 +68,6 @@ bool folder_list(struct arena *arena, const char *path, struct strings *paths, s
     const DWORD cause = GetLastError();
     if (search)
         FindClose(search);
-    arena_release(&scratch);
 
     /* The root of an empty drive has no entry at all. */
     if (cause != ERROR_NO_MORE_FILES &&

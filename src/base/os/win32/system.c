@@ -49,12 +49,10 @@ const wchar_t *wide_path(struct arena *arena, const char *path)
 
 const char *module_path(struct arena *arena, HMODULE module)
 {
-    struct arena scratch = {0};
-    wchar_t *wide = arena_alloc(&scratch, LONGEST_PATH, sizeof *wide);
+    wchar_t *wide = arena_alloc(arena, LONGEST_PATH, sizeof *wide);
     const DWORD length = wide ? GetModuleFileNameW(module, wide, LONGEST_PATH) : 0;
-    const char *path = length > 0 && length < LONGEST_PATH ? utf8_from_wide(arena, wide) : NULL;
-    arena_release(&scratch);
-    return path;
+
+    return length > 0 && length < LONGEST_PATH ? utf8_from_wide(arena, wide) : NULL;
 }
 
 any_function module_function(HMODULE module, const char *name)
