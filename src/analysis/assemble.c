@@ -12,13 +12,12 @@
 #include "base/string.h"
 
 LIST_TYPE(audited_tables, struct audited_table);
-LIST_TYPE(audits, struct audited_tables);
 
 struct assembly {
     struct arena *arena;
     struct arena scratch;
     const struct recordings *recordings;
-    struct audits audits; /* For each recording, those of its tables. */
+    struct audited_tables audits; /* Of the tables of all recordings. */
     struct device_report *device;
 };
 
@@ -33,18 +32,16 @@ static MUST_CHECK bool audit_recordings(struct assembly *assembly, double stamp_
 
     struct fault_tally tally = {0};
     FOR_EACH (const struct recording, recording, assembly->recordings) {
-        struct audited_tables tables = {0};
         FOR_EACH (const struct command_table, table, &recording->tables) {
             struct audited_table audited;
             TRY(audit_table(scratch, table, clock, &audited, error));
-            LIST_PUSH(scratch, &tables, audited);
+            LIST_PUSH(scratch, &assembly->audits, audited);
             trust_count(&tally, &audited);
 
             if (table->rows.count > 0)
                 LIST_PUSH(assembly->arena, &assembly->device->events,
                           event_columns(assembly->arena, recording, &audited));
         }
-        LIST_PUSH(scratch, &assembly->audits, tables);
     }
 
     assembly->device->timestamps = trust_judge(assembly->arena, &tally, clock.step_ns, stamp_scale);
@@ -64,10 +61,9 @@ static void take_samples(struct assembly *assembly, const struct recording *reco
         return;
     }
 
-    const size_t index = (size_t)(recording - assembly->recordings->items);
     const struct command_table *input =
         recording_find_table(recording, measurement->derivation.input);
-    FOR_EACH (const struct audited_table, audited, &assembly->audits.items[index])
+    FOR_EACH (const struct audited_table, audited, &assembly->audits)
         if (audited->table == input)
             derive_samples(assembly->arena, audited, &measurement->derivation, result, samples);
 }

@@ -15,12 +15,9 @@ struct observations {
 
 static uint64_t greatest_common_divisor(uint64_t left, uint64_t right)
 {
-    while (right != 0) {
-        const uint64_t rest = left % right;
-        left = right;
-        right = rest;
-    }
-    return left;
+    if (right == 0)
+        return left;
+    return greatest_common_divisor(right, left % right);
 }
 
 static bool looks_sound(const struct command_row *row)

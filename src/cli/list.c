@@ -13,12 +13,10 @@ static const struct option list_options[] = {
 
 static void describe_device(struct text *out, size_t number, const struct identity *device)
 {
-    text_format(out, "%2zu  %s%s%s\n", number, device->name,
+    text_format(out, "%2zu  %s%s%s\n    %s · %s · driver %s", number, device->name,
                 device->simulated ? " [simulated]" : "",
-                device->ambiguous ? " [ambiguous: it has a twin]" : "");
-
-    text_format(out, "    %s · %s · driver %s", device->type, device->platform,
-                device->driver_version);
+                device->ambiguous ? " [ambiguous: it has a twin]" : "", device->type,
+                device->platform, device->driver_version);
     if (device->pci)
         text_format(out, " · %s", device->pci);
     if (device->uuid)

@@ -1,7 +1,6 @@
 #include "device/copy.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "kernel_sources.h"
 
@@ -56,12 +55,11 @@ bool copy_verify(struct bench *bench, cl_command_queue queue, const struct copy 
 {
     TRY(CL_CALL(bench->error, clEnqueueReadBuffer, queue, copy->destination, CL_TRUE, 0,
                 byte_count(copy), copy->received, 0, NULL, NULL));
-    if (memcmp(copy->expected, copy->received, byte_count(copy)) == 0)
-        return true;
 
-    size_t item = 0;
-    while (copy->expected[item] == copy->received[item])
-        item++;
-    return FAIL(bench->error, ERROR_DRIVER, "the copy is wrong: item %zu is %u instead of %u", item,
-                copy->received[item], copy->expected[item]);
+    for (size_t item = 0; item < copy->kernel.items; item++)
+        if (copy->received[item] != copy->expected[item])
+            return FAIL(bench->error, ERROR_DRIVER,
+                        "the copy is wrong: item %zu is %u instead of %u", item,
+                        copy->received[item], copy->expected[item]);
+    return true;
 }

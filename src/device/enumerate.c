@@ -5,13 +5,8 @@
 
 enum { NO_DRIVER_INSTALLED = -1001, MOST_HANDLES = 256 };
 
-struct listing {
-    struct arena *arena;
-    struct inventory *inventory;
-    struct device_handles *handles;
-};
-
-static MUST_CHECK bool read_devices(const struct listing *listing, cl_platform_id platform,
+static MUST_CHECK bool read_devices(struct arena *arena, cl_platform_id platform,
+                                    struct device_handles *all_handles,
                                     struct found_devices *devices, struct error *error)
 {
     cl_device_id handles[MOST_HANDLES] = {0};
@@ -25,38 +20,38 @@ static MUST_CHECK bool read_devices(const struct listing *listing, cl_platform_i
     for (cl_uint i = 0; i < count && i < MOST_HANDLES && handles[i]; i++) {
         struct found_device device;
         struct platform known_already;
-        TRY(describe_device(listing->arena, handles[i], &device, &known_already, error));
+        TRY(describe_device(arena, handles[i], &device, &known_already, error));
 
-        device.handle_index = listing->handles->count;
-        if (!list_reserve(listing->arena, listing->handles, sizeof(cl_device_id), 1))
+        device.handle_index = all_handles->count;
+        if (!list_reserve(arena, all_handles, sizeof(cl_device_id), 1))
             return FAIL_MEMORY(error);
-        listing->handles->items[listing->handles->count++] = handles[i];
-        LIST_PUSH(listing->arena, devices, device);
+        all_handles->items[all_handles->count++] = handles[i];
+        LIST_PUSH(arena, devices, device);
     }
     return true;
 }
 
-static void add_platform(const struct listing *listing, cl_platform_id handle)
+static void add_platform(struct arena *arena, cl_platform_id handle, struct inventory *inventory,
+                         struct device_handles *handles)
 {
     struct platform platform;
     struct found_devices devices = {0};
     struct error error;
-    if (!describe_platform(listing->arena, handle, &platform, &error) ||
-        !read_devices(listing, handle, &devices, &error)) {
+    if (!describe_platform(arena, handle, &platform, &error) ||
+        !read_devices(arena, handle, handles, &devices, &error)) {
         platform.status = PLATFORM_FAILED;
-        platform.reason = arena_copy(listing->arena, error.message);
+        platform.reason = arena_copy(arena, error.message);
     } else if (devices.count == 0) {
         platform.status = PLATFORM_EMPTY;
     }
 
     platform.device_count = devices.count;
-    inventory_add(listing->arena, listing->inventory, platform, devices.items);
+    inventory_add(arena, inventory, platform, devices.items);
 }
 
 bool enumerate_devices(struct arena *arena, struct inventory *inventory,
                        struct device_handles *handles, struct error *error)
 {
-    const struct listing listing = {arena, inventory, handles};
     cl_platform_id platforms[MOST_HANDLES] = {0};
     cl_uint count = 0;
     const cl_int status = clGetPlatformIDs(MOST_HANDLES, platforms, &count);
@@ -65,7 +60,7 @@ bool enumerate_devices(struct arena *arena, struct inventory *inventory,
     TRY(opencl_check(error, "clGetPlatformIDs", status));
 
     for (cl_uint i = 0; i < count && i < MOST_HANDLES; i++)
-        add_platform(&listing, platforms[i]);
+        add_platform(arena, platforms[i], inventory, handles);
     return arena_check(arena, error);
 }
 

@@ -1,14 +1,11 @@
 #include "device/opencl.h"
 
-#define NAMED(code) \
-    {               \
-        code, #code \
-    }
+#include "base/string.h"
 
-static const struct {
-    cl_int code;
-    const char *name;
-} error_names[] = {
+/* Errors are negative, and count down from -1. */
+#define NAMED(code) [-(code)] = #code
+
+static const char *const error_names[] = {
     NAMED(CL_DEVICE_NOT_FOUND),
     NAMED(CL_DEVICE_NOT_AVAILABLE),
     NAMED(CL_COMPILER_NOT_AVAILABLE),
@@ -44,9 +41,9 @@ static const struct {
 
 void opencl_set_error(struct error *error, const char *call, cl_int status)
 {
-    const char *name = "an OpenCL error";
-    for (size_t i = 0; i < COUNT_OF(error_names); i++)
-        if (error_names[i].code == status)
-            name = error_names[i].name;
-    error_set(error, ERROR_DRIVER, "%s returned %s (%d)", call, name, (int)status);
+    const size_t index = 0 - (size_t)status;
+    const char *name = index < COUNT_OF(error_names) ? error_names[index] : NULL;
+
+    error_set(error, ERROR_DRIVER, "%s returned %s (%d)", call, string_or(name, "an OpenCL error"),
+              (int)status);
 }

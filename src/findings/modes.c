@@ -83,8 +83,7 @@ void find_two_modes(const struct inquiry *inquiry, const struct result *result)
     struct modes modes;
     const struct numbers sorted = sorted_logarithms(&scratch, result);
     const bool has_two = is_bimodal(&sorted, &modes);
-    inquiry->arena->failed |= scratch.failed;
-    arena_release(&scratch);
+    arena_release_scratch(&scratch, inquiry->arena);
     if (!has_two)
         return;
 

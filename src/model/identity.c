@@ -6,7 +6,7 @@
 
 #include "base/string.h"
 
-const char *const platform_status_names[] = {"ok", "empty", "duplicate", "failed", NULL};
+static const char *const platform_status_names[] = {"ok", "empty", "duplicate", "failed", NULL};
 
 static const struct field identity_fields[] = {
     {FIELD(identity, id, FIELD_TEXT), .required = true},
@@ -166,16 +166,15 @@ void inventory_finish(struct arena *arena, struct inventory *inventory)
 /* Tools print a UUID with or without hyphens, and nvidia-smi with "GPU-" in front. */
 static bool is_same_uuid(const char *uuid, const char *selector)
 {
-    char digits[2][80];
-    const char *texts[] = {uuid, string_starts_with(selector, "GPU-") ? selector + 4 : selector};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        size_t length = 0;
-        for (const char *letter = texts[i]; *letter && length + 1 < sizeof digits[i]; letter++)
-            if (*letter != '-')
-                digits[i][length++] = *letter;
-        digits[i][length] = '\0';
+    if (string_starts_with(selector, "GPU-"))
+        selector += strlen("GPU-");
+
+    for (;; uuid++, selector++) {
+        uuid += strspn(uuid, "-");
+        selector += strspn(selector, "-");
+        if (!*uuid || letter_to_lower(*uuid) != letter_to_lower(*selector))
+            return !*uuid && !*selector;
     }
-    return string_equal_any_case(digits[0], digits[1]);
 }
 
 /* lspci leaves the domain out, and nvidia-smi pads it to eight digits. */

@@ -60,7 +60,6 @@ struct inventory {
     struct found_devices devices;
 };
 
-extern const char *const platform_status_names[];
 extern const struct shape identity_shape;
 extern const struct shape capabilities_shape;
 extern const struct shape platform_shape;

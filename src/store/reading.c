@@ -34,19 +34,15 @@ struct folder {
     struct strings omitted[OMIT_NOTHING];
 };
 
-static bool has_ending(const char *path, const char *const *endings)
-{
-    for (; *endings; endings++)
-        if (string_ends_with_any_case(path, *endings))
-            return true;
-    return false;
-}
-
 static bool is_named_as_packed_report(const char *path)
 {
     static const char *const endings[] = {".json.gz",  ".json.xz",  ".json.zst", ".json.bz2",
-                                          ".json.lz4", ".json.zip", ".json.7z",  NULL};
-    return has_ending(path, endings);
+                                          ".json.lz4", ".json.zip", ".json.7z"};
+
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (string_ends_with_any_case(path, endings[i]))
+            return true;
+    return false;
 }
 
 /* The content decides. A name that promises a report only keeps a broken one from being missed. */
