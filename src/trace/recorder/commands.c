@@ -34,10 +34,10 @@ static uint64_t volume(const size_t *extents, cl_uint rank)
 static uint64_t image_bytes(cl_mem image, const size_t *region)
 {
     size_t pixel_bytes = 0;
-    return below.clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel_bytes, &pixel_bytes,
-                                NULL) == CL_SUCCESS
-               ? pixel_bytes * volume(region, 3)
-               : 0;
+    if (below.clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, sizeof pixel_bytes, &pixel_bytes,
+                             NULL) != CL_SUCCESS)
+        return 0;
+    return pixel_bytes * volume(region, 3);
 }
 
 /* Gives the place in which the driver is to put the command's event. */
@@ -49,7 +49,7 @@ static cl_event *begin(struct enqueueing *call, cl_command_queue queue, cl_event
 }
 
 /* Gives back the place, and the layer's reference to the event if it has one. */
-static void let_go(const struct enqueueing *call)
+static void release_reservation(const struct enqueueing *call)
 {
     if (call->own_event)
         (void)below.clReleaseEvent(call->own_event); /* There is nobody to tell. */
@@ -60,8 +60,9 @@ static void let_go(const struct enqueueing *call)
 static bool end(struct enqueueing *call, cl_int status)
 {
     call->end_ns = clock_now_ns();
+
     if (status != CL_SUCCESS)
-        let_go(call);
+        release_reservation(call);
     else if (call->has_place && call->programs_event &&
              below.clRetainEvent(*call->programs_event) == CL_SUCCESS)
         call->own_event = *call->programs_event;
@@ -82,12 +83,28 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
         .crowded_out = !call->own_event,
     };
     uint32_t number = 0;
-    TRY(name_number(queue->device, command->kind, command->name, &record.name));
-    TRY(spool_add_command(&record, command->kind == COMMAND_KERNEL, &number));
+    if (!name_number(queue->device, command->kind, command->name, &record.name) ||
+        !spool_add_command(&record, command->kind == COMMAND_KERNEL, &number))
+        return false;
+
     if (command->blocking)
         spool_add_call((struct spool_call){call->begin_ns, call->end_ns, CALL_BLOCKING_COMMAND,
                                            queue->device, queue->number});
     return call->own_event && pending_add(queue, call->own_event, number);
+}
+
+/* Needs the lock, and gives it up to take in a queue that was made behind the layer's back. */
+static struct queue *find_or_adopt(cl_command_queue handle)
+{
+    struct queue *queue = queue_find(handle);
+    if ((!queue || !queue->has_device) && spool_has_room()) {
+        layer_unlock();
+        queue_register(handle, NULL);
+        pending_watch_exit();
+        layer_lock();
+        queue = queue_find(handle);
+    }
+    return queue && queue->has_device ? queue : NULL;
 }
 
 static void record(const struct enqueueing *call, struct command command)
@@ -97,14 +114,16 @@ static void record(const struct enqueueing *call, struct command command)
         name_of_kernel(command.kernel, kernel_name);
         command.name = kernel_name;
     }
-    struct queue *queue = queue_lock(call->queue);
+
+    layer_lock();
+    struct queue *queue = find_or_adopt(call->queue);
     const bool is_pending = queue && spool_command(call, &command, queue);
     if (queue)
-        pending_unlock_and_tend(queue, call->end_ns);
-    else
-        layer_unlock();
+        pending_poll(queue, call->end_ns);
+    layer_unlock();
+
     if (!is_pending)
-        let_go(call);
+        release_reservation(call);
     if (command.blocking)
         pending_collect(call->queue, EFFORT_THOROUGH);
 }

@@ -14,8 +14,8 @@ TRACED_CALLS(DECLARE_TRACED)
 /* One lock guards the spool, the names and the queues. It is never held across a call into the
  * driver, which may call the program back. */
 void layer_lock(void);
+bool layer_lock_within_a_second(void);
 void layer_unlock(void);
 
-/* Has completed commands collected when the program exits. Call it once a driver is at work, so
- * that this comes before the driver's own exit handlers. */
-void layer_watch_exit(void);
+/* Answers a query by the rules of OpenCL's clGet*Info calls. */
+cl_int layer_answer(const void *answer, size_t answer_size, size_t room, void *value, size_t *size);

@@ -1,9 +1,10 @@
 layer_sources = files(
   'commands.c',
-  'disguise.c',
+  'init.c',
   'layer.c',
   'names.c',
   'pending.c',
+  'profiling.c',
   'queues.c',
   'spool.c',
   'waits.c',

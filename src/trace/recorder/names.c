@@ -11,18 +11,16 @@
 /* The rest is kept for each device's other commands, and for its "other-kernels". */
 enum { MOST_KERNEL_NAMES = SPOOL_MOST_NAMES / 2, SLOTS = 2 * SPOOL_MOST_NAMES };
 
-struct name {
-    struct spool_name record;
-    uint32_t number;
-};
-
-static struct name *slots[SLOTS];
+static struct spool_name names[SPOOL_MOST_NAMES];
+static const struct spool_name *slots[SLOTS];
 static uint32_t name_count;
 
 static bool shorten_name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
 {
     size_t size = 0;
-    TRY(below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size) == CL_SUCCESS);
+    if (below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &size) != CL_SUCCESS)
+        return false;
+
     char *whole = calloc(size + 1, 1);
     const bool is_known = whole && below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size,
                                                          whole, NULL) == CL_SUCCESS;
@@ -42,52 +40,48 @@ void name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
         string_format(name, SPOOL_NAME_BYTES, "unnamed-kernel");
 }
 
-static struct name **find_slot(uint32_t device, const char *text)
+static const struct spool_name **find_slot(uint32_t device, const char *text)
 {
     size_t slot = string_hash(STRING_HASH_SEED + device, text) % SLOTS;
-    while (slots[slot] &&
-           (slots[slot]->record.device != device || strcmp(slots[slot]->record.text, text) != 0))
+    while (slots[slot] && (slots[slot]->device != device || strcmp(slots[slot]->text, text) != 0))
         slot = (slot + 1) % SLOTS;
     return &slots[slot];
 }
 
-static struct name *add_name(uint32_t device, enum command_kind kind, const char *text)
+static const struct spool_name *add_name(uint32_t device, enum command_kind kind, const char *text)
 {
-    struct name *name = name_count < SPOOL_MOST_NAMES ? calloc(1, sizeof *name) : NULL;
-    if (!name) {
+    if (name_count == SPOOL_MOST_NAMES) {
         spool_fail(ENOMEM);
         return NULL;
     }
-    name->record.device = device;
-    name->record.kind = kind;
-    string_format(name->record.text, sizeof name->record.text, "%s", text);
-    if (!spool_add(SPOOL_NAME, &name->record, sizeof name->record)) {
-        free(name);
+
+    struct spool_name *name = &names[name_count];
+    *name = (struct spool_name){device, kind};
+    string_format(name->text, sizeof name->text, "%s", text);
+    if (!spool_add(SPOOL_NAME, name, sizeof *name))
         return NULL;
-    }
-    name->number = name_count++;
+
+    name_count++;
     return name;
 }
 
 bool name_number(uint32_t device, enum command_kind kind, const char *text, uint32_t *number)
 {
-    struct name **slot = find_slot(device, text);
+    const struct spool_name **slot = find_slot(device, text);
     if (!*slot && kind == COMMAND_KERNEL && name_count >= MOST_KERNEL_NAMES) {
         text = TRACE_OTHER_KERNELS;
         slot = find_slot(device, text);
     }
+
     if (!*slot)
         *slot = add_name(device, kind, text);
-    TRY(*slot);
-    *number = (*slot)->number;
-    return true;
+    if (*slot)
+        *number = (uint32_t)(*slot - names);
+    return *slot != NULL;
 }
 
 void names_forget(void)
 {
-    for (size_t slot = 0; slot < SLOTS; slot++) {
-        free(slots[slot]);
-        slots[slot] = NULL;
-    }
+    memset(slots, 0, sizeof slots);
     name_count = 0;
 }

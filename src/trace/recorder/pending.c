@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/os/clock.h"
 #include "device/stamps.h"
@@ -12,7 +13,7 @@ enum { BATCH = 32, MOST_MISSES_OUT_OF_ORDER = 32 };
 
 /* Asking about commands that still run slows NVIDIA's driver down, so it is left to the program's
  * own waits unless they are rare. */
-enum { GLANCE_INTERVAL = 256, ROUND_INTERVAL_NS = 20000000 };
+enum { POLL_INTERVAL = 256, ROUND_INTERVAL_NS = 20000000 };
 
 struct pending {
     struct pending *next;
@@ -44,6 +45,7 @@ bool pending_add(struct queue *queue, cl_event event, uint32_t command)
         spool_fail(ENOMEM);
         return false;
     }
+
     spare = entry->next;
     *entry = (struct pending){NULL, event, command};
     *queue->end = entry;
@@ -67,10 +69,12 @@ static void rewind_collection(struct collection *collection)
     struct queue *queue = collection->queue;
     queue->needs_another_look = false;
     queue->added_since_look = 0;
+
     collection->link = &queue->first;
-    collection->misses_left = collection->effort == EFFORT_LAST ? SIZE_MAX
-                              : queue->is_in_order              ? 1
-                                                                : MOST_MISSES_OUT_OF_ORDER;
+    if (collection->effort == EFFORT_LAST)
+        collection->misses_left = SIZE_MAX;
+    else
+        collection->misses_left = queue->is_in_order ? 1 : MOST_MISSES_OUT_OF_ORDER;
 }
 
 static void take_batch(struct collection *collection)
@@ -85,25 +89,29 @@ static bool read_if_over(cl_event event, enum effort effort, struct spool_stamps
 {
     struct command_row row = {0};
     cl_int state = CL_COMPLETE;
+
     /* A driver gives END only for a completed command, which saves asking for the status. */
     stamp_read(below.clGetEventProfilingInfo, event, STAMP_END, &row);
     if (row.stamps[STAMP_END] == 0) {
-        TRY(effort != EFFORT_GLANCE);
+        if (effort == EFFORT_QUICK)
+            return false;
         if (below.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                                  NULL) != CL_SUCCESS)
             state = CL_INVALID_EVENT;
-        TRY(state <= CL_COMPLETE);
+        if (state > CL_COMPLETE)
+            return false;
+
+        /* It may have completed between the two questions. */
         row = (struct command_row){0};
         stamp_read(below.clGetEventProfilingInfo, event, STAMP_END, &row);
     }
-    *record = (struct spool_stamps){.aborted = state < CL_COMPLETE};
-    record->stamps[STAMP_END] = row.stamps[STAMP_END];
-    for (unsigned stamp = 0; stamp < STAMP_END; stamp++) {
+
+    for (unsigned stamp = 0; stamp < STAMP_END; stamp++)
         stamp_read(below.clGetEventProfilingInfo, event, stamp, &row);
-        record->stamps[stamp] = row.stamps[stamp];
-    }
-    record->refused = row.refused;
-    record->unwritten = row.unwritten;
+
+    *record = (struct spool_stamps){
+        .refused = row.refused, .unwritten = row.unwritten, .aborted = state < CL_COMPLETE};
+    memcpy(record->stamps, row.stamps, sizeof record->stamps);
     return true;
 }
 
@@ -128,6 +136,7 @@ static void spool_batch(struct collection *collection, int64_t seen_ns)
             collection->link = &entry->next;
             continue;
         }
+
         struct spool_stamps *record = &collection->stamps[i];
         record->command = entry->command;
         record->seen_ns = seen_ns;
@@ -150,36 +159,48 @@ static void release_batch(const struct collection *collection)
     }
 }
 
-/* One thread collects a queue at a time; another that comes by asks it to look again. */
-static void unlock_and_collect(struct queue *queue, enum effort effort)
+/* Needs the lock, and gives it up around each call into the driver. One thread collects a queue at
+ * a time; another that comes by asks it to look again. */
+static void collect(struct queue *queue, enum effort effort)
 {
     if (!queue->first || queue->is_collected_now) {
-        queue->needs_another_look |= queue->is_collected_now && effort != EFFORT_GLANCE;
-        layer_unlock();
+        queue->needs_another_look |= queue->is_collected_now && effort != EFFORT_QUICK;
         return;
     }
+
+    /* No initializer, which would clear the whole batch at each of the program's waits. */
     struct collection collection;
     collection.queue = queue;
     collection.effort = effort;
     rewind_collection(&collection);
     queue->is_collected_now = true;
+
     for (bool has_more = true; has_more;) {
         take_batch(&collection);
         layer_unlock();
         read_batch(&collection);
         const int64_t seen_ns = clock_now_ns();
         layer_lock();
+
         spool_batch(&collection, seen_ns);
         if (queue->needs_another_look) {
-            collection.effort = effort == EFFORT_GLANCE ? EFFORT_THOROUGH : effort;
+            collection.effort = effort == EFFORT_QUICK ? EFFORT_THOROUGH : effort;
             rewind_collection(&collection);
         }
-        has_more = queue->is_collected_now = *collection.link && collection.misses_left > 0;
+        has_more = *collection.link && collection.misses_left > 0;
+        queue->is_collected_now = has_more;
+
         layer_unlock();
         release_batch(&collection);
-        if (has_more)
-            layer_lock();
+        layer_lock();
     }
+}
+
+static void collect_all(enum effort effort)
+{
+    for (struct queue *queue = queues_newest(); queue; queue = queue->older)
+        if (queue->first)
+            collect(queue, effort);
 }
 
 void pending_collect(cl_command_queue handle, enum effort effort)
@@ -187,37 +208,44 @@ void pending_collect(cl_command_queue handle, enum effort effort)
     layer_lock();
     struct queue *queue = queue_find(handle);
     if (queue)
-        unlock_and_collect(queue, effort);
-    else
-        layer_unlock();
+        collect(queue, effort);
+    layer_unlock();
 }
 
 void pending_collect_all(enum effort effort)
 {
     layer_lock();
-    for (struct queue *queue = queues_newest(); queue; queue = queue->older) {
-        if (queue->first) {
-            unlock_and_collect(queue, effort);
-            layer_lock();
-        }
-    }
+    collect_all(effort);
     layer_unlock();
 }
 
-void pending_unlock_and_tend(struct queue *queue, int64_t now_ns)
+void pending_poll(struct queue *queue, int64_t now_ns)
 {
     const bool is_crowded =
         atomic_load_explicit(&held, memory_order_relaxed) > TRACE_MOST_HELD_EVENTS / 32;
-    const enum effort effort = is_crowded ? EFFORT_THOROUGH : EFFORT_GLANCE;
+
     if (now_ns - latest_round_ns >= ROUND_INTERVAL_NS) {
         latest_round_ns = now_ns;
-        layer_unlock();
-        pending_collect_all(effort);
-    } else if (++queue->added_since_look >= GLANCE_INTERVAL) {
-        unlock_and_collect(queue, EFFORT_GLANCE);
-    } else {
+        collect_all(is_crowded ? EFFORT_THOROUGH : EFFORT_QUICK);
+    } else if (++queue->added_since_look >= POLL_INTERVAL) {
+        collect(queue, EFFORT_QUICK);
+    }
+}
+
+/* A signal handler may call exit while its own thread has the lock. */
+static void collect_at_exit(void)
+{
+    if (layer_lock_within_a_second()) {
+        collect_all(EFFORT_LAST);
         layer_unlock();
     }
+}
+
+void pending_watch_exit(void)
+{
+    static atomic_flag is_watching = ATOMIC_FLAG_INIT;
+    if (!atomic_flag_test_and_set(&is_watching) && atexit(collect_at_exit) != 0)
+        atomic_flag_clear(&is_watching);
 }
 
 bool pending_holds(cl_event event)
@@ -239,9 +267,11 @@ void pending_forget(void)
             *queue->end = spare;
             spare = queue->first;
         }
+
         queue->first = NULL;
         queue->end = &queue->first;
         queue->is_collected_now = false;
     }
+
     atomic_store(&held, 0);
 }

@@ -42,11 +42,12 @@ static void *open_library_with_opencl(bool must_be_loader)
 {
     struct library_search search;
     for (size_t index = 0; search.to_skip = index, dl_iterate_phdr(copy_path, &search); index++) {
-        void *library = !must_be_loader || preload_is_loader(search.path)
-                            ? dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD)
-                            : NULL;
+        if (must_be_loader && !preload_is_loader(search.path))
+            continue;
+
+        void *library = dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD);
         const void *function = library ? preload_find_symbol(library, "clFinish") : NULL;
-        if (function && function != preload_stand_in("clFinish"))
+        if (function && function != preload_wrapper("clFinish"))
             return library;
         if (library)
             dlclose(library);
@@ -63,11 +64,14 @@ static void find_loader_calls(void)
     } entries[] = {
 #define ENTRY(function, ...) {#function, offsetof(cl_icd_dispatch, function)},
         TRACED_CALLS(ENTRY) UNTRACED_CALLS(ENTRY)};
+
     void *library = RTLD_NEXT; /* NOLINT(performance-no-int-to-ptr) */
     if (!preload_find_symbol(library, "clFinish")) {
         library = open_library_with_opencl(true);
-        library = library ? library : open_library_with_opencl(false);
+        if (!library)
+            library = open_library_with_opencl(false);
     }
+
     for (size_t i = 0; library && i < COUNT_OF(entries); i++) {
         const void *function = preload_find_symbol(library, entries[i].name);
         memcpy((char *)&loader_calls + entries[i].offset, &function, sizeof function);
@@ -81,24 +85,28 @@ static void *open_layer(void)
     char path[PATH_MAX + sizeof SPOOL_LAYER_FILE];
     if (!dladdr(&loader_calls, &self) || !realpath(self.dli_fname, own_path))
         return NULL;
+
     const int folder_length = (int)(strrchr(own_path, '/') - own_path);
-    return snprintf(path, sizeof path, "%.*s/" SPOOL_LAYER_FILE, folder_length, own_path) > 0
-               ? dlopen(path, RTLD_NOW)
-               : NULL;
+    if (snprintf(path, sizeof path, "%.*s/" SPOOL_LAYER_FILE, folder_length, own_path) <= 0)
+        return NULL;
+    return dlopen(path, RTLD_NOW);
 }
 
 /* Every call here needs a context, so by now a loader that knows layers has started its own. */
 static void choose_route(void)
 {
     find_loader_calls();
+
     void *layer = loader_calls.clFinish ? open_layer() : NULL;
     const void *address = layer ? preload_find_symbol(layer, "clInitLayer") : NULL;
     layer_initializer *initialize = NULL;
     memcpy(&initialize, &address, sizeof initialize);
+
     const cl_icd_dispatch *layer_calls = NULL;
     cl_uint count = sizeof loader_calls / sizeof(void *);
     if (initialize && initialize(count, &loader_calls, &count, &layer_calls) == CL_SUCCESS)
         route = layer_calls;
+
     (void)dlerror(); /* What was not found here is no error of the program's. */
 }
 
@@ -134,17 +142,18 @@ MAPPING_CALLS(DEFINE_MAPPING)
 QUEUE_CREATING_CALLS(DEFINE_CREATING)
 OTHER_CALLS(DEFINE_PLAIN)
 
-void *preload_stand_in(const char *name)
+void *preload_wrapper(const char *name)
 {
     static const struct {
         const char *name;
         void (*function)(void);
-    } stand_ins[] = {
-#define STAND_IN(function, ...) {#function, (void (*)(void))preloaded_##function},
-        TRACED_CALLS(STAND_IN)};
+    } wrappers[] = {
+#define WRAPPER(function, ...) {#function, (void (*)(void))preloaded_##function},
+        TRACED_CALLS(WRAPPER)};
+
     void *address = NULL;
-    for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
-        if (strcmp(stand_ins[i].name, name) == 0)
-            memcpy(&address, &stand_ins[i].function, sizeof address);
+    for (size_t i = 0; i < COUNT_OF(wrappers); i++)
+        if (strcmp(wrappers[i].name, name) == 0)
+            memcpy(&address, &wrappers[i].function, sizeof address);
     return address;
 }

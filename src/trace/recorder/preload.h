@@ -7,7 +7,7 @@
 void *preload_find_symbol(void *library, const char *name);
 
 /* This library's function of that name, or NULL. */
-void *preload_stand_in(const char *name);
+void *preload_wrapper(const char *name);
 
 /* Whether a file is an OpenCL loader. Python's wheels rename theirs libOpenCL-HASH.so.1. */
 bool preload_is_loader(const char *path);

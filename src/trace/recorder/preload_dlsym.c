@@ -22,6 +22,7 @@ __attribute__((noinline)) static symbol_finder *real_dlsym(void)
         void *address;
         symbol_finder *function;
     } found = {atomic_load(&known)};
+
     for (size_t i = 0; !found.address && i < COUNT_OF(versions); i++) {
         /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
         found.address = dlvsym(RTLD_NEXT, "dlsym", versions[i]);
@@ -35,24 +36,26 @@ void *preload_find_symbol(void *library, const char *name)
     return real_dlsym()(library, name);
 }
 
-__attribute__((noinline)) static void *stand_in_for(void *library, const char *name)
+__attribute__((noinline)) static void *wrapper_for(void *library, const char *name)
 {
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     if (library == RTLD_NEXT || library == RTLD_DEFAULT || name[0] != 'c' || name[1] != 'l')
         return NULL;
-    void *stand_in = preload_stand_in(name);
-    const void *original = stand_in ? preload_find_symbol(library, name) : NULL;
+
+    void *wrapper = preload_wrapper(name);
+    const void *original = wrapper ? preload_find_symbol(library, name) : NULL;
     Dl_info owner;
-    return original && dladdr(original, &owner) && preload_is_loader(owner.dli_fname) ? stand_in
-                                                                                      : NULL;
+    if (!original || !dladdr(original, &owner) || !preload_is_loader(owner.dli_fname))
+        return NULL;
+    return wrapper;
 }
 
 /* dlsym goes by its caller's address, so the last call must be a jump. meson.build sees to that. */
 EXPORTED void *dlsym(void *restrict handle, const char *restrict name)
 {
-    void *stand_in = stand_in_for(handle, name);
-    if (stand_in)
-        return stand_in;
+    void *wrapper = wrapper_for(handle, name);
+    if (wrapper)
+        return wrapper;
     return real_dlsym()(handle, name);
 }
 

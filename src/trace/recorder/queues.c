@@ -38,16 +38,19 @@ static struct queue *find_or_add(cl_command_queue handle)
     struct queue *queue = queue_find(handle);
     if (queue)
         return queue;
+
     queue = malloc(sizeof *queue);
     if (!queue) {
         spool_fail(ENOMEM);
         return NULL;
     }
+
     *queue = (struct queue){.handle = handle,
                             .next_in_bucket = *bucket_of(handle),
                             .older = newest,
                             .end = &queue->first};
-    *bucket_of(handle) = newest = queue;
+    *bucket_of(handle) = queue;
+    newest = queue;
     return queue;
 }
 
@@ -63,44 +66,49 @@ static uint32_t find_device(cl_device_id device)
 static void encode_device(cl_device_id device, struct text *record)
 {
     struct arena arena = {0};
-    struct error error;
     struct found_device found;
     struct platform platform;
-    if (!describe_device(&arena, device, &found, &platform, &error)) {
+    if (!describe_device(&arena, device, &found, &platform, &(struct error){0})) {
         shape_clear(&found_device_shape, &found);
         shape_clear(&platform_shape, &platform);
         found.identity.name = "unknown device";
         found.identity.type = "other";
     }
+
     const struct inventory inventory = {{&platform, 1, 1}, {&found, 1, 1}};
     wire_append(record, SPOOL_DEVICE, &inventory_shape, &inventory);
     arena_release(&arena);
 }
 
+/* Spools the device when it is new. */
 static bool device_number(cl_device_id device, uint32_t *number)
 {
-    struct text record = {0};
+    struct text encoded = {0};
     layer_lock();
     if (find_device(device) == device_count) {
         layer_unlock();
-        encode_device(device, &record);
+        encode_device(device, &encoded);
         layer_lock();
     }
+
+    /* Another thread may have added it meanwhile. */
     *number = find_device(device);
     if (*number == device_count) {
-        if (record.failed || device_count == SPOOL_MOST_DEVICES)
+        struct wire_record record;
+        if (encoded.failed || device_count == SPOOL_MOST_DEVICES ||
+            !wire_next(&encoded, &(size_t){0}, &record))
             spool_fail(ENOMEM);
-        else if (spool_add_encoded(&record))
+        else if (spool_add(SPOOL_DEVICE, record.bytes, record.length))
             devices[device_count++] = device;
     }
     const bool is_known = *number < device_count;
     layer_unlock();
-    text_release(&record);
+
+    text_release(&encoded);
     return is_known;
 }
 
-/* Without a disguise, the queue is an old one and keeps its own. */
-void queue_register(cl_command_queue handle, const struct disguise *disguise)
+void queue_register(cl_command_queue handle, const struct forced_profiling *forced)
 {
     cl_device_id device = NULL;
     cl_command_queue_properties properties = 0;
@@ -111,31 +119,17 @@ void queue_register(cl_command_queue handle, const struct disguise *disguise)
         below.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
                                     NULL) == CL_SUCCESS &&
         device_number(device, &number);
-    layer_watch_exit();
     layer_lock();
     struct queue *queue = find_or_add(handle);
-    if (queue && (disguise || !queue->has_device)) {
+    if (queue && (forced || !queue->has_device)) {
         queue->number = queue_count++;
         queue->device = number;
         queue->has_device = has_device;
         queue->is_in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        if (disguise)
-            queue->disguise = *disguise;
+        if (forced)
+            queue->forced = *forced;
     }
     layer_unlock();
-}
-
-struct queue *queue_lock(cl_command_queue handle)
-{
-    layer_lock();
-    struct queue *queue = queue_find(handle);
-    if ((!queue || !queue->has_device) && spool_has_room()) {
-        layer_unlock();
-        queue_register(handle, NULL);
-        layer_lock();
-        queue = queue_find(handle);
-    }
-    return queue && queue->has_device ? queue : NULL;
 }
 
 void queues_forget_devices(void)
@@ -148,8 +142,7 @@ void queues_forget_devices(void)
 cl_command_queue queue_of_event(cl_event event)
 {
     cl_command_queue handle = NULL;
-    return below.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &handle,
-                                NULL) == CL_SUCCESS
-               ? handle
-               : NULL;
+    const cl_int status = below.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE,
+                                               sizeof(cl_command_queue), &handle, NULL);
+    return status == CL_SUCCESS ? handle : NULL;
 }

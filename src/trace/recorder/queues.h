@@ -8,7 +8,7 @@
 enum { MOST_QUEUE_PROPERTIES = 64 };
 
 /* What the program asked for, where the layer has added profiling. */
-struct disguise {
+struct forced_profiling {
     bool is_on;
     bool has_list;
     size_t list_length;
@@ -24,7 +24,8 @@ struct queue {
     uint32_t device;
     bool has_device;
     bool is_in_order;
-    struct disguise disguise;
+    struct forced_profiling forced;
+
     /* These belong to pending.c. */
     struct pending *first;
     struct pending **end;
@@ -33,11 +34,9 @@ struct queue {
     bool needs_another_look;
 };
 
-/* Takes note of a new queue. Call it without the lock. */
-void queue_register(cl_command_queue handle, const struct disguise *disguise);
-
-/* Takes the lock, and gives the queue or NULL. One made behind the layer's back is taken in. */
-struct queue *queue_lock(cl_command_queue handle);
+/* Takes note of a queue. `forced` is NULL for an old one, which keeps what it has. Call it without
+ * the lock. */
+void queue_register(cl_command_queue handle, const struct forced_profiling *forced);
 
 /* These need the lock. */
 struct queue *queue_find(cl_command_queue handle);

@@ -48,6 +48,7 @@ static int create_file(void)
     int file = open(spool.path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (file < 0)
         return errno;
+
     int cause =
         may_grow_to(sizeof *spool.head) ? posix_fallocate(file, 0, sizeof *spool.head) : EFBIG;
     if (!cause) {
@@ -59,31 +60,37 @@ static int create_file(void)
             spool.head->magic = SPOOL_MAGIC;
         }
     }
+
     descriptor_close(&file);
     return cause;
 }
 
+static size_t buffered_bytes(void)
+{
+    return (size_t)(spool.head->made_bytes - spool.head->written_bytes);
+}
+
 static int empty_buffer(void)
 {
-    struct spool_head *head = spool.head;
-    if (!may_grow_to(sizeof *head + head->made_bytes))
+    if (!may_grow_to(sizeof *spool.head + spool.head->made_bytes))
         return EFBIG;
-    int file = open(spool.path, O_WRONLY | O_APPEND | O_CLOEXEC);
+
+    const int file = open(spool.path, O_WRONLY | O_APPEND | O_CLOEXEC);
     if (file < 0)
         return errno;
-    int cause = descriptor_write_all(file, head->buffer, head->made_bytes - head->written_bytes)
-                    ? 0
-                    : errno;
+
+    int cause = descriptor_write_all(file, spool.head->buffer, buffered_bytes()) ? 0 : errno;
     if (close(file) != 0 && !cause)
         cause = errno;
+
     if (!cause)
-        head->written_bytes = head->made_bytes;
+        spool.head->written_bytes = spool.head->made_bytes;
     atomic_signal_fence(memory_order_seq_cst);
     return cause;
 }
 
 /* Leaves the program's errno alone, and gives it no new point at which a thread is cancelled. */
-static bool do_unnoticed(int (*file_work)(void))
+static bool run_transparently(int (*file_work)(void))
 {
     const int programs_errno = errno;
     int cancel_state = 0;
@@ -91,6 +98,7 @@ static bool do_unnoticed(int (*file_work)(void))
     const int cause = file_work();
     pthread_setcancelstate(cancel_state, &cancel_state);
     errno = programs_errno;
+
     if (cause)
         spool_fail(cause);
     return !cause;
@@ -100,10 +108,12 @@ bool spool_start(void)
 {
     const char *folder = secure_getenv(SPOOL_FOLDER_VARIABLE);
     const char *limit = secure_getenv(SPOOL_LIMIT_VARIABLE);
-    TRY(folder && limit);
+    if (!folder || !limit)
+        return false;
+
     string_format(spool.folder, sizeof spool.folder, "%s", folder);
     spool.limit = strtoull(limit, NULL, 10);
-    return do_unnoticed(create_file);
+    return run_transparently(create_file);
 }
 
 bool spool_has_room(void)
@@ -119,43 +129,26 @@ void spool_fail(int cause)
     atomic_store(&is_full, true);
 }
 
-static char *make_room(size_t size)
-{
-    if (size > SPOOL_BUFFER_BYTES)
-        spool_fail(EMSGSIZE);
-    if (spool.has_failed || (!spool.head && !do_unnoticed(create_file)) || !spool.head)
-        return NULL;
-    struct spool_head *head = spool.head;
-    if (head->made_bytes - head->written_bytes + size > SPOOL_BUFFER_BYTES &&
-        !do_unnoticed(empty_buffer))
-        return NULL;
-    return head->buffer + (head->made_bytes - head->written_bytes);
-}
-
-/* The count moves last, so a record that a kill cuts short is never seen. */
-static void commit(size_t size)
-{
-    atomic_signal_fence(memory_order_seq_cst);
-    spool.head->made_bytes += size;
-}
-
 bool spool_add(enum spool_kind kind, const void *record, size_t size)
 {
     const uint64_t frame[] = {kind, size};
-    char *place = make_room(sizeof frame + size);
-    TRY(place);
+    const size_t framed_size = sizeof frame + size;
+    if (framed_size > SPOOL_BUFFER_BYTES)
+        spool_fail(EMSGSIZE);
+
+    /* After a fork there is no file yet. */
+    if (spool.has_failed || (!spool.head && !run_transparently(create_file)) || !spool.head)
+        return false;
+    if (buffered_bytes() + framed_size > SPOOL_BUFFER_BYTES && !run_transparently(empty_buffer))
+        return false;
+
+    char *place = spool.head->buffer + buffered_bytes();
     memcpy(place, frame, sizeof frame);
     memcpy(place + sizeof frame, record, size);
-    commit(sizeof frame + size);
-    return true;
-}
 
-bool spool_add_encoded(const struct text *record)
-{
-    char *place = make_room(record->length);
-    TRY(place);
-    memcpy(place, record->bytes, record->length);
-    commit(record->length);
+    /* The count moves last, so a record that a kill cuts short is never seen. */
+    atomic_signal_fence(memory_order_seq_cst);
+    spool.head->made_bytes += framed_size;
     return true;
 }
 
@@ -168,6 +161,7 @@ bool spool_add_command(const struct spool_command *command, bool is_kernel, uint
         spool.calls = UINT64_MAX; /* Later calls concern commands that are not recorded. */
         return false;
     }
+
     *number = (uint32_t)spool.commands++;
     if (is_kernel)
         latest_kernel = *number + 1;
@@ -180,6 +174,7 @@ void spool_add_call(struct spool_call call)
 {
     if (spool.calls >= CALLS_PER_COMMAND * spool.limit + SPARE_CALLS)
         return;
+
     spool.calls++;
     call.after = latest_kernel;
     (void)spool_add(SPOOL_CALL, &call, sizeof call); /* A failure is in the head. */
@@ -190,6 +185,7 @@ void spool_forget(void)
     if (spool.head)
         munmap(spool.head, sizeof *spool.head);
     spool.head = NULL;
+
     spool.commands = spool.calls = 0;
     spool.has_failed = false;
     latest_kernel = 0;

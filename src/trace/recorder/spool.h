@@ -1,7 +1,6 @@
 /* Writes this process's spool. The caller holds the layer's lock, unless it says otherwise. */
 #pragma once
 
-#include "base/text.h"
 #include "trace/spool_format.h"
 
 /* False where this process is not being traced, or its spool cannot be made. Needs no lock. */
@@ -11,7 +10,6 @@ bool spool_start(void);
 bool spool_has_room(void);
 
 bool spool_add(enum spool_kind kind, const void *record, size_t size);
-bool spool_add_encoded(const struct text *record);
 
 /* Gives the command's number, or counts it under its name and returns false. */
 bool spool_add_command(const struct spool_command *command, bool is_kernel, uint32_t *number);

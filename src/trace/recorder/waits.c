@@ -41,11 +41,13 @@ cl_int traced_clWaitForEvents(cl_uint count, const cl_event *events)
     const int64_t end_ns = clock_now_ns();
     if (status != CL_SUCCESS && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         return status;
+
     cl_command_queue previous = NULL;
     for (cl_uint i = 0; i < count; i++) {
         cl_command_queue queue = queue_of_event(events[i]);
         if (!queue || queue == previous)
             continue;
+
         record(previous ? CALL_IMPLIED_FLUSH : CALL_WAIT_FOR_EVENTS, queue, begin_ns, end_ns);
         pending_collect(queue, EFFORT_THOROUGH);
         previous = queue;
@@ -68,14 +70,14 @@ cl_int traced_clSetUserEventStatus(cl_event event, cl_int state)
 /* A held event would keep its queue and context alive, so these collect first. */
 cl_int traced_clReleaseCommandQueue(cl_command_queue queue)
 {
-    pending_collect(queue, EFFORT_GLANCE);
+    pending_collect(queue, EFFORT_QUICK);
     const cl_int status = call_and_record(below.clReleaseCommandQueue, CALL_IMPLIED_FLUSH, queue);
-    pending_collect(queue, EFFORT_GLANCE);
+    pending_collect(queue, EFFORT_QUICK);
     return status;
 }
 
 cl_int traced_clReleaseContext(cl_context context)
 {
-    pending_collect_all(EFFORT_GLANCE);
+    pending_collect_all(EFFORT_QUICK);
     return below.clReleaseContext(context);
 }

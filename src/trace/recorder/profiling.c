@@ -6,14 +6,16 @@
 #include "trace/recorder/pending.h"
 #include "trace/recorder/queues.h"
 
-static atomic_bool is_any_disguised;
+static atomic_bool is_any_forced;
 
-static cl_command_queue keep(cl_command_queue queue, const struct disguise *disguise)
+static cl_command_queue keep(cl_command_queue queue, const struct forced_profiling *forced)
 {
-    if (queue && disguise->is_on)
-        atomic_store(&is_any_disguised, true);
-    if (queue)
-        queue_register(queue, disguise);
+    if (queue) {
+        if (forced->is_on)
+            atomic_store(&is_any_forced, true);
+        queue_register(queue, forced);
+        pending_watch_exit();
+    }
     return queue;
 }
 
@@ -24,32 +26,38 @@ cl_command_queue traced_clCreateCommandQueue(cl_context context, cl_device_id de
     if (!(properties & CL_QUEUE_PROFILING_ENABLE))
         queue = below.clCreateCommandQueue(context, device, properties | CL_QUEUE_PROFILING_ENABLE,
                                            status);
-    const struct disguise disguise = {.is_on = queue != NULL};
-    return keep(queue ? queue : below.clCreateCommandQueue(context, device, properties, status),
-                &disguise);
+
+    const struct forced_profiling forced = {.is_on = queue != NULL};
+    if (!queue)
+        queue = below.clCreateCommandQueue(context, device, properties, status);
+    return keep(queue, &forced);
 }
 
 /* False where the queue profiles anyway, or is one for kernels to enqueue to. */
-static bool add_profiling(const cl_queue_properties *asked, struct disguise *disguise,
+static bool add_profiling(const cl_queue_properties *asked, struct forced_profiling *forced,
                           cl_queue_properties changed[MOST_QUEUE_PROPERTIES + 2])
 {
     size_t length = 0;
     bool has_flags = false;
     for (; asked && asked[length] != 0; length += 2) {
         const bool is_flags = asked[length] == CL_QUEUE_PROPERTIES;
-        TRY(length + 2 < MOST_QUEUE_PROPERTIES);
-        TRY(!is_flags || !(asked[length + 1] & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE)));
-        changed[length] = disguise->list[length] = asked[length];
-        changed[length + 1] = disguise->list[length + 1] = asked[length + 1];
-        changed[length + 1] |= is_flags ? CL_QUEUE_PROFILING_ENABLE : 0;
+        if (length + 2 >= MOST_QUEUE_PROPERTIES ||
+            (is_flags && (asked[length + 1] & (CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE))))
+            return false;
+
+        memcpy(&forced->list[length], &asked[length], 2 * sizeof *asked);
+        changed[length] = asked[length];
+        changed[length + 1] = asked[length + 1] | (is_flags ? CL_QUEUE_PROFILING_ENABLE : 0);
         has_flags |= is_flags;
     }
+
     if (!has_flags) {
         changed[length] = CL_QUEUE_PROPERTIES;
         changed[length + 1] = CL_QUEUE_PROFILING_ENABLE;
     }
-    disguise->has_list = true;
-    disguise->list_length = asked ? length + 1 : 0;
+
+    forced->has_list = true;
+    forced->list_length = asked ? length + 1 : 0;
     return true;
 }
 
@@ -57,58 +65,55 @@ cl_command_queue traced_clCreateCommandQueueWithProperties(cl_context context, c
                                                            const cl_queue_properties *properties,
                                                            cl_int *status)
 {
-    struct disguise disguise = {0};
+    struct forced_profiling forced = {0};
     cl_queue_properties changed[MOST_QUEUE_PROPERTIES + 2] = {0};
     cl_command_queue queue = NULL;
-    if (add_profiling(properties, &disguise, changed))
+    if (add_profiling(properties, &forced, changed))
         queue = below.clCreateCommandQueueWithProperties(context, device, changed, status);
-    disguise.is_on = queue != NULL;
+
+    forced.is_on = queue != NULL;
     if (!queue)
         queue = below.clCreateCommandQueueWithProperties(context, device, properties, status);
-    return keep(queue, &disguise);
+    return keep(queue, &forced);
 }
 
-/* Copies the disguise too, if asked to. */
-static bool is_disguised(cl_command_queue handle, struct disguise *disguise)
+/* Copies what the program asked for too, unless `forced` is NULL. */
+static bool is_forced(cl_command_queue handle, struct forced_profiling *forced)
 {
     layer_lock();
     const struct queue *queue = queue_find(handle);
-    const bool is_on = queue && queue->disguise.is_on;
-    if (is_on && disguise)
-        *disguise = queue->disguise;
+    const bool is_on = queue && queue->forced.is_on;
+    if (is_on && forced)
+        *forced = queue->forced;
     layer_unlock();
     return is_on;
 }
 
-static cl_int answer_with_list(cl_command_queue queue, const struct disguise *disguise, size_t room,
-                               void *value, size_t *size)
+static cl_int answer_with_list(cl_command_queue queue, const struct forced_profiling *forced,
+                               size_t room, void *value, size_t *size)
 {
     size_t needed = 0;
     const cl_int status =
         below.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL, &needed);
     if (status != CL_SUCCESS)
         return status;
+
     /* Some drivers keep no list at all. */
-    needed = needed > 0 ? disguise->list_length * sizeof *disguise->list : 0;
-    if (value && room < needed)
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, disguise->list, needed);
-    if (size)
-        *size = needed;
-    return CL_SUCCESS;
+    needed = needed > 0 ? forced->list_length * sizeof *forced->list : 0;
+    return layer_answer(forced->list, needed, room, value, size);
 }
 
 cl_int traced_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t room, void *value,
                                     size_t *size)
 {
-    struct disguise disguise;
-    if (name == CL_QUEUE_PROPERTIES_ARRAY && is_disguised(queue, &disguise) && disguise.has_list)
-        return answer_with_list(queue, &disguise, room, value, size);
+    struct forced_profiling forced;
+    if (name == CL_QUEUE_PROPERTIES_ARRAY && is_forced(queue, &forced) && forced.has_list)
+        return answer_with_list(queue, &forced, room, value, size);
     if (name == CL_QUEUE_REFERENCE_COUNT) /* An event that is held may hold its queue. */
         pending_collect_all(EFFORT_THOROUGH);
+
     const cl_int status = below.clGetCommandQueueInfo(queue, name, room, value, size);
-    if (status == CL_SUCCESS && value && name == CL_QUEUE_PROPERTIES && is_disguised(queue, NULL)) {
+    if (status == CL_SUCCESS && value && name == CL_QUEUE_PROPERTIES && is_forced(queue, NULL)) {
         cl_command_queue_properties properties = 0;
         memcpy(&properties, value, sizeof properties);
         properties &= ~(cl_command_queue_properties)CL_QUEUE_PROFILING_ENABLE;
@@ -122,6 +127,7 @@ cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *va
     const cl_int status = below.clGetEventInfo(event, name, room, value, size);
     if (status != CL_SUCCESS || !value)
         return status;
+
     if (name == CL_EVENT_REFERENCE_COUNT && pending_holds(event)) {
         cl_uint count = 0;
         memcpy(&count, value, sizeof count);
@@ -132,7 +138,7 @@ cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *va
         cl_int state = CL_QUEUED;
         memcpy(&state, value, sizeof state);
         if (state <= CL_COMPLETE)
-            pending_collect(queue_of_event(event), EFFORT_GLANCE);
+            pending_collect(queue_of_event(event), EFFORT_QUICK);
     }
     return status;
 }
@@ -140,7 +146,7 @@ cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *va
 cl_int traced_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t room, void *value,
                                       size_t *size)
 {
-    if (atomic_load(&is_any_disguised) && is_disguised(queue_of_event(event), NULL))
+    if (atomic_load(&is_any_forced) && is_forced(queue_of_event(event), NULL))
         return CL_PROFILING_INFO_NOT_AVAILABLE;
     return below.clGetEventProfilingInfo(event, name, room, value, size);
 }
