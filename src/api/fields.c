@@ -37,9 +37,9 @@ const cll_result *cll_device_find_result(const cll_device *device, const char *i
 static struct property lookup(const struct shape *shape, const void *object, const char *field)
 {
     struct property value;
-    return object && field && shape_lookup(shape, object, field, &value)
-               ? value
-               : (struct property){.number = NAN};
+    if (!object || !field || !shape_lookup(shape, object, field, &value))
+        return (struct property){.number = NAN};
+    return value;
 }
 
 const char *cll_report_text(const cll_report *report, const char *field)
@@ -82,6 +82,7 @@ size_t cll_result_samples(const cll_result *result, size_t process, const double
     const struct result *model = (const void *)result;
     const struct numbers *numbers =
         model ? item_at(&model->samples, sizeof *numbers, process) : NULL;
+
     if (samples)
         *samples = numbers ? numbers->items : NULL;
     return numbers ? numbers->count : 0;

@@ -15,14 +15,16 @@ void cll_report_destroy(cll_report *report)
 
 static MUST_CHECK bool load(cll_session *session, const char *path, cll_report **report)
 {
-    TRY((path && report) || FAIL(&session->error, ERROR_USAGE,
-                                 "cll_report_load needs a path and a place for the report"));
-    TRY(session_new_report(session, report));
-    if (report_load(&(*report)->arena, path, &(*report)->report, &session->error))
-        return true;
-    cll_report_destroy(*report);
-    *report = NULL;
-    return false;
+    if (!path || !report)
+        return FAIL(&session->error, ERROR_USAGE,
+                    "cll_report_load needs a path and a place for the report");
+
+    struct arena arena = {0};
+    struct report loaded = {0};
+    const bool is_loaded = report_load(&arena, path, &loaded, &session->error) &&
+                           session_hand_out(session, &arena, &loaded, report);
+    arena_release(&arena);
+    return is_loaded;
 }
 
 cll_status cll_report_load(cll_session *session, const char *path, cll_report **report)
@@ -35,7 +37,9 @@ cll_status cll_report_load(cll_session *session, const char *path, cll_report **
 static MUST_CHECK bool save(const cll_report *report, const char *path, const char *format_name,
                             struct error *error)
 {
-    TRY((report && path) || FAIL(error, ERROR_USAGE, "cll_report_save needs a report and a path"));
+    if (!report || !path)
+        return FAIL(error, ERROR_USAGE, "cll_report_save needs a report and a path");
+
     const struct format *format = format_json;
     if (format_name || format_of_path(DOCUMENT_REPORTS, path))
         TRY(format_choose(DOCUMENT_REPORTS, format_name, path, &format, error));
@@ -44,12 +48,14 @@ static MUST_CHECK bool save(const cll_report *report, const char *path, const ch
     struct text content = {0};
     struct report copy = report->report;
     const struct rendering rendering = {.arena = &scratch, .out = &content};
+
     bool saved =
         format_render(format, &rendering, (struct document){&(struct reports){&copy, 1, 1}}, error);
     if (saved && format == format_json)
         saved = file_replace(path, &content, error);
     else if (saved)
         saved = store_export(path, &content, false, error);
+
     text_release(&content);
     arena_release(&scratch);
     return saved;

@@ -10,6 +10,7 @@
 #include "cllatency.h"
 #include "model/report.h"
 #include "plan/planner.h"
+#include "trace/handover/handover.h"
 
 struct cll_session {
     struct arena arena;
@@ -18,7 +19,7 @@ struct cll_session {
     const char *label;
     cll_progress progress;
     void *user;
-    struct handed_trace *trace; /* NULL until an event is handed over. */
+    struct handover handover;
 };
 
 struct cll_report {
@@ -29,10 +30,6 @@ struct cll_report {
 /* Turns the outcome of a call into its status, and clears the error after a success. */
 cll_status session_status(cll_session *session, bool succeeded);
 
-/* Releases the events that have been handed over. */
-void session_drop_trace(cll_session *session);
-
-MUST_CHECK bool session_plan(cll_session *session, struct arena *arena, struct plan *plan);
-
-/* An empty report of this machine, with the session's label. */
-MUST_CHECK bool session_new_report(cll_session *session, cll_report **report);
+/* Wraps a finished report in a handle, which takes over its arena and leaves that one empty. */
+MUST_CHECK bool session_hand_out(cll_session *session, struct arena *arena,
+                                 const struct report *report, cll_report **handle);

@@ -88,6 +88,7 @@ static void count_on_platform(struct arena *arena, struct platforms *platforms,
             return;
         }
     }
+
     platform.device_count = 1;
     LIST_PUSH(arena, platforms, platform);
 }
@@ -115,7 +116,11 @@ static MUST_CHECK bool describe_devices(struct sweep *sweep, const cl_device_id 
 static MUST_CHECK bool make_plan(cll_session *session, struct arena *arena, size_t device_count,
                                  struct plan *plan)
 {
-    TRY(session_plan(session, arena, plan));
+    TRY(plan_init(arena, plan, &session->error));
+    FOR_EACH (const struct property, option, &session->options)
+        TRY(plan_set(arena, plan, option->key, arena_copy(arena, option->text), &session->error));
+    plan->processes = 1;
+    TRY(plan_finish(arena, plan, &session->error));
 
     struct strings possible = {0};
     FOR_EACH (const char *, name, &plan->experiments)
@@ -158,23 +163,24 @@ static MUST_CHECK bool measure(cll_session *session, const cl_device_id *devices
     if (!devices || count == 0 || !report)
         return FAIL(&session->error, ERROR_USAGE,
                     "cll_measure needs a device and a place for the report");
-    TRY(session_new_report(session, report));
 
-    struct arena *arena = &(*report)->arena;
+    struct arena arena = {0};
     struct measuring measuring = {
         .session = session,
         .handles = devices,
-        .sweep = {arena, (*report)->report, .launcher = {arena, run_in_process, &measuring}},
+        .sweep = {&arena, .launcher = {&arena, run_in_process, &measuring}},
     };
-    if (!sweep_in_process(&measuring, count)) {
-        cll_report_destroy(*report);
-        *report = NULL;
-        return false;
-    }
+    report_begin(&arena, &measuring.sweep.report);
+    measuring.sweep.report.label = arena_copy(&arena, string_or(session->label, ""));
 
-    (*report)->report = measuring.sweep.report;
-    session->error = measuring.first_failure;
-    return session->error.kind == ERROR_NONE;
+    const bool has_report = sweep_in_process(&measuring, count) &&
+                            session_hand_out(session, &arena, &measuring.sweep.report, report);
+    arena_release(&arena);
+
+    /* What was measured before a failure is still handed out. */
+    if (has_report)
+        session->error = measuring.first_failure;
+    return has_report && session->error.kind == ERROR_NONE;
 }
 
 cll_status cll_measure(cll_session *session, struct _cl_device_id *const *devices, size_t count,

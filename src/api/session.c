@@ -18,7 +18,8 @@ void cll_session_destroy(cll_session *session)
 {
     if (!session)
         return;
-    session_drop_trace(session);
+
+    handover_release(&session->handover);
     arena_release(&session->arena);
     free(session);
 }
@@ -37,8 +38,10 @@ cll_status session_status(cll_session *session, bool succeeded)
         [ERROR_UNSUPPORTED] = CLL_ERROR_DRIVER, [ERROR_NO_DEVICE] = CLL_ERROR_DRIVER,
         [ERROR_CANCELLED] = CLL_CANCELLED,
     };
+
     if (!succeeded)
         return statuses[session->error.kind];
+
     session->error = (struct error){0};
     return CLL_OK;
 }
@@ -50,6 +53,7 @@ static MUST_CHECK bool check_option(cll_session *session, const char *key, const
                     "%s: the library measures in its caller's process; use the command line for "
                     "more processes and a watchdog",
                     key);
+
     struct arena scratch = {0};
     struct plan trial;
     const bool is_valid = plan_init(&scratch, &trial, &session->error) &&
@@ -61,8 +65,9 @@ static MUST_CHECK bool check_option(cll_session *session, const char *key, const
 static MUST_CHECK bool set_option(cll_session *session, const char *key, const char *value)
 {
     struct arena *arena = &session->arena;
-    TRY((key && value) ||
-        FAIL(&session->error, ERROR_USAGE, "cll_session_set needs a key and a value"));
+    if (!key || !value)
+        return FAIL(&session->error, ERROR_USAGE, "cll_session_set needs a key and a value");
+
     if (string_equal(key, "label")) {
         session->label = utf8_clean(arena, value);
     } else {
@@ -82,24 +87,19 @@ void cll_session_on_progress(cll_session *session, cll_progress progress, void *
 {
     if (!session)
         return;
+
     session->progress = progress;
     session->user = user;
 }
 
-bool session_plan(cll_session *session, struct arena *arena, struct plan *plan)
+bool session_hand_out(cll_session *session, struct arena *arena, const struct report *report,
+                      cll_report **handle)
 {
-    TRY(plan_init(arena, plan, &session->error));
-    FOR_EACH (const struct property, option, &session->options)
-        TRY(plan_set(arena, plan, option->key, arena_copy(arena, option->text), &session->error));
-    plan->processes = 1;
-    return plan_finish(arena, plan, &session->error);
-}
+    *handle = malloc(sizeof **handle);
+    if (!*handle)
+        return FAIL_MEMORY(&session->error);
 
-bool session_new_report(cll_session *session, cll_report **report)
-{
-    *report = calloc(1, sizeof **report);
-    TRY(*report || FAIL_MEMORY(&session->error));
-    report_begin(&(*report)->arena, &(*report)->report);
-    (*report)->report.label = arena_copy(&(*report)->arena, string_or(session->label, ""));
+    **handle = (cll_report){*arena, *report};
+    *arena = (struct arena){0};
     return true;
 }

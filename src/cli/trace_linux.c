@@ -8,9 +8,7 @@
 #include "base/utf8.h"
 #include "cli/output.h"
 #include "experiments/parameter.h"
-#include "findings/findings.h"
 #include "model/trace.h"
-#include "trace/analysis/findings.h"
 #include "trace/launch/tracing.h"
 
 enum { HIGHEST_LIMIT = 100000000 };
@@ -22,14 +20,15 @@ static MUST_CHECK bool read_options(struct invocation *invocation, struct tracin
     const char *destination = arguments_value(arguments, "output");
     const char *limit = arguments_value(arguments, "max-commands");
     *tracing = (struct tracing){.command_line = arguments->operands, .limit = TRACE_DEFAULT_LIMIT};
+
     if (arguments->operands.count == 0)
         return FAIL(error, ERROR_USAGE,
                     "trace needs a program, as in: cllatency trace -- ./program");
     if (string_equal(destination, "-"))
         return FAIL(error, ERROR_USAGE,
                     "-o -: standard output belongs to the traced program; name a file");
-    TRY(!limit || parse_count(limit, 1, HIGHEST_LIMIT, &tracing->limit, error) ||
-        FAIL_IN(error, "--max-commands"));
+    if (limit && !parse_count(limit, 1, HIGHEST_LIMIT, &tracing->limit, error))
+        return FAIL_IN(error, "--max-commands");
 
     /* Any word of its command line may be a file that the program needs. */
     FOR_EACH (const char *, word, &arguments->operands)
@@ -42,9 +41,12 @@ static MUST_CHECK bool read_options(struct invocation *invocation, struct tracin
 static const char *label_of(struct invocation *invocation)
 {
     const char *given = arguments_value(&invocation->arguments, "label");
+    if (given)
+        return utf8_clean(invocation->arena, given);
+
     const char *program = invocation->arguments.operands.items[0];
     const char *slash = strrchr(program, '/');
-    return utf8_clean(invocation->arena, given ? given : slash ? slash + 1 : program);
+    return utf8_clean(invocation->arena, slash ? slash + 1 : program);
 }
 
 static MUST_CHECK bool print_summary(struct invocation *invocation, struct report *report,
@@ -56,6 +58,7 @@ static MUST_CHECK bool print_summary(struct invocation *invocation, struct repor
         .out = &summary,
         .verbose = arguments_value(&invocation->arguments, "verbose") != NULL,
         .colour = terminal_wants_colour(stderr)};
+
     const bool rendered = format_render(format_text, &rendering,
                                         (struct document){&(struct reports){report, 1, 1}}, error);
     if (rendered) /* Were this to fail, there would be nowhere to say so. */
@@ -68,18 +71,16 @@ static MUST_CHECK bool print_summary(struct invocation *invocation, struct repor
 static MUST_CHECK bool deliver(struct invocation *invocation, const struct tracing *tracing,
                                struct report *report)
 {
-    struct error *error = invocation->error;
-    if (tracing->why_nothing)
-        return FAIL(error, ERROR_UNSUPPORTED, "nothing was recorded: %s", tracing->why_nothing);
     report->label = label_of(invocation);
-    TRY(findings_add(invocation->arena, report, find_in_trace, error));
-    struct error second;
     const struct saving saving = {
         .destination = arguments_value(&invocation->arguments, "output"),
         .is_flawed = tracing->ending.was_interrupted || !report->complete,
     };
-    const bool saved = output_save(invocation->arena, saving, report, error);
-    return print_summary(invocation, report, saved ? error : &second) && saved;
+    if (output_save(invocation->arena, saving, report, invocation->error))
+        return print_summary(invocation, report, invocation->error);
+
+    IGNORE_FAILURE(print_summary(invocation, report, &(struct error){0}));
+    return false;
 }
 
 bool trace_program(struct invocation *invocation)
@@ -87,14 +88,16 @@ bool trace_program(struct invocation *invocation)
     struct tracing tracing;
     struct report report;
     TRY(read_options(invocation, &tracing));
+
     const bool delivered = tracing_run(invocation->arena, &tracing, &report, invocation->error) &&
                            deliver(invocation, &tracing, &report);
-    if (!tracing.has_run || tracing.ending.status == 0)
+    if (tracing.ending.status == 0)
         return delivered;
+
     /* The program's own failure outranks any here. */
     if (!delivered)
         output_tell("%s", invocation->error->message);
-    program_share_fate(&tracing.ending);
+    reraise_signal(&tracing.ending);
     invocation->status = tracing.ending.status;
     return true;
 }

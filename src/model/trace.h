@@ -1,8 +1,10 @@
 /* What a program's own commands did, before any judgement. */
 #pragma once
 
+#include "base/string.h"
 #include "model/identity.h"
 #include "model/recording.h"
+#include "model/result.h"
 
 #define TRACE_EXPERIMENT "trace"
 
@@ -12,12 +14,12 @@ enum { TRACE_DEFAULT_LIMIT = 2000000, TRACE_MOST_HELD_EVENTS = 32768 };
 
 enum command_kind { COMMAND_KERNEL, COMMAND_COPY, COMMAND_FILL, COMMAND_MAP, COMMAND_KIND_COUNT };
 
-enum command_fate {
-    FATE_UNFINISHED, /* Not seen to complete before the program ended. */
-    FATE_STAMPED,
-    FATE_ABORTED, /* Its event has an error for a status. */
-    FATE_CROWDED_OUT,
-    FATE_COUNT,
+enum command_state {
+    STATE_UNFINISHED, /* Not seen to complete before the program ended. */
+    STATE_STAMPED,
+    STATE_ABORTED, /* Its event has an error for a status. */
+    STATE_CROWDED_OUT,
+    STATE_COUNT,
 };
 
 enum call_kind {
@@ -59,7 +61,7 @@ struct traced_command {
     struct command_row row;
     uint64_t size;       /* Work-items or bytes; 0 where unknown. */
     uint32_t group_size; /* 0 where the driver chooses. */
-    uint8_t fate;
+    uint8_t state;
     bool blocking;
 };
 
@@ -87,8 +89,8 @@ LIST_TYPE(trace_streams, struct trace_stream);
 struct traced_device {
     struct found_device found;
     struct platform platform;
-    struct trace_streams streams;
-    const char *failure; /* Why the recording is not whole, or NULL. */
+    struct trace_streams streams; /* At least one. */
+    const char *failure;          /* Why the recording is not whole, or NULL. */
 };
 
 LIST_TYPE(traced_devices, struct traced_device);
@@ -124,3 +126,27 @@ static inline const char *trace_name_of_the_rest(enum command_kind kind)
 
 /* Each series has one measure of every name. */
 #define TRACE_SERIES(measure) TRACE_EXPERIMENT "." measure
+
+/* The name whose commands a result concerns; NULL for one of the device as a whole. */
+static inline const char *trace_command_of(const struct result *result)
+{
+    return properties_text(&result->parameters, TRACE_COMMAND_KEY);
+}
+
+/* Whether it is the series' measure of one name, and not of all kernels together. */
+static inline bool trace_is_of_one_name(const struct result *result, const char *series)
+{
+    return string_equal(result->series, series) &&
+           !string_equal(trace_command_of(result), TRACE_ALL_KERNELS);
+}
+
+/* Another measure of the same name, whatever its status; or NULL. */
+static inline const struct result *trace_sibling(const struct results *results,
+                                                 const struct result *result, const char *series)
+{
+    FOR_EACH (const struct result, other, results)
+        if (string_equal(other->series, series) &&
+            string_equal(trace_command_of(other), trace_command_of(result)))
+            return other;
+    return NULL;
+}

@@ -15,13 +15,14 @@ void program_hold_signals(void);
 void program_release_signals(void);
 
 /* Call it while signals are held. `environment` is as for child_start. The program gets each signal
- * once, whether it was sent to this process or to the group of both. */
+ * once, whether it was sent to this process or to the group of both. `ending` must start as zero.
+ */
 MUST_CHECK bool program_run(struct arena *arena, const struct strings *command_line,
                             const struct strings *environment, struct program_ending *ending,
                             struct error *error);
 
 /* Ends this process by the signal that ended the program, if one did. */
-void program_share_fate(const struct program_ending *ending);
+void reraise_signal(const struct program_ending *ending);
 
 /* Gives an absolute path that a list of libraries can hold: the file's own, or where that has a
  * blank or a colon, that of a new link in `folder`. */

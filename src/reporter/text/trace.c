@@ -11,23 +11,21 @@
 
 enum { NAME_WIDTH = 28, COUNT_WIDTH = 9, NUMBER_WIDTH = 12, BAR_WIDTH = 40, NAMES_SHOWN = 10 };
 
-static double total_ns(const struct result *result)
-{
-    return result ? properties_number(&result->observed, TRACE_TOTAL_KEY) : (double)NAN;
-}
-
 static void span_table(const struct rendering *rendering, const struct device_report *device)
 {
     const struct result *span = wording_headline(device);
     if (!span)
         return;
+
     text_add(rendering->out, "\n  ");
     layout_left(rendering, NAME_WIDTH + COUNT_WIDTH, "First enqueue to last end, by stamps");
     layout_right(rendering, NUMBER_WIDTH, wording_median(span).text);
     layout_end_line(rendering);
+
     FOR_EACH (const struct result, part, &device->results) {
         if (!string_equal(part->part_of, span->id) || span->status != RESULT_OK)
             continue;
+
         const double share = fmax(0, fmin(part->median / span->median, 1));
         text_add(rendering->out, "    ");
         layout_left(rendering, NAME_WIDTH + COUNT_WIDTH - 2, part->label);
@@ -44,26 +42,20 @@ static void span_table(const struct rendering *rendering, const struct device_re
 /* A name's row is led by the time for which the device was idle before such commands. */
 struct row {
     const struct result *idle;
+    double total_ns;
 };
 
 LIST_TYPE(rows, struct row);
 
 static int compare_rows(const void *left_row, const void *right_row)
 {
-    const struct result *left = ((const struct row *)left_row)->idle;
-    const struct result *right = ((const struct row *)right_row)->idle;
-    const double left_ns = fmax(total_ns(left), 0);
-    const double right_ns = fmax(total_ns(right), 0);
-    return left_ns == right_ns ? (left > right) - (left < right) : left_ns < right_ns ? 1 : -1;
-}
+    const struct row *left = left_row;
+    const struct row *right = right_row;
 
-static const struct result *measure_of(const struct device_report *device, struct row row,
-                                       const char *series)
-{
-    FOR_EACH (const struct result, result, &device->results)
-        if (string_equal(result->series, series) && string_equal(result->label, row.idle->label))
-            return result;
-    return NULL;
+    /* An unknown total counts as 0. */
+    if (fmax(left->total_ns, 0) != fmax(right->total_ns, 0))
+        return fmax(left->total_ns, 0) < fmax(right->total_ns, 0) ? 1 : -1;
+    return (left->idle > right->idle) - (left->idle < right->idle);
 }
 
 static const struct {
@@ -81,6 +73,7 @@ static const char *shorten(struct arena *arena, const char *name, size_t width)
 {
     const size_t length = strlen(name);
     const size_t half = (width - 1) / 2;
+
     if (length <= width || utf8_width(name) != length)
         return name;
     return arena_format(arena, "%.*s…%s", (int)(width - 1 - half), name, name + length - half);
@@ -94,11 +87,13 @@ static void name_row(const struct rendering *rendering, const struct device_repo
                 shorten(rendering->arena, row.idle->label, NAME_WIDTH - 2));
     layout_right(rendering, COUNT_WIDTH,
                  number_fixed(properties_number(&row.idle->observed, TRACE_COMMANDS_KEY), 0).text);
+
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        const struct result *result = measure_of(device, row, columns[i].series);
+        const struct result *result = trace_sibling(&device->results, row.idle, columns[i].series);
         layout_right(rendering, NUMBER_WIDTH, result ? wording_median(result).text : "-");
     }
-    layout_right(rendering, NUMBER_WIDTH + 1, number_duration(total_ns(row.idle)).text);
+
+    layout_right(rendering, NUMBER_WIDTH + 1, number_duration(row.total_ns).text);
     layout_end_line(rendering);
 }
 
@@ -106,10 +101,12 @@ static void name_table(const struct rendering *rendering, const struct device_re
 {
     struct rows rows = {0};
     FOR_EACH (const struct result, result, &device->results)
-        if (string_equal(result->series, TRACE_SERIES("idle_before")) &&
-            !string_equal(result->label, TRACE_ALL_KERNELS))
-            LIST_PUSH(rendering->arena, &rows, (struct row){result});
+        if (trace_is_of_one_name(result, TRACE_SERIES("idle_before")))
+            LIST_PUSH(
+                rendering->arena, &rows,
+                ((struct row){result, properties_number(&result->observed, TRACE_TOTAL_KEY)}));
     LIST_SORT(&rows, compare_rows);
+
     text_add(rendering->out, "\n  ");
     layout_left(rendering, NAME_WIDTH, "Medians for each command");
     layout_right(rendering, COUNT_WIDTH, "count");
@@ -117,6 +114,7 @@ static void name_table(const struct rendering *rendering, const struct device_re
         layout_right(rendering, NUMBER_WIDTH, columns[i].heading);
     layout_right(rendering, NUMBER_WIDTH + 1, "idle in all");
     layout_end_line(rendering);
+
     for (size_t i = 0; i < rows.count && (i < NAMES_SHOWN || rendering->verbose); i++)
         name_row(rendering, device, rows.items[i]);
     if (rows.count > NAMES_SHOWN && !rendering->verbose)
@@ -143,6 +141,7 @@ void text_trace(const struct rendering *rendering, const struct device_report *d
 {
     span_table(rendering, device);
     name_table(rendering, device);
+
     text_add(rendering->out, "\n");
     series_line(rendering, device, TRACE_SERIES("idle"), "idle");
     series_line(rendering, device, TRACE_SERIES("host"), "host in");

@@ -2,144 +2,179 @@
 #include <math.h>
 
 #include "analysis/summary.h"
-#include "trace/analysis/study.h"
+#include "trace/analysis/builder.h"
 
 #define MOST_UNSPLIT_SHARE 0.05
 #define NO_STAMPS "no command was seen to complete"
 
-struct part {
+static const struct part {
     const char *name;
     const char *label;
     const char *description;
     enum result_role role;
-    double time_ns;
+} parts[SPAN_PART_COUNT] = {
+    {"busy", "busy", "Time in which a command of the program ran", ROLE_SECONDARY},
+    {"starved", "starved by the host", "Idle time before the host had enqueued the next command",
+     ROLE_INFO},
+    {"driver_wait", "waiting on the driver",
+     "Idle time after the host had enqueued the next command", ROLE_SECONDARY},
+    {"unexplained", "unexplained", "Time around commands without sound stamps", ROLE_INFO},
 };
 
 struct span {
     double time_ns;
+    double part_ns[SPAN_PART_COUNT];
     size_t rows;
     size_t unsplit;
 };
 
-static void add_part(struct trace_study *study, const struct span *span, const struct part *part,
-                     enum result_unit unit)
+static void add_figure(struct result_builder *builder, const struct span *span, double value,
+                       struct result spec)
 {
-    const bool is_share = unit == UNIT_RATIO;
-    struct result result = study_open(
-        study, arena_format(&study->scratch, "%s%s", part->name, is_share ? "_share" : ""),
-        part->label, part->description);
-    result.unit = unit;
-    result.role = is_share ? ROLE_INFO : part->role;
-    result.part_of = is_share ? NULL : TRACE_EXPERIMENT ".span";
-    result.series = is_share ? TRACE_SERIES("share") : NULL;
+    struct result result = builder_open(builder, spec);
     if (span->rows > 0)
-        study_sample(study, &result,
-                     is_share ? part->time_ns / fmax(span->time_ns, 1) : part->time_ns, FAULT_NONE);
-    struct result *kept = study_close(study, &result, NO_STAMPS);
-    if (kept && kept->status == RESULT_OK &&
-        (double)span->unsplit > MOST_UNSPLIT_SHARE * (double)span->rows)
-        summary_withhold(kept, RESULT_UNTRUSTED,
-                         arena_format(study->arena, "%zu of %zu commands have faulty stamps",
-                                      span->unsplit, span->rows));
+        builder_sample(builder, &result, value, FAULT_NONE);
+    builder_close(builder, &result, NO_STAMPS);
 }
 
-void study_span(struct trace_study *study)
+void add_span_results(struct result_builder *builder)
 {
-    struct part parts[] = {
-        {"busy", "busy", "Time in which a command of the program ran", ROLE_SECONDARY},
-        {"starved", "starved by the host",
-         "Idle time before the host had enqueued the next command", ROLE_INFO},
-        {"driver_wait", "waiting on the driver",
-         "Idle time after the host had enqueued the next command", ROLE_SECONDARY},
-        {"unexplained", "unexplained", "Time around commands without sound stamps", ROLE_INFO},
-    };
     struct span span = {0};
-    FOR_EACH (const struct timeline, timeline, &study->timelines) {
-        const double times_ns[COUNT_OF(parts)] = {timeline->busy_ns, timeline->starved_ns,
-                                                  timeline->driver_ns, timeline->unexplained_ns};
-        for (size_t i = 0; i < COUNT_OF(parts); i++) {
-            parts[i].time_ns += times_ns[i];
-            span.time_ns += times_ns[i];
+
+    FOR_EACH (const struct timeline, timeline, &builder->timelines) {
+        for (size_t i = 0; i < SPAN_PART_COUNT; i++) {
+            span.part_ns[i] += timeline->part_ns[i];
+            span.time_ns += timeline->part_ns[i];
         }
         span.rows += timeline->table.rows.count;
         span.unsplit += timeline->unsplit;
     }
-    struct result whole = study_open(study, "span", "span",
-                                     "From the first command's QUEUED to the last command's END");
-    whole.role = ROLE_PRIMARY;
-    if (span.rows > 0)
-        study_sample(study, &whole, span.time_ns, FAULT_NONE);
-    study_close(study, &whole, NO_STAMPS);
-    const size_t shown = COUNT_OF(parts) - (parts[COUNT_OF(parts) - 1].time_ns == 0);
+
+    add_figure(builder, &span, span.time_ns,
+               (struct result){
+                   .id = "span",
+                   .label = "span",
+                   .description = "From the first command's QUEUED to the last command's END",
+                   .clock = ON_EVENT_CLOCK,
+                   .role = ROLE_PRIMARY,
+               });
+
+    struct results *results = &builder->device->results;
+    const size_t first_part = results->count;
+    const size_t shown = span.part_ns[SPAN_UNEXPLAINED] == 0 ? SPAN_UNEXPLAINED : SPAN_PART_COUNT;
     for (size_t i = 0; i < shown; i++)
-        add_part(study, &span, &parts[i], UNIT_NS);
+        add_figure(builder, &span, span.part_ns[i],
+                   (struct result){
+                       .id = parts[i].name,
+                       .label = parts[i].label,
+                       .description = parts[i].description,
+                       .clock = ON_EVENT_CLOCK,
+                       .role = parts[i].role,
+                       .part_of = TRACE_EXPERIMENT ".span",
+                   });
+
     for (size_t i = 0; i < shown; i++)
-        add_part(study, &span, &parts[i], UNIT_RATIO);
+        add_figure(builder, &span, span.part_ns[i] / fmax(span.time_ns, 1),
+                   (struct result){
+                       .id = arena_format(&builder->scratch, "%s_share", parts[i].name),
+                       .label = parts[i].label,
+                       .description = parts[i].description,
+                       .clock = ON_EVENT_CLOCK,
+                       .unit = UNIT_RATIO,
+                       .role = ROLE_INFO,
+                       .series = TRACE_SERIES("share"),
+                   });
+
+    /* Faulty stamps spoil the split, but not the whole. */
+    for (size_t i = first_part; i < results->count; i++)
+        if (results->items[i].status == RESULT_OK &&
+            (double)span.unsplit > MOST_UNSPLIT_SHARE * (double)span.rows)
+            summary_withhold(&results->items[i], RESULT_UNTRUSTED,
+                             arena_format(builder->arena, "%zu of %zu commands have faulty stamps",
+                                          span.unsplit, span.rows));
 }
 
-static void add_pair(struct trace_study *study, enum command_kind from, enum command_kind to)
+static void add_pair(struct result_builder *builder, enum command_kind from, enum command_kind to)
 {
     const char *first = command_kind_name(from);
     const char *second = command_kind_name(to);
-    struct result result =
-        study_open(study, arena_format(&study->scratch, "idle.%s_to_%s", first, second),
-                   arena_format(study->arena, "%s → %s", first, second),
-                   "From one command's END to the next one's START; 0 where they overlap");
-    result.series = TRACE_SERIES("idle");
-    FOR_EACH (const struct timeline, timeline, &study->timelines)
+    struct result result = builder_open(
+        builder,
+        (struct result){
+            .id = arena_format(&builder->scratch, "idle.%s_to_%s", first, second),
+            .label = arena_format(builder->arena, "%s → %s", first, second),
+            .description = "From one command's END to the next one's START; 0 where they overlap",
+            .clock = ON_EVENT_CLOCK,
+            .role = ROLE_INFO,
+            .series = TRACE_SERIES("idle"),
+        });
+
+    FOR_EACH (const struct timeline, timeline, &builder->timelines)
         FOR_EACH (const struct timed_command, timed, &timeline->commands)
-            if (timed->previous && timeline_kind(timed) == to &&
-                timeline_kind(timed->previous) == from)
-                study_sample(study, &result, timed->idle_ns, timed->fault);
-    study_close(study, &result, NULL);
+            if (timed->previous && timed->kind == to && timed->previous->kind == from)
+                builder_sample(builder, &result, timed->idle_ns, timed->fault);
+    builder_close(builder, &result, NULL);
 }
 
 /* Only a command that was there in time shows what the hand-over itself takes. */
-static void add_handover(struct trace_study *study, bool crosses)
+static void add_handover(struct result_builder *builder, bool crosses)
 {
-    struct result result =
-        study_open(study, crosses ? "handover.across_queues" : "handover.same_queue",
-                   crosses ? "across queues" : "within a queue",
-                   "Idle time before a command that was enqueued before the previous one ended");
-    result.series = TRACE_SERIES("handover");
-    FOR_EACH (const struct timeline, timeline, &study->timelines)
+    struct result result = builder_open(
+        builder,
+        (struct result){
+            .id = crosses ? "handover.across_queues" : "handover.same_queue",
+            .label = crosses ? "across queues" : "within a queue",
+            .description =
+                "Idle time before a command that was enqueued before the previous one ended",
+            .clock = ON_EVENT_CLOCK,
+            .role = ROLE_INFO,
+            .series = TRACE_SERIES("handover"),
+        });
+
+    FOR_EACH (const struct timeline, timeline, &builder->timelines)
         FOR_EACH (const struct timed_command, timed, &timeline->commands)
             if (timed->was_ready_early && !timed->is_first && timed->previous &&
                 (timed->command->row.queue != timed->previous->command->row.queue) == crosses)
-                study_sample(study, &result, timed->driver_ns, FAULT_NONE);
-    study_close(study, &result, NULL);
+                builder_sample(builder, &result, timed->driver_ns, FAULT_NONE);
+    builder_close(builder, &result, NULL);
 }
 
-void study_idle_pairs(struct trace_study *study)
+void add_idle_results(struct result_builder *builder)
 {
     for (int from = 0; from < COMMAND_KIND_COUNT; from++)
         for (int to = 0; to < COMMAND_KIND_COUNT; to++)
-            add_pair(study, (enum command_kind)from, (enum command_kind)to);
-    add_handover(study, false);
-    add_handover(study, true);
+            add_pair(builder, (enum command_kind)from, (enum command_kind)to);
+
+    add_handover(builder, false);
+    add_handover(builder, true);
 }
 
-static void add_unflushed(struct trace_study *study)
+static void add_unflushed(struct result_builder *builder)
 {
-    struct result result = study_open(study, "unflushed", "held until a flush",
-                                      "From an enqueue on an idle device to the flush, where the "
-                                      "driver held the command so long");
-    result.clock = ON_HOST_CLOCK;
+    struct result result =
+        builder_open(builder, (struct result){
+                                  .id = "unflushed",
+                                  .label = "held until a flush",
+                                  .description = "From an enqueue on an idle device to the flush, "
+                                                 "where the driver held the command so long",
+                                  .clock = ON_HOST_CLOCK,
+                                  .role = ROLE_INFO,
+                              });
+
     double left_unflushed = 0;
-    FOR_EACH (const struct timeline, timeline, &study->timelines) {
+
+    FOR_EACH (const struct timeline, timeline, &builder->timelines) {
         FOR_EACH (const struct timed_command, timed, &timeline->commands) {
-            bool was_held = false;
-            const double unflushed_ns = timeline_unflushed_ns(timed, &was_held);
-            left_unflushed += !isnan(unflushed_ns);
-            if (was_held)
-                study_sample(study, &result, unflushed_ns, FAULT_NONE);
+            left_unflushed += !isnan(timeline_unflushed_ns(timed));
+            builder_sample(builder, &result, timeline_held_ns(timed), FAULT_NONE);
         }
     }
-    properties_set_number(study->arena, &result.observed, TRACE_COMMANDS_KEY, left_unflushed);
-    study_close(study, &result, NULL);
+
+    properties_set_number(builder->arena, &result.observed, TRACE_COMMANDS_KEY, left_unflushed);
+    builder_close(builder, &result, NULL);
 }
 
-void study_host_calls(struct trace_study *study)
+void add_host_results(struct result_builder *builder)
 {
     static const char *const ids[] = {
         [CALL_FINISH] = "host.finish",
@@ -147,17 +182,25 @@ void study_host_calls(struct trace_study *study)
         [CALL_BLOCKING_COMMAND] = "host.blocking_command",
         [CALL_FLUSH] = "host.flush",
     };
+
     for (size_t kind = 0; kind < COUNT_OF(ids); kind++) {
-        struct result result = study_open(study, ids[kind], call_name((enum call_kind)kind),
-                                          "The host's time in the call");
-        result.clock = ON_HOST_CLOCK;
-        result.series = TRACE_SERIES("host");
-        FOR_EACH (const struct timeline, timeline, &study->timelines)
+        struct result result =
+            builder_open(builder, (struct result){
+                                      .id = ids[kind],
+                                      .label = call_name((enum call_kind)kind),
+                                      .description = "The host's time in the call",
+                                      .clock = ON_HOST_CLOCK,
+                                      .role = ROLE_INFO,
+                                      .series = TRACE_SERIES("host"),
+                                  });
+
+        FOR_EACH (const struct timeline, timeline, &builder->timelines)
             FOR_EACH (const struct traced_call, call, &timeline->stream->calls)
                 if (call->kind == kind)
-                    study_sample(study, &result, (double)(call->end_ns - call->begin_ns),
-                                 FAULT_NONE);
-        study_close(study, &result, NULL);
+                    builder_sample(builder, &result, (double)(call->end_ns - call->begin_ns),
+                                   FAULT_NONE);
+        builder_close(builder, &result, NULL);
     }
-    add_unflushed(study);
+
+    add_unflushed(builder);
 }

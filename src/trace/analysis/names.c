@@ -6,7 +6,7 @@
 #include "analysis/summary.h"
 #include "base/quantile.h"
 #include "base/string.h"
-#include "trace/analysis/study.h"
+#include "trace/analysis/builder.h"
 
 /* With nine results each, this keeps a device below the reader's limit. */
 enum { MOST_GROUPS = 1000, LONGEST_ID_NAME = 120 };
@@ -14,7 +14,7 @@ enum { MOST_GROUPS = 1000, LONGEST_ID_NAME = 120 };
 struct group {
     const char *name;
     enum command_kind kind;
-    size_t commands; /* Those that were only counted too. */
+    size_t past_limit; /* Commands that were only counted. */
     struct selection members;
 };
 
@@ -28,9 +28,8 @@ static double enqueue_ns(const struct timed_command *timed)
 /* Time that only a flush was missing is no cost of being first. */
 static double first_launch_ns(const struct timed_command *timed)
 {
-    bool was_held = false;
-    const double unflushed_ns = timeline_unflushed_ns(timed, &was_held);
-    return was_held ? fmax(timed->driver_ns - unflushed_ns, 0) : timed->driver_ns;
+    const double held_ns = timeline_held_ns(timed);
+    return isnan(held_ns) ? timed->driver_ns : fmax(timed->driver_ns - held_ns, 0);
 }
 
 enum source { OF_ENQUEUE, OF_BLOCKING_CALL, OF_DRIVER_WAIT, OF_IDLE, OF_FIRST_LAUNCH, OF_STAMPS };
@@ -62,39 +61,34 @@ static const struct measure {
      ROLE_SECONDARY, STAMP_START, STAMP_END},
 };
 
-static void take_sample(struct trace_study *study, const struct measure *measure,
+static void take_sample(struct result_builder *builder, const struct measure *measure,
                         const struct timed_command *timed, struct result *result)
 {
+    const enum source call = timed->command->blocking ? OF_BLOCKING_CALL : OF_ENQUEUE;
     enum stamp_fault fault = (enum stamp_fault)timed->fault;
-    switch (measure->source) {
-    case OF_ENQUEUE:
-    case OF_BLOCKING_CALL:
-        if (study->saw_calls && timed->command->blocking == (measure->source == OF_BLOCKING_CALL))
-            study_sample(study, result, enqueue_ns(timed), FAULT_NONE);
-        break;
-    case OF_DRIVER_WAIT:
-        study_sample(study, result, timed->driver_ns, fault);
-        break;
-    case OF_FIRST_LAUNCH:
-        if (timed->is_first && timeline_kind(timed) == COMMAND_KERNEL)
-            study_sample(study, result, first_launch_ns(timed), fault);
-        break;
-    case OF_IDLE:
-        study_sample(study, result, timed->idle_ns, fault);
-        break;
-    case OF_STAMPS: {
+
+    if (measure->source == call && builder->saw_calls) {
+        builder_sample(builder, result, enqueue_ns(timed), FAULT_NONE);
+    } else if (measure->source == OF_DRIVER_WAIT) {
+        builder_sample(builder, result, timed->driver_ns, fault);
+    } else if (measure->source == OF_IDLE) {
+        builder_sample(builder, result, timed->idle_ns, fault);
+    } else if (measure->source == OF_FIRST_LAUNCH && timed->is_first &&
+               timed->kind == COMMAND_KERNEL) {
+        builder_sample(builder, result, first_launch_ns(timed), fault);
+    } else if (measure->source == OF_STAMPS) {
         const double phase_ns = timeline_phase(timed, measure->from, measure->to, &fault);
-        study_sample(study, result, phase_ns, fault);
-    }
+        builder_sample(builder, result, phase_ns, fault);
     }
 }
 
 /* Where calls were not seen, the stamps show that the next launch came after this one's end. */
-static bool was_waited_for(const struct trace_study *study, const struct timed_command *timed)
+static bool was_waited_for(const struct result_builder *builder, const struct timed_command *timed)
 {
     const struct command_row *row = &timed->command->row;
     const struct timed_command *next = timed->next_kernel;
-    if (study->saw_calls)
+
+    if (builder->saw_calls)
         return !isnan(timed->waited_ns) && timed->row != NO_ROW &&
                (!next || next->command->row.host_begin >= row->host_done);
     return next && !isnan(timed->driver_ns) && !isnan(next->driver_ns) &&
@@ -111,69 +105,77 @@ static double idle_for_wait_ns(const struct timed_command *timed)
     return idle_ns > 0 ? fmin(idle_ns, timed->waited_ns) : 0;
 }
 
-static void observe_habits(struct trace_study *study, const struct group *group,
-                           struct properties *observed)
+static void observe_waits(struct result_builder *builder, const struct group *group,
+                          struct properties *observed)
 {
     double waits[CALL_KIND_COUNT] = {0};
     double waited = 0;
     double waited_idle_ns = 0;
     double launch_idle_ns = 0;
     enum call_kind usual = CALL_FINISH;
+
     FOR_EACH (const struct timed_command *, member, &group->members) {
         const struct timed_command *timed = *member;
         if (!timed->is_first && !isnan(timed->driver_ns))
             launch_idle_ns += fmin(timed->idle_ns, fmax(timed->driver_ns, enqueue_ns(timed)));
-        if (!was_waited_for(study, timed))
+        if (!was_waited_for(builder, timed))
             continue;
+
         waited++;
         waited_idle_ns += idle_for_wait_ns(timed);
         if (++waits[timed->waited_with] > waits[usual])
             usual = (enum call_kind)timed->waited_with;
     }
-    properties_set_number(study->arena, observed, TRACE_WAITED_KEY, waited);
-    if (waited > 0 && study->saw_calls)
-        properties_set_text(study->arena, observed, TRACE_WAITED_WITH_KEY, call_name(usual));
-    if (study->device->timestamps.trust == TRUST_UNUSABLE)
+
+    properties_set_number(builder->arena, observed, TRACE_WAITED_KEY, waited);
+    if (waited > 0 && builder->saw_calls)
+        properties_set_text(builder->arena, observed, TRACE_WAITED_WITH_KEY, call_name(usual));
+
+    if (builder->device->timestamps.trust == TRUST_UNUSABLE)
         return;
-    properties_set_number(study->arena, observed, TRACE_WAITED_IDLE_KEY, waited_idle_ns);
-    properties_set_number(study->arena, observed, TRACE_LAUNCH_IDLE_KEY, launch_idle_ns);
+    properties_set_number(builder->arena, observed, TRACE_WAITED_IDLE_KEY, waited_idle_ns);
+    properties_set_number(builder->arena, observed, TRACE_LAUNCH_IDLE_KEY, launch_idle_ns);
 }
 
-static void observe_first_enqueues(struct trace_study *study, const struct group *group,
+static void observe_first_enqueues(struct result_builder *builder, const struct group *group,
                                    struct properties *observed)
 {
     double total_ns = 0;
+
     FOR_EACH (const struct timed_command *, member, &group->members)
         total_ns += (*member)->is_first ? enqueue_ns(*member) : 0;
-    properties_set_number(study->arena, observed, TRACE_ENQUEUE_KEY, total_ns);
+    properties_set_number(builder->arena, observed, TRACE_ENQUEUE_KEY, total_ns);
 }
 
-static void observe_size(struct trace_study *study, const struct group *group, const char *key,
+static void observe_size(struct result_builder *builder, const struct group *group, const char *key,
                          bool of_work_groups, struct properties *observed)
 {
     struct arena scratch = {0};
     struct numbers sizes = {0};
+
     FOR_EACH (const struct timed_command *, member, &group->members) {
         const struct traced_command *command = (*member)->command;
         const uint64_t size = of_work_groups ? command->group_size : command->size;
         if (size > 0)
             LIST_PUSH(&scratch, &sizes, (double)size);
     }
+
     if (sizes.count > 0)
-        properties_set_number(study->arena, observed, key,
+        properties_set_number(builder->arena, observed, key,
                               median_in_place(sizes.items, sizes.count));
-    study->arena->failed |= scratch.failed;
-    arena_release(&scratch);
+    arena_release_scratch(&scratch, builder->arena);
 }
 
-static struct properties observe_group(struct trace_study *study, const struct group *group)
+static struct properties observe_group(struct result_builder *builder, const struct group *group)
 {
     struct properties observed = {0};
-    properties_set_text(study->arena, &observed, TRACE_KIND_KEY, command_kind_name(group->kind));
-    properties_set_number(study->arena, &observed, TRACE_COMMANDS_KEY, (double)group->commands);
-    observe_size(study, group, group->kind == COMMAND_KERNEL ? "work_items" : "bytes", false,
+    properties_set_text(builder->arena, &observed, TRACE_KIND_KEY, command_kind_name(group->kind));
+    properties_set_number(builder->arena, &observed, TRACE_COMMANDS_KEY,
+                          (double)(group->members.count + group->past_limit));
+
+    observe_size(builder, group, group->kind == COMMAND_KERNEL ? "work_items" : "bytes", false,
                  &observed);
-    observe_size(study, group, "group_size", true, &observed);
+    observe_size(builder, group, "group_size", true, &observed);
     return observed;
 }
 
@@ -184,35 +186,44 @@ static const char *name_in_id(struct arena *arena, const char *name)
     const size_t length = strspn(name, fit);
     if (name[length] == '\0' && length <= LONGEST_ID_NAME)
         return name;
+
     char slug[64];
     string_slug(slug, sizeof slug, name);
     return arena_format(arena, "%s-%016" PRIx64, slug, string_hash(STRING_HASH_SEED, name));
 }
 
-static void add_measure(struct trace_study *study, const struct group *group,
+static void add_measure(struct result_builder *builder, const struct group *group,
                         const struct measure *measure, const struct properties *observed)
 {
-    struct arena *arena = study->arena;
+    struct arena *arena = builder->arena;
     const bool is_all = string_equal(group->name, TRACE_ALL_KERNELS);
     const bool is_host = measure->source == OF_ENQUEUE || measure->source == OF_BLOCKING_CALL;
-    const char *id_name = name_in_id(&study->scratch, group->name);
-    struct result result =
-        study_open(study, arena_format(&study->scratch, "%s.%s", id_name, measure->name),
-                   group->name, measure->description);
-    result.clock = is_host ? ON_HOST_CLOCK : ON_EVENT_CLOCK;
-    result.role = measure->role == ROLE_PRIMARY && !is_all ? ROLE_SECONDARY : measure->role;
-    result.series = arena_format(arena, TRACE_SERIES("%s"), measure->name);
+    const char *id_name = name_in_id(&builder->scratch, group->name);
+
+    struct result result = builder_open(
+        builder,
+        (struct result){
+            .id = arena_format(&builder->scratch, "%s.%s", id_name, measure->name),
+            .label = group->name,
+            .description = measure->description,
+            .clock = is_host ? ON_HOST_CLOCK : ON_EVENT_CLOCK,
+            .role = measure->role == ROLE_PRIMARY && !is_all ? ROLE_SECONDARY : measure->role,
+            .series = arena_format(arena, TRACE_SERIES("%s"), measure->name),
+        });
     result.split_varies = measure->from == STAMP_SUBMIT || measure->to == STAMP_SUBMIT;
     properties_set_text(arena, &result.parameters, TRACE_COMMAND_KEY, group->name);
+
     properties_set_all(arena, &result.observed, observed);
     if (measure->source == OF_DRIVER_WAIT && group->kind == COMMAND_KERNEL)
-        observe_habits(study, group, &result.observed);
-    if (measure->source == OF_FIRST_LAUNCH && study->saw_calls)
-        observe_first_enqueues(study, group, &result.observed);
+        observe_waits(builder, group, &result.observed);
+    if (measure->source == OF_FIRST_LAUNCH && builder->saw_calls)
+        observe_first_enqueues(builder, group, &result.observed);
+
     FOR_EACH (const struct timed_command *, member, &group->members)
-        take_sample(study, measure, *member, &result);
+        take_sample(builder, measure, *member, &result);
+
     const bool is_optional = is_host || measure->source == OF_FIRST_LAUNCH;
-    study_close(study, &result, is_optional ? NULL : "no such command has stamps");
+    builder_close(builder, &result, is_optional ? NULL : "no such command has stamps");
 }
 
 static size_t find_group(struct arena *arena, struct groups *groups, const char *name,
@@ -221,11 +232,20 @@ static size_t find_group(struct arena *arena, struct groups *groups, const char 
     for (size_t i = 0; i < groups->count; i++)
         if (strcmp(groups->items[i].name, name) == 0)
             return i;
+
     const char *rest = trace_name_of_the_rest(kind);
     if (groups->count >= MOST_GROUPS && strcmp(name, rest) != 0)
         return find_group(arena, groups, rest, kind);
+
     LIST_PUSH(arena, groups, ((struct group){.name = name, .kind = kind}));
     return groups->count - 1;
+}
+
+static void add_member(struct arena *arena, struct selection *members,
+                       const struct timed_command *timed)
+{
+    if (list_reserve(arena, members, sizeof(struct timed_command *), 1))
+        members->items[members->count++] = timed;
 }
 
 /* The first group is that of all kernels. */
@@ -234,35 +254,38 @@ static void sort_into_groups(struct arena *arena, const struct timeline *timelin
 {
     const struct traced_names *names = &timeline->stream->names;
     size_t *group_of = arena_alloc(arena, names->count + 1, sizeof *group_of);
-    for (size_t i = 0; group_of && i < names->count; i++) {
+    if (!group_of)
+        return;
+
+    for (size_t i = 0; i < names->count; i++) {
         const struct traced_name *name = &names->items[i];
         group_of[i] = find_group(arena, groups, name->text, name->kind);
-        groups->items[group_of[i]].commands += name->past_limit;
-        groups->items[0].commands += name->kind == COMMAND_KERNEL ? name->past_limit : 0;
+        groups->items[group_of[i]].past_limit += name->past_limit;
+        if (name->kind == COMMAND_KERNEL)
+            groups->items[0].past_limit += name->past_limit;
     }
-    for (size_t i = 0; group_of && i < timeline->commands.count; i++) {
-        const struct timed_command *timed = &timeline->commands.items[i];
-        struct group *takers[] = {&groups->items[group_of[timed->command->row.name]],
-                                  &groups->items[0]};
-        for (size_t j = 0; j < (timeline_kind(timed) == COMMAND_KERNEL ? 2U : 1U); j++) {
-            takers[j]->commands++;
-            if (list_reserve(arena, &takers[j]->members, sizeof(struct timed_command *), 1))
-                takers[j]->members.items[takers[j]->members.count++] = timed;
-        }
+
+    FOR_EACH (const struct timed_command, timed, &timeline->commands) {
+        add_member(arena, &groups->items[group_of[timed->command->row.name]].members, timed);
+        if (timed->kind == COMMAND_KERNEL)
+            add_member(arena, &groups->items[0].members, timed);
     }
 }
 
-void study_names(struct trace_study *study)
+void add_command_results(struct result_builder *builder)
 {
     struct groups groups = {0};
-    find_group(&study->scratch, &groups, TRACE_ALL_KERNELS, COMMAND_KERNEL);
+    find_group(&builder->scratch, &groups, TRACE_ALL_KERNELS, COMMAND_KERNEL);
     if (groups.count == 0)
         return;
-    FOR_EACH (const struct timeline, timeline, &study->timelines)
-        sort_into_groups(&study->scratch, timeline, &groups);
+
+    FOR_EACH (const struct timeline, timeline, &builder->timelines)
+        sort_into_groups(&builder->scratch, timeline, &groups);
+
     FOR_EACH (const struct group, group, &groups) {
-        const struct properties observed = observe_group(study, group);
-        for (size_t i = 0; group->commands > 0 && i < COUNT_OF(measures); i++)
-            add_measure(study, group, &measures[i], &observed);
+        const struct properties observed = observe_group(builder, group);
+        for (size_t i = 0; group->members.count + group->past_limit > 0 && i < COUNT_OF(measures);
+             i++)
+            add_measure(builder, group, &measures[i], &observed);
     }
 }

@@ -6,64 +6,70 @@
 #include "analysis/stamp_step.h"
 #include "analysis/trust.h"
 #include "base/string.h"
+#include "findings/findings.h"
 #include "model/settings.h"
-#include "trace/analysis/study.h"
+#include "trace/analysis/builder.h"
+#include "trace/analysis/findings.h"
 
 struct reporting {
     struct arena *arena;
     const struct trace *trace;
     const struct process *process;
     struct report *report;
-    size_t commands;
     size_t raw_rows_left;
 };
 
-static MUST_CHECK bool build_timelines(struct trace_study *study,
+static MUST_CHECK bool build_timelines(struct result_builder *builder,
                                        const struct traced_device *traced, struct error *error)
 {
-    struct arena *scratch = &study->scratch;
+    struct arena *scratch = &builder->scratch;
     struct recording all = {0};
-    TRY(LIST_RESERVE(scratch, &study->timelines, traced->streams.count) || FAIL_MEMORY(error));
+    if (!LIST_RESERVE(scratch, &builder->timelines, traced->streams.count))
+        return FAIL_MEMORY(error);
+
     FOR_EACH (const struct trace_stream, stream, &traced->streams) {
-        struct timeline *timeline = &study->timelines.items[study->timelines.count++];
+        struct timeline *timeline = &builder->timelines.items[builder->timelines.count++];
         TRY(timeline_begin(scratch, stream, timeline, error));
         LIST_PUSH(scratch, &all.tables, timeline->table);
     }
+
     const struct stamp_clock clock = {stamp_step_ns(scratch, &(struct recordings){&all, 1, 1}),
                                       traced->found.capabilities.timer_resolution_ns};
     struct fault_tally tally = {0};
-    FOR_EACH (struct timeline, timeline, &study->timelines) {
+    FOR_EACH (struct timeline, timeline, &builder->timelines) {
         TRY(timeline_finish(scratch, clock, timeline, error));
         trust_count(&tally, &timeline->audited);
     }
-    struct timestamps *stamps = &study->device->timestamps;
-    *stamps = trust_judge(study->arena, &tally, clock.step_ns, NAN);
-    if (!study->saw_calls)
-        LIST_PUSH(study->arena, &stamps->not_run, stamp_fault_names[FAULT_EXCEEDS_HOST]);
+
+    builder->device->timestamps = trust_judge(builder->arena, &tally, clock.step_ns, NAN);
+    if (!builder->saw_calls)
+        LIST_PUSH(builder->arena, &builder->device->timestamps.not_run,
+                  stamp_fault_names[FAULT_EXCEEDS_HOST]);
     return true;
 }
 
-static void add_events(struct reporting *reporting, const struct trace_study *study)
+static void add_events(struct reporting *reporting, const struct result_builder *builder)
 {
     struct arena *arena = reporting->arena;
-    FOR_EACH (const struct timeline, timeline, &study->timelines) {
+    FOR_EACH (const struct timeline, timeline, &builder->timelines) {
         struct command_table table = timeline->table;
-        if (table.rows.count > reporting->raw_rows_left)
-            table.rows.count = reporting->raw_rows_left;
+        table.rows.count = at_most(table.rows.count, reporting->raw_rows_left);
         if (table.rows.count == 0)
             continue;
         reporting->raw_rows_left -= table.rows.count;
+
         table.variant =
-            arena_format(arena, "process_%zu", 1 + (size_t)(timeline - study->timelines.items));
+            arena_format(arena, "process_%zu", 1 + (size_t)(timeline - builder->timelines.items));
         FOR_EACH (const struct traced_name, name, &timeline->stream->names)
             LIST_PUSH(arena, &table.names, name->text);
-        struct audited_table audited = timeline->audited;
-        audited.table = &table;
+
+        const struct audited_table audited = {&table, timeline->audited.faults,
+                                              timeline->audited.clock};
         struct event_table events =
             event_columns(arena, &(struct recording){.experiment = TRACE_EXPERIMENT}, &audited);
-        if (!study->saw_calls)
+        if (!builder->saw_calls)
             events.host_begin = events.host_enqueued = events.host_done = (struct numbers){0};
-        LIST_PUSH(arena, &study->device->events, events);
+        LIST_PUSH(arena, &builder->device->events, events);
     }
 }
 
@@ -71,14 +77,16 @@ static void note_what_is_missing(const struct reporting *reporting,
                                  const struct traced_device *traced, struct strings *notes)
 {
     struct arena *arena = reporting->arena;
-    size_t fates[FATE_COUNT] = {0};
+    size_t states[STATE_COUNT] = {0};
     size_t past_limit = 0;
+
     FOR_EACH (const struct trace_stream, stream, &traced->streams) {
         FOR_EACH (const struct traced_command, command, &stream->commands)
-            fates[command->fate]++;
+            states[command->state]++;
         FOR_EACH (const struct traced_name, name, &stream->names)
             past_limit += name->past_limit;
     }
+
     const struct {
         size_t count;
         const char *why;
@@ -86,12 +94,13 @@ static void note_what_is_missing(const struct reporting *reporting,
         {past_limit, traced->failure ? "only counted, after the recording failed"
                                      : arena_format(arena, "only counted, past the limit of %zu",
                                                     reporting->trace->limit)},
-        {fates[FATE_CROWDED_OUT],
+        {states[STATE_CROWDED_OUT],
          arena_format(arena, "without stamps, because %d earlier ones had not completed",
                       TRACE_MOST_HELD_EVENTS)},
-        {fates[FATE_UNFINISHED], "without stamps, not having been seen to complete"},
-        {fates[FATE_ABORTED], "without stamps, having ended with an error"},
+        {states[STATE_UNFINISHED], "without stamps, not having been seen to complete"},
+        {states[STATE_ABORTED], "without stamps, having ended with an error"},
     };
+
     for (size_t i = 0; i < COUNT_OF(missing); i++)
         if (missing[i].count > 0)
             LIST_PUSH(arena, notes,
@@ -100,21 +109,23 @@ static void note_what_is_missing(const struct reporting *reporting,
 }
 
 static void add_notes(const struct reporting *reporting, const struct traced_device *traced,
-                      struct device_report *device)
+                      struct strings *notes)
 {
     struct arena *arena = reporting->arena;
-    struct strings *notes = &device->notes;
     note_what_is_missing(reporting, traced, notes);
+
     if (traced->streams.count > 1)
         LIST_PUSH(arena, notes,
                   arena_format(arena, "%zu processes used the device; their times are added up.",
                                traced->streams.count));
-    if (reporting->commands > TRACE_MOST_RAW_COMMANDS)
+
+    if (!reporting->report->plan.raw)
         LIST_PUSH(arena, notes,
                   arena_format(arena,
                                "The statistics cover all that was recorded, but the report keeps "
                                "no samples, and the events of only the first %d commands.",
                                TRACE_MOST_RAW_COMMANDS));
+
     if (!reporting->trace->saw_calls)
         LIST_PUSH(arena, notes,
                   "The program handed over its events, so its time in calls is not known, and a "
@@ -130,31 +141,34 @@ static MUST_CHECK bool add_device(struct reporting *reporting, const struct trac
     struct arena *arena = reporting->arena;
     struct device_report *device =
         shape_add(arena, &device_report_shape, &reporting->report->devices);
-    TRY(device || FAIL_MEMORY(error));
+    if (!device)
+        return FAIL_MEMORY(error);
+
     device->identity = found->identity;
     device->capabilities = found->capabilities;
     device->settings = settings_collect(arena, &found->identity);
     LIST_PUSH(arena, &device->processes, *reporting->process);
+
     device->reason = string_or(traced->failure, reporting->process->reason);
     device->status = device->reason ? DEVICE_PARTIAL : DEVICE_OK;
     reporting->report->complete &= device->status == DEVICE_OK;
-    add_notes(reporting, traced, device);
+    add_notes(reporting, traced, &device->notes);
 
-    struct trace_study study = {.arena = arena,
-                                .saw_calls = reporting->trace->saw_calls,
-                                .keeps_samples = reporting->commands <= TRACE_MOST_RAW_COMMANDS,
-                                .device = device};
-    bool studied = build_timelines(&study, traced, error);
-    if (studied) {
-        study_span(&study);
-        study_names(&study);
-        study_idle_pairs(&study);
-        study_host_calls(&study);
-        add_events(reporting, &study);
-        studied = arena_check(&study.scratch, error) && arena_check(arena, error);
+    struct result_builder builder = {.arena = arena,
+                                     .saw_calls = reporting->trace->saw_calls,
+                                     .keeps_samples = reporting->report->plan.raw,
+                                     .device = device};
+    const bool has_timelines = build_timelines(&builder, traced, error);
+    if (has_timelines) {
+        add_span_results(&builder);
+        add_command_results(&builder);
+        add_idle_results(&builder);
+        add_host_results(&builder);
+        add_events(reporting, &builder);
     }
-    arena_release(&study.scratch);
-    return studied;
+
+    arena_release_scratch(&builder.scratch, arena);
+    return has_timelines && arena_check(arena, error);
 }
 
 static void count_platform(struct arena *arena, struct platforms *platforms,
@@ -166,6 +180,7 @@ static void count_platform(struct arena *arena, struct platforms *platforms,
             return;
         }
     }
+
     platform.device_count = 1;
     LIST_PUSH(arena, platforms, platform);
 }
@@ -173,24 +188,26 @@ static void count_platform(struct arena *arena, struct platforms *platforms,
 bool trace_report(struct arena *arena, const struct trace *trace, const struct process *process,
                   struct report *report, struct error *error)
 {
-    struct reporting reporting = {arena, trace, process, report, 0, TRACE_MOST_RAW_COMMANDS};
     struct inventory inventory = {0};
+    size_t commands = 0;
     FOR_EACH (const struct traced_device, traced, &trace->devices) {
         struct found_device found = traced->found;
         found.handle_index = (size_t)(traced - trace->devices.items);
-        if (traced->streams.count == 0)
-            continue;
         LIST_PUSH(arena, &inventory.devices, found);
         count_platform(arena, &inventory.platforms, traced->platform);
+
         FOR_EACH (const struct trace_stream, stream, &traced->streams)
-            reporting.commands += stream->commands.count;
+            commands += stream->commands.count;
     }
     inventory_finish(arena, &inventory);
+
     report->platforms = inventory.platforms;
     report->plan.processes = 1;
-    report->plan.raw = reporting.commands <= TRACE_MOST_RAW_COMMANDS;
+    report->plan.raw = commands <= TRACE_MOST_RAW_COMMANDS;
     LIST_PUSH(arena, &report->plan.experiments, TRACE_EXPERIMENT);
+
+    struct reporting reporting = {arena, trace, process, report, TRACE_MOST_RAW_COMMANDS};
     FOR_EACH (const struct found_device, found, &inventory.devices)
         TRY(add_device(&reporting, &trace->devices.items[found->handle_index], found, error));
-    return arena_check(arena, error);
+    return findings_add(arena, report, find_in_trace, error);
 }

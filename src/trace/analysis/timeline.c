@@ -14,8 +14,10 @@ static int compare_calls(const void *left_call, const void *right_call)
 {
     const struct traced_call *left = left_call;
     const struct traced_call *right = right_call;
-    return left->queue != right->queue ? order_of(left->queue, right->queue)
-                                       : order_of(left->begin_ns, right->begin_ns);
+
+    if (left->queue != right->queue)
+        return order_of(left->queue, right->queue);
+    return order_of(left->begin_ns, right->begin_ns);
 }
 
 /* The position of the first call that does not come before `wanted`. */
@@ -32,34 +34,35 @@ static size_t find_call(const struct traced_calls *sorted, struct traced_call wa
     return low;
 }
 
-enum command_kind timeline_kind(const struct timed_command *timed)
-{
-    return timed->timeline->stream->names.items[timed->command->row.name].kind;
-}
-
 static void link_kernels(struct timeline *timeline)
 {
     const struct timed_command *next = NULL;
     for (size_t i = timeline->commands.count; i > 0; i--) {
         struct timed_command *timed = &timeline->commands.items[i - 1];
         timed->next_kernel = next;
-        next = timeline_kind(timed) == COMMAND_KERNEL ? timed : next;
+        if (timed->kind == COMMAND_KERNEL)
+            next = timed;
     }
 }
 
 static void take_calls(struct arena *arena, struct timeline *timeline)
 {
     FOR_EACH (const struct traced_call, call, &timeline->stream->calls) {
-        if (call->kind != CALL_SET_USER_EVENT)
+        if (call->kind == CALL_SET_USER_EVENT)
+            LIST_PUSH(arena, &timeline->user_events, *call);
+        else
             LIST_PUSH(arena, &timeline->flushes, *call);
         if (!call_is_wait(call->kind) || call->after == 0)
             continue;
+
         struct timed_command *kernel = &timeline->commands.items[call->after - 1];
         if (isnan(kernel->waited_ns))
             kernel->waited_with = (uint8_t)call->kind;
         kernel->waited_ns = fmax(kernel->waited_ns, 0) + (double)(call->end_ns - call->begin_ns);
     }
+
     LIST_SORT(&timeline->flushes, compare_calls);
+    LIST_SORT(&timeline->user_events, compare_calls);
 }
 
 bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
@@ -68,12 +71,13 @@ bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
     *timeline = (struct timeline){.stream = stream};
     struct command_rows *rows = &timeline->table.rows;
     bool *was_seen = arena_alloc(arena, stream->names.count + 1, sizeof *was_seen);
-    TRY((was_seen && LIST_RESERVE(arena, &timeline->commands, stream->commands.count) &&
-         LIST_RESERVE(arena, rows, stream->commands.count) &&
-         LIST_RESERVE(arena, &timeline->flushes, stream->calls.count)) ||
-        FAIL_MEMORY(error));
+    if (!was_seen || !LIST_RESERVE(arena, &timeline->commands, stream->commands.count) ||
+        !LIST_RESERVE(arena, rows, stream->commands.count) ||
+        !LIST_RESERVE(arena, &timeline->flushes, stream->calls.count))
+        return FAIL_MEMORY(error);
+
     FOR_EACH (const struct traced_command, command, &stream->commands) {
-        const bool has_stamps = command->fate == FATE_STAMPED;
+        const bool has_stamps = command->state == STATE_STAMPED;
         timeline->commands.items[timeline->commands.count++] = (struct timed_command){
             .timeline = timeline,
             .command = command,
@@ -82,14 +86,18 @@ bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
             .driver_ns = NAN,
             .idle_so_far_ns = NAN,
             .waited_ns = NAN,
+            .kind = (uint8_t)stream->names.items[command->row.name].kind,
             .is_first = !was_seen[command->row.name],
         };
+
         was_seen[command->row.name] = true;
         if (has_stamps)
             rows->items[rows->count++] = command->row;
     }
+
     link_kernels(timeline);
     take_calls(arena, timeline);
+
     return arena_check(arena, error);
 }
 
@@ -99,28 +107,35 @@ double timeline_phase(const struct timed_command *timed, enum stamp from, enum s
     *fault = FAULT_NONE;
     if (timed->row == NO_ROW)
         return NAN;
+
     return audit_span(&timed->timeline->audited, (struct stamp_place){timed->row, from},
                       (struct stamp_place){timed->row, to}, fault);
 }
 
-double timeline_unflushed_ns(const struct timed_command *timed, bool *was_held)
+double timeline_unflushed_ns(const struct timed_command *timed)
 {
     const struct command_row *row = &timed->command->row;
     const struct traced_calls *flushes = &timed->timeline->flushes;
-    *was_held = false;
+
     if (timed->command->blocking || !(timed->driver_ns > 0) || timed->was_ready_early ||
         timed->was_gated)
         return NAN;
+
     const size_t next = find_call(
         flushes, (struct traced_call){.begin_ns = row->host_enqueued, .queue = row->queue});
     if (next == flushes->count || flushes->items[next].queue != row->queue)
         return NAN;
+
     const double unflushed_ns = (double)(flushes->items[next].begin_ns - row->host_enqueued);
-    if (unflushed_ns < SHORTEST_UNFLUSHED_NS)
-        return NAN;
-    enum stamp_fault fault = FAULT_NONE;
-    *was_held = timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, &fault) >= 0.98 * unflushed_ns;
-    return unflushed_ns;
+    return unflushed_ns < SHORTEST_UNFLUSHED_NS ? (double)NAN : unflushed_ns;
+}
+
+double timeline_held_ns(const struct timed_command *timed)
+{
+    const double unflushed_ns = timeline_unflushed_ns(timed);
+    const double unsubmitted_ns =
+        timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, &(enum stamp_fault){0});
+    return unsubmitted_ns >= 0.98 * unflushed_ns ? unflushed_ns : (double)NAN;
 }
 
 struct start {
@@ -134,6 +149,7 @@ static int compare_starts(const void *left_start, const void *right_start)
 {
     const struct start *left = left_start;
     const struct start *right = right_start;
+
     if (left->stamp != right->stamp)
         return left->stamp > right->stamp ? 1 : -1;
     return (left->timed > right->timed) - (left->timed < right->timed);
@@ -144,6 +160,7 @@ static struct starts sort_by_start(struct arena *arena, struct timeline *timelin
 {
     struct starts starts = {0};
     LIST_RESERVE(arena, &starts, timeline->table.rows.count);
+
     bool is_unknown = false;
     FOR_EACH (struct timed_command, timed, &timeline->commands) {
         enum stamp_fault fault = FAULT_NONE;
@@ -151,10 +168,12 @@ static struct starts sort_by_start(struct arena *arena, struct timeline *timelin
         is_unknown = isnan(timeline_phase(timed, STAMP_START, STAMP_END, &fault));
         timed->fault = (uint8_t)fault;
         timeline->unsplit += fault != FAULT_NONE;
+
         if (!is_unknown)
             LIST_PUSH(arena, &starts,
                       ((struct start){timed->command->row.stamps[STAMP_START], timed}));
     }
+
     LIST_SORT(&starts, compare_starts);
     return starts;
 }
@@ -165,15 +184,15 @@ static double gated_ns(const struct traced_calls *user_events, const struct comm
 {
     if (user_events->count == 0 || isnan(queued_to_start_ns))
         return 0;
+
     const struct traced_call start = {.begin_ns = row->host_enqueued + (int64_t)queued_to_start_ns};
     const size_t later = find_call(user_events, start);
-    return later > 0
-               ? fmax((double)(user_events->items[later - 1].begin_ns - row->host_enqueued), 0)
-               : 0;
+    if (later == 0)
+        return 0;
+    return fmax((double)(user_events->items[later - 1].begin_ns - row->host_enqueued), 0);
 }
 
-static void split_gap(struct timeline *timeline, const struct traced_calls *user_events,
-                      struct timed_command *timed)
+static void split_gap(struct timeline *timeline, struct timed_command *timed)
 {
     enum stamp_fault queued_fault = FAULT_NONE;
     enum stamp_fault gap_fault = FAULT_NONE;
@@ -184,31 +203,31 @@ static void split_gap(struct timeline *timeline, const struct traced_calls *user
                          (struct stamp_place){timed->row, STAMP_START}, &gap_fault)
             : queued_ns;
     const double idle_ns = gap_ns > 0 ? gap_ns : 0;
+
     timed->fault = (uint8_t)(gap_fault ? gap_fault : queued_fault);
     timeline->unsplit += timed->fault != FAULT_NONE;
     if (!isnan(gap_ns) && !timed->follows_unknown)
         timed->idle_ns = idle_ns;
+
     if (timed->fault || timed->follows_unknown) {
-        timeline->unexplained_ns += idle_ns;
+        timeline->part_ns[SPAN_UNEXPLAINED] += idle_ns;
         return;
     }
-    const double ready_ns = queued_ns - gated_ns(user_events, &timed->command->row, queued_ns);
+
+    const double ready_ns =
+        queued_ns - gated_ns(&timeline->user_events, &timed->command->row, queued_ns);
     timed->was_gated = ready_ns < queued_ns;
     timed->was_ready_early = timed->previous && ready_ns > gap_ns;
+
     timed->driver_ns = fmin(idle_ns, ready_ns);
-    timeline->driver_ns += timed->driver_ns;
-    timeline->starved_ns += idle_ns - timed->driver_ns;
+    timeline->part_ns[SPAN_DRIVER] += timed->driver_ns;
+    timeline->part_ns[SPAN_STARVED] += idle_ns - timed->driver_ns;
 }
 
 bool timeline_finish(struct arena *arena, struct stamp_clock clock, struct timeline *timeline,
                      struct error *error)
 {
     TRY(audit_table(arena, &timeline->table, clock, &timeline->audited, error));
-    struct traced_calls user_events = {0};
-    FOR_EACH (const struct traced_call, call, &timeline->stream->calls)
-        if (call->kind == CALL_SET_USER_EVENT)
-            LIST_PUSH(arena, &user_events, *call);
-    LIST_SORT(&user_events, compare_calls);
 
     const struct starts starts = sort_by_start(arena, timeline);
     const struct timed_command *last_to_end = NULL;
@@ -216,14 +235,18 @@ bool timeline_finish(struct arena *arena, struct stamp_clock clock, struct timel
     FOR_EACH (const struct start, start, &starts) {
         const uint64_t end = start->timed->command->row.stamps[STAMP_END];
         start->timed->previous = last_to_end;
-        split_gap(timeline, &user_events, start->timed);
-        start->timed->idle_so_far_ns = timeline->starved_ns + timeline->driver_ns;
-        if (end < busy_until)
-            continue;
-        timeline->busy_ns +=
-            (double)(end - (start->stamp > busy_until ? start->stamp : busy_until));
-        busy_until = end;
-        last_to_end = start->timed;
+        split_gap(timeline, start->timed);
+        start->timed->idle_so_far_ns =
+            timeline->part_ns[SPAN_STARVED] + timeline->part_ns[SPAN_DRIVER];
+
+        /* Time in which commands overlap counts once. */
+        if (end >= busy_until) {
+            timeline->part_ns[SPAN_BUSY] +=
+                (double)(end - (start->stamp > busy_until ? start->stamp : busy_until));
+            busy_until = end;
+            last_to_end = start->timed;
+        }
     }
+
     return arena_check(arena, error);
 }

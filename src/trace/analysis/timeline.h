@@ -6,6 +6,8 @@
 
 #define NO_ROW SIZE_MAX
 
+enum span_part { SPAN_BUSY, SPAN_STARVED, SPAN_DRIVER, SPAN_UNEXPLAINED, SPAN_PART_COUNT };
+
 /* Times are on the event clock unless they say otherwise, and NaN where they cannot be told. */
 struct timed_command {
     const struct timeline *timeline;
@@ -17,6 +19,7 @@ struct timed_command {
     double driver_ns;                        /* The part of that in which it was ready to run. */
     double idle_so_far_ns;
     double waited_ns; /* Host time in waits between this kernel and its thread's next. */
+    uint8_t kind;
     uint8_t waited_with;
     uint8_t fault; /* Why idle_ns or driver_ns is NaN, where the stamps are to blame. */
     bool is_first; /* Of its name. */
@@ -33,11 +36,9 @@ struct timeline {
     struct timed_commands commands;
     struct command_table table; /* The commands that have stamps. */
     struct audited_table audited;
-    struct traced_calls flushes; /* By queue, then by time. */
-    double busy_ns;
-    double starved_ns;
-    double driver_ns;
-    double unexplained_ns;
+    struct traced_calls flushes;     /* By queue, then by time. */
+    struct traced_calls user_events; /* By time. */
+    double part_ns[SPAN_PART_COUNT];
     size_t unsplit; /* Commands whose faulty stamps left time unexplained. */
 };
 
@@ -47,12 +48,13 @@ MUST_CHECK bool timeline_begin(struct arena *arena, const struct trace_stream *s
 MUST_CHECK bool timeline_finish(struct arena *arena, struct stamp_clock clock,
                                 struct timeline *timeline, struct error *error);
 
-enum command_kind timeline_kind(const struct timed_command *timed);
-
 /* Between two of the command's own stamps. NaN without a fault where it has none. */
 double timeline_phase(const struct timed_command *timed, enum stamp from, enum stamp to,
                       enum stamp_fault *fault);
 
 /* For a command enqueued on an idle device, the host's time until the program next flushed the
- * queue or waited on it; NaN where that is short. `was_held` if SUBMIT came no sooner. */
-double timeline_unflushed_ns(const struct timed_command *timed, bool *was_held);
+ * queue or waited on it; NaN where that is short. */
+double timeline_unflushed_ns(const struct timed_command *timed);
+
+/* The same, but NaN as well where SUBMIT came sooner than that flush. */
+double timeline_held_ns(const struct timed_command *timed);

@@ -5,8 +5,9 @@
 
 struct spool_reader {
     struct arena *arena; /* For texts. */
-    struct arena *lists; /* For the bulk, which the report does not need. */
-    struct trace *trace;
+    struct arena lists;  /* For the bulk, which the report does not need. */
+    struct trace trace;
+    size_t spools;
     size_t commands;     /* Recorded so far; the trace's limit holds for all processes together. */
     const char *failure; /* The latest reason why a spool is not whole. */
 };

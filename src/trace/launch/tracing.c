@@ -19,7 +19,10 @@ static MUST_CHECK bool time_controls(struct arena *arena, struct process *proces
     struct job job;
     shape_clear(&job_shape, &job);
     job.kind = JOB_CONTROLS;
-    TRY(launcher_init(arena, &launcher, error) && worker_run(&launcher, &job, &outcome, error));
+
+    TRY(launcher_init(arena, &launcher, error));
+    TRY(worker_run(&launcher, &job, &outcome, error));
+
     /* A trace is worth having without them. */
     process->controls = outcome.surroundings.controls;
     return true;
@@ -28,19 +31,17 @@ static MUST_CHECK bool time_controls(struct arena *arena, struct process *proces
 /* The user's own value comes last, and so stays in force. */
 static const char *put_first(struct arena *arena, const char *variable, const char *value)
 {
-    const char *earlier = string_or(getenv(variable), NULL);
-    return arena_format(arena, "%s=%s%s%s", variable, value, earlier ? ":" : "",
-                        string_or(earlier, ""));
+    const char *earlier = string_or(getenv(variable), "");
+    return arena_format(arena, "%s=%s%s%s", variable, value, *earlier ? ":" : "", earlier);
 }
 
 static MUST_CHECK bool add_library(struct arena *arena, const char *variable, const char *name,
                                    const char *folder, struct strings *environment,
                                    struct error *error)
 {
-    const char *file = NULL;
     const char *path = NULL;
-    TRY(helper_find(arena, name, "src/trace/recorder", &file, error) &&
-        program_library_path(arena, file, folder, &path, error));
+    TRY(helper_find(arena, name, "src/trace/recorder", &path, error));
+    TRY(program_library_path(arena, path, folder, &path, error));
     LIST_PUSH(arena, environment, put_first(arena, variable, path));
     return true;
 }
@@ -51,21 +52,21 @@ static MUST_CHECK bool run_program(struct arena *arena, struct tracing *tracing,
     struct strings environment = {0};
     TRY(add_library(arena, "OPENCL_LAYERS", SPOOL_LAYER_FILE, folder, &environment, error));
     TRY(add_library(arena, "LD_PRELOAD", SPOOL_PRELOAD_FILE, folder, &environment, error));
+
     /* A program built with AddressSanitizer would refuse to start after any preloaded library. */
     LIST_PUSH(arena, &environment, put_first(arena, "ASAN_OPTIONS", "verify_asan_link_order=0"));
     LIST_PUSH(arena, &environment, arena_format(arena, SPOOL_FOLDER_VARIABLE "=%s", folder));
     LIST_PUSH(arena, &environment,
               arena_format(arena, SPOOL_LIMIT_VARIABLE "=%zu", tracing->limit));
-    tracing->has_run =
-        program_run(arena, &tracing->command_line, &environment, &tracing->ending, error);
-    return tracing->has_run;
+
+    return program_run(arena, &tracing->command_line, &environment, &tracing->ending, error);
 }
 
-static const char *explain_nothing(const struct spool_reader *reader, size_t spools)
+static const char *explain_nothing(const struct spool_reader *reader)
 {
     if (reader->failure)
         return reader->failure;
-    if (spools > 0)
+    if (reader->spools > 0)
         return "the program used OpenCL, but enqueued no kernel, transfer, fill or map";
     return "the program made no OpenCL queue that the recorder could see. It may have found no "
            "device (see `cllatency list`), or use CUDA or HIP, which are not traced. The recorder "
@@ -73,28 +74,22 @@ static const char *explain_nothing(const struct spool_reader *reader, size_t spo
            "without LD_PRELOAD and OPENCL_LAYERS, as in a container";
 }
 
-static MUST_CHECK bool read_spools(struct arena *arena, struct tracing *tracing, const char *folder,
-                                   const struct process *process, struct report *report,
-                                   struct error *error)
+static MUST_CHECK bool report_spools(struct spool_reader *reader, const char *folder,
+                                     const struct process *process, struct report *report,
+                                     struct error *error)
 {
-    struct arena lists = {0};
-    struct trace trace = {.limit = tracing->limit, .saw_calls = true};
-    struct spool_reader reader = {.arena = arena, .lists = &lists, .trace = &trace};
     struct strings files = {0};
-    struct strings spools = {0};
-    bool was_read = folder_list(arena, folder, &files, error);
+    TRY(folder_list(reader->arena, folder, &files, error));
     FOR_EACH (const char *, file, &files)
         if (string_ends_with(*file, SPOOL_SUFFIX))
-            LIST_PUSH(arena, &spools, *file);
-    for (size_t i = 0; was_read && i < spools.count; i++)
-        was_read = spool_read(&reader, spools.items[i], error);
-    FOR_EACH (struct traced_device, device, &trace.devices)
-        device->failure = reader.failure;
-    if (trace.devices.count == 0)
-        tracing->why_nothing = explain_nothing(&reader, spools.count);
-    was_read = was_read && trace_report(arena, &trace, process, report, error);
-    arena_release(&lists);
-    return was_read;
+            TRY(spool_read(reader, *file, error));
+
+    if (reader->trace.devices.count == 0)
+        return FAIL(error, ERROR_UNSUPPORTED, "nothing was recorded: %s", explain_nothing(reader));
+
+    FOR_EACH (struct traced_device, device, &reader->trace.devices)
+        device->failure = reader->failure;
+    return trace_report(reader->arena, &reader->trace, process, report, error);
 }
 
 static MUST_CHECK bool trace_in(struct arena *arena, struct tracing *tracing, const char *folder,
@@ -103,18 +98,22 @@ static MUST_CHECK bool trace_in(struct arena *arena, struct tracing *tracing, co
     /* The program may change its folder, and TMPDIR may be relative. */
     TRY(program_absolute_path(arena, folder, &folder, error));
     TRY(run_program(arena, tracing, folder, error));
+
     if (tracing->ending.status != 0) {
         process->outcome = PROCESS_FAILED;
         process->reason = arena_format(arena, "the program %s", tracing->ending.description);
     }
-    return read_spools(arena, tracing, folder, process, report, error);
+
+    struct spool_reader reader = {arena, .trace = {.limit = tracing->limit, .saw_calls = true}};
+    const bool reported = report_spools(&reader, folder, process, report, error);
+    arena_release(&reader.lists);
+    return reported;
 }
 
 static void remove_folder(struct arena *arena, const char *folder)
 {
     struct strings files = {0};
-    struct error unused;
-    if (folder_list(arena, folder, &files, &unused))
+    if (folder_list(arena, folder, &files, &(struct error){0}))
         FOR_EACH (const char *, file, &files)
             file_remove(*file);
     file_remove(folder);

@@ -7,11 +7,9 @@
 struct tracing {
     struct strings command_line;
     size_t limit;
-    bool has_run;
-    struct program_ending ending;
-    const char *why_nothing; /* Set where the report has no device. */
+    struct program_ending ending; /* Stays zero unless the program ran. */
 };
 
-/* Makes the report, without findings. */
+/* Fails, with the likely reason, where nothing was recorded. */
 MUST_CHECK bool tracing_run(struct arena *arena, struct tracing *tracing, struct report *report,
                             struct error *error);

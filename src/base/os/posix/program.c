@@ -93,39 +93,45 @@ static bool asks_to_stop(int number)
            number == SIGXCPU;
 }
 
+/* Fills in all but `was_interrupted`. */
+static void describe_ending(int status, struct program_ending *ending)
+{
+    if (WIFSIGNALED(status)) {
+        ending->signal = WTERMSIG(status);
+        ending->status = 128 + ending->signal;
+        string_format(ending->description, sizeof ending->description, "died of signal %d (%s)",
+                      ending->signal, strsignal(ending->signal));
+    } else {
+        ending->status = WEXITSTATUS(status);
+        string_format(ending->description, sizeof ending->description, "exited with status %d",
+                      ending->status);
+    }
+}
+
 /* Returns an errno. */
-static int await_end(pid_t program, int *status, bool *was_interrupted)
+static int await_end(pid_t program, struct program_ending *ending)
 {
     const sigset_t signals = signals_without_job_control();
     struct witness witness = witness_start();
     siginfo_t signal;
+    int status = 0;
     pid_t ended = 0;
-    while ((ended = waitpid(program, status, WNOHANG)) == 0) {
-        if (sigwaitinfo(&signals, &signal) < 0 || signal.si_signo == SIGCHLD)
-            continue;
-        *was_interrupted |= asks_to_stop(signal.si_signo);
-        pass_on(&signal, program, &witness);
+
+    while ((ended = waitpid(program, &status, WNOHANG)) == 0) {
+        if (sigwaitinfo(&signals, &signal) > 0 && signal.si_signo != SIGCHLD) {
+            ending->was_interrupted |= asks_to_stop(signal.si_signo);
+            pass_on(&signal, program, &witness);
+        }
     }
     const int cause = ended < 0 ? errno : 0;
     witness_stop(&witness);
 
     /* One that ended the program must not end this process before it has reported. */
     while (take_pending(&signals, &signal))
-        *was_interrupted |= asks_to_stop(signal.si_signo);
-    return cause;
-}
+        ending->was_interrupted |= asks_to_stop(signal.si_signo);
 
-static struct program_ending describe_ending(int status)
-{
-    struct program_ending ending = {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0};
-    ending.status = ending.signal ? 128 + ending.signal : WEXITSTATUS(status);
-    if (ending.signal)
-        string_format(ending.description, sizeof ending.description, "died of signal %d (%s)",
-                      ending.signal, strsignal(ending.signal));
-    else
-        string_format(ending.description, sizeof ending.description, "exited with status %d",
-                      ending.status);
-    return ending;
+    describe_ending(status, ending);
+    return cause;
 }
 
 bool program_run(struct arena *arena, const struct strings *command_line,
@@ -139,23 +145,20 @@ bool program_run(struct arena *arena, const struct strings *command_line,
     memcpy(words, command_line->items, command_line->count * sizeof *words);
 
     pid_t pid = 0;
-    int status = 0;
-    bool was_interrupted = false;
     int cause = start(words, variables, &pid);
     if (!cause)
-        cause = await_end(pid, &status, &was_interrupted);
+        cause = await_end(pid, ending);
     if (cause)
         return FAIL(error, ERROR_FILE, "cannot run %s: %s", words[0], strerror(cause));
 
-    *ending = describe_ending(status);
-    ending->was_interrupted = was_interrupted;
     return true;
 }
 
-void program_share_fate(const struct program_ending *ending)
+void reraise_signal(const struct program_ending *ending)
 {
     if (!ending->signal)
         return;
+
     /* A core of this process would replace the program's. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     sigaction(ending->signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
@@ -168,6 +171,7 @@ bool program_absolute_path(struct arena *arena, const char *file, const char **p
     char absolute[PATH_MAX];
     if (!realpath(file, absolute))
         return FAIL(error, ERROR_FILE, "cannot find %s: %s", file, strerror(errno));
+
     *path = arena_copy(arena, absolute);
     return arena_check(arena, error);
 }
@@ -180,12 +184,15 @@ bool program_library_path(struct arena *arena, const char *file, const char *fol
     *path = absolute;
     if (!strpbrk(absolute, " :"))
         return true;
+
     *path = path_join(arena, folder, strrchr(absolute, '/') + 1);
     if (strpbrk(*path, " :"))
         return FAIL(error, ERROR_FILE,
                     "%s cannot be preloaded from a path with a blank or a colon; set TMPDIR to a "
                     "folder without them",
                     absolute);
-    return symlink(absolute, *path) == 0 ||
-           FAIL(error, ERROR_FILE, "cannot create the link %s: %s", *path, strerror(errno));
+
+    if (symlink(absolute, *path) != 0)
+        return FAIL(error, ERROR_FILE, "cannot create the link %s: %s", *path, strerror(errno));
+    return true;
 }

@@ -51,6 +51,7 @@ struct witness witness_start(void)
         descriptor_close(&ends[0]);
     if (pid == 0)
         answer_questions(ends[1]);
+
     descriptor_close(&ends[1]);
     return (struct witness){pid, ends[0]};
 }
@@ -66,6 +67,7 @@ void witness_stop(struct witness *witness)
 {
     if (witness->channel < 0)
         return;
+
     descriptor_close(&witness->channel);
     kill(witness->pid, SIGKILL); /* It may have been stopped. */
     waitpid(witness->pid, NULL, 0);

@@ -1,0 +1,36 @@
+/* Turns the timelines of one device into its results. */
+#pragma once
+
+#include "model/report.h"
+#include "trace/analysis/timeline.h"
+
+LIST_TYPE(timelines, struct timeline);
+LIST_TYPE(selection, const struct timed_command *);
+
+struct result_builder {
+    struct arena *arena;
+    struct arena scratch;
+    struct arena passing; /* For samples that the report does not keep. */
+    bool saw_calls;
+    bool keeps_samples;
+    struct timelines timelines;
+    struct device_report *device;
+};
+
+/* A result with room for its samples, made from the spec's id (after "trace."), label, description,
+ * clock, unit, role, part_of and series. Give it to builder_close before the next. */
+struct result builder_open(struct result_builder *builder, struct result spec);
+
+/* NaN with a fault is a sample left out; without one it is no sample. */
+void builder_sample(struct result_builder *builder, struct result *result, double sample,
+                    enum stamp_fault fault);
+
+/* Adds the result to the device. Without samples it is skipped for the reason, if there is one,
+ * and otherwise left out. */
+void builder_close(struct result_builder *builder, struct result *result,
+                   const char *reason_if_empty);
+
+void add_span_results(struct result_builder *builder);
+void add_command_results(struct result_builder *builder);
+void add_idle_results(struct result_builder *builder);
+void add_host_results(struct result_builder *builder);
