@@ -27,7 +27,7 @@ trace_layer = shared_module(
 # It goes into programs that carry no sanitizer runtime, and its dlsym must end in a jump.
 trace_preload = shared_module(
   'cllatency-preload',
-  files('preload.c', 'preload_dlsym.c'),
+  files('preload.c', 'preload_dlsym.c', 'preload_lookup.c'),
   c_args: ['-O2', '-foptimize-sibling-calls', '-fno-sanitize=all'],
   link_args: ['-Wl,-Bsymbolic-functions'],
   dependencies: [common_dep, opencl_headers_dep],

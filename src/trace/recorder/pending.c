@@ -141,6 +141,8 @@ static void spool_batch(struct collection *collection, int64_t seen_ns)
         record->command = entry->command;
         record->seen_ns = seen_ns;
         (void)spool_add(SPOOL_STAMPS, record, sizeof *record); /* A failure is in the head. */
+
+        /* Unlinks the entry, and keeps it for another command. */
         *collection->link = entry->next;
         if (!entry->next)
             collection->queue->end = collection->link;

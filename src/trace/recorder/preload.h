@@ -1,4 +1,4 @@
-/* What the two parts of the preloaded library share. */
+/* What the parts of the preloaded library share. */
 #pragma once
 
 #include <stdbool.h>
