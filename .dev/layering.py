@@ -28,7 +28,7 @@ BUILDS_ON: dict[str, list[str]] = {
     "session": ["sweep", "store"],
     "compare": ["session"],
     "cli": ["compare", "trace/launch"],
-    "api": ["sweep", "store", "trace/handover"],
+    "api": ["sweep", "store", "worker", "trace/handover"],
 }
 # The files of experiments/ that may use OpenCL. Specs and findings may not.
 MEASURING = ("experiments/*measure*", "experiments/probes/*", "experiments/runner.*")
