@@ -10,10 +10,12 @@ static double cell(const struct numbers *column, size_t index)
     return index < column->count ? column->items[index] : (double)NAN;
 }
 
-struct event_row event_row_at(const struct event_table *table, size_t index)
+bool event_row_next(const struct event_table *table, struct event_row *row)
 {
-    return (struct event_row){
-        .index = index,
+    const size_t index = row->number;
+
+    *row = (struct event_row){
+        .number = index + 1,
         .name = index < table->name.count ? (size_t)table->name.items[index] : 0,
         .queue = fmax(cell(&table->queue, index), 0),
         .queued = cell(&table->queued, index),
@@ -25,6 +27,7 @@ struct event_row event_row_at(const struct event_table *table, size_t index)
         .host_done = cell(&table->host_done, index),
         .fault = index < table->fault.count ? table->fault.items[index] : NULL,
     };
+    return index < event_table_row_count(table);
 }
 
 const char *event_row_name(const struct event_table *table, const struct event_row *row)

@@ -5,8 +5,8 @@
 
 /* What the table does not hold is NaN, or NULL. */
 struct event_row {
-    size_t index;
-    size_t name; /* Indexes the table's names, if it has any. */
+    size_t number; /* Counted from 1. */
+    size_t name;   /* Indexes the table's names, if it has any. */
     double queue;
     double queued;
     double submit;
@@ -18,13 +18,8 @@ struct event_row {
     const char *fault;
 };
 
-struct event_row event_row_at(const struct event_table *table, size_t index);
-
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define FOR_EACH_EVENT_ROW(row, table)                                                            \
-    for (struct event_row row = event_row_at(table, 0); row.index < event_table_row_count(table); \
-         row = event_row_at(table, row.index + 1))
-/* NOLINTEND(bugprone-macro-parentheses) */
+/* Moves on to the next row, or from a zeroed one to the first. False after the last. */
+bool event_row_next(const struct event_table *table, struct event_row *row);
 
 const char *event_row_name(const struct event_table *table, const struct event_row *row);
 

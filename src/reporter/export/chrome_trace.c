@@ -151,8 +151,7 @@ static double earliest_stamp_ns(const struct device_report *device, const struct
             continue;
 
         const double distance_ns = origin_distance_ns(first, table);
-        FOR_EACH_EVENT_ROW(row, table)
-        {
+        for (struct event_row row = {0}; event_row_next(table, &row);) {
             if (event_row_has_run(device, &row))
                 earliest_ns = fmin(earliest_ns, distance_ns + fmin(row.queued, row.start));
         }
@@ -167,8 +166,7 @@ static void add_table(struct timeline *timeline, const struct event_table *table
     for (size_t i = 0; i < BUCKETS; i++)
         timeline->tracks[i].count = 0;
 
-    FOR_EACH_EVENT_ROW(row, table)
-    {
+    for (struct event_row row = {0}; event_row_next(table, &row);) {
         if (event_row_has_run(timeline->device, &row))
             add_command(timeline, event_row_name(table, &row), &row);
         else

@@ -29,9 +29,11 @@ static void add_number(struct text *out, double number)
         text_add(out, number_exact(number).text);
 }
 
-static void for_each_device(struct text *out, const struct reports *reports,
-                            void (*add_rows)(struct sheet *))
+static void add_table(struct text *out, const struct reports *reports, const char *heading,
+                      void (*add_rows)(struct sheet *))
 {
+    text_format(out, KEY_COLUMNS ",%s\n", heading);
+
     FOR_EACH (const struct report, report, reports) {
         FOR_EACH (const struct device_report, device, &report->devices) {
             struct sheet sheet = {out, report, device};
@@ -85,13 +87,12 @@ static void add_result_rows(struct sheet *sheet)
 
 void render_csv(const struct rendering *rendering, const struct reports *reports)
 {
-    text_add(rendering->out,
-             KEY_COLUMNS ",host,created,report_label,device,platform,driver_version");
-    for (size_t i = 0; i < COUNT_OF(result_columns); i++)
-        add_text(rendering->out, result_columns[i]);
-    text_add(rendering->out, "\n");
+    const struct strings columns = {(const char **)result_columns, COUNT_OF(result_columns)};
+    const char *heading = arena_format(
+        rendering->arena, "host,created,report_label,device,platform,driver_version,%s",
+        strings_join(rendering->arena, &columns, ","));
 
-    for_each_device(rendering->out, reports, add_result_rows);
+    add_table(rendering->out, reports, heading, add_result_rows);
 }
 
 static void add_samples_of(const struct sheet *sheet, const struct result *result)
@@ -124,19 +125,17 @@ static void add_sample_rows(struct sheet *sheet)
 
 void render_samples_csv(const struct rendering *rendering, const struct reports *reports)
 {
-    text_add(rendering->out, KEY_COLUMNS ",id,clock,unit,process,index,value\n");
-    for_each_device(rendering->out, reports, add_sample_rows);
+    add_table(rendering->out, reports, "id,clock,unit,process,index,value", add_sample_rows);
 }
 
 static void add_events_of(const struct sheet *sheet, const struct event_table *table)
 {
-    FOR_EACH_EVENT_ROW(row, table)
-    {
+    for (struct event_row row = {0}; event_row_next(table, &row);) {
         const double numbers[] = {row.queue, row.queued,     row.submit,        row.start,
                                   row.end,   row.host_begin, row.host_enqueued, row.host_done};
 
         text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
-        add_number(sheet->out, (double)row.index);
+        add_number(sheet->out, (double)(row.number - 1));
         add_text(sheet->out, event_row_name(table, &row));
         for (size_t column = 0; column < COUNT_OF(numbers); column++)
             add_number(sheet->out, numbers[column]);
@@ -164,8 +163,8 @@ static void add_event_rows(struct sheet *sheet)
 
 void render_events_csv(const struct rendering *rendering, const struct reports *reports)
 {
-    text_add(rendering->out,
-             KEY_COLUMNS ",trust,experiment,variant,process,origin,host_origin,index,name,queue,"
-                         "queued,submit,start,end,host_begin,host_enqueued,host_done,fault\n");
-    for_each_device(rendering->out, reports, add_event_rows);
+    add_table(rendering->out, reports,
+              "trust,experiment,variant,process,origin,host_origin,index,name,queue,"
+              "queued,submit,start,end,host_begin,host_enqueued,host_done,fault",
+              add_event_rows);
 }

@@ -42,8 +42,7 @@ static struct lane *lane_of(struct lanes *lanes, const struct event_row *row)
 
 static void assign_lanes(struct lanes *lanes)
 {
-    FOR_EACH_EVENT_ROW(row, lanes->table)
-    {
+    for (struct event_row row = {0}; event_row_next(lanes->table, &row);) {
         struct lane *lane = lane_of(lanes, &row);
         if (!lane)
             continue;
@@ -89,8 +88,7 @@ static void draw_lane(struct page *page, struct lanes *lanes, struct lane *lane,
               arena_format(page->arena, "idle, within %s from first START to last END",
                            number_duration(lane->span.high - lane->span.low).text));
 
-    FOR_EACH_EVENT_ROW(row, lanes->table)
-    {
+    for (struct event_row row = {0}; event_row_next(lanes->table, &row);) {
         if (lane_of(lanes, &row) != lane)
             continue;
 
