@@ -96,9 +96,8 @@ bool describe_platform(struct arena *arena, cl_platform_id handle, struct platfo
 static const char *find_uuid(const struct query_target *device)
 {
     unsigned char bytes[16] = {0};
-    static const unsigned char unset[sizeof bytes] = {0};
     if (!query_extension(device, "cl_khr_device_uuid", QUERY_UUID, sizeof bytes, bytes) ||
-        memcmp(bytes, unset, sizeof bytes) == 0)
+        memcmp(bytes, (unsigned char[sizeof bytes]){0}, sizeof bytes) == 0)
         return NULL;
 
     struct text uuid = {0};

@@ -125,16 +125,19 @@ static int compare_keys(const char *const *left, const char *const *right, size_
 
 static int compare_devices(const void *left_device, const void *right_device)
 {
-    const struct identity *left = &((const struct found_device *)left_device)->identity;
-    const struct identity *right = &((const struct found_device *)right_device)->identity;
-    const char *left_keys[] = {left->platform, left->name,   left->pci,
-                               left->uuid,     left->vendor, left->driver_library};
-    const char *right_keys[] = {right->platform, right->name,   right->pci,
-                                right->uuid,     right->vendor, right->driver_library};
+    const struct found_device *left = left_device;
+    const struct found_device *right = right_device;
+    const char *left_keys[] = {left->identity.platform, left->identity.name,
+                               left->identity.pci,      left->identity.uuid,
+                               left->identity.vendor,   left->identity.driver_library};
+    const char *right_keys[] = {right->identity.platform, right->identity.name,
+                                right->identity.pci,      right->identity.uuid,
+                                right->identity.vendor,   right->identity.driver_library};
+
     const int order = compare_keys(left_keys, right_keys, COUNT_OF(left_keys));
-    const size_t left_index = ((const struct found_device *)left_device)->handle_index;
-    const size_t right_index = ((const struct found_device *)right_device)->handle_index;
-    return order ? order : (left_index > right_index) - (left_index < right_index);
+    if (order != 0)
+        return order;
+    return (left->handle_index > right->handle_index) - (left->handle_index < right->handle_index);
 }
 
 static int compare_platforms(const void *left_platform, const void *right_platform)

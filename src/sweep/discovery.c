@@ -88,8 +88,7 @@ static MUST_CHECK bool add_dropped_drivers(const struct launcher *launcher,
                                            struct driver_folders *folders,
                                            struct inventory *inventory, struct error *error)
 {
-    struct arena *arena = launcher->arena;
-    const struct strings libraries = drivers_list(arena, &launcher->environment);
+    const struct strings libraries = drivers_list(launcher->arena, &launcher->environment);
     if (libraries.count < 2 || inventory->platforms.count >= libraries.count)
         return true;
 
@@ -98,7 +97,7 @@ static MUST_CHECK bool add_dropped_drivers(const struct launcher *launcher,
         TRY(list_with(launcher, folders, *library, &outcome, error));
         const struct platforms *alone = &outcome.inventory.platforms;
         if (alone->count > 0 && !has_library(inventory, alone->items[0].library))
-            merge(arena, &outcome.inventory, inventory);
+            merge(launcher->arena, &outcome.inventory, inventory);
     }
     return true;
 }

@@ -9,6 +9,9 @@
 
 struct child;
 
+/* A process stuck inside a kernel driver cannot be killed: it is not waited on for ever. */
+#define KILL_PATIENCE_NS INT64_C(5000000000)
+
 struct child_ending {
     bool succeeded;
     char description[128]; /* "exited with status 8", "crashed with SIGSEGV ..." */

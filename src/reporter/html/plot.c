@@ -48,22 +48,20 @@ static void add_x_labels(struct page *page, const struct scale *scale, int y)
 
 static void add_labels(const struct plot *plot, const struct ticks *y_ticks)
 {
-    struct page *page = plot->page;
-
-    page_write(page, "<g class=\"y\" transform=\"translate(-6 4)\">");
+    page_write(plot->page, "<g class=\"y\" transform=\"translate(-6 4)\">");
     for (size_t i = 0; i < y_ticks->count; i++)
-        page_write(page, "<text y=\"%d\">%s</text>", plot_y(plot, y_ticks->values[i]),
+        page_write(plot->page, "<text y=\"%d\">%s</text>", plot_y(plot, y_ticks->values[i]),
                    tick_label(&plot->y, y_ticks->values[i]).text);
-    page_write(page, "</g>");
+    page_write(plot->page, "</g>");
 
     if (plot->y_title)
-        page_write(page, "<text class=\"start\" x=\"-52\" y=\"-11\">%s%s</text>", plot->y_title,
-                   scale_remark(&plot->y));
+        page_write(plot->page, "<text class=\"start\" x=\"-52\" y=\"-11\">%s%s</text>",
+                   plot->y_title, scale_remark(&plot->y));
 
     if (!plot->has_own_x_labels)
-        add_x_labels(page, &plot->x, plot->height + 16);
-    page_write(page, "<text x=\"50%%\" y=\"%d\">%s%s</text>", plot->height + 32, plot->x_title,
-               scale_remark(&plot->x));
+        add_x_labels(plot->page, &plot->x, plot->height + 16);
+    page_write(plot->page, "<text x=\"50%%\" y=\"%d\">%s%s</text>", plot->height + 32,
+               plot->x_title, scale_remark(&plot->x));
 }
 
 /* Opens the layer of paths with the first. Like every other, it is ended by what follows it. */

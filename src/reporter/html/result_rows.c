@@ -47,9 +47,10 @@ static void add_strip(struct page *page, const struct scale *scale, const struct
                plot_x(scale, fmax(result->p99, result->median)), median);
 }
 
+/* Ends the summary of a row, and then the row. */
 static void add_details(struct page *page, const struct result *result)
 {
-    page_write(page, "<p class=\"dim\">%s%s%zu samples from %s to %s; mean %s, p90 %s.",
+    page_write(page, "</summary><p class=\"dim\">%s%s%zu samples from %s to %s; mean %s, p90 %s.",
                result->description, *result->description ? ". " : "", result->count,
                wording_value(result->unit, result->min).text,
                wording_value(result->unit, result->max).text,
@@ -62,6 +63,7 @@ static void add_details(struct page *page, const struct result *result)
 
     if (page_spend(&page->folded_charts_left))
         distribution_figures(page, result, CHART_SMALL);
+    page_write(page, "</details>\n");
 }
 
 static void add_row(struct page *page, const struct subject *subject, const struct scale *scale,
@@ -85,10 +87,7 @@ static void add_row(struct page *page, const struct subject *subject, const stru
                wording_value(result->unit, result->p99).text);
     if (is_on_common_axis(result))
         add_strip(page, scale, result);
-    page_write(page, "</summary>");
-
     add_details(page, result);
-    page_write(page, "</details>\n");
 }
 
 void result_rows(struct page *page, const struct subject *subject, const struct result_group *group,

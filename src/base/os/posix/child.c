@@ -160,13 +160,11 @@ static const char *signal_name(int number)
 
 struct child_ending child_finish(struct child *child, int64_t grace_ns)
 {
-    /* A process stuck inside a kernel driver ignores even SIGKILL: do not wait on it for ever. */
-    const int64_t kill_patience_ns = 5000000000;
     await_end(child, grace_ns);
     kill(-child->pid, SIGKILL);
     struct child_ending ending = {.description = "could not be killed"};
     int status = 0;
-    if (await_end(child, kill_patience_ns) && waitpid(child->pid, &status, 0) == child->pid) {
+    if (await_end(child, KILL_PATIENCE_NS) && waitpid(child->pid, &status, 0) == child->pid) {
         ending.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
         if (WIFSIGNALED(status))
             string_format(ending.description, sizeof ending.description,

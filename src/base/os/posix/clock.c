@@ -4,12 +4,10 @@
 #include <time.h>
 #include <unistd.h>
 
-static const int64_t ns_per_second = 1000000000;
-
 static int64_t read_clock_ns(clockid_t clock)
 {
     struct timespec now;
-    return clock_gettime(clock, &now) == 0 ? now.tv_sec * ns_per_second + now.tv_nsec : 0;
+    return clock_gettime(clock, &now) == 0 ? now.tv_sec * (int64_t)NS_PER_S + now.tv_nsec : 0;
 }
 
 int64_t clock_now_ns(void)
@@ -19,7 +17,7 @@ int64_t clock_now_ns(void)
 
 void clock_sleep_ns(int64_t duration_ns)
 {
-    struct timespec left = {duration_ns / ns_per_second, duration_ns % ns_per_second};
+    struct timespec left = {duration_ns / (int64_t)NS_PER_S, duration_ns % (int64_t)NS_PER_S};
     while (nanosleep(&left, &left) != 0 && errno == EINTR)
         continue;
 }

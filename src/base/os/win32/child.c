@@ -195,14 +195,12 @@ static const char *status_meaning(DWORD status)
 
 struct child_ending child_finish(struct child *child, int64_t grace_ns)
 {
-    /* A process stuck inside a kernel driver cannot be ended: do not wait on it for ever. */
-    const int64_t kill_patience_ns = 5000000000;
     await_end(child, grace_ns);
     TerminateJobObject(child->job, KILLED_STATUS);
 
     struct child_ending ending = {.description = "could not be killed"};
     DWORD status = 0;
-    if (await_end(child, kill_patience_ns) && GetExitCodeProcess(child->process, &status)) {
+    if (await_end(child, KILL_PATIENCE_NS) && GetExitCodeProcess(child->process, &status)) {
         const char *meaning = status_meaning(status);
         ending.succeeded = status == 0;
         if (meaning)

@@ -2,8 +2,6 @@
 
 #include "base/os/win32/system.h"
 
-static const int64_t ns_per_second = 1000000000;
-
 int64_t clock_now_ns(void)
 {
     /* Neither call can fail since Windows XP. */
@@ -11,8 +9,8 @@ int64_t clock_now_ns(void)
     LARGE_INTEGER rate;
     QueryPerformanceCounter(&ticks);
     QueryPerformanceFrequency(&rate);
-    return ticks.QuadPart / rate.QuadPart * ns_per_second +
-           ticks.QuadPart % rate.QuadPart * ns_per_second / rate.QuadPart;
+    return ticks.QuadPart / rate.QuadPart * (int64_t)NS_PER_S +
+           ticks.QuadPart % rate.QuadPart * (int64_t)NS_PER_S / rate.QuadPart;
 }
 
 /* Windows 10 before 1803 has only timers that wake on the system's tick of 15.6 ms. */
