@@ -78,9 +78,16 @@ class Anonymize(saved_reports.Case):
         self.assertEqual((device["host"], device["verdict"]), ("host-cf4c4e0b", "regressed"))
         self.assertIn("submit_to_start", device["moved_most"])
 
+    def test_idle_time_keeps_its_step(self):
+        report = saved_reports.gpu_report()
+        report["host"]["name"] = "kernel"
+        results = self.anonymize(report)["devices"][0]["results"]
+        self.assertEqual({result.get("idle_after") for result in results},
+                         {None, "write", "kernel"})
+
     def test_ordinary_words_and_all_figures_stay(self):
         for host in ("gpu", "launch", "cllatency", "NVIDIA", "host", "queue"):
-            report = saved_reports.gpu_report()
+            report = json.loads(self.export("json", self.save(saved_reports.gpu_report())))
             report["host"]["name"] = host
             before = report["devices"][0]
             before["notes"] = ["before and/or after, 1/2 load, 3.5 GB/s"]

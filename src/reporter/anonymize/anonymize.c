@@ -6,7 +6,8 @@
 #include "reporter/anonymize/pseudonym.h"
 
 /* Comparison and the renderers match on these fields, which name no host, path or UUID. */
-#define VOCABULARY "format,id,experiment,experiments,skipped,part_of,series,x_unit,evidence,fault"
+#define VOCABULARY \
+    "format,id,experiment,experiments,skipped,part_of,series,x_unit,idle_after,evidence,fault"
 
 /* A host may well be called "gpu" or "debian". In these fields that word is not the host. */
 #define PRODUCT_WORDS                                                                         \
