@@ -177,10 +177,12 @@ static MUST_CHECK bool measure(cll_session *session, const cl_device_id *devices
                             session_hand_out(session, &arena, &measuring.sweep.report, report);
     arena_release(&arena);
 
-    /* What was measured before a failure is still handed out. */
-    if (has_report)
-        session->error = measuring.first_failure;
-    return has_report && session->error.kind == ERROR_NONE;
+    if (!has_report)
+        return false;
+
+    /* What was measured before a failure has still been handed out. */
+    session->error = measuring.first_failure;
+    return session->error.kind == ERROR_NONE;
 }
 
 cll_status cll_measure(cll_session *session, struct _cl_device_id *const *devices, size_t count,

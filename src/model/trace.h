@@ -61,7 +61,7 @@ struct traced_command {
     struct command_row row;
     uint64_t size;       /* Work-items or bytes; 0 where unknown. */
     uint32_t group_size; /* 0 where the driver chooses. */
-    uint8_t state;
+    uint8_t state;       /* enum command_state */
     bool blocking;
 };
 

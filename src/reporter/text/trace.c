@@ -132,6 +132,7 @@ static void series_line(const struct rendering *rendering, const struct device_r
                                    wording_median(result).text, result->count));
     if (items.count == 0)
         return;
+
     text_add(rendering->out, "  ");
     layout_left(rendering, NUMBER_WIDTH - 2, heading);
     layout_items(rendering, NUMBER_WIDTH, &items);

@@ -8,7 +8,7 @@ enum { METHOD_VERSION = 1 };
 
 static struct arena *sample_arena(struct result_builder *builder)
 {
-    return builder->keeps_samples ? builder->arena : &builder->passing;
+    return builder->keeps_samples ? builder->arena : &builder->transient;
 }
 
 struct result builder_open(struct result_builder *builder, struct result spec)
@@ -59,7 +59,7 @@ void builder_close(struct result_builder *builder, struct result *result,
 
     if (!builder->keeps_samples)
         result->samples = (struct number_lists){0};
-    arena_release_scratch(&builder->passing, builder->arena);
+    arena_release_scratch(&builder->transient, builder->arena);
 
     if (has_samples || reason_if_empty)
         LIST_PUSH(builder->arena, &builder->device->results, *result);

@@ -10,7 +10,7 @@ LIST_TYPE(selection, const struct timed_command *);
 struct result_builder {
     struct arena *arena;
     struct arena scratch;
-    struct arena passing; /* For samples that the report does not keep. */
+    struct arena transient; /* For samples that the report does not keep. */
     bool saw_calls;
     bool keeps_samples;
     struct timelines timelines;

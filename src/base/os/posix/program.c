@@ -93,7 +93,6 @@ static bool asks_to_stop(int number)
            number == SIGXCPU;
 }
 
-/* Fills in all but `was_interrupted`. */
 static void describe_ending(int status, struct program_ending *ending)
 {
     if (WIFSIGNALED(status)) {
