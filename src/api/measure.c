@@ -79,20 +79,6 @@ static MUST_CHECK bool run_in_process(const struct launcher *launcher, const str
     return note_failure(measuring, job, error);
 }
 
-static void count_on_platform(struct arena *arena, struct platforms *platforms,
-                              struct platform platform)
-{
-    FOR_EACH (struct platform, known, platforms) {
-        if (string_equal(known->name, platform.name)) {
-            known->device_count++;
-            return;
-        }
-    }
-
-    platform.device_count = 1;
-    LIST_PUSH(arena, platforms, platform);
-}
-
 static MUST_CHECK bool describe_devices(struct sweep *sweep, const cl_device_id *handles,
                                         size_t count, struct error *error)
 {
@@ -106,7 +92,7 @@ static MUST_CHECK bool describe_devices(struct sweep *sweep, const cl_device_id 
 
         device.handle_index = i;
         LIST_PUSH(sweep->arena, &sweep->inventory.devices, device);
-        count_on_platform(sweep->arena, &sweep->inventory.platforms, platform);
+        platforms_count_device(sweep->arena, &sweep->inventory.platforms, platform);
     }
 
     inventory_finish(sweep->arena, &sweep->inventory);

@@ -84,7 +84,7 @@ static MUST_CHECK bool list(struct invocation *invocation)
         return false;
 
     TRY(print_inventory(invocation, &inventory));
-    if (discovery_has_failures(&inventory))
+    if (inventory_has_failures(&inventory))
         invocation->status = EXIT_INCOMPLETE;
     return discovery_require_device(arena, &inventory, error);
 }

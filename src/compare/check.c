@@ -28,7 +28,6 @@ static MUST_CHECK bool choose_host(struct check *check, struct error *error)
     if (check->host->subjects.count == 0)
         return FAIL(error, ERROR_USAGE, "%s holds no device to check", check->baseline);
 
-    check->is_same_host = string_equal(check->host->name, name);
     check->sides.base.sources = check->host->sources;
     return true;
 }
@@ -58,7 +57,9 @@ static MUST_CHECK bool choose_devices(void *user, struct error *error)
     const struct strings *selectors = &check->options->selectors;
 
     /* Twins are all kept, so that none is taken for another. */
-    struct matching matching = {.is_same_host = check->is_same_host};
+    struct matching matching = {
+        .is_same_host = string_equal(check->host->name, string_or(sweep->report.host.name, "")),
+    };
     struct strings ids = {0};
     FOR_EACH (const struct subject, subject, &check->host->subjects) {
         const struct identity *identity = &subject->latest->identity;

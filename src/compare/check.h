@@ -15,7 +15,6 @@ struct check {
     /* Private. */
     struct sides sides;
     struct host *host;
-    bool is_same_host;
 };
 
 /* Loads the baseline, and refuses what it can before anything is measured. `inputs` gets the files

@@ -206,3 +206,25 @@ bool identity_matches_selector(const struct identity *identity, size_t position,
            (identity->uuid && is_same_uuid(identity->uuid, selector)) ||
            (identity->pci && is_same_pci(identity->pci, selector));
 }
+
+bool inventory_has_failures(const struct inventory *inventory)
+{
+    FOR_EACH (const struct platform, platform, &inventory->platforms)
+        if (platform->status == PLATFORM_FAILED)
+            return true;
+    return false;
+}
+
+void platforms_count_device(struct arena *arena, struct platforms *platforms,
+                            struct platform platform)
+{
+    FOR_EACH (struct platform, known, platforms) {
+        if (string_equal(known->name, platform.name)) {
+            known->device_count++;
+            return;
+        }
+    }
+
+    platform.device_count = 1;
+    LIST_PUSH(arena, platforms, platform);
+}

@@ -79,6 +79,13 @@ void inventory_add(struct arena *arena, struct inventory *inventory, struct plat
 /* Numbers twins, gives every device its id, and sorts so that positions are stable. */
 void inventory_finish(struct arena *arena, struct inventory *inventory);
 
+/* Whether a driver broke while it listed its devices. */
+bool inventory_has_failures(const struct inventory *inventory);
+
+/* For devices that come one by one, and not platform by platform. */
+void platforms_count_device(struct arena *arena, struct platforms *platforms,
+                            struct platform platform);
+
 /* `position` is the device's number in `cllatency list`. */
 bool identity_matches_selector(const struct identity *identity, size_t position,
                                const char *selector);

@@ -12,16 +12,12 @@ static size_t count_sides(const struct session *session)
 static MUST_CHECK bool open_side(struct session *session, struct session_side *side,
                                  struct error *error)
 {
-    const struct sweep_options options = {
-        .plan = &session->plan,
-        .environment = side->environment,
-        .observer = session->listener->show_progress,
-        .user = session->listener->user,
-    };
+    side->sweep = (struct sweep){session->arena, .observer = session->listener->show_progress,
+                                 .user = session->listener->user};
     if (!session->takes_turns)
-        return sweep_open(session->arena, &options, &side->sweep, error);
+        return sweep_open(&side->sweep, &session->plan, side->environment, error);
 
-    if (!sweep_open(session->arena, &options, &side->sweep, error) ||
+    if (!sweep_open(&side->sweep, &session->plan, side->environment, error) ||
         !discovery_require_device(session->arena, &side->sweep.inventory, error))
         return FAIL_IN(error, "side %s", side->name);
     return true;
@@ -90,8 +86,9 @@ static MUST_CHECK bool conclude_and_save(struct session *session, struct session
     FOR_EACH (const struct platform, platform, &report->platforms)
         if (platform->status == PLATFORM_FAILED)
             session->listener->tell("platform %s: %s", platform->name, platform->reason);
-    FOR_EACH (const char *, failure, &side->sweep.failures)
-        session->listener->tell("%s", *failure);
+    for (size_t i = 0; i < report->devices.count; i++)
+        if (side->sweep.runs.items[i].failures.count > 0)
+            session->listener->tell("%s", report->devices.items[i].reason);
 
     struct saving saving = {side->destination, .is_interrupted = !session->is_finished};
     if (session->is_finished && session->hooks.review)

@@ -1,5 +1,6 @@
 #include "sweep/discovery.h"
 
+#include "analysis/matching.h"
 #include "base/string.h"
 #include "base/text.h"
 #include "base/utf8.h"
@@ -68,7 +69,7 @@ static MUST_CHECK bool list_one_by_one(const struct launcher *launcher,
             add_failure(arena, libraries.items[i], outcome.reason, inventory);
     }
 
-    if (!discovery_has_failures(inventory))
+    if (!inventory_has_failures(inventory))
         add_failure(arena, libraries.count == 1 ? libraries.items[0] : NULL, first_reason,
                     inventory);
     return true;
@@ -120,14 +121,6 @@ bool discover_devices(const struct launcher *launcher, struct driver_folders *fo
     return arena_check(launcher->arena, error);
 }
 
-bool discovery_has_failures(const struct inventory *inventory)
-{
-    FOR_EACH (const struct platform, platform, &inventory->platforms)
-        if (platform->status == PLATFORM_FAILED)
-            return true;
-    return false;
-}
-
 bool discovery_require_device(struct arena *arena, const struct inventory *inventory,
                               struct error *error)
 {
@@ -146,17 +139,20 @@ bool discovery_require_device(struct arena *arena, const struct inventory *inven
                 text_move_to_arena(&platforms, arena));
 }
 
-static MUST_CHECK bool fail_unmatched(struct arena *arena, const struct inventory *inventory,
+static MUST_CHECK bool check_selector(struct arena *arena, const struct inventory *inventory,
                                       const char *selector, struct error *error)
 {
-    struct text devices = {0};
+    struct strings lines = {0};
     for (size_t i = 0; i < inventory->devices.count; i++) {
         const struct identity *device = &inventory->devices.items[i].identity;
-        text_format(&devices, "\n  %zu  %s (%s, %s)", i, device->name, device->type,
-                    device->platform);
+        if (identity_matches_selector(device, i, selector))
+            return true;
+        LIST_PUSH(arena, &lines,
+                  arena_format(arena, "\n  %zu  %s (%s, %s)", i, device->name, device->type,
+                               device->platform));
     }
     return FAIL(error, ERROR_USAGE, "no device matches '%s'; there are:%s", selector,
-                text_move_to_arena(&devices, arena));
+                strings_join(arena, &lines, ""));
 }
 
 bool discovery_select(struct arena *arena, const struct inventory *inventory,
@@ -165,19 +161,12 @@ bool discovery_select(struct arena *arena, const struct inventory *inventory,
 {
     TRY(discovery_require_device(arena, inventory, error));
 
-    struct strings used = {0};
-    for (size_t i = 0; i < inventory->devices.count; i++) {
-        const size_t used_before = used.count;
-        FOR_EACH (const char *, selector, selectors)
-            if (identity_matches_selector(&inventory->devices.items[i].identity, i, *selector))
-                LIST_PUSH(arena, &used, *selector);
-        if (selectors->count == 0 || used.count > used_before)
-            LIST_PUSH(arena, selected, inventory->devices.items[i]);
-    }
-
-    TRY(arena_check(arena, error));
     FOR_EACH (const char *, selector, selectors)
-        if (!strings_has(&used, *selector))
-            return fail_unmatched(arena, inventory, *selector, error);
-    return true;
+        TRY(check_selector(arena, inventory, *selector, error));
+
+    for (size_t i = 0; i < inventory->devices.count; i++)
+        if (selectors->count == 0 ||
+            matching_any_selector(&inventory->devices.items[i].identity, i, selectors))
+            LIST_PUSH(arena, selected, inventory->devices.items[i]);
+    return arena_check(arena, error);
 }

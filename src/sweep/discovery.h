@@ -8,8 +8,6 @@
 MUST_CHECK bool discover_devices(const struct launcher *launcher, struct driver_folders *folders,
                                  struct inventory *inventory, struct error *error);
 
-bool discovery_has_failures(const struct inventory *inventory);
-
 /* Fails with ERROR_NO_DEVICE, and says what to install. */
 MUST_CHECK bool discovery_require_device(struct arena *arena, const struct inventory *inventory,
                                          struct error *error);

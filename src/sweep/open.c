@@ -8,22 +8,19 @@ static bool pass_on_step(void *user, const char *step)
     return !sweep->observer || sweep->observer(sweep->user, &sweep->progress);
 }
 
-bool sweep_open(struct arena *arena, const struct sweep_options *options, struct sweep *sweep,
+bool sweep_open(struct sweep *sweep, const struct plan *plan, struct strings environment,
                 struct error *error)
 {
-    *sweep = (struct sweep){.arena = arena, .observer = options->observer, .user = options->user};
-    report_begin(arena, &sweep->report);
-    sweep->report.plan = *options->plan;
+    report_begin(sweep->arena, &sweep->report);
+    sweep->report.plan = *plan;
 
-    TRY(launcher_init(arena, &sweep->launcher, error));
-    sweep->launcher.environment = options->environment;
-    sweep->launcher.timeout_ns = options->plan->timeout_ns;
+    TRY(launcher_init(sweep->arena, &sweep->launcher, error));
+    sweep->launcher.environment = environment;
+    sweep->launcher.timeout_ns = plan->timeout_ns;
     sweep->launcher.watch = pass_on_step;
     sweep->launcher.user = sweep;
 
-    TRY(discover_devices(&sweep->launcher, &sweep->folders, &sweep->inventory, error));
-    sweep->has_broken_driver = discovery_has_failures(&sweep->inventory);
-    return true;
+    return discover_devices(&sweep->launcher, &sweep->folders, &sweep->inventory, error);
 }
 
 void sweep_close(struct sweep *sweep)

@@ -68,7 +68,8 @@ bool sweep_conclude(struct sweep *sweep, struct error *error)
     report->platforms = sweep->inventory.platforms;
 
     /* A broken driver is no part of a sweep whose devices were named, and all found. */
-    report->complete = report->plan.selectors.count > 0 || !sweep->has_broken_driver;
+    report->complete =
+        report->plan.selectors.count > 0 || !inventory_has_failures(&sweep->inventory);
     report->plan.devices = (struct device_plans){0};
     FOR_EACH (struct device_run, run, &sweep->runs) {
         struct device_report device;
@@ -78,8 +79,6 @@ bool sweep_conclude(struct sweep *sweep, struct error *error)
 
         if (run->plan.processes > 0)
             LIST_PUSH(arena, &report->plan.devices, run->plan);
-        if (run->failures.count > 0)
-            LIST_PUSH(arena, &sweep->failures, device.reason);
     }
 
     TRY(findings_add(arena, report, find_in_sweep, error));

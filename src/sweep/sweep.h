@@ -24,24 +24,16 @@ struct sweep {
     struct launcher launcher;
     struct driver_folders folders;
     struct inventory inventory;
-    bool has_broken_driver;
     struct device_runs runs;
     struct sweep_progress progress;
-    struct strings failures; /* After sweep_conclude: why each device that failed did. */
     sweep_observer observer;
     void *user;
 };
 
-struct sweep_options {
-    const struct plan *plan;
-    struct strings environment; /* Changes, as for child_start. */
-    sweep_observer observer;
-    void *user;
-};
-
-/* Lists the devices. Call sweep_close whether or not it succeeds. */
-MUST_CHECK bool sweep_open(struct arena *arena, const struct sweep_options *options,
-                           struct sweep *sweep, struct error *error);
+/* Lists the devices. The sweep brings its arena and its observer, and `environment` has changes as
+ * for child_start. Call sweep_close whether or not it succeeds. */
+MUST_CHECK bool sweep_open(struct sweep *sweep, const struct plan *plan, struct strings environment,
+                           struct error *error);
 void sweep_close(struct sweep *sweep);
 
 /* Takes up the devices that the plan selects, or just these. */

@@ -229,8 +229,7 @@ void side_add(struct arena *arena, struct side *side, const struct report *repor
     }
     LIST_PUSH(arena, &side->sources, source);
 
-    arena->failed |= copying.scratch.failed;
-    arena_release(&copying.scratch);
+    arena_release_scratch(&copying.scratch, arena);
 }
 
 const struct figure *run_find_figure(const struct run *run, const char *id, size_t hint)

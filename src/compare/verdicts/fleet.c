@@ -57,8 +57,7 @@ static void add_model_result(struct arena *arena, const struct comparison *compa
         .replicates = by_host[LOG_RATIO].count,
         .replicate_name = "hosts",
     };
-    arena->failed |= scratch.failed;
-    arena_release(&scratch);
+    arena_release_scratch(&scratch, arena);
     if (test.replicates < FEWEST_REPLICATES)
         return;
 

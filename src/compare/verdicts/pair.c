@@ -248,8 +248,7 @@ static void compare_pair(struct comparer *comparer, const struct pair *pair,
         drop_unwanted(comparer);
     device->moved_most = phases_moved_most(pair->base->latest, &device->results);
 
-    comparer->arena->failed |= comparer->scratch.failed;
-    arena_release(&comparer->scratch);
+    arena_release_scratch(&comparer->scratch, comparer->arena);
 }
 
 void pairs_compare(struct arena *arena, const struct pairs *pairs,

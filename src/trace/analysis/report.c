@@ -171,20 +171,6 @@ static MUST_CHECK bool add_device(struct reporting *reporting, const struct trac
     return has_timelines && arena_check(arena, error);
 }
 
-static void count_platform(struct arena *arena, struct platforms *platforms,
-                           struct platform platform)
-{
-    FOR_EACH (struct platform, earlier, platforms) {
-        if (string_equal(earlier->name, platform.name)) {
-            earlier->device_count++;
-            return;
-        }
-    }
-
-    platform.device_count = 1;
-    LIST_PUSH(arena, platforms, platform);
-}
-
 bool trace_report(struct arena *arena, const struct trace *trace, const struct process *process,
                   struct report *report, struct error *error)
 {
@@ -194,7 +180,7 @@ bool trace_report(struct arena *arena, const struct trace *trace, const struct p
         struct found_device found = traced->found;
         found.handle_index = (size_t)(traced - trace->devices.items);
         LIST_PUSH(arena, &inventory.devices, found);
-        count_platform(arena, &inventory.platforms, traced->platform);
+        platforms_count_device(arena, &inventory.platforms, traced->platform);
 
         FOR_EACH (const struct trace_stream, stream, &traced->streams)
             commands += stream->commands.count;
