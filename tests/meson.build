@@ -22,6 +22,7 @@ foreach name : [
   'base/base',
   'base/files',
   'base/number',
+  'compare/coverage',
   'compare/shift',
   'findings/findings',
   'model/identity',

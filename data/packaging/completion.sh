@@ -17,11 +17,11 @@ _cllatency_value() {
     case $2 in
     -d | --device) _cllatency_offer "$3" 'gpu cpu' ;;
     -e | --experiments)
-        _cllatency_offer "${3##*,}" "$(_cllatency_from_help 's/^  ([a-z]+): .*\?$/\1/p' run)" \
+        _cllatency_offer "${3##*,}" "$(_cllatency_from_help 's/^  ([a-z_]+): .*\?$/\1/p' run)" \
             "${3%"${3##*,}"}"
         ;;
     --set)
-        _cllatency_offer "$3" "$(_cllatency_from_help 's/^    ([a-z]+\.[a-z_]+=).*/\1/p' run)"
+        _cllatency_offer "$3" "$(_cllatency_from_help 's/^    ([a-z_]+\.[a-z_]+=).*/\1/p' run)"
         compopt -o nospace 2>/dev/null
         ;;
     -f | --format)

@@ -68,6 +68,15 @@ static void take_samples(struct assembly *assembly, const struct recording *reco
             derive_samples(assembly->arena, audited, &measurement->derivation, result, samples);
 }
 
+/* A clock that stands still gives no control. */
+static void take_control(struct assembly *assembly, size_t process,
+                         const struct measurement *measurement, struct result *result)
+{
+    const double control_ns = round(numbers_median(&assembly->scratch, &measurement->controls));
+    if (control_ns > 0 && process < result->process_controls.count)
+        result->process_controls.items[process] = control_ns;
+}
+
 /* Of the numbers that the processes observed, the median stands for all. */
 static void merge_observed(struct assembly *assembly, const struct properties *seen,
                            struct result *result)
@@ -117,8 +126,10 @@ static void fit_line(struct assembly *assembly, const struct derivation *derivat
 /* Takes the result's samples and observations from each process. */
 static void collect(struct assembly *assembly, struct result *result)
 {
-    for (size_t process = 0; process < assembly->device->processes.count; process++)
+    for (size_t process = 0; process < assembly->device->processes.count; process++) {
         LIST_ADD(assembly->arena, &result->samples);
+        LIST_PUSH(assembly->arena, &result->process_controls, (double)NAN);
+    }
 
     struct properties seen = {0};
     FOR_EACH (const struct recording, recording, assembly->recordings) {
@@ -128,11 +139,14 @@ static void collect(struct assembly *assembly, struct result *result)
         const struct measurement *measurement = recording_find(recording, result->id);
         if (measurement) {
             take_samples(assembly, recording, measurement, result);
+            take_control(assembly, recording->process, measurement, result);
             FOR_EACH (const struct property, property, &measurement->result.observed)
                 LIST_PUSH(&assembly->scratch, &seen, *property);
         }
     }
 
+    if (numbers_known(&result->process_controls) == 0)
+        result->process_controls = (struct numbers){0};
     result->observed = (struct properties){0};
     merge_observed(assembly, &seen, result);
 }

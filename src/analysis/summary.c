@@ -21,7 +21,7 @@ void summary_withhold(struct result *result, enum result_status status, const ch
     result->count = 0;
     result->min = result->median = result->mean = result->p90 = result->p99 = result->max = NAN;
     result->median_low = result->median_high = NAN;
-    result->process_medians = result->process_p99s = (struct numbers){0};
+    result->process_medians = result->process_p99s = result->process_controls = (struct numbers){0};
     result->samples = (struct number_lists){0};
 }
 

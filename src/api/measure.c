@@ -110,7 +110,8 @@ static MUST_CHECK bool make_plan(cll_session *session, struct arena *arena, size
 
     struct strings possible = {0};
     FOR_EACH (const char *, name, &plan->experiments)
-        if (!catalog_find(*name)->needs_fresh_process)
+        if (!catalog_find(*name)->needs_fresh_process &&
+            catalog_find(*name)->placement != PLACE_ONE_CORE)
             LIST_PUSH(arena, &possible, *name);
     if (possible.count == 0)
         return FAIL(&session->error, ERROR_USAGE, "%s needs a fresh process: use the command line",

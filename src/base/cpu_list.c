@@ -55,3 +55,13 @@ const char *cpu_list_text(struct arena *arena, const struct cpu_list *list)
 
     return text_move_to_arena(&text, arena);
 }
+
+size_t cpu_list_rotate(const struct cpu_list *list, size_t turn)
+{
+    size_t cpus[MOST_CPUS] = {0};
+    size_t count = 0;
+    for (size_t cpu = 0; cpu < MOST_CPUS; cpu++)
+        if (list->has[cpu])
+            cpus[count++] = cpu;
+    return count > 0 ? cpus[turn % count] : 0;
+}

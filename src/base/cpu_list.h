@@ -10,4 +10,8 @@ struct cpu_list {
 };
 
 MUST_CHECK bool cpu_list_parse(const char *text, struct cpu_list *list, struct error *error);
+
+/* The CPUs of a list that is not empty take turns: this is the one whose turn it is. */
+size_t cpu_list_rotate(const struct cpu_list *list, size_t turn);
+
 const char *cpu_list_text(struct arena *arena, const struct cpu_list *list);

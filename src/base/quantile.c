@@ -33,6 +33,15 @@ double median_in_place(double *values, size_t count)
     return quantile_of_sorted(values, count, 0.5);
 }
 
+size_t numbers_known(const struct numbers *values)
+{
+    size_t known = 0;
+    FOR_EACH (const double, value, values)
+        if (!isnan(*value))
+            known++;
+    return known;
+}
+
 struct numbers numbers_sorted(struct arena *arena, const struct numbers *values)
 {
     struct numbers sorted = {0};

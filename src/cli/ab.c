@@ -5,6 +5,7 @@
 #include "cli/plan_options.h"
 #include "cli/progress.h"
 #include "compare/ab.h"
+#include "experiments/catalog.h"
 
 static const struct option ab_options[] = {
     {"a", 0, "NAME=VALUE", "a variable for the base side; NAME= unsets it; repeatable"},
@@ -13,15 +14,30 @@ static const struct option ab_options[] = {
     {0},
 };
 
+static MUST_CHECK bool check_variable(struct arena *arena, const char *change, struct error *error)
+{
+    if (*change == '=' || !strchr(change, '='))
+        return FAIL(error, ERROR_USAGE, "write NAME=VALUE, or NAME= to unset it");
+
+    /* As a variable it would change nothing, and the two sides would pass for equal. */
+    const char *name = arena_format(arena, "%.*s", (int)strcspn(change, "="), change);
+    const char *experiment = arena_format(arena, "%.*s", (int)strcspn(name, "."), name);
+    if (catalog_find_parameter(name) || (strchr(name, '.') && catalog_find(experiment)))
+        return FAIL(error, ERROR_USAGE,
+                    "%s names a parameter, and not an environment variable; --set gives both sides "
+                    "a parameter, since results under different ones cannot be compared",
+                    name);
+    return true;
+}
+
 /* The side's name is that of its option, and of its folder. */
 static MUST_CHECK bool read_side(struct invocation *invocation, struct session_side *side)
 {
     struct arena *arena = invocation->arena;
     side->environment = arguments_values(arena, &invocation->arguments, side->name);
     FOR_EACH (const char *, change, &side->environment)
-        if (**change == '=' || !strchr(*change, '='))
-            return FAIL(invocation->error, ERROR_USAGE,
-                        "--%s %s: write NAME=VALUE, or NAME= to unset it", side->name, *change);
+        if (!check_variable(arena, *change, invocation->error))
+            return FAIL_IN(invocation->error, "--%s %s", side->name, *change);
 
     const char *folder = arguments_value(&invocation->arguments, "save");
     if (folder)
@@ -45,14 +61,18 @@ static MUST_CHECK bool ab(struct invocation *invocation)
         TRY(read_side(invocation, &session.sides[i]));
     TRY(claim_export(&invocation->claims, comparing.output.path, invocation->error));
 
+    double budget_ns = session.plan.budget_ns;
+    if (!arguments_value(&invocation->arguments, "budget"))
+        budget_ns *= DEFAULT_BUDGETS;
+
     struct comparison comparison;
-    TRY(ab_run(&session, comparing.options, &comparison, invocation->error));
+    TRY(ab_run(&session, comparing.options, budget_ns, &comparison, invocation->error));
     return comparing_deliver(invocation, &comparing, &comparison);
 }
 
 const struct command ab_command = {
     .name = "ab",
-    .summary = "Compare two drivers or settings on this machine, taking turns.",
+    .summary = "Compare two drivers or settings on this machine, taking turns until it is settled.",
     .options = {{ab_options, device_option, plan_options, comparison_options}},
     .add_help = plan_options_add_help,
     .run = ab,

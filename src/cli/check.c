@@ -1,13 +1,17 @@
 #include "compare/check.h"
 
+#include <math.h>
+
 #include "base/string.h"
 #include "cli/comparing.h"
 #include "cli/plan_options.h"
 #include "cli/progress.h"
+#include "plan/planner.h"
 
 static const struct option check_options[] = {
     {"save", 0, "FILE|DIR/", "keep the new report"},
     {"label", 0, "TEXT", "a note to keep in it"},
+    {"budget", 0, "SECONDS", "how long to measure each device to settle the verdict (60)"},
     {0},
 };
 
@@ -26,12 +30,17 @@ static MUST_CHECK bool check(struct invocation *invocation)
 
     struct check check = {
         .baseline = arguments->operands.items[0],
-        .options = &comparing.options,
+        .options = comparing.options,
+        .budget_ns = NAN,
         .session.arena = invocation->arena,
         .session.listener = &progress_listener,
         .session.label = arguments_value(arguments, "label"),
         .session.sides = {{.destination = destination}},
     };
+    const char *budget = arguments_value(arguments, "budget");
+    if (budget && !parse_seconds(budget, &check.budget_ns, error))
+        return FAIL_IN(error, "--budget");
+
     TRY(check_prepare(&check, &invocation->claims.inputs, error));
     TRY(claim_destination(&invocation->claims, destination, error));
     TRY(claim_export(&invocation->claims, comparing.output.path, error));
@@ -43,7 +52,7 @@ static MUST_CHECK bool check(struct invocation *invocation)
 const struct command check_command = {
     .name = "check",
     .operands = "BASE",
-    .summary = "Repeat a baseline's plan and compare; a regression is measured twice.",
+    .summary = "Repeat a baseline's plan until the comparison with it is settled.",
     .options = {{device_option, check_options, comparison_options}},
     .run = check,
 };

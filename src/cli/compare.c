@@ -15,6 +15,9 @@ static MUST_CHECK bool compare(struct invocation *invocation)
     struct comparing comparing;
     TRY(comparing_read_options(invocation, &comparing));
 
+    comparing.options.advice =
+        "Not all could be settled; more reports on each side would sharpen it.";
+
     struct sides sides = {0};
     TRY(sides_load(invocation->arena, paths->items[0], paths->items[1], &invocation->claims.inputs,
                    &sides, error));

@@ -3,13 +3,13 @@
 #include "base/number.h"
 #include "base/string.h"
 #include "compare/outcome.h"
-#include "reporter/wording/comparison.h"
+#include "reporter/wording/headline.h"
 
 const struct option comparison_options[] = {
     {"only", 0, "ID_GLOB", "only results such as 'launch.*'; repeatable"},
     {"threshold", 0, "PERCENT", "the smallest change that counts (10)"},
     {"pair", 0, "BASE=NEW", "take these two devices, by id or name, for one; repeatable"},
-    {"strict", 0, NULL, "exit 3 if a primary median is inconclusive"},
+    {"strict", 0, NULL, "exit 3 unless the verdict is settled"},
     {"bisect", 0, NULL, "exit 125 unless it is a measured regression or a conclusive pass"},
     {"format", 'f', "FORMAT", "text, markdown, json, junit or html (by the extension, else text)"},
     {"output", 'o', "FILE", "write the comparison to a file"},
@@ -51,31 +51,36 @@ bool comparing_read_options(struct invocation *invocation, struct comparing *com
                          comparing->output.path, &comparing->output.format, invocation->error);
 }
 
-static int exit_status(const struct arguments *arguments, const struct comparison *comparison)
+static enum strictness strictness_of(const struct arguments *arguments)
 {
-    enum strictness strictness = STRICTNESS_DEFAULT;
     if (arguments_value(arguments, "bisect"))
-        strictness = STRICTNESS_BISECT;
-    else if (arguments_value(arguments, "strict"))
-        strictness = STRICTNESS_STRICT;
+        return STRICTNESS_BISECT;
+    return arguments_value(arguments, "strict") ? STRICTNESS_STRICT : STRICTNESS_DEFAULT;
+}
+
+bool comparing_deliver(struct invocation *invocation, const struct comparing *comparing,
+                       struct comparison *comparison)
+{
+    const struct export_options *output = &comparing->output;
+    const enum strictness strictness = strictness_of(&invocation->arguments);
+    const enum outcome outcome = comparison_outcome(comparison, strictness);
+    comparison->is_undecided = outcome == OUTCOME_UNDECIDED;
+    TRY(output_export(output, (struct document){.comparison = comparison}, invocation->error));
+
+    /* Whoever watches should not have to open a file for these. */
+    const bool is_in_file = !path_is_standard_output(output->path);
+    if (is_in_file)
+        output_tell("%s Saved %s", comparison_headline(invocation->arena, comparison),
+                    output->path);
+    if (is_in_file || output->format != format_text)
+        FOR_EACH (const char *, warning, &comparison->warnings)
+            output_tell("%s", *warning);
 
     const int statuses[] = {
         [OUTCOME_PASS] = EXIT_DONE,
         [OUTCOME_REGRESSION] = EXIT_REGRESSION,
         [OUTCOME_UNDECIDED] = strictness == STRICTNESS_BISECT ? EXIT_BISECT_SKIP : EXIT_INCOMPLETE,
     };
-    return statuses[comparison_outcome(comparison, strictness)];
-}
-
-bool comparing_deliver(struct invocation *invocation, const struct comparing *comparing,
-                       const struct comparison *comparison)
-{
-    TRY(output_export(&comparing->output, (struct document){.comparison = comparison},
-                      invocation->error));
-    if (!path_is_standard_output(comparing->output.path))
-        output_tell("%s Saved %s", comparison_headline(invocation->arena, comparison),
-                    comparing->output.path);
-
-    invocation->status = exit_status(&invocation->arguments, comparison);
+    invocation->status = statuses[outcome];
     return true;
 }

@@ -16,4 +16,4 @@ MUST_CHECK bool comparing_read_options(struct invocation *invocation, struct com
 
 /* Writes the comparison, and sets the exit status. */
 MUST_CHECK bool comparing_deliver(struct invocation *invocation, const struct comparing *comparing,
-                                  const struct comparison *comparison);
+                                  struct comparison *comparison);

@@ -13,7 +13,6 @@ enum { DRAWING_PERIOD_NS = 250000000, BAR_CELLS = 20 };
 
 struct progress {
     bool is_interactive;
-    size_t sweeps; /* How many take turns. */
     int64_t begin_ns;
     int64_t next_drawing_ns;
     size_t drawn_width;
@@ -21,11 +20,10 @@ struct progress {
     size_t printed_done;
 };
 
-static MUST_CHECK bool begin(void *user, size_t sweeps, struct error *error)
+static MUST_CHECK bool begin(void *user, struct error *error)
 {
     *(struct progress *)user = (struct progress){
         .is_interactive = terminal_is_interactive(stderr),
-        .sweeps = sweeps,
         .begin_ns = clock_now_ns(),
     };
 
@@ -71,8 +69,7 @@ static void draw_bar(struct progress *progress, const struct sweep_progress *swe
     struct text line = {0};
     text_repeat(&line, "█", filled);
     text_repeat(&line, "░", BAR_CELLS - filled);
-    text_format(&line, " %zu/%zu  ", sweep->workers_done * progress->sweeps,
-                sweep->workers * progress->sweeps);
+    text_format(&line, " %zu/%zu  ", sweep->workers_done, sweep->workers);
     if (is_under_way)
         add_time_left(progress, sweep, &line);
 

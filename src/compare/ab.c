@@ -1,13 +1,42 @@
 #include "compare/ab.h"
 
+#include <math.h>
+
+#include "base/os/clock.h"
 #include "base/string.h"
 #include "compare/counterparts.h"
+#include "compare/verdicts/judge.h"
+#include "plan/planner.h"
+#include "sweep/turns.h"
 
 struct ab_run {
+    struct session *session;
     struct sweep *a;
     struct sweep *b;
-    const struct strings *pairs;
+    struct compare_options options;
+    double budget_ns; /* For each device. */
+    int64_t begin_ns;
 };
+
+/* A device whose verdict is still open, and the experiments that leave it so. */
+struct open_question {
+    struct device_run *run;
+    struct strings experiments;
+};
+
+LIST_TYPE(open_questions, struct open_question);
+
+/* Side b's runs are in the order of its candidates. */
+static void introduce_partners(const struct ab_run *ab, const struct matching *matching)
+{
+    struct device_run *run = ab->b->runs.items;
+    FOR_EACH (const struct candidate, candidate, &matching->new) {
+        if (candidate->partner)
+            ab->a->runs.items[candidate->partner - matching->base.items].partner = run;
+        if (candidate->partner || candidate->is_ambiguous)
+            run++;
+    }
+}
 
 /* Side a chooses the devices and the counts, and side b follows. */
 static MUST_CHECK bool choose_devices(void *user, struct error *error)
@@ -24,7 +53,7 @@ static MUST_CHECK bool choose_devices(void *user, struct error *error)
     }
 
     struct found_devices found = {0};
-    TRY(counterparts_find(ab->b, &matching, ab->pairs, &found, error));
+    TRY(counterparts_find(ab->b, &matching, &ab->options.pairs, &found, error));
     if (found.count == 0)
         return FAIL(error, ERROR_USAGE,
                     "side b has none of side a's devices; to compare different ones, say so as in "
@@ -33,6 +62,7 @@ static MUST_CHECK bool choose_devices(void *user, struct error *error)
                     ab->b->inventory.devices.items[0].identity.id);
 
     TRY(sweep_take(ab->b, &found, error));
+    introduce_partners(ab, &matching);
     return sweep_probe(ab->b, error);
 }
 
@@ -48,20 +78,124 @@ static void add_side(struct arena *arena, const struct session_side *measured, c
                            string_or(changes, "the environment as it is")));
 }
 
-bool ab_run(struct session *session, struct compare_options options, struct comparison *comparison,
-            struct error *error)
+static MUST_CHECK bool compare_reports(const struct ab_run *ab, struct comparison *comparison,
+                                       struct error *error)
 {
-    struct ab_run ab = {&session->sides[0].sweep, &session->sides[1].sweep, &options.pairs};
-    session->takes_turns = true;
-    session->hooks = (struct session_hooks){.choose_devices = choose_devices, .user = &ab};
-    TRY(session_run(session, error));
-
+    struct arena *arena = ab->session->arena;
     struct sides sides = {0};
-    add_side(session->arena, &session->sides[0], "base", &sides.base, &sides.notes);
-    add_side(session->arena, &session->sides[1], "new", &sides.new, &sides.notes);
+    add_side(arena, &ab->session->sides[0], "base", &sides.base, &sides.notes);
+    add_side(arena, &ab->session->sides[1], "new", &sides.new, &sides.notes);
+    return compare_sides(arena, &sides, &ab->options, comparison, error);
+}
 
-    /* The plan has applied the selectors, and positions in its reports are not those of `list`. */
+static struct strings unsettled_experiments(struct arena *arena, const struct strings *planned,
+                                            const struct compared_device *device)
+{
+    struct strings unsettled = {0};
+    FOR_EACH (const struct compared_result, result, &device->results) {
+        const bool is_short =
+            result->role != ROLE_INFO && result->new_values.count < FEWEST_REPLICATES;
+        if (result->verdict == VERDICT_INCONCLUSIVE && (result->decisive || is_short))
+            LIST_PUSH(arena, &unsettled, result->experiment);
+    }
+
+    struct strings in_order = {0};
+    FOR_EACH (const char *, experiment, planned)
+        if (strings_has(&unsettled, *experiment))
+            LIST_PUSH(arena, &in_order, *experiment);
+    return in_order;
+}
+
+/* More pairs cannot make good a failure, and a report must stay within its limits. */
+static bool may_grow(const struct ab_run *ab, const struct device_run *run)
+{
+    struct plan grown = ab->a->report.plan;
+    grown.processes = run->processes.count + 1;
+    return run->failures.count == 0 && run->partner->failures.count == 0 &&
+           grown.processes <= MOST_PROCESSES &&
+           plan_check_size(ab->a->arena, &grown, ab->a->runs.count, &(struct error){0});
+}
+
+static MUST_CHECK bool find_open_questions(const struct ab_run *ab, struct open_questions *open,
+                                           struct error *error)
+{
+    struct arena *arena = ab->session->arena;
+    struct comparison so_far;
+    TRY(sweep_conclude(ab->a, error));
+    TRY(sweep_conclude(ab->b, error));
+    TRY(compare_reports(ab, &so_far, error));
+
+    FOR_EACH (struct device_run, run, &ab->a->runs) {
+        const struct compared_device *device =
+            comparison_find_device(&so_far, run->found.identity.id);
+        if (!run->partner || !device || verdict_is_bad(device->verdict) || !may_grow(ab, run))
+            continue;
+
+        const struct open_question question = {
+            run, unsettled_experiments(arena, &ab->a->report.plan.experiments, device)};
+        if (question.experiments.count > 0)
+            LIST_PUSH(arena, open, question);
+    }
+    return arena_check(arena, error);
+}
+
+static double elapsed_ns(const struct ab_run *ab)
+{
+    return (double)(clock_now_ns() - ab->begin_ns);
+}
+
+/* Adds rounds of pairs, one at least, while another as long as the last would end in time. */
+static MUST_CHECK bool measure_until(const struct ab_run *ab, const struct turns *turns,
+                                     const struct open_questions *open, double end_ns,
+                                     double *round_ns, struct error *error)
+{
+    for (bool goes_on = true; goes_on;) {
+        const double begin_ns = elapsed_ns(ab);
+        FOR_EACH (const struct open_question, question, open) {
+            TRY(turns_add_pair(turns, question->run, &question->experiments, error));
+            goes_on &= may_grow(ab, question->run);
+        }
+
+        *round_ns = elapsed_ns(ab) - begin_ns;
+        goes_on &= elapsed_ns(ab) + *round_ns <= end_ns;
+    }
+    return true;
+}
+
+/* The looks that are left divide the time that is left evenly on a logarithmic scale. The last is
+ * that of ab_run, when the reports have been saved. */
+static MUST_CHECK bool measure(void *user, struct error *error)
+{
+    const struct ab_run *ab = user;
+    const struct turns turns = turns_begin(ab->a, ab->b);
+    TRY(turns_measure_plan(&turns, error));
+
+    const double budget_ns = ab->budget_ns * (double)ab->a->runs.count;
+    double round_ns = elapsed_ns(ab) / (double)(1 + ab->a->report.plan.processes);
+    for (int left = MOST_LOOKS - 1; left > 0 && elapsed_ns(ab) + round_ns <= budget_ns; left--) {
+        struct open_questions open = {0};
+        TRY(find_open_questions(ab, &open, error));
+        if (open.count == 0)
+            break;
+
+        const double end_ns = elapsed_ns(ab) * pow(budget_ns / elapsed_ns(ab), 1.0 / left);
+        TRY(measure_until(ab, &turns, &open, end_ns, &round_ns, error));
+    }
+    return true;
+}
+
+bool ab_run(struct session *session, struct compare_options options, double budget_ns,
+            struct comparison *comparison, struct error *error)
+{
+    /* The plan applies the selectors, and positions in its reports are not those of `list`. */
     options.selectors = (struct strings){0};
-    options.took_turns = true;
-    return compare_sides(session->arena, &sides, &options, comparison, error);
+    options.advice = "Time ran out before all was settled; a larger --budget would sharpen it.";
+
+    struct ab_run ab = {
+        session,       &session->sides[0].sweep, &session->sides[1].sweep, options, budget_ns,
+        clock_now_ns()};
+    session->takes_turns = true;
+    session->hooks = (struct session_hooks){choose_devices, measure, .user = &ab};
+    TRY(session_run(session, error));
+    return compare_reports(&ab, comparison, error);
 }

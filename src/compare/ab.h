@@ -1,9 +1,11 @@
-/* Measures two environments in turns, so that both meet the same host, and compares them. */
+/* Measures two environments in pairs of processes, so that both meet the same host, until the
+ * comparison is settled. */
 #pragma once
 
 #include "compare/compare.h"
 #include "session/session.h"
 
-/* The session brings its plan and two named sides, of which the first is the base. */
-MUST_CHECK bool ab_run(struct session *session, struct compare_options options,
+/* The session brings its plan and two named sides, of which the first is the base. Pairs beyond the
+ * plan's are added only within `budget_ns` for each device, counted from the start. */
+MUST_CHECK bool ab_run(struct session *session, struct compare_options options, double budget_ns,
                        struct comparison *comparison, struct error *error);

@@ -1,13 +1,18 @@
 #include "compare/check.h"
 
+#include <math.h>
+
+#include "base/os/clock.h"
 #include "base/string.h"
+#include "compare/confirmation.h"
 #include "compare/counterparts.h"
 #include "compare/outcome.h"
 #include "compare/sides/loading.h"
 #include "plan/planner.h"
 #include "reporter/json/report_file.h"
 
-#define UNCONFIRMED "only one of two measurements showed it; run the check again"
+/* It looks after 1, 2, 4 and 8 runs. By then the noise that is left is the baseline's. */
+enum { MOST_RUNS = 1 << (MOST_LOOKS - 1) };
 
 /* Of a fleet's baseline, only this host's reports count. */
 static MUST_CHECK bool choose_host(struct check *check, struct error *error)
@@ -54,7 +59,7 @@ static MUST_CHECK bool choose_devices(void *user, struct error *error)
 {
     struct check *check = user;
     struct sweep *sweep = &check->session.sides[0].sweep;
-    const struct strings *selectors = &check->options->selectors;
+    const struct strings *selectors = &check->options.selectors;
 
     /* Twins are all kept, so that none is taken for another. */
     struct matching matching = {
@@ -71,7 +76,7 @@ static MUST_CHECK bool choose_devices(void *user, struct error *error)
     }
 
     struct found_devices found = {0};
-    TRY(counterparts_find(sweep, &matching, &check->options->pairs, &found, error));
+    TRY(counterparts_find(sweep, &matching, &check->options.pairs, &found, error));
 
     /* The saved report must not claim to have looked for the others. */
     if (selectors->count > 0) {
@@ -84,17 +89,102 @@ static MUST_CHECK bool choose_devices(void *user, struct error *error)
     return sweep_take(sweep, &found, error);
 }
 
-static MUST_CHECK bool compare_with_baseline(void *user, const struct report *report,
-                                             struct saving *saving, struct error *error)
+static bool may_run_again(const struct check *check)
+{
+    const double elapsed_ns = (double)(clock_now_ns() - check->begin_ns);
+    const double devices = (double)check->session.sides[0].sweep.runs.count;
+    return check->runs < MOST_RUNS &&
+           elapsed_ns + elapsed_ns / (double)check->runs <= devices * check->budget_ns;
+}
+
+/* More runs cannot make an incomplete comparison complete. */
+static enum check_stage stage_after(const struct check *check, bool may_go_on)
+{
+    const struct comparison *comparison = &check->comparison;
+    if (comparison->verdict == VERDICT_REGRESSED)
+        return check->was_refuted ? CHECK_DONE : CHECK_CONFIRMING;
+    return comparison->complete && !comparison->conclusive && may_go_on ? CHECK_MEASURING
+                                                                        : CHECK_DONE;
+}
+
+static MUST_CHECK bool add_run(struct check *check, const struct report *report,
+                               struct error *error)
+{
+    struct arena *arena = check->session.arena;
+    side_add(arena, &check->sides.new, report, "(measured now)");
+
+    const bool may_go_on = may_run_again(check);
+    const bool is_power_of_two = (check->runs & (check->runs - 1)) == 0;
+    if (may_go_on && !is_power_of_two)
+        return true;
+
+    TRY(compare_sides(arena, &check->sides, &check->options, &check->comparison, error));
+    check->stage = stage_after(check, may_go_on);
+    return true;
+}
+
+/* The second measurement is judged alone. It cancels only what it rules out. */
+static MUST_CHECK bool confirm(struct check *check, const struct report *report,
+                               struct error *error)
+{
+    struct arena *arena = check->session.arena;
+    struct comparison *first = &check->comparison;
+    struct comparison second;
+    check->sides.new = (struct side){0};
+    side_add(arena, &check->sides.new, report, "(measured now)");
+    TRY(compare_sides(arena, &check->sides, &check->options, &second, error));
+
+    withdraw_refuted(first, &second);
+    withdraw_refuted(&second, first);
+    check->was_refuted = first->verdict != VERDICT_REGRESSED;
+
+    if (check->was_refuted) {
+        *first = second;
+        check->stage = stage_after(check, may_run_again(check));
+        return true;
+    }
+
+    const bool agrees = second.verdict == VERDICT_REGRESSED;
+    if (agrees)
+        *first = second;
+    LIST_PUSH(arena, &first->notes,
+              agrees ? "Two measurements agree; this is the second."
+                     : "A second measurement could not tell, so the first stands.");
+    check->stage = CHECK_DONE;
+    return true;
+}
+
+static MUST_CHECK bool save_the_unsaved(struct check *check, struct saving saving,
+                                        struct error *error)
+{
+    const struct reports unsaved = check->unsaved;
+    check->unsaved = (struct reports){0};
+    FOR_EACH (const struct report, report, &unsaved)
+        TRY(session_save(check->session.arena, saving, report, check->session.listener->tell,
+                         error));
+    return true;
+}
+
+static MUST_CHECK bool review(void *user, const struct report *report, struct saving *saving,
+                              struct error *error)
 {
     struct check *check = user;
-    struct sides sides = check->sides;
-    side_add(check->session.arena, &sides.new, report, "(measured now)");
-    TRY(compare_sides(check->session.arena, &sides, check->options, &check->comparison, error));
+    check->runs++;
+    if (check->stage == CHECK_CONFIRMING)
+        TRY(confirm(check, report, error));
+    else
+        TRY(add_run(check, report, error));
+
+    /* Saved now, it could join the baseline and then turn out to have regressed. */
+    if (check->stage == CHECK_MEASURING) {
+        LIST_PUSH(check->session.arena, &check->unsaved, *report);
+        saving->destination = NULL;
+        return true;
+    }
 
     if (check->comparison.verdict == VERDICT_REGRESSED)
         saving->keep_out_of = check->baseline;
-    return true;
+    return save_the_unsaved(check, *saving, error);
 }
 
 bool check_prepare(struct check *check, struct strings *inputs, struct error *error)
@@ -109,65 +199,48 @@ bool check_prepare(struct check *check, struct strings *inputs, struct error *er
     const struct source *latest = &check->host->sources.items[check->host->sources.count - 1];
     TRY(repeat_plan(session->arena, latest->file, &session->plan, error));
 
-    session->hooks = (struct session_hooks){choose_devices, compare_with_baseline, check};
+    if (isnan(check->budget_ns))
+        check->budget_ns = DEFAULT_BUDGETS * session->plan.budget_ns;
+    check->options.may_measure_more = true;
+    check->options.advice =
+        "Not all could be settled; more reports in the baseline would sharpen it.";
+    session->hooks = (struct session_hooks){choose_devices, .review = review, .user = check};
     return hosts_check_selectors(session->arena, &(struct hosts){check->host, 1, 1},
-                                 &check->options->selectors, error);
+                                 &check->options.selectors, error);
 }
 
-/* Whether the first measurement found this failure of a result too. */
-static bool is_confirmed(const struct compared_result *result, const struct compared_device *first)
+/* The second measurement may have had a regression of its own, which the first ruled out. */
+static void explain_refutation(struct arena *arena, struct comparison *comparison)
 {
-    /* A device that was lost as a whole confirms that its results are, but no figure. */
-    if (first->results.count == 0)
-        return verdict_is_bad(first->verdict) && result->verdict != VERDICT_REGRESSED;
+    if (comparison->complete)
+        FOR_EACH (const struct compared_device, device, &comparison->devices)
+            compare_check_doubling(arena, comparison, device);
+    comparison_sum_up(comparison);
 
-    const struct compared_result *earlier =
-        compared_results_find(&first->results, result->id, result->statistic);
-    return earlier && verdict_is_bad(earlier->verdict);
+    LIST_PUSH(arena, &comparison->notes,
+              "A first measurement showed a regression, which the second does not confirm.");
 }
 
-static void doubt_unconfirmed(struct compared_device *device, const struct comparison *first)
-{
-    struct compared_device earlier = {.verdict = VERDICT_NOT_COMPARED};
-    FOR_EACH (const struct compared_device, candidate, &first->devices)
-        if (string_equal(candidate->id, device->id))
-            earlier = *candidate;
-
-    const bool is_lost = device->results.count == 0 && verdict_is_bad(device->verdict);
-    if (is_lost && !verdict_is_bad(earlier.verdict)) {
-        device->verdict = VERDICT_INCONCLUSIVE;
-        device->reason = UNCONFIRMED;
-    }
-
-    FOR_EACH (struct compared_result, result, &device->results) {
-        if (verdict_is_bad(result->verdict) && !is_confirmed(result, &earlier)) {
-            result->verdict = VERDICT_INCONCLUSIVE;
-            result->reason = UNCONFIRMED;
-        }
-    }
-}
-
-/* Each measurement is judged alone and both must fail, so the second can only lower the rate of
- * false alarms. Pooling them, or keeping the worse, would raise it. */
 bool check_run(struct check *check, struct error *error)
 {
-    TRY(session_run(&check->session, error));
-    const struct comparison first = check->comparison;
-    if (first.verdict != VERDICT_REGRESSED)
-        return true;
+    struct session *session = &check->session;
+    check->begin_ns = clock_now_ns();
 
-    check->session.listener->tell("that looks like a regression; measuring again to be sure");
-    TRY(session_run(&check->session, error));
+    while (check->stage != CHECK_DONE) {
+        if (check->stage == CHECK_CONFIRMING)
+            session->listener->tell("that looks like a regression; measuring again to be sure");
+        else if (check->runs > 0)
+            session->listener->tell("that does not settle it; measuring again");
 
-    struct comparison *second = &check->comparison;
-    FOR_EACH (struct compared_device, device, &second->devices)
-        doubt_unconfirmed(device, &first);
-    comparison_sum_up(second);
+        if (!session_run(session, error)) {
+            /* As partial reports, which no baseline takes in. */
+            const struct saving saving = {session->sides[0].destination, .is_interrupted = true};
+            IGNORE_FAILURE(save_the_unsaved(check, saving, &(struct error){0}));
+            return false;
+        }
+    }
 
-    LIST_PUSH(
-        check->session.arena, &second->notes,
-        second->verdict == VERDICT_REGRESSED
-            ? "Two measurements agree; this is the second."
-            : "A first measurement showed a regression, which this second one does not confirm.");
+    if (check->was_refuted)
+        explain_refutation(session->arena, &check->comparison);
     return true;
 }

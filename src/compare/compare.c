@@ -1,11 +1,11 @@
 #include "compare/compare.h"
 
+#include "base/number.h"
 #include "base/string.h"
 #include "compare/outcome.h"
 #include "compare/verdicts/fleet.h"
 #include "compare/verdicts/judge.h"
 #include "compare/verdicts/pair.h"
-#include "compare/verdicts/peers.h"
 
 static bool has_result_like(const struct side *side, const char *pattern)
 {
@@ -40,6 +40,48 @@ static void check_coverage(struct arena *arena, struct comparison *comparison,
                     device->host);
 }
 
+void compare_check_doubling(struct arena *arena, struct comparison *comparison,
+                            const struct compared_device *device)
+{
+    FOR_EACH (const struct compared_result, result, &device->results) {
+        if (result->has_doubled && !verdict_is_bad(device->verdict)) {
+            ADD_PROBLEM(arena, comparison,
+                        "%s of %s on %s takes %s times as long as before, but the host may be to "
+                        "blame",
+                        result->id, device->name, device->host, number_rounded(result->ratio).text);
+            return;
+        }
+    }
+}
+
+/* A variable that the loader or the driver ignores would pass for one that does no harm. */
+static void check_difference(struct arena *arena, struct comparison *comparison,
+                             const struct compared_device *device)
+{
+    const bool has_moved = verdict_is_bad(device->verdict) || device->verdict == VERDICT_IMPROVED;
+    if (device->paired && device->changed.count == 0 && !has_moved)
+        LIST_PUSH(arena, &comparison->warnings,
+                  arena_format(arena,
+                               "BOTH SIDES ARE THE SAME for %s: one driver, and no known setting "
+                               "differs. Did the variables take effect? On Windows, "
+                               "OCL_ICD_VENDORS has none.",
+                               device->name));
+}
+
+static void advise(struct arena *arena, const struct pairs *pairs, const char *advice,
+                   struct comparison *comparison)
+{
+    FOR_EACH (const struct pair, pair, pairs) {
+        const struct compared_device *device = &comparison->devices.items[pair->position];
+        const struct run *base = pair->base->latest;
+        if (string_equal(base->identity.type, "cpu") && !base->is_trace &&
+            !device->rests_on_one_core && !pair->is_paired)
+            advice = "A CPU device gets a sharp verdict only where both sides have the experiment "
+                     "one_core.";
+    }
+    LIST_PUSH(arena, &comparison->notes, advice);
+}
+
 bool compare_sides(struct arena *arena, struct sides *sides, const struct compare_options *options,
                    struct comparison *comparison, struct error *error)
 {
@@ -57,17 +99,25 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
         LIST_PUSH(arena, &comparison->notes, *note);
 
     pairs_compare(arena, &pairs, options, &comparison->devices);
-    peers_review_changes(arena, comparison);
     fleet_add_models(arena, comparison);
 
     FOR_EACH (const char *, pattern, &options->only)
         if (!has_result_like(&sides->base, *pattern))
             ADD_PROBLEM(arena, comparison, "--only %s matches no result of the baseline", *pattern);
-    FOR_EACH (const struct pair, pair, &pairs)
-        check_coverage(arena, comparison, &comparison->devices.items[pair->position]);
+
+    /* The checks need the devices' verdicts, and may add to the problems. */
+    comparison_sum_up(comparison);
+    FOR_EACH (const struct pair, pair, &pairs) {
+        const struct compared_device *device = &comparison->devices.items[pair->position];
+        check_coverage(arena, comparison, device);
+        compare_check_doubling(arena, comparison, device);
+        check_difference(arena, comparison, device);
+    }
     if (pairs.count == 0)
         ADD_PROBLEM(arena, comparison, "no device could be compared");
 
     comparison_sum_up(comparison);
+    if (!comparison->conclusive && comparison->complete && comparison->verdict != VERDICT_REGRESSED)
+        advise(arena, &pairs, options->advice, comparison);
     return arena_check(arena, error);
 }

@@ -1,8 +1,8 @@
 /* Holds one side against another. docs/comparison-method.md explains the method.
  *
  *   sides/       what is kept of the reports, and which device is which
- *   statistics/  estimates, intervals and p-values; it knows nothing of devices
- *   verdicts/    what a change means, given what the host could explain
+ *   statistics/  estimates and their errors; it knows nothing of devices
+ *   verdicts/    the noise model, and what a change means under it
  *   outcome.h    what all verdicts add up to
  *   check.h      measures the new side first
  *   ab.h         measures both */
@@ -16,3 +16,7 @@
 MUST_CHECK bool compare_sides(struct arena *arena, struct sides *sides,
                               const struct compare_options *options, struct comparison *comparison,
                               struct error *error);
+
+/* Whatever may be to blame, a launch that takes twice as long is no pass: it adds a problem. */
+void compare_check_doubling(struct arena *arena, struct comparison *comparison,
+                            const struct compared_device *device);

@@ -1,5 +1,7 @@
 #include "compare/outcome.h"
 
+#include <math.h>
+
 static enum verdict more_severe(enum verdict left, enum verdict right)
 {
     static const int severity[VERDICT_COUNT] = {
@@ -9,24 +11,31 @@ static enum verdict more_severe(enum verdict left, enum verdict right)
     return severity[left] >= severity[right] ? left : right;
 }
 
-/* Doubt counts only among the primary medians, or all medians where none is primary. */
+/* Doubt counts only among the decisive results. */
 static enum verdict sum_up_results(const struct compared_results *results, bool *conclusive)
 {
-    bool has_primary = false;
-    FOR_EACH (const struct compared_result, result, results)
-        has_primary |= result->role == ROLE_PRIMARY && result->verdict != VERDICT_NOT_COMPARED;
-
     enum verdict verdict = VERDICT_NOT_COMPARED;
     FOR_EACH (const struct compared_result, result, results) {
-        const bool is_decisive =
-            result->statistic == STATISTIC_MEDIAN && (result->role == ROLE_PRIMARY || !has_primary);
-        if (result->role == ROLE_INFO || (result->verdict == VERDICT_INCONCLUSIVE && !is_decisive))
+        if (result->role == ROLE_INFO ||
+            (result->verdict == VERDICT_INCONCLUSIVE && !result->decisive))
             continue;
 
         verdict = more_severe(verdict, result->verdict);
         *conclusive &= result->verdict != VERDICT_INCONCLUSIVE;
     }
     return verdict;
+}
+
+/* That of its bluntest decisive result. NaN if one of them was measured too seldom to have any. */
+static double resolution_of(const struct compared_results *results)
+{
+    double resolution = NAN;
+    FOR_EACH (const struct compared_result, result, results) {
+        if (result->decisive && isnan(result->delta_low))
+            return NAN;
+        resolution = fmax(resolution, result->resolution);
+    }
+    return resolution;
 }
 
 void comparison_sum_up(struct comparison *comparison)
@@ -38,6 +47,7 @@ void comparison_sum_up(struct comparison *comparison)
     FOR_EACH (struct compared_device, device, &comparison->devices) {
         if (device->results.count > 0)
             device->verdict = sum_up_results(&device->results, &comparison->conclusive);
+        device->resolution = resolution_of(&device->results);
         comparison->conclusive &= device->verdict != VERDICT_INCONCLUSIVE;
         comparison->verdict = more_severe(comparison->verdict, device->verdict);
     }

@@ -37,6 +37,8 @@ struct bench {
     cl_device_id device;
     step_observer observer;
     void *observer_data;
+    /* For a job that takes turns: returns when the other worker has had one. */
+    MUST_CHECK bool (*yield)(void *observer_data);
 
     cl_context context;
     struct programs programs; /* Kept from one experiment to the next. */
@@ -46,6 +48,7 @@ struct bench {
     struct gate *callback_gate;
     const char *task;
     struct recording recording; /* Of the experiment under way. */
+    struct numbers controls;    /* Between all of its blocks. */
     char step[160];
     int64_t next_pulse_ns;
 };

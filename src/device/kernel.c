@@ -98,9 +98,8 @@ bool kernel_shape_at_most(struct bench *bench, struct kernel *kernel, size_t gro
 bool kernel_warm_up(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
                     bool with_events)
 {
-    enum { LAUNCHES = 3 };
     double ignored_ns = 0;
-    for (int i = 0; i < LAUNCHES; i++)
+    for (size_t i = 0; i < warm_up_launches(bench, 3); i++)
         TRY(kernel_time(bench, queue, kernel, event_if(bench, with_events), &ignored_ns));
     return commands_release(bench, bench->error);
 }

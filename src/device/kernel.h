@@ -62,6 +62,12 @@ static inline MUST_CHECK bool kernel_record(struct bench *bench, cl_command_queu
     return bench_pulse(bench, command->row.host_done);
 }
 
+/* More than `usual` where another worker has had the caches and the device in between. */
+static inline size_t warm_up_launches(const struct bench *bench, size_t usual)
+{
+    return bench->job->takes_turns ? 20 : usual;
+}
+
 /* A few untimed launches. Drivers compile, allocate and wake up on the first of each shape. */
 MUST_CHECK bool kernel_warm_up(struct bench *bench, cl_command_queue queue,
                                const struct kernel *kernel, bool with_events);

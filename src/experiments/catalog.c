@@ -23,6 +23,11 @@ const struct experiment_spec *catalog_find(const char *name)
     return NULL;
 }
 
+bool catalog_applies(const struct experiment_spec *spec, const struct identity *device)
+{
+    return spec->placement != PLACE_ONE_CORE || string_equal(device->type, "cpu");
+}
+
 struct strings catalog_tasks(struct arena *arena, const struct strings *experiments)
 {
     struct strings tasks = {0};
@@ -116,6 +121,7 @@ struct recording catalog_declare(struct arena *arena, const struct job *job,
     FOR_EACH (struct measurement, measurement, &recording.measurements) {
         measurement->result.experiment = spec->name;
         measurement->result.method_version = spec->method_version;
+        measurement->result.confined = spec->placement == PLACE_ONE_CORE;
         measurement->result.parameters = defining;
     }
     return recording;

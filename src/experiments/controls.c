@@ -1,12 +1,16 @@
 #include "experiments/controls.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/os/clock.h"
+#include "base/os/machine.h"
 #include "base/os/thread.h"
 #include "base/quantile.h"
+#include "base/string.h"
+#include "model/report.h"
 
-enum { WAKE_ROUNDS = 200, ALLOCATOR_ROUNDS = 100, BLOCKS = 256 };
+enum { WAKE_ROUNDS = 200, ALLOCATOR_ROUNDS = 100, BLOCKS = 256, BLOCK_CONTROL_STEPS = 20 };
 
 struct ping_pong {
     struct gate *there;
@@ -77,7 +81,44 @@ bool time_host_controls(struct arena *arena, struct properties *controls, struct
     TRY(time_wakes(&wake_ns, error));
     TRY(time_allocator(&allocator_ns, error));
 
-    properties_set_number(arena, controls, "wake_ns", wake_ns);
-    properties_set_number(arena, controls, "allocator_ns", allocator_ns);
+    properties_set_number(arena, controls, WAKE_KEY, wake_ns);
+    properties_set_number(arena, controls, ALLOCATOR_KEY, allocator_ns);
     return arena_check(arena, error);
+}
+
+static double time_system_calls(void)
+{
+    const int64_t begin_ns = clock_now_ns();
+    for (size_t i = 0; i < BLOCK_CONTROL_STEPS; i++)
+        machine_call_kernel();
+    return (double)(clock_now_ns() - begin_ns);
+}
+
+/* One block at a time comes from the thread's own cache, whatever the driver did to the heap. */
+static double time_library_calls(void)
+{
+    const int64_t begin_ns = clock_now_ns();
+    for (size_t i = 0; i < BLOCK_CONTROL_STEPS; i++) {
+        const size_t size = 32 + 16 * i;
+        char *volatile block = malloc(size);
+        if (!block)
+            return NAN;
+        string_format(block, size, "%zu of %s", size, "a control");
+        free(block);
+    }
+    return (double)(clock_now_ns() - begin_ns);
+}
+
+/* Thrice, so that the median sets aside the first, which finds its code out of the caches. */
+double time_block_control(void)
+{
+    double times_ns[3];
+    for (size_t round = 0; round < COUNT_OF(times_ns); round++) {
+        const double system_ns = time_system_calls();
+        const double library_ns = time_library_calls();
+        if (isnan(library_ns))
+            return NAN;
+        times_ns[round] = sqrt(system_ns * library_ns);
+    }
+    return median_in_place(times_ns, COUNT_OF(times_ns));
 }

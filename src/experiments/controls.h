@@ -3,6 +3,10 @@
 
 #include "model/properties.h"
 
-/* Adds wake_ns and allocator_ns. Takes a few milliseconds. */
+/* Those of a process, before it loads a driver. Takes a few milliseconds. */
 MUST_CHECK bool time_host_controls(struct arena *arena, struct properties *controls,
                                    struct error *error);
+
+/* That between two blocks: the geometric mean of the times for some system calls, and for some
+ * small allocations and prints. Takes some tens of microseconds. NaN without memory. */
+double time_block_control(void);

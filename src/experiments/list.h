@@ -11,5 +11,6 @@
     EACH(grid)            \
     EACH(gap)             \
     EACH(pipeline)        \
+    EACH(one_core)        \
     EACH(idle)
 /* clang-format on */

@@ -1,6 +1,9 @@
 #include "experiments/measure.h"
 
+#include <math.h>
+
 #include "base/string.h"
+#include "experiments/controls.h"
 
 bool open_result(struct bench *bench, struct measurement **result, size_t samples,
                  const char *id_format, ...)
@@ -86,6 +89,41 @@ bool create_chosen_kernel(struct bench *bench, const char *kernel_key, const cha
     return true;
 }
 
+/* A host's speed can change within an experiment, so a result gets the controls around its own
+ * blocks. */
+static void give_out_control(struct bench *bench, double control_ns)
+{
+    const struct numbers *earlier = &bench->controls;
+    FOR_EACH (struct measurement, measurement, &bench->recording.measurements) {
+        if (measurement->samples.count == measurement->controlled_samples)
+            continue;
+
+        measurement->controlled_samples = measurement->samples.count;
+        if (earlier->count > 0)
+            LIST_PUSH(bench->arena, &measurement->controls, earlier->items[earlier->count - 1]);
+        LIST_PUSH(bench->arena, &measurement->controls, control_ns);
+    }
+    LIST_PUSH(bench->arena, &bench->controls, control_ns);
+}
+
+bool between_blocks(struct bench *bench)
+{
+    const double control_ns = time_block_control();
+    if (isnan(control_ns))
+        return FAIL_MEMORY(bench->error);
+
+    give_out_control(bench, control_ns);
+    TRY(arena_check(bench->arena, bench->error));
+    return !bench->job->takes_turns || bench->yield(bench->observer_data);
+}
+
+bool begin_block(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
+                 bool with_events)
+{
+    TRY(between_blocks(bench));
+    return kernel_warm_up(bench, queue, kernel, with_events);
+}
+
 bool time_launches(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
                    size_t count, struct measurement *out)
 {
@@ -93,6 +131,41 @@ bool time_launches(struct bench *bench, cl_command_queue queue, const struct ker
         double elapsed_ns = 0;
         TRY(kernel_time(bench, queue, kernel, NULL, &elapsed_ns));
         add_sample(out, elapsed_ns);
+    }
+    return true;
+}
+
+bool time_each(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
+               size_t count, struct measurement *out)
+{
+    for (size_t done = 0; done < count; done += BLOCK_LAUNCHES) {
+        TRY(begin_block(bench, queue, kernel, false));
+        TRY(time_launches(bench, queue, kernel, at_most(count - done, BLOCK_LAUNCHES), out));
+    }
+    return true;
+}
+
+bool time_batches(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
+                  struct batches batches)
+{
+    TRY(bench_step(bench, "waiting after %zu launches", batches.length));
+    const size_t batches_in_block = 1 + (BLOCK_LAUNCHES - 1) / batches.length;
+
+    for (size_t batch = 0; batch < batches.count; batch++) {
+        if (batch % batches_in_block == 0)
+            TRY(begin_block(bench, queue, kernel, false));
+
+        const int64_t begin_ns = clock_now_ns();
+        for (size_t i = 0; i < batches.length; i++)
+            TRY(kernel_enqueue(bench, queue, kernel, NULL));
+        const int64_t enqueued_ns = clock_now_ns();
+        TRY(queue_finish(bench, queue));
+        const int64_t done_ns = clock_now_ns();
+
+        add_sample(batches.totals, (double)(done_ns - begin_ns) / (double)batches.length);
+        if (batches.enqueues)
+            add_sample(batches.enqueues, (double)(enqueued_ns - begin_ns) / (double)batches.length);
+        TRY(bench_pulse(bench, done_ns));
     }
     return true;
 }

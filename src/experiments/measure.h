@@ -46,6 +46,25 @@ MUST_CHECK bool create_chosen_kernel(struct bench *bench, const char *kernel_key
                                      const char *delay_key, cl_command_queue queue,
                                      struct kernel *kernel);
 
-/* Launches and waits `count` times. */
+/* Call it every millisecond or so, with the device idle. It times the controls, and in `ab` the
+ * other side takes its turn, so warm up afterwards. begin_block does both. */
+MUST_CHECK bool between_blocks(struct bench *bench);
+MUST_CHECK bool begin_block(struct bench *bench, cl_command_queue queue,
+                            const struct kernel *kernel, bool with_events);
+
+/* Launches and waits `count` times: in a row, or with time_each in blocks. */
 MUST_CHECK bool time_launches(struct bench *bench, cl_command_queue queue,
                               const struct kernel *kernel, size_t count, struct measurement *out);
+MUST_CHECK bool time_each(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
+                          size_t count, struct measurement *out);
+
+struct batches {
+    size_t count;
+    size_t length;
+    struct measurement *totals;   /* Per launch. */
+    struct measurement *enqueues; /* The same without the wait; may be NULL. */
+};
+
+/* Waits once after each batch of launches. */
+MUST_CHECK bool time_batches(struct bench *bench, cl_command_queue queue,
+                             const struct kernel *kernel, struct batches batches);

@@ -1,5 +1,5 @@
 # A folder has spec.c and findings.c, which need no OpenCL, and measure.c.
-folders = ['cold', 'gap', 'grid', 'idle', 'launch', 'observer', 'pipeline', 'sync']
+folders = ['cold', 'gap', 'grid', 'idle', 'launch', 'observer', 'one_core', 'pipeline', 'sync']
 
 spec_sources = files(
   'catalog.c',

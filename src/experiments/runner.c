@@ -1,5 +1,6 @@
 #include "experiments/runner.h"
 
+#include "base/quantile.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
 #include "experiments/measure.h"
@@ -72,6 +73,17 @@ bool run_probe(struct bench *bench, const char *probe)
     return conclude(bench, dispatch_probe(bench, probe));
 }
 
+/* The results that analysis derives have no blocks of their own, and get the experiment's. */
+static void share_controls(struct bench *bench)
+{
+    struct numbers usual = {0};
+    LIST_PUSH(bench->arena, &usual, numbers_median(bench->arena, &bench->controls));
+    FOR_EACH (struct measurement, measurement, &bench->recording.measurements)
+        if (measurement->derivation.source != FROM_EXPERIMENT)
+            measurement->controls = usual;
+    bench->controls.count = 0;
+}
+
 static MUST_CHECK bool measure(struct bench *bench, const struct experiment_spec *spec,
                                const char *task)
 {
@@ -80,12 +92,20 @@ static MUST_CHECK bool measure(struct bench *bench, const struct experiment_spec
     if (!spec->needs_fresh_process) /* Else it times the context itself. */
         TRY(connect(bench));
 
+    /* Workers that take turns begin each experiment together. */
+    if (bench->job->takes_turns)
+        TRY(bench->yield(bench->observer_data));
+
     size_t position = 0;
     while (catalog.items[position] != spec)
         position++;
     if (string_equal(task, spec->epilogue))
-        return methods[position]->measure_epilogue(bench);
-    return methods[position]->measure(bench);
+        TRY(methods[position]->measure_epilogue(bench));
+    else
+        TRY(methods[position]->measure(bench));
+
+    /* And neither tidies up while the other has a block to go. */
+    return between_blocks(bench);
 }
 
 bool run_experiment(struct bench *bench, const char *task)
@@ -97,5 +117,6 @@ bool run_experiment(struct bench *bench, const char *task)
     bench->task = spec->name;
     bench->recording = catalog_declare(bench->arena, bench->job, spec);
     const bool succeeded = measure(bench, spec, task) || accept_unsupported(bench, "");
+    share_controls(bench);
     return conclude(bench, succeeded);
 }

@@ -15,6 +15,9 @@
 #define WARM_UP_LAUNCHES 3.0
 #define DELAY_CHECK_LAUNCHES 10.0
 
+/* Launches are timed in blocks of about this many, each with its own warm-up. */
+enum { BLOCK_LAUNCHES = 50 };
+
 /* No chain or batch may come near the 2 s after which Windows resets a GPU. */
 #define LONGEST_BATCH_NS (600 * NS_PER_MS)
 
@@ -31,12 +34,20 @@ struct fitting {
     const struct strings *fixed; /* The keys that the user set. */
 };
 
+/* What an experiment asks of its worker. */
+enum placement {
+    PLACE_ANYWHERE,
+    PLACE_ALONE,    /* No other worker may have the device open. */
+    PLACE_ONE_CORE, /* The worker is confined. Only CPU devices get it. */
+};
+
 struct experiment_spec {
     const char *name;
     const char *question;
     size_t method_version;              /* Raise it when the figures stop being comparable. */
     const struct parameter *parameters; /* The last has no key. */
     const char *probe;                  /* One that it needs besides those that always run. */
+    enum placement placement;
     bool needs_fresh_process;
     bool is_essential;    /* It is not dropped to fit a budget. */
     const char *epilogue; /* A part that would disturb later experiments, and so runs last. */

@@ -38,7 +38,7 @@ static double control_spread(const struct inquiry *inquiry)
 {
     struct numbers times = {0};
     FOR_EACH (const struct process, process, &inquiry->device->processes)
-        LIST_PUSH(inquiry->arena, &times, properties_number(&process->controls, "allocator_ns"));
+        LIST_PUSH(inquiry->arena, &times, properties_number(&process->controls, ALLOCATOR_KEY));
 
     const struct numbers sorted = numbers_sorted(inquiry->arena, &times);
     if (sorted.count < FEWEST_PROCESSES)

@@ -12,6 +12,7 @@ static const struct field compared_result_fields[] = {
     {FIELD(compared_result, role, FIELD_CHOICE), .names = result_role_names},
     {FIELD(compared_result, clock, FIELD_CHOICE), .names = result_clock_names},
     {FIELD(compared_result, unit, FIELD_CHOICE), .names = result_unit_names},
+    {FIELD(compared_result, decisive, FIELD_FLAG)},
     {FIELD(compared_result, base, FIELD_NUMBER)},
     {FIELD(compared_result, new, FIELD_NUMBER)},
     {FIELD(compared_result, delta, FIELD_NUMBER)},
@@ -20,6 +21,9 @@ static const struct field compared_result_fields[] = {
     {FIELD(compared_result, ratio, FIELD_NUMBER)},
     {FIELD(compared_result, ratio_low, FIELD_NUMBER)},
     {FIELD(compared_result, ratio_high, FIELD_NUMBER)},
+    {FIELD(compared_result, judged_ratio, FIELD_NUMBER)},
+    {FIELD(compared_result, judged_low, FIELD_NUMBER)},
+    {FIELD(compared_result, judged_high, FIELD_NUMBER)},
     {FIELD(compared_result, verdict, FIELD_CHOICE), .names = verdict_names},
     {FIELD(compared_result, reason, FIELD_TEXT)},
 };
@@ -48,6 +52,9 @@ static const struct field compared_device_fields[] = {
     {FIELD(compared_device, changed, FIELD_LIST), .shape = &change_shape},
     {FIELD(compared_device, moved_most, FIELD_NULLABLE_TEXT)},
     {FIELD(compared_device, host_controls, FIELD_PROPERTIES)},
+    {FIELD(compared_device, host_ratio, FIELD_NUMBER)},
+    {FIELD(compared_device, paired, FIELD_FLAG)},
+    {FIELD(compared_device, resolution, FIELD_NUMBER)},
     {FIELD(compared_device, results, FIELD_LIST), .shape = &compared_result_shape},
 };
 static const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);
@@ -69,6 +76,7 @@ static const struct field comparison_fields[] = {
     {FIELD(comparison, complete, FIELD_FLAG)},
     {FIELD(comparison, conclusive, FIELD_FLAG)},
     {FIELD(comparison, problems, FIELD_STRINGS)},
+    {FIELD(comparison, warnings, FIELD_STRINGS)},
     {FIELD(comparison, notes, FIELD_STRINGS)},
     {FIELD(comparison, models, FIELD_LIST), .shape = &compared_model_shape},
     {FIELD(comparison, devices, FIELD_LIST), .shape = &compared_device_shape},
@@ -96,6 +104,15 @@ const struct compared_result *compared_results_find(const struct compared_result
     FOR_EACH (const struct compared_result, result, results)
         if (result->statistic == statistic && string_equal(result->id, id))
             return result;
+    return NULL;
+}
+
+const struct compared_device *comparison_find_device(const struct comparison *comparison,
+                                                     const char *id)
+{
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        if (string_equal(device->id, id))
+            return device;
     return NULL;
 }
 

@@ -22,26 +22,38 @@ enum statistic { STATISTIC_MEDIAN, STATISTIC_P99 };
 struct compared_result {
     const char *id;
     const char *label;
+    const char *experiment;
     enum statistic statistic;
     enum result_role role;
     enum result_clock clock;
     enum result_unit unit;
+    bool decisive; /* The device is unchanged only if all such results are. */
+
+    /* As measured. */
     double base;
     double new;
     double delta;
-    double delta_low; /* The intervals hold 90%: each bound is a one-sided test at 5%. */
+    double delta_low;
     double delta_high;
     double ratio;
     double ratio_low;
     double ratio_high;
+
+    /* The driver's change, with the host's taken out. This interval gives the verdict. */
+    double judged_ratio;
+    double judged_low;
+    double judged_high;
     enum verdict verdict;
     const char *reason;
 
     /* The rest is not saved. */
     struct numbers base_values; /* The statistic in each process; none for a model. */
     struct numbers new_values;
-    double host_drift; /* The logarithm of the ratio that the host's drift could explain. */
-    double floor;      /* The least change that the clock can show. */
+    double variance;   /* Of the logarithm of the judged ratio; else NaN. */
+    double host_error; /* See struct estimate. */
+    double floor;      /* No smaller change counts. */
+    double resolution; /* See struct compared_device. Only a decisive result has one. */
+    bool has_doubled;  /* Surely, as measured. Only a primary median may have. */
 };
 
 /* A fact that differs between the sides. NULL is absent. */
@@ -70,8 +82,15 @@ struct compared_device {
     struct changes changed;
     const char *moved_most; /* The id of the phase whose median moved most in time, or NULL. */
     struct properties host_controls; /* For each control, new over base. */
+    double host_ratio; /* The host's own time for fixed work, new over base; NaN for pairs. */
+    bool paired;       /* Its processes were measured in pairs, by `ab`. */
+    double resolution; /* The least slowdown that would probably have shown, as a ratio. */
     struct compared_results results;
-    bool has_namesake; /* Of its host, name and address. Not saved. */
+
+    /* The rest is not saved. */
+    bool has_same_driver;
+    bool rests_on_one_core;
+    bool has_namesake; /* Of its host, name and address. */
 };
 
 /* All devices of one name in a fleet, with hosts as the replicates. */
@@ -92,11 +111,13 @@ struct comparison {
     enum verdict verdict;
     double threshold; /* 0.1 is 10%. */
     bool complete;    /* False if there are problems. */
-    bool conclusive;  /* No primary median is inconclusive. */
+    bool conclusive;  /* No decisive result is inconclusive. */
     struct strings problems;
+    struct strings warnings;
     struct strings notes;
     struct compared_models models;
     struct compared_devices devices;
+    bool is_undecided; /* The exit status says so. Not saved. */
 };
 
 extern const char *const verdict_names[];
@@ -115,6 +136,10 @@ bool compared_result_fails(const struct compared_result *result);
 
 const struct compared_result *compared_results_find(const struct compared_results *results,
                                                     const char *id, enum statistic statistic);
+
+/* Where all are of one host. NULL if there is none. */
+const struct compared_device *comparison_find_device(const struct comparison *comparison,
+                                                     const char *id);
 
 /* Whether a figure got worse, as opposed to something having gone or failed. */
 bool comparison_measured_regression(const struct comparison *comparison);

@@ -13,8 +13,17 @@ static const struct field job_fields[] = {
     {FIELD(job, process, FIELD_COUNT)},
     {FIELD(job, processes, FIELD_COUNT)},
     {FIELD(job, pin, FIELD_NULLABLE_TEXT)},
+    {FIELD(job, is_confined, FIELD_FLAG)},
+    {FIELD(job, takes_turns, FIELD_FLAG)},
 };
 const struct shape job_shape = SHAPE(job, job_fields);
+
+void job_drop_tasks(struct job *job, size_t count)
+{
+    struct strings *tasks = &job->tasks;
+    count = at_most(count, tasks->count);
+    *tasks = (struct strings){tasks->items + count, tasks->count - count, tasks->count - count};
+}
 
 bool probe_is_clock(const char *probe)
 {

@@ -20,9 +20,14 @@ struct job {
     size_t process;
     size_t processes;
     const char *pin;
+    bool is_confined; /* To one of the CPUs that it may use. */
+    bool takes_turns; /* With another worker, block by block. */
 };
 
 extern const struct shape job_shape;
+
+/* From the front. */
+void job_drop_tasks(struct job *job, size_t count);
 
 /* A probe is one of these, or the name of a kernel clock. */
 #define PROBE_SPEED "speed"

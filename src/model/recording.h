@@ -57,6 +57,8 @@ struct measurement {
     struct result result; /* Describes it; holds no statistics yet. */
     struct derivation derivation;
     struct numbers samples;
+    struct numbers controls;   /* As timed before and after each block of its samples. */
+    size_t controlled_samples; /* How many had been taken at the last control. */
 };
 
 LIST_TYPE(measurements, struct measurement);

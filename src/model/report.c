@@ -92,6 +92,7 @@ static const struct field report_fields[] = {
     {FIELD(report, tool, FIELD_PROPERTIES)},
     {FIELD(report, created, FIELD_TEXT)},
     {FIELD(report, label, FIELD_TEXT)},
+    {FIELD(report, pairing, FIELD_NULLABLE_TEXT), .omit_empty = true},
     {FIELD(report, complete, FIELD_FLAG), .required = true},
     {FIELD(report, host, FIELD_OBJECT), .shape = &machine_shape},
     {FIELD(report, plan, FIELD_OBJECT), .shape = &plan_shape},

@@ -28,6 +28,10 @@ struct timestamps {
     struct strings not_run; /* Checks that could not be made. */
 };
 
+/* The controls of a process, which are timed before it loads a driver. */
+#define WAKE_KEY "wake_ns"
+#define ALLOCATOR_KEY "allocator_ns"
+
 struct process {
     const char *started;
     struct properties controls; /* Nanoseconds for fixed work that involves no driver. */
@@ -90,12 +94,15 @@ struct report {
     struct properties tool;
     const char *created;
     const char *label;
+    const char *pairing; /* The same in two reports whose processes were measured as pairs. */
     bool complete;
     struct machine host;
     struct plan plan;
     struct platforms platforms;
     struct device_reports devices;
 };
+
+LIST_TYPE(reports, struct report);
 
 extern const char *const device_status_names[];
 extern const char *const stamp_trust_names[];

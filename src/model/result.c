@@ -21,6 +21,7 @@ static const struct field result_fields[] = {
     {FIELD(result, role, FIELD_CHOICE), .names = result_role_names},
     {FIELD(result, part_of, FIELD_NULLABLE_TEXT)},
     {FIELD(result, split_varies, FIELD_FLAG), .omit_empty = true},
+    {FIELD(result, confined, FIELD_FLAG), .omit_empty = true},
     {FIELD(result, idle_after, FIELD_NULLABLE_TEXT), .omit_empty = true},
     {FIELD(result, series, FIELD_NULLABLE_TEXT)},
     {FIELD(result, x, FIELD_NUMBER)},
@@ -40,6 +41,7 @@ static const struct field result_fields[] = {
     {FIELD(result, median_high, FIELD_NUMBER)},
     {FIELD(result, process_medians, FIELD_NUMBERS)},
     {FIELD(result, process_p99s, FIELD_NUMBERS)},
+    {FIELD(result, process_controls, FIELD_NUMBERS), .omit_empty = true},
     {FIELD(result, samples, FIELD_NUMBER_LISTS), .omit_empty = true},
 };
 const struct shape result_shape = SHAPE(result, result_fields);

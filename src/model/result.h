@@ -16,6 +16,7 @@ enum result_status {
 
 /* Keys of `observed` that more than one module knows. */
 #define HOST_LATE_KEY "host_late_share"
+#define LAUNCHES_KEY "launches" /* In the batch or chain that a sample is of. */
 #define BELOW_STEP_KEY "below_step"
 #define FIT_KEY "fit" /* "intercept" or "slope" of a line through the result's series. */
 
@@ -32,6 +33,7 @@ struct result {
     enum result_role role;
     const char *part_of;    /* The result that this one and its siblings add up to. */
     bool split_varies;      /* Drivers differ in how they share the whole among these parts. */
+    bool confined;          /* Its worker, with all threads of the driver, had one core. */
     const char *idle_after; /* For idle time in a pipeline: the kind of step before it. */
     const char *series;     /* Results that belong in one chart. */
     double x;               /* The place on that chart's axis, if it is a curve. */
@@ -51,6 +53,7 @@ struct result {
     double median_high;
     struct numbers process_medians;
     struct numbers process_p99s;
+    struct numbers process_controls; /* The host's time for fixed work, between the blocks. */
     struct number_lists samples;
 };
 

@@ -8,7 +8,6 @@
 #include "experiments/catalog.h"
 
 #define DEFAULT_BUDGET_NS (30 * NS_PER_S)
-enum { MOST_PROCESSES = 1000 };
 
 static MUST_CHECK bool set_parameter(struct arena *arena, struct properties *values,
                                      const struct parameter *parameter, const char *text,
@@ -65,7 +64,7 @@ static MUST_CHECK bool set_experiments(struct arena *arena, struct plan *plan, c
     return arena_check(arena, error);
 }
 
-static MUST_CHECK bool parse_seconds(const char *text, double *nanoseconds, struct error *error)
+bool parse_seconds(const char *text, double *nanoseconds, struct error *error)
 {
     double value = 0;
     if (number_parse(text, &value))

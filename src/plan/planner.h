@@ -4,13 +4,16 @@
 #include "model/plan.h"
 
 #define DEFAULT_TIMEOUT_NS (30 * NS_PER_S)
-enum { DEFAULT_PROCESSES = 10, QUICK_PROCESSES = 2, DEFAULT_SAMPLES = 1000 };
+enum { DEFAULT_PROCESSES = 10, QUICK_PROCESSES = 2, MOST_PROCESSES = 1000, DEFAULT_SAMPLES = 1000 };
 
 MUST_CHECK bool plan_init(struct arena *arena, struct plan *plan, struct error *error);
 
 /* Sets EXPERIMENT.PARAMETER, or one of experiments, samples, processes, timeout, budget, raw. */
 MUST_CHECK bool plan_set(struct arena *arena, struct plan *plan, const char *key, const char *text,
                          struct error *error);
+
+/* A number of seconds, or a duration with its unit. */
+MUST_CHECK bool parse_seconds(const char *text, double *nanoseconds, struct error *error);
 
 /* Scales the counts and checks the whole. Call it once, after the last plan_set. */
 MUST_CHECK bool plan_finish(struct arena *arena, struct plan *plan, struct error *error);

@@ -5,8 +5,6 @@
 #include "model/comparison.h"
 #include "model/report.h"
 
-LIST_TYPE(reports, struct report);
-
 /* Running out of memory shows in the arena or in the text; format_render checks both. */
 struct rendering {
     struct arena *arena;

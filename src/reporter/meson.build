@@ -27,6 +27,7 @@ reporter_lib = static_library(
     'wording/comparison.c',
     'wording/escape.c',
     'wording/facts.c',
+    'wording/headline.c',
     'wording/report.c',
   ),
   html_sources,

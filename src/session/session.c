@@ -1,6 +1,5 @@
 #include "session/session.h"
 
-#include "base/os/clock.h"
 #include "base/string.h"
 #include "base/utf8.h"
 
@@ -33,28 +32,10 @@ static MUST_CHECK bool begin(struct session *session, struct error *error)
     return sweep_select(&session->sides[0].sweep, error);
 }
 
-/* Rounds come in twos, one of which each side begins; a coin says which. A drift of the host, or a
- * rhythm in it, then favours neither. */
-static MUST_CHECK bool take_turns(struct session_side *sides, struct error *error)
-{
-    size_t leader = 0;
-    for (size_t round = 0;
-         !sweep_is_finished(&sides[0].sweep) || !sweep_is_finished(&sides[1].sweep); round++) {
-        if (round % 2 == 0)
-            leader = (size_t)(clock_nonce() >> 32) % 2;
-        else
-            leader = 1 - leader;
-
-        TRY(sweep_round(&sides[leader].sweep, error));
-        TRY(sweep_round(&sides[1 - leader].sweep, error));
-    }
-    return true;
-}
-
 static MUST_CHECK bool measure(struct session *session, struct error *error)
 {
-    if (session->takes_turns)
-        return take_turns(session->sides, error);
+    if (session->hooks.measure)
+        return session->hooks.measure(session->hooks.user, error);
     return sweep_measure(&session->sides[0].sweep, error);
 }
 
@@ -121,7 +102,7 @@ static MUST_CHECK bool run_sweeps(struct session *session, struct error *error)
 
 bool session_run(struct session *session, struct error *error)
 {
-    TRY(session->listener->begin_progress(session->listener->user, count_sides(session), error));
+    TRY(session->listener->begin_progress(session->listener->user, error));
     const bool succeeded = run_sweeps(session, error);
 
     for (size_t i = 0; i < count_sides(session); i++)

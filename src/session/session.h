@@ -12,17 +12,20 @@ typedef void teller(const char *format, ...) PRINTF_LIKE(1, 2);
 
 struct session_listener {
     teller *tell;
-    MUST_CHECK bool (*begin_progress)(void *user, size_t sweeps, struct error *error);
+    MUST_CHECK bool (*begin_progress)(void *user, struct error *error);
     sweep_observer show_progress;
     void (*end_progress)(void *user);
     void *user;
 };
 
-/* Either may be NULL. */
+/* Each may be NULL, but sweeps that take turns need the first two. */
 struct session_hooks {
     /* Gives the open sweeps their devices, in place of those that the plan selects. Sweeps that
      * take turns are probed here too, since one's counts follow from the other's. */
     MUST_CHECK bool (*choose_devices)(void *user, struct error *error);
+
+    /* In place of sweep_measure. */
+    MUST_CHECK bool (*measure)(void *user, struct error *error);
 
     /* Sees a finished report, and may change where it goes. It is saved even if this fails. */
     MUST_CHECK bool (*review)(void *user, const struct report *report, struct saving *saving,

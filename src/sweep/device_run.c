@@ -3,13 +3,12 @@
 #include <math.h>
 
 #include "analysis/assemble.h"
-#include "base/os/clock.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
 #include "plan/budget.h"
 
 /* These keep a device that hangs to a few time-outs. */
-enum { MOST_PROBE_HANGS = 2, MOST_EXPERIMENT_HANGS = 2, MOST_HANGS_IN_A_ROW = 3 };
+enum { MOST_PROBE_HANGS = 2, MOST_HANGS_IN_A_ROW = 3 };
 
 struct device_run device_run_begin(const struct found_device *found)
 {
@@ -19,7 +18,7 @@ struct device_run device_run_begin(const struct found_device *found)
     return run;
 }
 
-static struct job job_for(struct arena *arena, const struct plan *plan,
+struct job device_run_job(struct arena *arena, const struct plan *plan,
                           const struct device_run *run, enum job_kind kind, struct strings tasks)
 {
     return (struct job){
@@ -34,21 +33,15 @@ static struct job job_for(struct arena *arena, const struct plan *plan,
     };
 }
 
-static void drop_tasks(struct strings *tasks, size_t count)
-{
-    count = at_most(count, tasks->count);
-    *tasks = (struct strings){tasks->items + count, tasks->count - count, tasks->count - count};
-}
-
-static const char *note_failure(struct arena *arena, struct device_run *run,
-                                const struct worker_outcome *outcome)
+const char *device_run_note_failure(struct arena *arena, struct device_run *run,
+                                    const struct worker_outcome *outcome)
 {
     const char *reason = arena_format(arena, "%s: %s", run->found.identity.name, outcome->reason);
     LIST_PUSH(arena, &run->failures, reason);
     return reason;
 }
 
-static bool is_given_up(const struct device_run *run)
+bool device_run_is_given_up(const struct device_run *run)
 {
     return run->hangs_in_a_row >= MOST_HANGS_IN_A_ROW;
 }
@@ -58,7 +51,7 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
 {
     struct arena *arena = launcher->arena;
     const bool may_die = launcher->program != NULL;
-    struct job job = job_for(arena, plan, run, JOB_PROBE, plan_probes(arena, plan, may_die));
+    struct job job = device_run_job(arena, plan, run, JOB_PROBE, plan_probes(arena, plan, may_die));
     const char *last_failed = NULL;
     while (job.tasks.count > 0 && run->hangs_in_a_row < MOST_PROBE_HANGS) {
         struct worker_outcome outcome;
@@ -72,7 +65,7 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
         }
 
         job.profile = outcome.profile;
-        drop_tasks(&job.tasks, outcome.tasks_done);
+        job_drop_tasks(&job, outcome.tasks_done);
         if (job.tasks.count == 0)
             break;
 
@@ -81,9 +74,9 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
         if (probe_is_clock(probe))
             properties_set_text(arena, &job.profile.delay.rejected, probe, outcome.reason);
         else
-            note_failure(arena, run, &outcome);
+            device_run_note_failure(arena, run, &outcome);
         if (probe_is_clock(probe) || probe == last_failed)
-            drop_tasks(&job.tasks, 1);
+            job_drop_tasks(&job, 1);
         if (outcome.ending == WORKER_HUNG)
             run->hangs_in_a_row++;
         last_failed = probe;
@@ -96,83 +89,9 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
     return arena_check(arena, error);
 }
 
-static struct strings tasks_to_run(struct arena *arena, const struct plan *plan,
-                                   const struct device_run *run)
-{
-    struct strings tasks = {0};
-    const struct strings planned = catalog_tasks(arena, &plan->experiments);
-    FOR_EACH (const char *, task, &planned) {
-        const bool keeps_hanging = properties_number(&run->hangs, *task) >= MOST_EXPERIMENT_HANGS;
-        if (!keeps_hanging && !strings_has(&run->plan.skipped, catalog_find_task(*task)->name))
-            LIST_PUSH(arena, &tasks, *task);
-    }
-    return tasks;
-}
-
-static void keep_outcome(struct arena *arena, struct device_run *run,
-                         const struct worker_outcome *outcome, struct process *process)
-{
-    if (process->controls.count == 0)
-        process->controls = outcome->surroundings.controls;
-    if (run->settings.count == 0)
-        run->settings = outcome->surroundings.settings;
-
-    FOR_EACH (const struct recording, recording, &outcome->recordings)
-        LIST_PUSH(arena, &run->recordings, *recording);
-    if (outcome->tasks_done > 0)
-        run->hangs_in_a_row = 0;
-}
-
-static void record_failure(struct arena *arena, struct device_run *run,
-                           const struct worker_outcome *outcome, const char *task,
-                           struct process *process)
-{
-    const struct recording failed = {
-        .experiment = catalog_find_task(task)->name,
-        .process = run->processes.count,
-        .failure = note_failure(arena, run, outcome),
-    };
-    LIST_PUSH(arena, &run->recordings, failed);
-    process->outcome = PROCESS_FAILED;
-    process->reason = string_or(process->reason, failed.failure);
-
-    if (outcome->ending == WORKER_HUNG) {
-        properties_set_number(arena, &run->hangs, task,
-                              1 + fmax(0, properties_number(&run->hangs, task)));
-        run->hangs_in_a_row++;
-    }
-}
-
-bool device_run_measure(const struct launcher *launcher, const struct plan *plan,
-                        struct device_run *run, struct error *error)
-{
-    struct arena *arena = launcher->arena;
-    struct process process = {.started = clock_utc_text(arena)};
-    struct job job = job_for(arena, plan, run, JOB_MEASURE, tasks_to_run(arena, plan, run));
-    while (job.tasks.count > 0 && !is_given_up(run) && process.outcome != PROCESS_INTERRUPTED) {
-        struct worker_outcome outcome;
-        TRY(launcher->run(launcher, &job, &outcome, error));
-        keep_outcome(arena, run, &outcome, &process);
-        drop_tasks(&job.tasks, outcome.tasks_done);
-
-        /* The next worker goes on after the task that failed. */
-        if (outcome.ending == WORKER_INTERRUPTED)
-            process.outcome = PROCESS_INTERRUPTED;
-        else if (job.tasks.count > 0)
-            record_failure(arena, run, &outcome, job.tasks.items[0], &process);
-        drop_tasks(&job.tasks, 1);
-    }
-
-    LIST_PUSH(arena, &run->processes, process);
-    TRY(arena_check(arena, error));
-    if (process.outcome == PROCESS_INTERRUPTED)
-        return FAIL(error, ERROR_CANCELLED, "interrupted");
-    return true;
-}
-
 bool device_run_is_finished(const struct device_run *run)
 {
-    return is_given_up(run) || run->processes.count >= run->plan.processes;
+    return device_run_is_given_up(run) || run->processes.count >= run->plan.processes;
 }
 
 static bool has_results(const struct device_run *run, const char *experiment)
@@ -187,7 +106,7 @@ static bool has_results(const struct device_run *run, const char *experiment)
 static void declare_unmeasured(struct arena *arena, const struct plan *plan, struct device_run *run,
                                const char *experiment)
 {
-    const struct job job = job_for(arena, plan, run, JOB_MEASURE, (struct strings){0});
+    const struct job job = device_run_job(arena, plan, run, JOB_MEASURE, (struct strings){0});
     struct recording recording = catalog_declare(arena, &job, catalog_find(experiment));
     if (strings_has(&run->plan.skipped, experiment)) {
         FOR_EACH (struct measurement, measurement, &recording.measurements) {
@@ -195,7 +114,7 @@ static void declare_unmeasured(struct arena *arena, const struct plan *plan, str
             measurement->result.reason =
                 "the time allowed for this device (--budget) did not suffice";
         }
-    } else if (is_given_up(run)) {
+    } else if (device_run_is_given_up(run)) {
         recording.failure = arena_format(arena, "%s: given up after %d time-outs in a row",
                                          run->found.identity.name, MOST_HANGS_IN_A_ROW);
     }
@@ -245,9 +164,21 @@ bool device_run_report(struct arena *arena, const struct plan *plan, struct devi
                   "Nothing tells this device from its twin but the driver's order, which may "
                   "change between processes.");
 
+    if (run->cannot_share)
+        LIST_PUSH(arena, &device->notes,
+                  arena_format(arena,
+                               "The sides took turns by process: "
+                               "two workers could not share the device (%s).",
+                               run->cannot_share));
+
     FOR_EACH (const char *, experiment, &plan->experiments)
-        if (!has_results(run, *experiment))
+        if (!has_results(run, *experiment) &&
+            catalog_applies(catalog_find(*experiment), &device->identity))
             declare_unmeasured(arena, plan, run, *experiment);
+    if (run->recordings.count == 0)
+        LIST_PUSH(arena, &device->notes,
+                  "None of the chosen experiments is for this type of device.");
+
     TRY(assemble_device(arena, &plan->experiments, &run->recordings, run->profile.stamp_scale,
                         device, error));
 

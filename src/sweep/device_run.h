@@ -15,18 +15,27 @@ struct device_run {
     struct strings failures;
     struct properties hangs; /* How often each task has hung. */
     size_t hangs_in_a_row;
+
+    /* For sweeps that take turns. */
+    struct device_run *partner; /* In the first sweep: the same device in the second, or NULL. */
+    bool has_shared;            /* Both have had a worker on the device at once. */
+    const char *cannot_share;   /* Why that failed, or NULL. */
 };
 
 struct device_run device_run_begin(const struct found_device *found);
 
-/* Finds the device's clocks and speed. These two fail with ERROR_CANCELLED when interrupted. */
+struct job device_run_job(struct arena *arena, const struct plan *plan,
+                          const struct device_run *run, enum job_kind kind, struct strings tasks);
+
+/* Gives the reason, with the device's name. */
+const char *device_run_note_failure(struct arena *arena, struct device_run *run,
+                                    const struct worker_outcome *outcome);
+
+/* Finds the device's clocks and speed. It fails with ERROR_CANCELLED when interrupted. */
 MUST_CHECK bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
                                  struct device_run *run, struct error *error);
 
-/* Adds one process. After a crash, a new worker goes on with the next experiment. */
-MUST_CHECK bool device_run_measure(const struct launcher *launcher, const struct plan *plan,
-                                   struct device_run *run, struct error *error);
-
+bool device_run_is_given_up(const struct device_run *run);
 bool device_run_is_finished(const struct device_run *run);
 
 MUST_CHECK bool device_run_report(struct arena *arena, const struct plan *plan,

@@ -26,6 +26,8 @@ bool outcome_take(struct arena *arena, struct worker_outcome *outcome,
     outcome->device_is_gone = message->kind == MESSAGE_NO_DEVICE;
     if (message->kind == MESSAGE_DONE)
         outcome->ending = WORKER_DONE;
+    else if (message->kind == MESSAGE_REST)
+        outcome->ending = WORKER_RESTS;
     else if (message->kind == MESSAGE_STEP)
         outcome->step = note.text;
     else

@@ -6,7 +6,13 @@
 #include "wire/messages.h"
 #include "wire/wire.h"
 
-enum worker_ending { WORKER_DONE, WORKER_FAILED, WORKER_HUNG, WORKER_INTERRUPTED };
+enum worker_ending {
+    WORKER_DONE,
+    WORKER_FAILED,
+    WORKER_HUNG,
+    WORKER_INTERRUPTED,
+    WORKER_RESTS, /* It has not ended, but waits for its next turn. */
+};
 
 struct worker_outcome {
     enum worker_ending ending;
@@ -28,7 +34,9 @@ struct launcher {
                            struct worker_outcome *outcome, struct error *error);
     void *user;
 
-    /* The rest is for workers. */
+    /* The rest is for workers. Of a pair, only one runs at a time, and the first leads. */
+    MUST_CHECK bool (*run_pair)(const struct launcher *const launchers[2], const struct job jobs[2],
+                                struct worker_outcome outcomes[2], struct error *error);
     const char *program;
     struct strings environment; /* As for child_start. */
     double timeout_ns;

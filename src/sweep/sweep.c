@@ -4,6 +4,7 @@
 #include "experiments/findings.h"
 #include "findings/findings.h"
 #include "plan/budget.h"
+#include "sweep/process.h"
 
 bool sweep_probe(struct sweep *sweep, struct error *error)
 {
@@ -27,15 +28,17 @@ bool sweep_probe(struct sweep *sweep, struct error *error)
     return arena_check(sweep->arena, error);
 }
 
-bool sweep_round(struct sweep *sweep, struct error *error)
+bool sweep_round(struct sweep *sweep, size_t round, struct error *error)
 {
     FOR_EACH (struct device_run, run, &sweep->runs) {
-        if (device_run_is_finished(run))
+        if (device_run_is_finished(run) || run->processes.count > round)
             continue;
 
+        const struct plan *plan = &sweep->report.plan;
         sweep->progress.device = run->found.identity.name;
         sweep->progress.process = run->processes.count + 1;
-        TRY(device_run_measure(&sweep->launcher, &sweep->report.plan, run, error));
+        TRY(process_measure(&(struct process_run){&sweep->launcher, plan, run, &plan->experiments},
+                            error));
 
         /* A device that is given up has no more workers to wait for. */
         sweep->progress.workers_done++;
@@ -56,8 +59,8 @@ bool sweep_is_finished(const struct sweep *sweep)
 bool sweep_measure(struct sweep *sweep, struct error *error)
 {
     TRY(sweep_probe(sweep, error));
-    while (!sweep_is_finished(sweep))
-        TRY(sweep_round(sweep, error));
+    for (size_t round = 0; !sweep_is_finished(sweep); round++)
+        TRY(sweep_round(sweep, round, error));
     return true;
 }
 
@@ -71,6 +74,7 @@ bool sweep_conclude(struct sweep *sweep, struct error *error)
     report->complete =
         report->plan.selectors.count > 0 || !inventory_has_failures(&sweep->inventory);
     report->plan.devices = (struct device_plans){0};
+    report->devices = (struct device_reports){0};
     FOR_EACH (struct device_run, run, &sweep->runs) {
         struct device_report device;
         TRY(device_run_report(arena, &report->plan, run, &device, error));

@@ -44,12 +44,12 @@ MUST_CHECK bool sweep_take(struct sweep *sweep, const struct found_devices *devi
 /* Probes each new device, and fits the plan to it unless the plan already has counts for its id. */
 MUST_CHECK bool sweep_probe(struct sweep *sweep, struct error *error);
 
-/* One more process for each device that is not finished. */
-MUST_CHECK bool sweep_round(struct sweep *sweep, struct error *error);
+/* One more process for each device that is not finished, and has had none in this round. */
+MUST_CHECK bool sweep_round(struct sweep *sweep, size_t round, struct error *error);
 bool sweep_is_finished(const struct sweep *sweep);
 
 /* Probes, and does all rounds. */
 MUST_CHECK bool sweep_measure(struct sweep *sweep, struct error *error);
 
-/* Puts what has been measured so far into sweep->report, with findings. Call it once. */
+/* Puts what has been measured so far into sweep->report, with findings. */
 MUST_CHECK bool sweep_conclude(struct sweep *sweep, struct error *error);

@@ -20,15 +20,10 @@ enum {
 struct watchdog {
     const struct launcher *launcher;
     struct worker_outcome *outcome;
+    struct child *child;
     struct text answer;
     struct text printed;
 };
-
-bool launcher_init(struct arena *arena, struct launcher *launcher, struct error *error)
-{
-    *launcher = (struct launcher){arena, worker_run, .timeout_ns = DEFAULT_TIMEOUT_NS};
-    return helper_find(arena, WORKER_FILE_NAME, "src/worker", &launcher->program, error);
-}
 
 /* Whether there were any. A worker whose memory a driver has damaged may send nonsense. */
 static bool take_messages(struct watchdog *watchdog)
@@ -54,8 +49,9 @@ static bool is_interrupted(const struct watchdog *watchdog)
     return launcher->watch && !launcher->watch(launcher->user, watchdog->outcome->step);
 }
 
-/* Only messages count as signs of life: a driver may hang in a loop that prints. */
-static enum worker_ending follow(struct watchdog *watchdog, struct child *child)
+/* Until the worker ends or rests. Only messages count as signs of life: a driver may hang in a loop
+ * that prints. */
+static enum worker_ending follow(struct watchdog *watchdog)
 {
     int64_t silent_ns = 0;
     bool is_alive = true;
@@ -66,15 +62,15 @@ static enum worker_ending follow(struct watchdog *watchdog, struct child *child)
             return WORKER_FAILED;
 
         const int64_t begin_ns = clock_now_ns();
-        is_alive = child_receive(child, POLL_NS, &watchdog->answer, &watchdog->printed);
+        is_alive = child_receive(watchdog->child, POLL_NS, &watchdog->answer, &watchdog->printed);
 
         /* Time in which this process was itself stopped is not held against the worker. */
         const int64_t waited_ns = clock_now_ns() - begin_ns;
         silent_ns += waited_ns < 2 * (int64_t)POLL_NS ? waited_ns : POLL_NS;
         if (take_messages(watchdog))
             silent_ns = 0;
-        if (watchdog->outcome->ending == WORKER_DONE)
-            return WORKER_DONE;
+        if (watchdog->outcome->ending != WORKER_FAILED)
+            return watchdog->outcome->ending;
     }
     return WORKER_INTERRUPTED;
 }
@@ -110,8 +106,13 @@ static const char *explain(struct watchdog *watchdog, const struct child_ending 
 }
 
 static MUST_CHECK bool start(const struct launcher *launcher, const struct job *job,
-                             struct child **child, struct error *error)
+                             struct worker_outcome *outcome, struct watchdog *watchdog,
+                             struct error *error)
 {
+    *outcome = (struct worker_outcome){WORKER_FAILED, .profile = job->profile,
+                                       .step = "starting the worker"};
+    *watchdog = (struct watchdog){launcher, outcome};
+
     struct arena *arena = launcher->arena;
     struct strings environment = {0};
     FOR_EACH (const char *, change, &launcher->environment)
@@ -125,30 +126,83 @@ static MUST_CHECK bool start(const struct launcher *launcher, const struct job *
 
     struct text request = {0};
     wire_append(&request, MESSAGE_JOB, &job_shape, job);
-    const bool started = text_check(&request, error) &&
-                         child_start(launcher->program, &environment, &request, child, error);
+    const bool started =
+        text_check(&request, error) &&
+        child_start(launcher->program, &environment, &request, &watchdog->child, error);
     text_release(&request);
     return started;
+}
+
+static void finish(struct watchdog *watchdog)
+{
+    struct worker_outcome *outcome = watchdog->outcome;
+    const bool ends_by_itself = outcome->ending == WORKER_DONE || outcome->ending == WORKER_FAILED;
+    const struct child_ending ending =
+        child_finish(watchdog->child, ends_by_itself ? EXIT_GRACE_NS : 0);
+    if (outcome->ending != WORKER_DONE)
+        outcome->reason = explain(watchdog, &ending);
+
+    watchdog->launcher->arena->failed |= watchdog->answer.failed;
+    text_release(&watchdog->answer);
+    text_release(&watchdog->printed);
 }
 
 bool worker_run(const struct launcher *launcher, const struct job *job,
                 struct worker_outcome *outcome, struct error *error)
 {
-    struct child *child;
-    TRY(start(launcher, job, &child, error));
-
-    *outcome = (struct worker_outcome){WORKER_FAILED, .profile = job->profile,
-                                       .step = "starting the worker"};
-    struct watchdog watchdog = {launcher, outcome};
-    outcome->ending = follow(&watchdog, child);
-
-    const bool ends_by_itself = outcome->ending == WORKER_DONE || outcome->ending == WORKER_FAILED;
-    const struct child_ending ending = child_finish(child, ends_by_itself ? EXIT_GRACE_NS : 0);
-    if (outcome->ending != WORKER_DONE)
-        outcome->reason = explain(&watchdog, &ending);
-
-    launcher->arena->failed |= watchdog.answer.failed;
-    text_release(&watchdog.answer);
-    text_release(&watchdog.printed);
+    struct watchdog watchdog;
+    TRY(start(launcher, job, outcome, &watchdog, error));
+    outcome->ending = follow(&watchdog);
+    finish(&watchdog);
     return arena_check(launcher->arena, error);
+}
+
+/* A worker that has ended must be gone, and one that rests be held, before the other goes on. */
+static void take_turn(struct watchdog *watchdog)
+{
+    struct worker_outcome *outcome = watchdog->outcome;
+    if (outcome->ending == WORKER_RESTS)
+        child_resume(watchdog->child);
+
+    outcome->ending = WORKER_FAILED; /* Until it says otherwise. */
+    outcome->ending = follow(watchdog);
+    if (outcome->ending == WORKER_RESTS)
+        child_hold(watchdog->child);
+    else
+        finish(watchdog);
+}
+
+static MUST_CHECK bool run_pair(const struct launcher *const launchers[2], const struct job jobs[2],
+                                struct worker_outcome outcomes[2], struct error *error)
+{
+    struct watchdog watchdogs[2];
+    TRY(start(launchers[0], &jobs[0], &outcomes[0], &watchdogs[0], error));
+    if (!start(launchers[1], &jobs[1], &outcomes[1], &watchdogs[1], error)) {
+        outcomes[0].ending = WORKER_INTERRUPTED;
+        finish(&watchdogs[0]);
+        return false;
+    }
+
+    /* They start up side by side, and rest before they time anything. */
+    take_turn(&watchdogs[0]);
+    take_turn(&watchdogs[1]);
+
+    /* One that has fallen behind by a task catches up first. */
+    size_t next = 0;
+    while (outcomes[0].ending == WORKER_RESTS || outcomes[1].ending == WORKER_RESTS) {
+        const struct worker_outcome *other = &outcomes[1 - next];
+        const bool is_ahead =
+            other->ending == WORKER_RESTS && outcomes[next].tasks_done > other->tasks_done;
+        if (outcomes[next].ending == WORKER_RESTS && !is_ahead)
+            take_turn(&watchdogs[next]);
+        next = 1 - next;
+    }
+    return arena_check(launchers[0]->arena, error);
+}
+
+bool launcher_init(struct arena *arena, struct launcher *launcher, struct error *error)
+{
+    *launcher = (struct launcher){arena, worker_run, .run_pair = run_pair,
+                                  .timeout_ns = DEFAULT_TIMEOUT_NS};
+    return helper_find(arena, WORKER_FILE_NAME, "src/worker", &launcher->program, error);
 }

@@ -1,4 +1,4 @@
-/* Runs one worker to its end, under a watchdog. */
+/* Runs workers to their end, under a watchdog. */
 #pragma once
 
 #include "plan/planner.h"

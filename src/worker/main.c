@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/os/child.h"
+#include "base/os/machine.h"
 #include "wire/wire.h"
 #include "worker/serve.h"
 
@@ -18,6 +19,15 @@ static MUST_CHECK bool deliver_to_parent(void *unused, const struct text *messag
 static bool send_step(void *server, const char *step)
 {
     return server_send(server, MESSAGE_STEP, &note_shape, &(struct note){step});
+}
+
+static MUST_CHECK bool yield(void *user)
+{
+    struct server *server = user;
+    TRY(server_send(server, MESSAGE_REST, &note_shape, &(struct note){""}));
+    if (!parent_await_resume())
+        return FAIL(server->bench.error, ERROR_SYSTEM, "the parent is gone");
+    return machine_move_to(server->cpu, server->bench.error);
 }
 
 static MUST_CHECK bool receive_job(struct arena *arena, struct text *request, struct job *job,
@@ -43,7 +53,8 @@ int main(void)
     }
 
     struct server server = {
-        .bench = {&arena, &error, &job, .observer = send_step, .observer_data = &server},
+        .bench = {&arena, &error, &job, .observer = send_step, .observer_data = &server,
+                  .yield = yield},
         .deliver = deliver_to_parent,
     };
     enum message_kind ending = MESSAGE_DONE;

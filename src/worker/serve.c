@@ -1,6 +1,8 @@
 #include "worker/serve.h"
 
+#include "base/cpu_list.h"
 #include "base/os/machine.h"
+#include "base/string.h"
 #include "device/describe.h"
 #include "device/enumerate.h"
 #include "experiments/controls.h"
@@ -51,14 +53,29 @@ static MUST_CHECK bool do_task(struct server *server, const char *task)
     return server_send(server, MESSAGE_RECORDING, &recording_shape, &bench->recording);
 }
 
+/* Both workers of a pair choose the same CPU, and each pair the next. */
+static MUST_CHECK bool choose_cpus(struct server *server)
+{
+    struct bench *bench = &server->bench;
+    const struct job *job = bench->job;
+    if (job->pin)
+        TRY(machine_pin(job->pin, bench->error));
+    if (!job->is_confined && !job->takes_turns)
+        return true;
+
+    struct cpu_list allowed;
+    TRY(cpu_list_parse(string_or(machine_affinity(bench->arena), "0"), &allowed, bench->error));
+    server->cpu = arena_format(bench->arena, "%zu", cpu_list_rotate(&allowed, job->process));
+    return true;
+}
+
 bool serve_job(struct server *server)
 {
     struct bench *bench = &server->bench;
     const struct job *job = bench->job;
     if (job->kind == JOB_LIST)
         return list_devices(server);
-    if (job->pin)
-        TRY(machine_pin(job->pin, bench->error));
+    TRY(choose_cpus(server));
 
     /* Before any driver is loaded, so that none can colour the controls. */
     struct surroundings surroundings = {0};
@@ -70,6 +87,9 @@ bool serve_job(struct server *server)
     if (job->kind == JOB_CONTROLS)
         return true;
 
+    /* Before the driver starts its threads, and after the controls and settings that all share. */
+    if (job->is_confined)
+        TRY(machine_pin(server->cpu, bench->error));
     if (!bench->device)
         TRY(find_device(server));
 

@@ -9,6 +9,7 @@ struct server {
     struct bench bench; /* Without a device, the job's is looked for. */
     MUST_CHECK bool (*deliver)(void *user, const struct text *message, struct error *error);
     void *user;
+    const char *cpu; /* On which a confined job runs, and one that takes turns measures. */
 };
 
 /* Each task's outcome is sent as soon as it ends. The first that fails ends the job. */

@@ -1,8 +1,11 @@
 """Which changes `compare` calls a regression, and under which name."""
+import json
+import math
 import random
 
 from comparing import TRIP, Case, rows, scaled, verdicts
 from harness import results
+from saved_reports import gpu_report
 
 CATALYST_13_3 = dict(driver_version="13.3", queued_to_submit=6000, submit_to_start=456000,
                      start_to_end=4000)
@@ -74,6 +77,50 @@ class Phases(Case):
                                   verdict="regressed")
         self.assertEqual(with_verdict(comparison, "regressed"), {"launch.queued_to_submit"})
 
+    def test_a_part_that_moved_by_under_two_percent_of_its_whole_is_shown_and_passes(self):
+        sides = [self.measure(queued_to_submit=time, enqueue=50, submit_to_start=46000)
+                 for time in (66, 201)]
+        row = rows(self.compare(*sides, "--strict", verdict="unchanged"))["launch.queued_to_submit"]
+        self.assertEqual(row["delta"], 135)
+        self.assertIn("moved by 135 ns, which is under 2% of launch.",
+                      self.run_compare(*sides, status=0).stdout)
+
+    def test_batches_of_other_lengths_are_not_compared(self):
+        sides = [self.measure("-e", "sync", "--set", f"sync.launches={count}")
+                 for count in (10, 500)]
+        row = rows(self.compare(*sides, verdict="unchanged"))["sync.once"]
+        self.assertEqual(row["verdict"], "not_compared")
+        self.assertRegex(row["reason"], "launches=10, then .*launches=500")
+
+
+class FirstLine(Case):
+    def test_it_says_what_could_have_been_seen_and_names_the_worst_suspect(self):
+        sides = self.measure(jitter=10), self.measure(jitter=10, start_to_end=5260)
+        entry, = self.compare(*sides, verdict="unchanged")["devices"]
+        self.assertTrue(1.02 < entry["resolution"] <= 1.1)
+        percent = math.ceil(100 * entry["resolution"] - 100)
+        self.assertEqual(self.run_compare(*sides, status=0).stdout.split("\n")[0],
+                         f"UNCHANGED: no slowdown of {percent}% or more; "
+                         f"worst suspect: {TRIP}, +2.0%.")
+
+    def test_a_slowdown_of_the_stated_size_is_indeed_caught(self):
+        caught = 0
+        options = ("--only", TRIP, "--threshold", 1, "-f", "json")
+        for seed in range(20):
+            chance = random.Random(seed)
+            base, same, other = (self.report(scaled(self.gpu(), 1, chance, 0.05)) for _ in range(3))
+            entry, = json.loads(self.run_compare(base, same, *options, status=0).stdout)["devices"]
+            scaled(other["devices"][0], entry["resolution"])
+            caught += self.run_compare(base, other, *options, status=None).returncode == 1
+        self.assertGreaterEqual(caught, 12)
+
+    def test_figures_are_those_of_the_reports(self):
+        base, new = gpu_report(), gpu_report()
+        for statistic in ("median", "p99"):
+            done = self.run_compare(base, new, "-f", "json", status=0)
+            self.assertEqual(rows(json.loads(done.stdout), statistic)[TRIP]["base"],
+                             results(base)[TRIP][statistic])
+
 
 class Limits(Case):
     def slowed(self, factor, *options, verdict):
@@ -81,8 +128,10 @@ class Limits(Case):
                             *options, verdict=verdict)
 
     def test_a_regression_must_exceed_the_threshold(self):
-        self.slowed(1.1, verdict="unchanged")
-        self.slowed(4, "--threshold", "300%", verdict="unchanged")
+        self.slowed(1.05, verdict="unchanged")
+        self.slowed(1.1, verdict="inconclusive")
+        self.slowed(1.11, verdict="regressed")
+        self.slowed(4, "--threshold", "350%", verdict="unchanged")
         self.assertEqual(self.slowed(4, "--threshold", 50, verdict="regressed")["threshold"], 0.5)
 
     def test_a_bad_threshold_is_refused(self):
@@ -92,7 +141,7 @@ class Limits(Case):
 
     def test_one_step_of_the_clock_is_no_change(self):
         new = self.report(self.gpu(factor=4))
-        for step, verdict in ((15000, "unchanged"), (1000, "regressed")):
+        for step, verdict in ((20000, "unchanged"), (1000, "regressed")):
             new["devices"][0]["timestamps"]["step_ns"] = step
             self.compare(self.report(), new, "--only", "launch.start_to_end", verdict=verdict)
 
@@ -102,10 +151,10 @@ class Limits(Case):
         self.assert_holds(rows(comparison)[TRIP],
                           {"delta": 14300, "ratio": None, "ratio_low": None, "ratio_high": None})
 
-    def test_noise_is_inconclusive_and_says_what_would_settle_it(self):
+    def test_noise_is_inconclusive(self):
         noisy = self.report(scaled(self.gpu(), 1, random.Random(1), 0.5))
         comparison = self.compare(self.report(), noisy, verdict="inconclusive")
-        self.assertRegex(rows(comparison)[TRIP]["reason"], "would (settle|help)")
+        self.assertEqual(rows(comparison)[TRIP]["reason"], "too noisy to tell")
         self.run_compare(self.report(), noisy, "--strict", status=3)
         self.run_compare(self.report(), noisy, "--bisect", status=125)
 
@@ -116,36 +165,6 @@ class Limits(Case):
         results(new)["launch.enqueue"]["process_medians"] = [90000] * 5
         comparison = self.compare(base, new, verdict="unchanged")
         self.assertEqual(verdicts(comparison)["launch.enqueue"], "regressed")
-
-
-class HostDrift(Case):
-    def drifted(self, factor, drift, **identity):
-        entry = self.gpu(factor=factor, **identity)
-        for process in entry["processes"]:
-            process["controls"] = {key: time * drift for key, time in process["controls"].items()}
-        return self.report(entry)
-
-    def test_a_change_that_the_host_shares_is_inconclusive(self):
-        for kind in ("gpu", "cpu"):
-            comparison = self.compare(self.drifted(1, 1, type=kind),
-                                      self.drifted(1.5, 1.5, type=kind), verdict="inconclusive")
-            self.assertIn("host's own drift could explain", rows(comparison)[TRIP]["reason"])
-            self.assertEqual(comparison["devices"][0]["host_controls"]["wake_ns"], 1.5)
-
-    def test_one_far_beyond_the_drift_is_a_regression(self):
-        for kind in ("gpu", "cpu"):
-            self.compare(self.drifted(1, 1, type=kind), self.drifted(30, 1.5, type=kind),
-                         verdict="regressed")
-
-    def test_no_tail_is_judged_on_a_host_in_another_state(self):
-        stalling = self.drifted(1, 0.1)
-        for result in stalling["devices"][0]["results"]:
-            result["process_p99s"] = [1000 * value for value in result["process_p99s"]]
-        tails = rows(self.compare(self.drifted(1, 1), stalling, verdict="inconclusive"), "p99")
-        self.assertIn("too much to judge a tail", tails[TRIP]["reason"])
-
-    def test_a_faster_host_is_no_improvement_of_the_driver(self):
-        self.compare(self.drifted(1.5, 1.5), self.drifted(1, 1), verdict="inconclusive")
 
 
 class Properties(Case):

@@ -148,7 +148,7 @@ class Fleet(Case):
         self.compare(base[0], new[0], verdict="regressed")
         judged = json.loads(self.run_compare(base, new, "-f", "json", status=None).stdout)
         self.assertEqual(judged["devices"][0]["verdict"], "inconclusive")
-        self.assertIn("across the fleet", rows(judged["devices"][0])[TRIP]["reason"])
+        self.assertLess(rows(judged["devices"][0])[TRIP]["judged_low"], 1)
 
     def test_it_is_named_though_its_name_and_address_are_shared(self):
         base, new = (self.report(self.gpu(1, pci=None), self.gpu(2, factor, pci=None))

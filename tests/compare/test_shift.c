@@ -1,6 +1,7 @@
 /* The expected values are SciPy's, from the calls named. */
 #include "support.h"
 
+#include "compare/statistics/slope.h"
 #include "compare/statistics/student.h"
 #include "compare/verdicts/judge.h"
 
@@ -8,11 +9,10 @@
 
 enum { MOST_PROCESSES = 24 };
 
-static struct shift shift_of(void **state, struct numbers base, struct numbers new,
-                             double run_effect)
+static struct shift shift_of(void **state, struct numbers base, struct numbers new)
 {
     return shift_unpaired(arena_of(state), &(struct number_lists){&base, 1, 1},
-                          &(struct number_lists){&new, 1, 1}, run_effect);
+                          &(struct number_lists){&new, 1, 1}, (struct run_noise){0});
 }
 
 /* scipy.stats.t.sf */
@@ -56,70 +56,73 @@ static void positive_values_get_yuens_test_on_their_logarithms(void **state)
 {
     double base[] = {21.3, 20.8, 22.9, 21.1, 48.0, 20.2, 21.7, 23.4, 19.6, 21.0};
     double new[] = {24.9, 27.2, 23.1, 25.5, 26.8, 22.4, 91.0, 25.0, 29.3, 24.1, 12.5, 26.0, 25.7};
-    const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new), 0);
+    const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new));
     assert_int_equal(shift.scale, LOG_SCALE);
     assert_near(shift.base, 3.0659841181224508, 1e-12);
-    assert_near(shift.new, 3.232296992141002, 1e-12);
-    assert_near((shift.new - shift.base) / shift.standard_error, 4.805702211988081, 1e-9);
-    assert_near(shift_p_value(&shift, 0, 1), 0.00017976768007635775, 1e-12);
-    assert_near(shift_p_value(&shift, 0, -1), 1 - 0.00017976768007635775, 1e-12);
-    assert_near(shift_margin_of_error(&shift), 0.061365814915127104, 1e-8);
+    assert_near(shift.base + shift.change, 3.232296992141002, 1e-12);
+    assert_near(shift.change / sqrt(shift.variance), 4.805702211988081, 1e-9);
+    assert_near(shift_margin_of_error(&shift, 0.05), 0.061365814915127104, 1e-8);
+    assert_near(shift_margin_of_error(&shift, 0.00017976768007635775), shift.change, 1e-7);
 }
 
 static void other_values_get_it_as_they_are(void **state)
 {
     double base[] = {-3, 0, NAN, 4, 1.5, -1};
     double new[] = {2, 9, 5.5, 3, 14, 6, 4};
-    const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new), 0);
+    const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new));
     assert_int_equal(shift.scale, LINEAR_SCALE);
     assert_near(shift.base, 1.0 / 6, 1e-12);
-    assert_near(shift.new, 5.5, 1e-12);
-    assert_near((shift.new - shift.base) / shift.standard_error, 3.0700778558145156, 1e-9);
-    assert_near(shift_p_value(&shift, 0, 1), 0.010983378785561942, 1e-11);
-    assert_near(shift_margin_of_error(&shift), 3.376268679237686, 1e-6);
+    assert_near(shift.base + shift.change, 5.5, 1e-12);
+    assert_near(shift.change / sqrt(shift.variance), 3.0700778558145156, 1e-9);
+    assert_near(shift_margin_of_error(&shift, 0.05), 3.376268679237686, 1e-6);
 }
 
 static void one_process_has_no_interval(void **state)
 {
     double base[] = {10};
     double new[] = {90, 91, 92, 93, 94};
-    const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new), 0);
-    assert_exactly(shift_margin_of_error(&shift), NAN);
-    assert_exactly(shift_p_value(&shift, 0, 1), 1);
+    const struct shift shift = shift_of(state, NUMBERS(base), NUMBERS(new));
+    assert_exactly(shift_margin_of_error(&shift, 0.05), NAN);
 }
 
-static double uniform(uint64_t *seed)
+/* Four values are too few to trim, so this is ttest_rel on the logarithms. */
+static void what_a_pair_shares_is_no_noise(void **state)
 {
-    return ((double)random_below(seed, 1000000) + 0.5) / 1e6;
+    double base[] = {10, 200, 35, 80};
+    double new[] = {10.2, 210, 36.4, 82.4};
+    const struct shift shift = shift_paired(arena_of(state), &NUMBERS(base), &NUMBERS(new));
+    assert_near(shift.change, 0.0343430767151095, 1e-12);
+    assert_near(shift.change / sqrt(shift.variance), 5.506218101395557, 1e-9);
+    assert_near(shift_degrees_of_freedom(&shift), 3, 1e-9);
 }
 
-static double normal(uint64_t *seed)
+static void runs_that_disagree_have_only_their_own_degrees_of_freedom(void **state)
 {
-    const double radius = sqrt(-2 * log(uniform(seed)));
-    return radius * cos(2 * acos(-1) * uniform(seed));
+    double low[] = {100, 101, 102, 103, 104};
+    double high[] = {130, 131, 132, 133, 134};
+    struct numbers runs[] = {NUMBERS(low), NUMBERS(high)};
+    const struct shift shift =
+        shift_unpaired(arena_of(state), &(struct number_lists){runs, 2, 2},
+                       &(struct number_lists){runs, 1, 1}, (struct run_noise){0});
+    assert_near(shift_degrees_of_freedom(&shift), 1, 0.02);
+    assert_true(shift_margin_of_error(&shift, 0.05) > 1);
 }
 
 static struct numbers draw(void **state, uint64_t *seed, double centre, double spread)
 {
     struct numbers values = {0};
     for (size_t left = FEWEST_REPLICATES + random_below(seed, MOST_PROCESSES); left > 0; left--)
-        LIST_PUSH(arena_of(state), &values, centre + spread * normal(seed));
+        LIST_PUSH(arena_of(state), &values, centre + spread * random_normal(seed));
     return values;
 }
 
-static struct compared_result judged(void **state, struct numbers base, struct numbers new,
-                                     struct allowance allowance)
+static struct compared_result judged(struct estimate estimate)
 {
-    const struct hypothesis_test test = {.shift = shift_of(state, base, new, allowance.run_effect),
-                                         .allowance = allowance,
-                                         .threshold = 0.1,
-                                         .floor = 100,
-                                         .alpha = PRIMARY_ERROR_RATE,
-                                         .replicates = FEWEST_REPLICATES,
-                                         .replicate_name = "processes a side"};
+    const struct hypothesis_test test = {estimate, .threshold = 0.1, .floor = 100,
+                                         .alpha = DECISIVE_ERROR_RATE, .looks = 1};
     struct compared_result result;
     shape_clear(&compared_result_shape, &result);
-    judge(arena_of(state), &test, &result);
+    judge(&test, &result);
     return result;
 }
 
@@ -136,22 +139,42 @@ static void swapping_the_sides_mirrors_the_verdict(void **state)
     size_t seen[VERDICT_COUNT] = {0};
     for (int round = 0; round < 1500; round++) {
         /* Every third round is of gaps that may be negative. */
-        const double centre = round % 3 ? 10000 : 300 * normal(&seed);
-        const double spread = 1000 * pow(uniform(&seed), 2);
-        const double drift = 0.1 * normal(&seed);
+        const double centre = round % 3 ? 10000 : 300 * random_normal(&seed);
+        const double spread = (double)random_below(&seed, 1000);
+        const double delay = 0.1 * random_normal(&seed);
         const struct numbers left = draw(state, &seed, centre, spread);
-        const struct numbers right = draw(state, &seed, centre + 2000 * normal(&seed), spread);
-        const struct compared_result forth = judged(
-            state, left, right, (struct allowance){fmax(0, drift), fmin(0, drift), drift, 0.5});
-        const struct compared_result back = judged(
-            state, right, left, (struct allowance){fmax(0, -drift), fmin(0, -drift), -drift, 0.5});
+        const struct numbers right =
+            draw(state, &seed, centre + 2000 * random_normal(&seed), spread);
+
+        const struct compared_result forth = judged((struct estimate){
+            shift_of(state, left, right), FEWEST_REPLICATES, .calibration = delay});
+        const struct compared_result back = judged((struct estimate){
+            shift_of(state, right, left), FEWEST_REPLICATES, .calibration = -delay});
         assert_int_equal(back.verdict, mirrored(forth.verdict));
-        assert_near(back.delta, -forth.delta, 1e-5);
-        assert_true(forth.delta_low <= forth.delta && forth.delta <= forth.delta_high);
         seen[forth.verdict]++;
     }
+
     for (int verdict = VERDICT_REGRESSED; verdict <= VERDICT_INCONCLUSIVE; verdict++)
         assert_true(seen[verdict] > 50);
+}
+
+static void the_interval_that_is_shown_gives_the_verdict(void **state)
+{
+    uint64_t seed = 4;
+    for (int round = 0; round < 1500; round++) {
+        const double spread = (double)random_below(&seed, 1200);
+        const struct numbers base = draw(state, &seed, 10000, spread);
+        const struct numbers new = draw(state, &seed, 10000 + 1000 * random_normal(&seed), spread);
+        const struct compared_result result = judged((struct estimate){
+            shift_of(state, base, new), FEWEST_REPLICATES, .jump = round % 2 ? 0.1 : 0});
+
+        assert_int_equal(result.verdict == VERDICT_REGRESSED,
+                         result.judged_ratio > 1.1 && result.judged_low > 1);
+        assert_int_equal(result.verdict == VERDICT_IMPROVED,
+                         result.judged_ratio < 1 / 1.1 && result.judged_high < 1);
+        assert_int_equal(result.verdict == VERDICT_UNCHANGED,
+                         result.judged_low >= 1 / 1.1 && result.judged_high <= 1.1);
+    }
 }
 
 static void the_order_of_processes_changes_nothing(void **state)
@@ -160,49 +183,52 @@ static void the_order_of_processes_changes_nothing(void **state)
     for (int round = 0; round < 200; round++) {
         const struct numbers base = draw(state, &seed, 10000, 900);
         const struct numbers new = draw(state, &seed, 11000, 900);
-        const struct shift before = shift_of(state, base, new, 1);
+        const struct shift before = shift_of(state, base, new);
+
         for (size_t left = new.count; left > 1; left--) {
             double *chosen = &new.items[random_below(&seed, left)];
             const double value = *chosen;
             *chosen = new.items[left - 1];
             new.items[left - 1] = value;
         }
-        const struct shift after = shift_of(state, base, new, 1);
-        assert_exactly(after.new, before.new);
-        assert_exactly(after.standard_error, before.standard_error);
-        assert_exactly(after.degrees_of_freedom, before.degrees_of_freedom);
+
+        const struct shift after = shift_of(state, base, new);
+        assert_exactly(after.change, before.change);
+        assert_exactly(after.variance, before.variance);
+        assert_exactly(after.uncertainty, before.uncertainty);
     }
 }
 
-static void the_interval_holds_the_truth_nine_times_in_ten(void **state)
+/* Two sets of points with a slope of 0.9, far apart in level. Each x has an error of 0.025. */
+static struct slope slope_learnt(void **state, double x_spread)
 {
-    uint64_t seed = 3;
-    size_t held = 0;
-    for (int round = 0; round < 2000; round++) {
-        const struct numbers base = draw(state, &seed, 0, 300);
-        const struct numbers new = draw(state, &seed, -500, 900);
-        const struct compared_result result = judged(state, base, new, (struct allowance){0});
-        held += result.delta_low <= -500 && -500 <= result.delta_high;
+    uint64_t seed = 5;
+    struct scatter scatter = {0};
+    for (int level = 0; level < 2; level++) {
+        struct numbers x = {0};
+        struct numbers y = {0};
+        for (int point = 0; point < 500; point++) {
+            const double true_x = level + x_spread * random_normal(&seed);
+            LIST_PUSH(arena_of(state), &x, true_x + 0.025 * random_normal(&seed));
+            LIST_PUSH(arena_of(state), &y, 0.9 * true_x - 5 * level);
+        }
+        scatter_add_set(&scatter, &x, &y);
     }
-    assert_in_range(held, 1740, 1860);
+    return slope_update((struct slope){0.5, 1}, &scatter, 0.025, 0.01);
 }
 
-static void runs_that_disagree_widen_the_interval(void **state)
+static void errors_in_x_do_not_flatten_a_slope(void **state)
 {
-    double low[] = {100, 101, 102, 103, 104};
-    double high[] = {130, 131, 132, 133, 134};
-    double mixed[] = {100, 131, 102, 133, 104};
-    double rest[] = {130, 101, 132, 103, 134};
-    struct numbers apart[] = {NUMBERS(low), NUMBERS(high)};
-    struct numbers alike[] = {NUMBERS(mixed), NUMBERS(rest)};
-    const struct number_lists new = {apart, 1, 1};
-    const struct shift wide =
-        shift_unpaired(arena_of(state), &(struct number_lists){apart, 2, 2}, &new, 0);
-    const struct shift narrow =
-        shift_unpaired(arena_of(state), &(struct number_lists){alike, 2, 2}, &new, 0);
-    assert_exactly(wide.base, narrow.base);
-    assert_exactly(narrow.standard_error, narrow.standard_error_within);
-    assert_true(wide.standard_error > 2 * narrow.standard_error);
+    const struct slope slope = slope_learnt(state, 0.04);
+    assert_near(slope.value, 0.9, 0.05);
+    assert_true(slope.deviation < 0.05);
+}
+
+static void a_scatter_of_mere_errors_teaches_nothing(void **state)
+{
+    const struct slope slope = slope_learnt(state, 0);
+    assert_exactly(slope.value, 0.5);
+    assert_exactly(slope.deviation, 1);
 }
 
 int main(void)
@@ -213,10 +239,13 @@ int main(void)
         TEST(positive_values_get_yuens_test_on_their_logarithms),
         TEST(other_values_get_it_as_they_are),
         TEST(one_process_has_no_interval),
+        TEST(what_a_pair_shares_is_no_noise),
+        TEST(runs_that_disagree_have_only_their_own_degrees_of_freedom),
         TEST(swapping_the_sides_mirrors_the_verdict),
+        TEST(the_interval_that_is_shown_gives_the_verdict),
         TEST(the_order_of_processes_changes_nothing),
-        TEST(the_interval_holds_the_truth_nine_times_in_ten),
-        TEST(runs_that_disagree_widen_the_interval),
+        TEST(errors_in_x_do_not_flatten_a_slope),
+        TEST(a_scatter_of_mere_errors_teaches_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

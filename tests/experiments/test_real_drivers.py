@@ -25,7 +25,8 @@ class RealDrivers(Case):
             self.assertFalse(entry["simulated"])
             self.assertNotIn("failed", {result["status"] for result in entry["results"]})
             self.assertEqual({result["experiment"] for result in entry["results"]
-                              if result["status"] == "ok"}, EXPERIMENTS)
+                              if result["status"] == "ok"},
+                             EXPERIMENTS | ({"one_core"} if entry["type"] == "cpu" else set()))
         return {entry["platform"]: entry for entry in report["devices"]}
 
     def check_sound_stamps(self, entry):

@@ -1,11 +1,12 @@
 """A comparison in each format, and its schema."""
 import json
+import random
 import re
 
 import jsonschema
 import junitparser
 
-from comparing import TRIP, Case
+from comparing import TRIP, Case, scaled
 from harness import SOURCE, results
 from saved_reports import HOSTILE, HOSTILE_SHOWN, gpu_report
 
@@ -56,7 +57,7 @@ class Formats(Case):
         text = self.rendered("markdown", "--verbose")
         self.assertNotRegex(text, r"<script|<img|(?<!\\)[`\[]|\x1b")
         self.assertEqual({len(re.findall(r"(?<!\\)\|", line))
-                          for line in text.splitlines() if line.startswith("|")}, {8})
+                          for line in text.splitlines() if line.startswith("|")}, {9})
 
     def test_json_keeps_names_as_they_are(self):
         self.assertEqual(json.loads(self.rendered("json"))["devices"][0]["name"], HOSTILE)
@@ -72,6 +73,16 @@ class Formats(Case):
         self.assertEqual(sum(suite.errors for suite in suites), 1)
         self.assertEqual(len({suite.name for suite in suites}), len(suites))
         self.assertIn(HOSTILE_SHOWN, suites[-1].name)
+
+    def test_junit_fails_whenever_the_exit_status_does(self):
+        noisy = self.report(scaled(self.gpu(), 1, random.Random(1), 0.5))
+        for new, options, status in ((noisy, [], 0), (noisy, ["--strict"], 3),
+                                     (noisy, ["--bisect"], 125),
+                                     (self.measure("--processes", 2), [], 3),
+                                     (self.report(self.gpu(factor=3)), [], 1)):
+            done = self.run_compare(self.report(), new, "-f", "junit", *options, status=status)
+            suites = junitparser.JUnitXml.fromstring(done.stdout.encode())
+            self.assertEqual(any(suite.failures + suite.errors for suite in suites), status != 0)
 
     def test_junit_holds_no_character_that_xml_forbids(self):
         report = self.report(self.gpu(name="a\x01b\ufffec\uffffd"))

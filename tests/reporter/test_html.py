@@ -144,11 +144,12 @@ class Pages(saved_reports.Case):
         base, new = saved_reports.hostile_report(), saved_reports.hostile_report()
         slower = harness.results(new)["sync.each"]
         slower["process_medians"] = [3 * median for median in slower["process_medians"]]
+        slower["median"] *= 3
         self.show(self.save(base, "base.json"), self.save(new, "new.json"), "--threshold", 25,
                   command="compare", status=1, width=360)
         self.assertEqual(self.browser.each("h1"), ["Regressed"])
         self.assertEqual(self.charts(), {"ratio", "before-after"})
-        self.assertEqual(self.browser.each(".row.regressed summary > :not(svg)")[::3],
+        self.assertEqual(self.browser.each(".row.regressed summary > :not(svg)")[::4],
                          ["sync.each", "×3.00"])
         band, one, dot = self.browser.each(".row.regressed .ratio :is(.band, .mark, circle)",
                                            "(b => [b.x, b.width])(e.getBBox())")

@@ -62,7 +62,7 @@ struct platform_config {
 struct device_config {
     size_t platform_index;
 
-    struct text name, vendor, version, driver_version, board_name;
+    struct text name, vendor, version, driver_version, board_name, exclusive;
     int64_t vendor_id, max_group_size, resolution;
     enum device_type type;
     struct uuid uuid;

@@ -5,12 +5,29 @@
 #include "host_time.h"
 #include "platform.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/file.h>
 
 typedef void (*error_listener)(const char *, const void *, size_t, void *);
 
+/* The lock lasts as long as the process. */
+static bool claim_device(const struct text *lock_path)
+{
+    static int lock = -1;
+    if (lock_path->length == 0)
+        return true;
+
+    if (lock < 0)
+        lock = open(lock_path->bytes, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    return lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) == 0;
+}
+
 static cl_context create_context(cl_device_id device, cl_int *status)
 {
+    if (!claim_device(&device->config->exclusive))
+        return not_created(CL_DEVICE_NOT_AVAILABLE, status);
+
     cl_context context = calloc(1, sizeof *context);
     if (!context)
         return not_created(CL_OUT_OF_HOST_MEMORY, status);

@@ -87,6 +87,7 @@ const struct key device_keys[] = {
     {DEVICE(jitter), .parse = parse_integer},
     {DEVICE(process_jitter), .parse = parse_integer},
     {DEVICE(needs_flush), .parse = parse_flag},
+    {DEVICE(exclusive), .parse = parse_text},
 
     {DEVICE(corrupt_copy), .parse = parse_flag},
     {DEVICE(clock), .words = kernel_clock_words},

@@ -1,13 +1,20 @@
 """What the tests of comparisons share: simulated reports, ways to edit them, and their reading."""
 import itertools
 import json
+import signal
+import statistics
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import harness
-from harness import device
+from harness import PROGRAM, device
 
 PLAN = ("-e", "launch", "--processes", 5, "--samples", 200, "--no-raw")
 EXITS = {"regressed": 1, "improved": 0, "unchanged": 0, "inconclusive": 0, "not_compared": 3}
 TRIP = "launch.round_trip"
+SLOW = {"submit_to_start": 400000}
 
 
 def rows(compared, statistic="median"):
@@ -20,6 +27,18 @@ def verdicts(compared, statistic="median"):
     return {name: row["verdict"] for name, row in rows(compared, statistic).items()}
 
 
+def workers_of(program):
+    """What /proc says of each of its children."""
+    found = []
+    for path in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            status = dict(line.split(":\t", 1) for line in path.read_text().splitlines()
+                          if ":\t" in line)
+            if status["PPid"] == str(program.pid):
+                found.append(status)
+    return found
+
+
 def scaled(entry, factor, chance=None, noise=0.0):
     """Multiplies a device's figures, and those of each process by some noise too."""
     for result in entry["results"]:
@@ -27,6 +46,9 @@ def scaled(entry, factor, chance=None, noise=0.0):
                    for _ in result["process_medians"]]
         for key in ("process_medians", "process_p99s"):
             result[key] = [value * by for value, by in zip(result[key], factors)]
+        if factors:
+            result["median"] = statistics.median(result["process_medians"])
+            result["p99"] = statistics.median(result["process_p99s"])
     return entry
 
 
@@ -80,3 +102,30 @@ class Case(harness.Case):
     def compare(self, base, new, *options, verdict, status=None):
         return self.judge("compare", self.write("base", base), self.write("new", new), *options,
                           verdict=verdict, status=status)
+
+
+class Measuring(Case):
+    """For the commands that measure and then compare."""
+
+    def saved(self, pattern):
+        return [json.loads(path.read_bytes()) for path in self.folder.glob(pattern)]
+
+    def hang(self, process):
+        return f"clFinish hang process={process} once={self.folder / 'struck'}"
+
+    @contextmanager
+    def hung(self, *arguments):
+        """Gives the program once its driver hangs."""
+        with subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder,
+                              env=self.environment, stderr=subprocess.DEVNULL) as program:
+            try:
+                while not (self.folder / "struck").exists() and program.poll() is None:
+                    time.sleep(0.01)
+                yield program
+            finally:
+                program.kill()
+
+    def interrupt_once_hung(self, *arguments):
+        with self.hung(*arguments) as program:
+            program.send_signal(signal.SIGINT)
+            self.assertEqual(program.wait(60), 130)

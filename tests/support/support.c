@@ -41,3 +41,14 @@ size_t random_below(uint64_t *seed, size_t bound)
     *seed = *seed * UINT64_C(6364136223846793005) + 1;
     return (size_t)((*seed >> 32) * bound >> 32);
 }
+
+static double random_uniform(uint64_t *seed)
+{
+    return ((double)random_below(seed, 1000000) + 0.5) / 1e6;
+}
+
+double random_normal(uint64_t *seed)
+{
+    const double radius = sqrt(-2 * log(random_uniform(seed)));
+    return radius * cos(2 * acos(-1) * random_uniform(seed));
+}

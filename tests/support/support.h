@@ -48,3 +48,6 @@ _Noreturn void give_up(const char *condition, const char *file, int line);
 
 /* A number below `bound`. The sequence depends on the seed alone. */
 size_t random_below(uint64_t *seed, size_t bound);
+
+/* With a mean of 0 and a standard deviation of 1. */
+double random_normal(uint64_t *seed);

@@ -63,11 +63,13 @@ class Sweeps(WineCase):
         self.assertEqual(piped.stdout, saved.read_bytes())
 
     def test_ab_gives_each_side_its_variables_and_compare_lists_gpu_scheduling(self):
-        self.cllatency("ab", "--quick", "-e", "launch", "--b", f"amd_comgr_cache={ACCENTED}",
-                       "--save", "ab\\", status=3)
+        loose = ("--threshold", "1000000")
+        self.cllatency("ab", "--processes", "5", "--samples", "100", "-e", "launch", *loose,
+                       "--b", f"amd_comgr_cache={ACCENTED}", "--save", "ab\\")
         (new,) = self.folder.glob("ab/b/*.json")
+        self.assertNotIn(b"could not share", new.read_bytes())
         new.write_bytes(new.read_bytes().replace(b'scheduling": "unknown"', b'scheduling": "on"'))
-        done = self.cllatency("compare", "ab\\a", "ab\\b", "--format", "json", status=3)
+        done = self.cllatency("compare", "ab\\a", "ab\\b", "--format", "json", *loose)
         changed = {change["key"].split(".")[-1]: (change["base"], change["new"])
                    for change in json.loads(done.stdout)["devices"][0]["changed"]}
         self.assertEqual(changed["gpu_scheduling"], ("unknown", "on"))

@@ -24,12 +24,19 @@ MUST_CHECK bool child_start(const char *program, const struct strings *environme
 /* Waits up to `wait_ns` and appends what came. False once the child has ended and all is read. */
 bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, struct text *printed);
 
+/* Call it once the child has said that it rests. Afterwards none of its threads runs. */
+void child_hold(struct child *child);
+void child_resume(struct child *child);
+
 /* Gives the child `grace_ns` to end, kills what is left of it, and frees the handle. */
 struct child_ending child_finish(struct child *child, int64_t grace_ns);
 
 /* The child's side. False if this process was not started by child_start. */
 MUST_CHECK bool parent_connect(struct text *request, struct error *error);
 bool parent_send(const struct text *answer);
+
+/* Rests until the parent calls child_resume. False if it is gone. */
+bool parent_await_resume(void);
 
 /* Ends this process without its exit handlers: a driver's can only cost time, crash or hang. */
 _Noreturn void parent_leave(int status);

@@ -31,6 +31,13 @@ MUST_CHECK bool machine_pin(const char *cpus, struct error *error);
 /* Whether machine_pin would succeed. */
 MUST_CHECK bool machine_check_pin(const char *cpus, struct error *error);
 
+/* Moves this thread to the one CPU that is named, and leaves its affinity as it was. It stays there
+ * until the scheduler has a reason, and threads that it starts are not confined. */
+MUST_CHECK bool machine_move_to(const char *cpu, struct error *error);
+
+/* Enters the kernel, to do next to nothing. */
+void machine_call_kernel(void);
+
 /* The NUMA node that this thread is on, and that of a PCI device. */
 double machine_numa_node(void);
 double machine_pci_numa_node(const char *pci_address);

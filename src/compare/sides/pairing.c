@@ -1,5 +1,7 @@
 #include "compare/sides/pairing.h"
 
+#include <math.h>
+
 #include "analysis/matching.h"
 #include "base/string.h"
 
@@ -37,6 +39,20 @@ static void list_changes(struct arena *arena, const struct properties *base,
     }
 }
 
+static bool were_paired(const struct subject *base, const struct subject *new)
+{
+    FOR_EACH (const struct run, run, &base->runs)
+        if (runs_find_partner(&new->runs, run) == new->runs.count)
+            return false;
+    return base->runs.count == new->runs.count;
+}
+
+static bool have_same_driver(const struct identity *base, const struct identity *new)
+{
+    return string_equal(base->driver_version, new->driver_version) &&
+           string_equal(base->driver_library, new->driver_library);
+}
+
 /* One of `base` and `new` may be NULL. */
 static void add_device(struct pairing *pairing, const struct subject *base,
                        const struct subject *new, enum verdict verdict, const char *reason)
@@ -51,6 +67,8 @@ static void add_device(struct pairing *pairing, const struct subject *base,
         .simulated = known->identity.simulated,
         .verdict = verdict,
         .reason = reason,
+        .resolution = NAN,
+        .host_ratio = NAN,
     };
 
     if (base)
@@ -59,6 +77,8 @@ static void add_device(struct pairing *pairing, const struct subject *base,
         list_runs(pairing->arena, new, &device.new_files, &device.new_processes);
     if (base && new) {
         device.simulated |= new->latest->identity.simulated;
+        device.paired = were_paired(base, new);
+        device.has_same_driver = have_same_driver(&known->identity, &new->latest->identity);
         list_changes(pairing->arena, &base->latest->facts, &new->latest->facts, &device.changed);
     }
 
@@ -138,8 +158,9 @@ static void add_paired(struct pairing *pairing, const struct subject *base,
         add_device(pairing, base, new, VERDICT_FAILED,
                    string_or(new->latest->reason, "it fails now"));
     } else {
-        LIST_PUSH(pairing->arena, pairing->pairs,
-                  ((struct pair){base, new, pairing->comparison->devices.count}));
+        LIST_PUSH(
+            pairing->arena, pairing->pairs,
+            ((struct pair){base, new, were_paired(base, new), pairing->comparison->devices.count}));
         add_device(pairing, base, new, VERDICT_NOT_COMPARED, "");
     }
 

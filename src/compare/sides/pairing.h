@@ -9,6 +9,7 @@
 struct pair {
     const struct subject *base;
     const struct subject *new;
+    bool is_paired;  /* Each of its runs was measured in pairs with one of the other side. */
     size_t position; /* Among the comparison's devices. */
 };
 

@@ -2,11 +2,10 @@
 
 #include <math.h>
 
+#include "base/quantile.h"
 #include "base/string.h"
 
 enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
-
-const char *const control_names[CONTROL_COUNT] = {"wake_ns", "allocator_ns"};
 
 struct copying {
     struct arena *arena;
@@ -22,14 +21,40 @@ static struct strings copy_strings(struct arena *arena, const struct strings *st
     return copy;
 }
 
-static struct numbers copy_without_nans(struct arena *arena, const struct numbers *numbers)
+static struct numbers copy_numbers(struct arena *arena, const struct numbers *numbers)
 {
     struct numbers copy = {0};
     LIST_RESERVE(arena, &copy, numbers->count);
     FOR_EACH (const double, number, numbers)
-        if (!isnan(*number))
-            LIST_PUSH(arena, &copy, *number);
+        LIST_PUSH(arena, &copy, *number);
     return copy;
+}
+
+/* A time that is not positive is none. */
+static struct numbers copy_controls(struct arena *arena, const struct numbers *times_ns)
+{
+    const struct numbers copy = copy_numbers(arena, times_ns);
+    FOR_EACH (double, time_ns, &copy)
+        if (*time_ns <= 0)
+            *time_ns = NAN;
+    return copy;
+}
+
+static struct numbers process_controls(struct arena *scratch, const struct processes *processes,
+                                       const char *key)
+{
+    struct numbers times_ns = {0};
+    FOR_EACH (const struct process, process, processes)
+        LIST_PUSH(scratch, &times_ns, properties_number(&process->controls, key));
+    return times_ns;
+}
+
+static double control_quantile(struct arena *scratch, const struct numbers *times_ns,
+                               double fraction)
+{
+    const struct numbers sorted = numbers_sorted(scratch, times_ns);
+    const double time_ns = quantile_of_sorted(sorted.items, sorted.count, fraction);
+    return time_ns > 0 ? time_ns : (double)NAN;
 }
 
 static void copy_as_text(struct arena *arena, const struct properties *from, struct properties *to)
@@ -57,6 +82,12 @@ static const char *spell_parameters(struct arena *scratch, const struct result *
             LIST_PUSH(scratch, &items, arena_format(scratch, "observed.%s=%s", choices[i], value));
     }
 
+    /* So does the length of a batch or a chain, for a figure that is of all of it. */
+    const char *launches =
+        property_as_text(scratch, properties_find(&result->observed, LAUNCHES_KEY));
+    if (launches && result->clock == ON_HOST_CLOCK)
+        LIST_PUSH(scratch, &items, arena_format(scratch, LAUNCHES_KEY "=%s", launches));
+
     return strings_join(scratch, &items, " ");
 }
 
@@ -67,6 +98,7 @@ static bool is_same_kind(const struct figure_kind *left, const struct figure_kin
            string_equal(left->part_of, right->part_of) &&
            string_equal(left->parameters, right->parameters) &&
            left->split_varies == right->split_varies && left->is_slope == right->is_slope &&
+           left->is_batch == right->is_batch && left->confined == right->confined &&
            left->is_within_primary == right->is_within_primary &&
            left->rests_on_delay == right->rests_on_delay && left->clock == right->clock &&
            left->unit == right->unit && left->role == right->role &&
@@ -118,6 +150,8 @@ static struct figures copy_figures(struct copying *copying, const struct results
             .split_varies = result->split_varies,
             .is_within_primary = is_within_primary(results, result),
             .is_slope = string_equal(properties_text(&result->observed, FIT_KEY), "slope"),
+            .is_batch = properties_find(&result->observed, LAUNCHES_KEY) != NULL,
+            .confined = result->confined,
             .rests_on_delay = strings_has(&experiments_with_delay, result->experiment),
             .clock = result->clock,
             .unit = result->unit,
@@ -131,10 +165,14 @@ static struct figures copy_figures(struct copying *copying, const struct results
             .status = result->status,
             .host_was_late = result_host_was_late(result),
             .reason = arena_copy(copying->arena, result->reason),
-            .medians = copy_without_nans(copying->arena, &result->process_medians),
+            .controls = copy_controls(copying->arena, &result->process_controls),
+            .median = result->median,
+            .p99 = result->p99,
+            .medians = copy_numbers(copying->arena, &result->process_medians),
         };
-        if (result->count >= FEWEST_SAMPLES_FOR_A_TAIL * figure.medians.count)
-            figure.tails = copy_without_nans(copying->arena, &result->process_p99s);
+        if (result->count >= FEWEST_SAMPLES_FOR_A_TAIL * numbers_known(&figure.medians) &&
+            numbers_known(&result->process_p99s) > 0)
+            figure.tails = copy_numbers(copying->arena, &result->process_p99s);
 
         if (figure.kind)
             LIST_PUSH(copying->arena, &figures, figure);
@@ -188,6 +226,7 @@ static struct run copy_run(struct copying *copying, const struct report *report,
         .identity = copy_identity(arena, device->identity),
         .position = (size_t)(device - report->devices.items),
         .vendor_id = device->capabilities.vendor_id,
+        .is_trace = device_is_trace(device),
         .facts = copy_facts(arena, report, device),
         .status = device->status,
         .reason = arena_copy(arena, device->reason),
@@ -198,13 +237,15 @@ static struct run copy_run(struct copying *copying, const struct report *report,
         .figures = copy_figures(copying, &device->results),
     };
 
-    for (size_t control = 0; control < CONTROL_COUNT; control++) {
-        FOR_EACH (const struct process, process, &device->processes) {
-            const double time_ns = properties_number(&process->controls, control_names[control]);
-            if (time_ns > 0)
-                LIST_PUSH(arena, &run.controls[control], time_ns);
-        }
-    }
+    struct arena *scratch = &copying->scratch;
+    const struct numbers wake_ns = process_controls(scratch, &device->processes, WAKE_KEY);
+    const struct numbers allocator_ns =
+        process_controls(scratch, &device->processes, ALLOCATOR_KEY);
+    run.controls[CONTROL_WAKE] = control_quantile(scratch, &wake_ns, 0.5);
+    run.controls[CONTROL_ALLOCATOR] = control_quantile(scratch, &allocator_ns, 0.5);
+    run.controls[CONTROL_QUICK_WAKE] = control_quantile(scratch, &wake_ns, 0.2);
+    run.controls[CONTROL_SLOW_WAKE] = control_quantile(scratch, &wake_ns, 0.8);
+    run.allocator_ns = copy_controls(arena, &allocator_ns);
     return run;
 }
 
@@ -214,6 +255,7 @@ void side_add(struct arena *arena, struct side *side, const struct report *repor
         .file = arena_copy(arena, file),
         .fingerprint = report_fingerprint(report),
         .created = arena_copy(arena, report->created),
+        .pairing = arena_copy(arena, report->pairing),
         .complete = report->complete,
         .host = arena_copy(arena, string_or(report->host.name, "")),
         .experiments = copy_strings(arena, &report->plan.experiments),
@@ -242,7 +284,17 @@ const struct figure *run_find_figure(const struct run *run, const char *id, size
     return NULL;
 }
 
+size_t runs_find_partner(const struct runs *runs, const struct run *run)
+{
+    const char *pairing = run->source->pairing;
+    for (size_t i = 0; pairing && i < runs->count; i++)
+        if (string_equal(runs->items[i].source->pairing, pairing))
+            return i;
+    return runs->count;
+}
+
 bool figure_is_usable(const struct figure *figure)
 {
-    return figure->status == RESULT_OK && !figure->host_was_late && figure->medians.count > 0;
+    return figure->status == RESULT_OK && !figure->host_was_late &&
+           numbers_known(&figure->medians) > 0;
 }

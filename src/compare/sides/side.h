@@ -13,6 +13,8 @@ struct figure_kind {
     bool split_varies;
     bool is_within_primary; /* It is primary, or a part of one that is. */
     bool is_slope;
+    bool is_batch; /* A sample is of many launches, with no wait between them. */
+    bool confined;
     bool rests_on_delay; /* Its experiment runs the delay kernel. */
     enum result_clock clock;
     enum result_unit unit;
@@ -26,14 +28,26 @@ struct figure {
     enum result_status status;
     bool host_was_late;
     const char *reason;
-    struct numbers medians; /* By process. */
-    struct numbers tails;   /* Empty where a process has too few samples for a p99. */
+    double median; /* As the report gives them. */
+    double p99;
+
+    /* By process, with NaN where one has none. */
+    struct numbers medians;
+    struct numbers tails;    /* Empty where a process has too few samples for a p99. */
+    struct numbers controls; /* Between its blocks. Empty in traces and in reports of 1.0.0. */
 };
 
 LIST_TYPE(figures, struct figure);
 
-enum control { CONTROL_WAKE, CONTROL_ALLOCATOR, CONTROL_COUNT };
-extern const char *const control_names[CONTROL_COUNT];
+/* Of a run's processes: two medians, and the outer quintiles of waking. Where that has two modes, a
+ * median alone would hide that the host was in both. */
+enum control {
+    CONTROL_WAKE,
+    CONTROL_ALLOCATOR,
+    CONTROL_QUICK_WAKE,
+    CONTROL_SLOW_WAKE,
+    CONTROL_COUNT
+};
 
 /* One device in one report. */
 struct run {
@@ -41,14 +55,16 @@ struct run {
     struct identity identity;
     size_t position; /* Among the report's devices. */
     size_t vendor_id;
+    bool is_trace;
     struct properties facts; /* All that is listed if it changes. */
     enum device_status status;
     const char *reason;
     size_t processes;
     double event_step_ns;
     double kernel_step_ns;
-    double delay_ns; /* What the delay kernel really took in a trial. */
-    struct numbers controls[CONTROL_COUNT];
+    double delay_ns;                /* What the delay kernel really took in a trial. */
+    double controls[CONTROL_COUNT]; /* NaN where it has none. */
+    struct numbers allocator_ns;    /* That control in each process. */
     struct figures figures;
 };
 
@@ -59,6 +75,7 @@ struct source {
     const char *file;
     uint64_t fingerprint;
     const char *created;
+    const char *pairing;
     bool complete;
     const char *host;
     struct strings experiments;
@@ -87,5 +104,8 @@ void side_add(struct arena *arena, struct side *side, const struct report *repor
 
 /* `hint` is where the figure is likely to be. */
 const struct figure *run_find_figure(const struct run *run, const char *id, size_t hint);
+
+/* The position of the run that was measured in pairs with this one, or the count. */
+size_t runs_find_partner(const struct runs *runs, const struct run *run);
 
 bool figure_is_usable(const struct figure *figure);

@@ -4,14 +4,17 @@
 
 #include "compare/statistics/student.h"
 
-#define INTERVAL_TAIL 0.05
-enum { FEWEST_IN_A_RUN = 3 };
+/* The noise model's constants were measured on about this many runs. */
+#define MODEL_DEGREES_OF_FREEDOM 30.0
 
-/* The variance component of runs: how much more their means scatter than their own standard errors
- * account for. */
-struct between_runs {
-    double excess_sum_of_squares;
-    double degrees_of_freedom;
+/* Trimming a handful of runs would leave too few to show their spread. */
+enum { TRIM_ONE_RUN_IN = 10 };
+
+struct side_summary {
+    struct trimmed_mean of_runs;
+    double runs;
+    double variance_within; /* Of one run's mean, by its processes; zero if it has only one. */
+    double freedom_within;
 };
 
 static bool are_positive(const struct numbers *values)
@@ -22,127 +25,128 @@ static bool are_positive(const struct numbers *values)
     return true;
 }
 
-struct numbers replicates_pooled(struct arena *arena, const struct number_lists *runs)
+static bool are_all_positive(const struct number_lists *runs)
 {
-    if (runs->count == 1)
-        return runs->items[0];
-
-    struct numbers pooled = {0};
-    FOR_EACH (const struct numbers, run, runs)
-        FOR_EACH (const double, value, run)
-            LIST_PUSH(arena, &pooled, *value);
-    return pooled;
+    FOR_EACH (const struct numbers, values, runs)
+        if (!are_positive(values))
+            return false;
+    return true;
 }
 
-static void add_between_runs(struct arena *scratch, const struct number_lists *runs,
-                             enum scale scale, struct between_runs *between)
+static void add_variance(struct shift *shift, double variance, double degrees_of_freedom)
 {
-    if (runs->count < 2)
-        return;
+    shift->variance += variance;
+    if (variance > 0)
+        shift->uncertainty += variance * variance / degrees_of_freedom;
+}
 
+static struct side_summary summarize(struct arena *scratch, const struct number_lists *runs,
+                                     enum scale scale)
+{
+    struct side_summary side = {.runs = (double)runs->count};
     struct numbers means = {0};
-    double sum_of_means = 0;
-    double sum_of_variances = 0;
     FOR_EACH (const struct numbers, values, runs) {
         const struct trimmed_mean run = trimmed_mean_of(scratch, values, scale);
-        if (run.degrees_of_freedom + 1 >= FEWEST_IN_A_RUN) {
-            LIST_PUSH(scratch, &means, run.mean);
-            sum_of_means += run.mean;
-            sum_of_variances += run.variance;
+        LIST_PUSH(scratch, &means, run.mean);
+        if (run.degrees_of_freedom > 0) {
+            side.variance_within += run.variance / side.runs;
+            side.freedom_within += run.degrees_of_freedom;
         }
     }
-    if (means.count < 2)
+
+    side.of_runs = trimmed_mean_by(scratch, &means, LINEAR_SCALE, TRIM_ONE_RUN_IN);
+    return side;
+}
+
+/* The further the runs scatter beyond the prediction, the more the variance has only their own few
+ * degrees of freedom. A side with one run is taken to scatter as the other does. */
+static void add_excess_between_runs(struct shift *shift, const struct side_summary sides[2])
+{
+    double sum_of_squares = 0;
+    double freedom = 0;
+    for (const struct side_summary *side = sides; side < sides + 2; side++) {
+        if (side->runs > 1) {
+            sum_of_squares +=
+                side->of_runs.variance * side->runs * side->of_runs.degrees_of_freedom;
+            freedom += side->of_runs.degrees_of_freedom;
+        }
+    }
+    if (freedom == 0)
         return;
 
-    const double count = (double)means.count;
-    FOR_EACH (const double, mean, &means)
-        between->excess_sum_of_squares += pow(*mean - sum_of_means / count, 2);
-    between->excess_sum_of_squares -= sum_of_variances / count * (count - 1);
-    between->degrees_of_freedom += count - 1;
-}
-
-/* Of one run's mean: what the runs have shown, or else what is assumed of them. */
-static double run_variance(const struct between_runs *between, double assumed_deviation)
-{
-    double observed = 0;
-    if (between->degrees_of_freedom > 0)
-        observed = between->excess_sum_of_squares / between->degrees_of_freedom;
-    return fmax(observed, pow(assumed_deviation, 2));
-}
-
-static double welch_degrees_of_freedom(const struct trimmed_mean *base,
-                                       const struct trimmed_mean *new)
-{
-    const double variance = base->variance + new->variance;
-    if (variance > 0)
-        return variance * variance /
-               (pow(base->variance, 2) / base->degrees_of_freedom +
-                pow(new->variance, 2) / new->degrees_of_freedom);
-    return base->degrees_of_freedom + new->degrees_of_freedom;
+    const double observed = sum_of_squares / freedom * (1 / sides[0].runs + 1 / sides[1].runs);
+    if (observed > shift->variance) {
+        const double unpredicted_share = 1 - shift->variance / observed;
+        shift->uncertainty += unpredicted_share * observed * observed / freedom;
+        shift->variance = observed;
+    }
 }
 
 struct shift shift_unpaired(struct arena *scratch, const struct number_lists *base,
-                            const struct number_lists *new, double run_effect)
+                            const struct number_lists *new, struct run_noise noise)
 {
-    const struct numbers base_values = replicates_pooled(scratch, base);
-    const struct numbers new_values = replicates_pooled(scratch, new);
     const enum scale scale =
-        are_positive(&base_values) && are_positive(&new_values) ? LOG_SCALE : LINEAR_SCALE;
+        are_all_positive(base) && are_all_positive(new) ? LOG_SCALE : LINEAR_SCALE;
+    const struct side_summary sides[] = {summarize(scratch, base, scale),
+                                         summarize(scratch, new, scale)};
+    struct shift shift = {scale, sides[0].of_runs.mean,
+                          sides[1].of_runs.mean - sides[0].of_runs.mean};
 
-    const struct trimmed_mean before = trimmed_mean_of(scratch, &base_values, scale);
-    const struct trimmed_mean after = trimmed_mean_of(scratch, &new_values, scale);
-    const double within = before.variance + after.variance;
+    for (const struct side_summary *side = sides; side < sides + 2; side++) {
+        if (side->runs < 2 && side->freedom_within == 0)
+            shift.variance = NAN;
 
-    struct between_runs between = {0};
-    add_between_runs(scratch, base, scale, &between);
-    add_between_runs(scratch, new, scale, &between);
-    const double between_base =
-        run_variance(&between, run_effect * before.winsorized_deviation) / (double)base->count;
-    const double between_new =
-        run_variance(&between, run_effect * after.winsorized_deviation) / (double)new->count;
+        const double of_one_run = side->variance_within * (1 + pow(noise.factor, 2));
+        add_variance(&shift, of_one_run / side->runs, side->freedom_within);
+        shift_add_error(&shift, noise.floor / sqrt(side->runs));
+    }
 
-    return (struct shift){
-        .scale = scale,
-        .base = before.mean,
-        .new = after.mean,
-        .standard_error = sqrt(within + between_base + between_new),
-        .standard_error_within = sqrt(within),
-        .degrees_of_freedom = welch_degrees_of_freedom(&before, &after),
-    };
+    add_excess_between_runs(&shift, sides);
+    return shift;
 }
 
-struct shift shift_paired(struct arena *scratch, const struct numbers *log_bases,
-                          const struct numbers *log_ratios)
+struct shift shift_paired(struct arena *scratch, const struct numbers *base,
+                          const struct numbers *new)
 {
-    const double base = trimmed_mean_of(scratch, log_bases, LINEAR_SCALE).mean;
-    const struct trimmed_mean difference = trimmed_mean_of(scratch, log_ratios, LINEAR_SCALE);
+    const enum scale scale = are_positive(base) && are_positive(new) ? LOG_SCALE : LINEAR_SCALE;
+    struct numbers changes = {0};
+    for (size_t i = 0; i < base->count && i < new->count; i++)
+        LIST_PUSH(scratch, &changes,
+                  scale == LOG_SCALE ? log(new->items[i]) - log(base->items[i])
+                                     : new->items[i] - base->items[i]);
 
-    return (struct shift){
-        .scale = LOG_SCALE,
-        .base = base,
-        .new = base + difference.mean,
-        .standard_error = sqrt(difference.variance),
-        .standard_error_within = sqrt(difference.variance),
-        .degrees_of_freedom = difference.degrees_of_freedom,
-    };
+    const struct trimmed_mean change = trimmed_mean_of(scratch, &changes, LINEAR_SCALE);
+    struct shift shift = {scale, trimmed_mean_of(scratch, base, scale).mean, change.mean};
+    add_variance(&shift, change.variance, change.degrees_of_freedom);
+    return shift;
 }
 
-double shift_margin_of_error(const struct shift *shift)
+double shift_scale_share(const struct shift *shift, double share)
 {
-    if (shift->standard_error > 0)
-        return shift->standard_error *
-               student_critical_value(INTERVAL_TAIL, shift->degrees_of_freedom);
+    if (shift->scale == LOG_SCALE)
+        return share;
+    return share * fmax(fabs(shift->base), fabs(shift->base + shift->change));
+}
 
+void shift_add_error(struct shift *shift, double share)
+{
+    add_variance(shift, pow(shift_scale_share(shift, share), 2), MODEL_DEGREES_OF_FREEDOM);
+}
+
+void shift_raise_variance(struct shift *shift, double variance)
+{
+    add_variance(shift, fmax(0, variance - shift->variance), MODEL_DEGREES_OF_FREEDOM);
+}
+
+double shift_degrees_of_freedom(const struct shift *shift)
+{
+    return shift->variance * shift->variance / shift->uncertainty;
+}
+
+double shift_margin_of_error(const struct shift *shift, double tail)
+{
     /* Zero without any noise, and NaN without replicates. */
-    return shift->standard_error;
-}
-
-double shift_p_value(const struct shift *shift, double null_shift, double direction)
-{
-    const double excess = direction * (shift->new - shift->base - null_shift);
-    if (shift->standard_error > 0)
-        return student_survival(excess / shift->standard_error, shift->degrees_of_freedom);
-
-    /* Without any noise an excess is certain, and without replicates nothing is. */
-    return shift->standard_error == 0 && excess > 0 ? 0 : 1;
+    if (!(shift->uncertainty > 0) || isnan(shift->variance))
+        return sqrt(shift->variance);
+    return sqrt(shift->variance) * student_critical_value(tail, shift_degrees_of_freedom(shift));
 }

@@ -7,27 +7,37 @@
 struct shift {
     enum scale scale; /* Of all that follows. */
     double base;
-    double new;
-    double standard_error;        /* Of new - base; NaN with a single replicate. */
-    double standard_error_within; /* The part of it that more replicates would shrink. */
-    double degrees_of_freedom;
+    double change;
+    double variance;    /* Of the change; NaN with a single replicate. */
+    double uncertainty; /* Of that variance: the sum of each part's square over its freedom. */
 };
 
-/* The values of all runs in one list. That of a single run is not copied. */
-struct numbers replicates_pooled(struct arena *arena, const struct number_lists *runs);
+/* How far the means of two runs lie apart before either has been repeated. */
+struct run_noise {
+    double factor; /* Times the standard error that a run's own processes give it. */
+    double floor;  /* A share of the figure. */
+};
 
-/* Yuen's difference of trimmed means, on a log scale if all values are positive. Each list holds
- * one run's processes. Runs differ by more than their processes suggest: by `run_effect` times
- * their deviation, or by what several runs of a side show, whichever is more. */
+/* Each list holds one run's processes, and each run counts once. The variance is what `noise`
+ * predicts, or what several runs show if that is more. The scale is logarithmic if it can be. */
 struct shift shift_unpaired(struct arena *scratch, const struct number_lists *base,
-                            const struct number_lists *new, double run_effect);
+                            const struct number_lists *new, struct run_noise noise);
 
-/* The one-sample estimate from the logarithm of each pair's base, and of its new over base. */
-struct shift shift_paired(struct arena *scratch, const struct numbers *log_bases,
-                          const struct numbers *log_ratios);
+/* The lists are of one length, and the values in one place are a pair. */
+struct shift shift_paired(struct arena *scratch, const struct numbers *base,
+                          const struct numbers *new);
 
-/* Half the width of the 90% confidence interval. */
-double shift_margin_of_error(const struct shift *shift);
+/* Adds an error that is known beforehand, as a standard deviation and a share of the figure. */
+void shift_add_error(struct shift *shift, double share);
 
-/* One-sided: a `direction` of 1 tests for a shift above `null_shift`, and -1 for one below. */
-double shift_p_value(const struct shift *shift, double null_shift, double direction);
+/* Where more data show that the variance is at least this. */
+void shift_raise_variance(struct shift *shift, double variance);
+
+/* What a share of the figure is on the shift's scale. */
+double shift_scale_share(const struct shift *shift, double share);
+
+/* Satterthwaite's. */
+double shift_degrees_of_freedom(const struct shift *shift);
+
+/* The truth lies further than this on one side of the estimate with probability `tail`. */
+double shift_margin_of_error(const struct shift *shift, double tail);

@@ -9,17 +9,23 @@ enum { TRIM_ONE_IN = 5 };
 struct trimmed_mean trimmed_mean_of(struct arena *scratch, const struct numbers *values,
                                     enum scale scale)
 {
+    return trimmed_mean_by(scratch, values, scale, TRIM_ONE_IN);
+}
+
+struct trimmed_mean trimmed_mean_by(struct arena *scratch, const struct numbers *values,
+                                    enum scale scale, size_t one_in)
+{
     const struct numbers sorted = numbers_sorted(scratch, values);
     if (sorted.count == 0)
-        return (struct trimmed_mean){NAN, NAN, 0, NAN};
+        return (struct trimmed_mean){NAN, NAN, 0};
 
     if (scale == LOG_SCALE)
         FOR_EACH (double, value, &sorted)
             *value = log(*value);
     if (sorted.count == 1)
-        return (struct trimmed_mean){sorted.items[0], NAN, 0, NAN};
+        return (struct trimmed_mean){sorted.items[0], NAN, 0};
 
-    const size_t trimmed = sorted.count / TRIM_ONE_IN;
+    const size_t trimmed = sorted.count / one_in;
     const size_t last = sorted.count - 1 - trimmed;
     const double count = (double)sorted.count;
     const double kept = count - 2 * (double)trimmed;
@@ -42,6 +48,5 @@ struct trimmed_mean trimmed_mean_of(struct arena *scratch, const struct numbers 
         .mean = origin + sum / kept,
         .variance = sum_of_squares / (kept * (kept - 1)),
         .degrees_of_freedom = kept - 1,
-        .winsorized_deviation = sqrt(sum_of_squares / (count - 1)),
     };
 }

@@ -9,9 +9,12 @@ struct trimmed_mean {
     double mean;
     double variance; /* Of that mean: its squared standard error. NaN for a single value. */
     double degrees_of_freedom;
-    double winsorized_deviation; /* The standard deviation, with those fifths clamped. */
 };
 
 /* NaNs are left out. */
 struct trimmed_mean trimmed_mean_of(struct arena *scratch, const struct numbers *values,
                                     enum scale scale);
+
+/* The same with another share cut from each end. */
+struct trimmed_mean trimmed_mean_by(struct arena *scratch, const struct numbers *values,
+                                    enum scale scale, size_t one_in);

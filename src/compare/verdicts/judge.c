@@ -2,17 +2,17 @@
 
 #include <math.h>
 
-#include "base/number.h"
+/* Beyond each end of an interval. */
+#define INTERVAL_TAIL 0.05
+/* A change is seen four times in five if it is this many standard errors beyond the margin. */
+#define PROBABLY_SEEN 0.84
+/* Keeps a change of exactly the threshold from passing it by rounding. */
+#define NUDGE 1e-9
 
-enum { SLOWER = 1, FASTER = -1 };
-
-/* A change and what it is held against, on the shift's scale. Swapping the sides changes only the
- * sign of `change`. */
-struct effect {
-    double change;
-    double margin_of_error;
-    double smallest;      /* The least change that matters. */
-    double per_log_ratio; /* Brings an allowance to that scale. */
+/* On the shift's scale. */
+struct interval {
+    double low;
+    double high;
 };
 
 static double in_unit(const struct shift *shift, double value)
@@ -20,23 +20,65 @@ static double in_unit(const struct shift *shift, double value)
     return shift->scale == LOG_SCALE ? exp(value) : value;
 }
 
-static struct effect effect_of(const struct hypothesis_test *test)
+/* On the shift's scale. Swapping the sides leaves it as it is. */
+static double smallest_change(const struct shift *shift, double threshold, double floor)
 {
-    const struct shift *shift = &test->shift;
-    const double base = fabs(in_unit(shift, shift->base));
-    const double new = fabs(in_unit(shift, shift->new));
+    const double lower =
+        fmin(fabs(in_unit(shift, shift->base)), fabs(in_unit(shift, shift->base + shift->change)));
+    const double smallest = fmax(threshold * lower, floor);
+    return (1 + NUDGE) * (shift->scale == LOG_SCALE ? log1p(smallest / lower) : smallest);
+}
 
-    double smallest = fmax(test->threshold * fmin(base, new), test->floor);
-    if (shift->scale == LOG_SCALE)
-        smallest = log1p(smallest / fmin(base, new));
+/* How far from no change an estimate must be, in that direction, to be sure. */
+static double strict_margin(const struct hypothesis_test *test, double direction)
+{
+    const struct estimate *estimate = &test->estimate;
+    const struct shift *shift = &estimate->shift;
+    const double by_chance = shift_margin_of_error(shift, test->alpha / (double)test->looks);
+    const double by_jump = shift_scale_share(shift, estimate->jump);
+    const double by_delay = shift_scale_share(shift, fmax(0, direction * estimate->calibration));
+    return by_chance + by_jump + by_delay;
+}
 
-    return (struct effect){
-        .change = shift->new - shift->base,
-        .margin_of_error = shift_margin_of_error(shift),
-        /* The nudge keeps a change of exactly the threshold from passing it by rounding. */
-        .smallest = (1 + 1e-9) * smallest,
-        .per_log_ratio = shift->scale == LOG_SCALE ? 1 : fmax(base, new),
-    };
+/* A change that would count is one among many that chance could have made. So the end that faces
+ * no change is moved out, until it is wrong no more often than this test may be. */
+static struct interval interval_of(const struct hypothesis_test *test, double smallest)
+{
+    const struct shift *shift = &test->estimate.shift;
+    const double margin = shift_margin_of_error(shift, INTERVAL_TAIL / (double)test->looks);
+    struct interval interval = {shift->change - margin, shift->change + margin};
+
+    if (shift->change > smallest)
+        interval.low = shift->change - strict_margin(test, 1);
+    if (shift->change < -smallest)
+        interval.high = shift->change + strict_margin(test, -1);
+    return interval;
+}
+
+static enum verdict verdict_of(double change, struct interval interval, double smallest)
+{
+    if (change > smallest && interval.low > 0)
+        return VERDICT_REGRESSED;
+    if (change < -smallest && interval.high < 0)
+        return VERDICT_IMPROVED;
+    if (interval.low >= -smallest && interval.high <= smallest)
+        return VERDICT_UNCHANGED;
+    return VERDICT_INCONCLUSIVE;
+}
+
+static const char *why_inconclusive(const struct estimate *estimate, double smallest)
+{
+    const struct shift *shift = &estimate->shift;
+    const double size = fabs(shift->change);
+    if (pow(shift_scale_share(shift, estimate->host_error), 2) > shift->variance / 2)
+        return "the host changed too, and the two cannot be told apart";
+    if (size > smallest && size < 2 * shift_scale_share(shift, fabs(estimate->calibration)))
+        return "the delay kernel's calibration changed as much";
+    if (size > smallest && size < 1.2 * shift_scale_share(shift, estimate->jump))
+        return "this result can move as much by itself";
+    if (sqrt(shift->variance) < smallest / 4)
+        return "too close to the threshold to tell";
+    return "too noisy to tell";
 }
 
 /* To six decimals. Adding zero turns -0 into 0. */
@@ -45,101 +87,85 @@ static double rounded(double value)
     return round(value * 1e6) / 1e6 + 0.0;
 }
 
-static void set_estimates(const struct shift *shift, double margin_of_error,
-                          struct compared_result *result)
+/* NaN unless both figures are positive. */
+static double as_ratio(const struct shift *shift, double change,
+                       const struct compared_result *result)
 {
-    const double base = in_unit(shift, shift->base);
-    const double new = in_unit(shift, shift->new);
-    const double low = in_unit(shift, shift->new - margin_of_error);
-    const double high = in_unit(shift, shift->new + margin_of_error);
+    if (shift->scale == LOG_SCALE)
+        return rounded(exp(change));
+    return result->base > 0 && result->new > 0 ? rounded(1 + change / result->base) : (double)NAN;
+}
 
-    result->base = rounded(base);
-    result->new = rounded(new);
-    result->delta = rounded(new - base);
-    result->delta_low = rounded(low - base);
-    result->delta_high = rounded(high - base);
+/* Where there are ratios, the change as measured gets the same interval around itself. */
+static void set_numbers(const struct shift *shift, struct interval interval,
+                        struct compared_result *result)
+{
+    result->judged_ratio = as_ratio(shift, shift->change, result);
+    result->judged_low = as_ratio(shift, interval.low, result);
+    result->judged_high = as_ratio(shift, interval.high, result);
 
-    if (base > 0 && new > 0) {
-        result->ratio = rounded(new / base);
-        result->ratio_low = rounded(low / base);
-        result->ratio_high = rounded(high / base);
+    struct interval in_time = interval;
+    if (shift->scale == LOG_SCALE)
+        in_time = (struct interval){result->new *exp(interval.low - shift->change) - result->base,
+                                    result->new *exp(interval.high - shift->change) - result->base};
+    result->delta = rounded(result->new - result->base);
+    result->delta_low = rounded(in_time.low);
+    result->delta_high = rounded(in_time.high);
+
+    if (result->base > 0 && result->new > 0) {
+        result->ratio = rounded(result->new / result->base);
+        result->ratio_low = rounded(1 + in_time.low / result->base);
+        result->ratio_high = rounded(1 + in_time.high / result->base);
     }
 }
 
-/* Whether the change exceeds what is `allowed` both by enough to matter and beyond chance. */
-static bool is_significant(const struct hypothesis_test *test, const struct effect *effect,
-                           double allowed, double direction)
+/* What would probably have been seen, but no more than the verdict rules out, and no less than the
+ * interval leaves open. */
+static double resolution_of(const struct hypothesis_test *test, struct interval interval,
+                            enum verdict verdict, double smallest)
 {
-    const double null_shift = allowed * effect->per_log_ratio;
-    const bool matters = direction * (effect->change - null_shift) > effect->smallest;
-    return matters && shift_p_value(&test->shift, null_shift, direction) < test->alpha;
+    const struct shift *shift = &test->estimate.shift;
+    double least = strict_margin(test, 1) + PROBABLY_SEEN * sqrt(shift->variance);
+    least = fmax(least, smallest_change(shift, 0, test->floor));
+    if (verdict == VERDICT_UNCHANGED)
+        least = fmin(least, smallest);
+    if (verdict != VERDICT_REGRESSED)
+        least = fmax(least, interval.high);
+    return least;
 }
 
-/* The test of equivalence: whether the interval, widened by what drift may hide, holds only changes
- * that do not matter. */
-static bool is_equivalent(const struct effect *effect, double masking)
+void judge(const struct hypothesis_test *test, struct compared_result *result)
 {
-    const double hidden = masking * effect->per_log_ratio;
-    const double low = effect->change - effect->margin_of_error - fmax(0, hidden);
-    const double high = effect->change + effect->margin_of_error - fmin(0, hidden);
-    return low >= -effect->smallest && high <= effect->smallest;
-}
+    const struct estimate *estimate = &test->estimate;
+    const double smallest = smallest_change(&estimate->shift, test->threshold, test->floor);
 
-/* A standard error shrinks with the root of the count, but only its part within runs does. */
-static const char *advise_on_noise(struct arena *arena, const struct hypothesis_test *test,
-                                   const struct effect *effect)
-{
-    const double distance = fabs(fabs(effect->change) - effect->smallest);
-    const double factor = fmax(2, pow(1.5 * effect->margin_of_error / distance, 2));
-    const bool runs_differ = test->shift.standard_error > 1.5 * test->shift.standard_error_within;
-    if (factor > 10 || runs_differ)
-        return test->took_turns
-                   ? "too noisy to tell; more --processes, --pin or a quieter machine would help"
-                   : "too noisy to tell; several runs a side, or `cllatency ab`, would help";
+    /* So few could give an interval, but not one to rely on. */
+    if (estimate->replicates < FEWEST_REPLICATES) {
+        set_numbers(&estimate->shift, (struct interval){NAN, NAN}, result);
+        result->verdict = VERDICT_INCONCLUSIVE;
+        result->reason = "it was measured in fewer than five processes a side";
+        return;
+    }
 
-    const double needed = 5 * ceil(factor * (double)test->replicates / 5);
-    return arena_format(arena, "about %s %s would settle it", number_fixed(needed, 0).text,
-                        test->replicate_name);
-}
+    const struct interval interval = interval_of(test, smallest);
+    set_numbers(&estimate->shift, interval, result);
+    result->verdict = verdict_of(estimate->shift.change, interval, smallest);
+    result->reason = "";
+    if (result->verdict == VERDICT_INCONCLUSIVE)
+        result->reason = why_inconclusive(estimate, smallest);
 
-static const char *why_inconclusive(struct arena *arena, const struct hypothesis_test *test,
-                                    const struct effect *effect)
-{
-    const double direction = effect->change < 0 ? FASTER : SLOWER;
-    const double allowed = effect->change < 0 ? test->allowance.faster : test->allowance.slower;
-    if (isinf(allowed))
-        return "the host changed too much to judge a tail; `cllatency ab` would settle it";
-
-    const bool is_clear = fabs(effect->change) > fmax(effect->smallest, effect->margin_of_error);
-    const bool is_allowed = fabs(effect->change) <= fabs(allowed) * effect->per_log_ratio;
-    if (is_clear && allowed != 0 && (is_allowed || is_significant(test, effect, 0, direction)))
-        return arena_format(arena, "%s could explain it (up to ×%s); %s",
-                            test->took_turns ? "the delay kernel's calibration"
-                                             : "the host's own drift",
-                            number_fixed(exp(allowed), 2).text,
-                            test->took_turns ? "run it again" : "`cllatency ab` would settle it");
-
-    if (is_equivalent(effect, 0))
-        return "the host's own drift could hide a change; `cllatency ab` would settle it";
-    return advise_on_noise(arena, test, effect);
-}
-
-void judge(struct arena *arena, const struct hypothesis_test *test, struct compared_result *result)
-{
-    const struct effect effect = effect_of(test);
-    set_estimates(&test->shift, effect.margin_of_error, result);
-    result->host_drift = test->allowance.masking;
+    if (estimate->shift.scale == LOG_SCALE)
+        result->variance = estimate->shift.variance;
+    result->host_error = estimate->host_error;
     result->floor = test->floor;
+    if (result->decisive)
+        result->resolution = as_ratio(
+            &estimate->shift, resolution_of(test, interval, result->verdict, smallest), result);
+}
 
-    result->verdict = VERDICT_INCONCLUSIVE;
-    if (test->replicates < FEWEST_REPLICATES)
-        result->reason = arena_format(arena, "it takes five %s", test->replicate_name);
-    else if (is_significant(test, &effect, test->allowance.slower, SLOWER))
-        result->verdict = VERDICT_REGRESSED;
-    else if (is_significant(test, &effect, test->allowance.faster, FASTER))
-        result->verdict = VERDICT_IMPROVED;
-    else if (is_equivalent(&effect, test->allowance.masking))
-        result->verdict = VERDICT_UNCHANGED;
-    else
-        result->reason = why_inconclusive(arena, test, &effect);
+bool judge_has_doubled(const struct hypothesis_test *test, const struct shift *measured)
+{
+    const double least = measured->change - shift_margin_of_error(measured, INTERVAL_TAIL);
+    return measured->scale == LOG_SCALE && least > log(2) - NUDGE &&
+           measured->change > smallest_change(measured, test->threshold, test->floor);
 }

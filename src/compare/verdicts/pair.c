@@ -2,7 +2,10 @@
 
 #include <math.h>
 
+#include "base/number.h"
+#include "base/quantile.h"
 #include "base/string.h"
+#include "compare/verdicts/fleet.h"
 #include "compare/verdicts/judge.h"
 #include "compare/verdicts/obstacles.h"
 #include "compare/verdicts/phases.h"
@@ -12,17 +15,35 @@
 #define RATIO_FLOOR 0.01
 /* A slope is read over at least this many steps of its x. */
 #define SLOPE_BASELINE 4096.0
+/* A part that moves by less than this share of its whole slows nothing that anybody waits for. */
+#define LEAST_SHARE_OF_WHOLE 0.02
+
+/* The results on whose medians a device's verdict rests: the first of these that it has. */
+enum rank { RANK_CONFINED, RANK_PRIMARY, RANK_SECONDARY, RANK_NONE };
+
+/* A test that found a change, which the rest of a fleet may yet show to be noise. */
+struct found_change {
+    struct compared_device *device;
+    size_t result;
+    struct hypothesis_test test;
+};
+
+LIST_TYPE(found_changes, struct found_change);
 
 struct comparer {
     struct arena *arena;
     const struct compare_options *options;
-    size_t primary_tests; /* Over all pairs: the sizes of the families that share an error rate. */
-    size_t secondary_tests;
+    size_t decisive_tests; /* Over all pairs: the sizes of the families that share an error rate. */
+    size_t other_tests;
+    struct found_changes changes;
 
     /* Of the pair at hand. */
     struct arena scratch;
     const struct pair *pair;
-    struct host_drift drift;
+    enum rank decisive_rank;
+    struct drift drift;
+    struct numbers host_changes;
+    struct compared_device *device;
     struct compared_results *results;
 };
 
@@ -34,34 +55,73 @@ static bool is_wanted(const struct comparer *comparer, const char *id)
     return comparer->options->only.count == 0;
 }
 
-static void count_tests(struct comparer *comparer, const struct run *base)
+static enum rank rank_of(const struct comparer *comparer, const struct figure_kind *kind)
 {
-    FOR_EACH (const struct figure, figure, &base->figures) {
-        if (figure->status != RESULT_OK || figure->kind->role == ROLE_INFO ||
-            !is_wanted(comparer, figure->kind->id))
+    if (kind->role == ROLE_INFO || !is_wanted(comparer, kind->id))
+        return RANK_NONE;
+    if (kind->role == ROLE_SECONDARY)
+        return RANK_SECONDARY;
+    return kind->confined ? RANK_CONFINED : RANK_PRIMARY;
+}
+
+/* The latest usable figure, or else the latest, or NULL. */
+static const struct figure *best_figure(const struct subject *subject, const char *id, size_t hint)
+{
+    const struct figure *best = NULL;
+    FOR_EACH (const struct run, run, &subject->runs) {
+        const struct figure *figure = run_find_figure(run, id, hint);
+        if (figure && (!best || figure_is_usable(figure) || !figure_is_usable(best)))
+            best = figure;
+    }
+    return best;
+}
+
+static enum rank find_decisive_rank(struct comparer *comparer, const struct pair *pair)
+{
+    enum rank first = RANK_SECONDARY;
+    const struct figures *figures = &pair->base->latest->figures;
+    for (size_t i = 0; i < figures->count; i++) {
+        const struct figure_kind *kind = figures->items[i].kind;
+        const enum rank rank = rank_of(comparer, kind);
+        if (rank < first &&
+            !obstacle_between(&comparer->scratch, pair, best_figure(pair->base, kind->id, i),
+                              best_figure(pair->new, kind->id, i))
+                 .reason)
+            first = rank;
+    }
+    return first;
+}
+
+static void count_tests(struct comparer *comparer, const struct pair *pair)
+{
+    const enum rank decisive_rank = find_decisive_rank(comparer, pair);
+    FOR_EACH (const struct figure, figure, &pair->base->latest->figures) {
+        const enum rank rank = rank_of(comparer, figure->kind);
+        if (figure->status != RESULT_OK || rank == RANK_NONE)
             continue;
 
-        if (figure->kind->role == ROLE_PRIMARY)
-            comparer->primary_tests++;
+        if (rank == decisive_rank)
+            comparer->decisive_tests++;
         else
-            comparer->secondary_tests++;
+            comparer->other_tests++;
         if (figure->tails.count > 0)
-            comparer->secondary_tests++;
+            comparer->other_tests++;
     }
 }
 
 static double bonferroni_alpha(const struct comparer *comparer,
                                const struct compared_result *result)
 {
-    if (result->role == ROLE_PRIMARY && result->statistic == STATISTIC_MEDIAN)
-        return PRIMARY_ERROR_RATE / fmax(1, (double)comparer->primary_tests);
-    return SECONDARY_ERROR_RATE / fmax(1, (double)comparer->secondary_tests);
+    if (result->decisive)
+        return DECISIVE_ERROR_RATE / fmax(1, (double)comparer->decisive_tests);
+    return OTHERS_ERROR_RATE / fmax(1, (double)comparer->other_tests);
 }
 
 /* The least change that the result's clock can show. */
-static double floor_of(const struct run *base, const struct run *new,
-                       const struct figure_kind *kind)
+static double clock_floor(const struct pair *pair, const struct figure_kind *kind)
 {
+    const struct run *base = pair->base->latest;
+    const struct run *new = pair->new->latest;
     if (kind->unit == UNIT_RATIO)
         return RATIO_FLOOR;
 
@@ -74,36 +134,31 @@ static double floor_of(const struct run *base, const struct run *new,
     return kind->is_slope ? floor_ns / SLOPE_BASELINE : floor_ns;
 }
 
-static struct allowance allowance_of(const struct comparer *comparer,
-                                     const struct figure_kind *kind, enum statistic statistic)
+/* NaN for a result that is no part. The smaller side counts, so that the sides may be swapped. */
+static double part_floor(const struct comparer *comparer, const struct figure_kind *kind)
 {
-    if (comparer->options->took_turns)
-        return allowance_for_delay(&comparer->drift, kind);
-    return allowance_for_host(&comparer->drift, comparer->pair->base->latest, kind,
-                              statistic == STATISTIC_P99);
+    const struct figure *base = phases_find_whole(comparer->pair->base->latest, kind);
+    const struct figure *new = phases_find_whole(comparer->pair->new->latest, kind);
+    if (!base || !new)
+        return NAN;
+    return fmin(LEAST_SHARE_OF_WHOLE, comparer->options->threshold) *
+           fmin(base->median, new->median);
 }
 
-/* The statistic in each process, from every run that measured the same thing. */
-static struct number_lists replicates_by_run(struct comparer *comparer,
-                                             const struct subject *subject,
-                                             const struct figure_kind *kind,
-                                             enum statistic statistic)
+/* Such a change is shown, with the reason why it does not count. */
+static void explain_small_part(const struct comparer *comparer, const struct figure_kind *kind,
+                               struct compared_result *result)
 {
-    /* Results come in the order of the figures, and some figures give two. */
-    const size_t hint = comparer->results->count * 3 / 4;
-
-    struct number_lists runs = {0};
-    FOR_EACH (const struct run, run, &subject->runs) {
-        const struct figure *figure = run_find_figure(run, kind->id, hint);
-        if (!figure || !figure_is_usable(figure) ||
-            obstacle_between_kinds(&comparer->scratch, kind, figure->kind))
-            continue;
-
-        const struct numbers values = statistic == STATISTIC_P99 ? figure->tails : figure->medians;
-        if (values.count > 0)
-            LIST_PUSH(&comparer->scratch, &runs, values);
-    }
-    return runs;
+    const double threshold = comparer->options->threshold;
+    const bool has_moved =
+        result->judged_low > 1 + threshold || result->judged_high < 1 / (1 + threshold);
+    if (result->verdict == VERDICT_UNCHANGED && has_moved &&
+        fabs(result->delta) > clock_floor(comparer->pair, kind) &&
+        !isnan(part_floor(comparer, kind)))
+        result->reason =
+            arena_format(comparer->arena, "it moved by %s, which is under 2%% of %s",
+                         number_duration(fabs(result->delta)).text,
+                         phases_find_whole(comparer->pair->base->latest, kind)->kind->id);
 }
 
 static struct compared_result describe(const struct figure_kind *kind, enum statistic statistic)
@@ -113,58 +168,62 @@ static struct compared_result describe(const struct figure_kind *kind, enum stat
 
     result.id = kind->id;
     result.label = string_or(kind->label, kind->id);
+    result.experiment = kind->experiment;
     result.statistic = statistic;
     result.role = kind->role;
     result.clock = kind->clock;
     result.unit = kind->unit;
+    result.resolution = result.variance = NAN;
     return result;
 }
 
 static void test_statistic(struct comparer *comparer, const struct figure_kind *kind,
                            enum statistic statistic)
 {
+    struct arena *scratch = &comparer->scratch;
     const struct pair *pair = comparer->pair;
-    const struct number_lists base = replicates_by_run(comparer, pair->base, kind, statistic);
-    const struct number_lists new = replicates_by_run(comparer, pair->new, kind, statistic);
-    if (base.count == 0 || new.count == 0)
+
+    /* Results come in the order of the figures, and some figures give two. */
+    const size_t hint = comparer->results->count * 3 / 4;
+    const struct evidence evidence = evidence_gather(scratch, pair, kind, statistic, hint);
+    if (evidence.base.runs.count == 0 || evidence.new.runs.count == 0)
         return;
 
     struct compared_result result = describe(kind, statistic);
-    result.base_values = replicates_pooled(comparer->arena, &base);
-    result.new_values = replicates_pooled(comparer->arena, &new);
+    result.decisive =
+        statistic == STATISTIC_MEDIAN && rank_of(comparer, kind) == comparer->decisive_rank;
+    result.base = numbers_median(scratch, &evidence.base.figures);
+    result.new = numbers_median(scratch, &evidence.new.figures);
+    result.base_values = series_pooled(comparer->arena, &evidence.base);
+    result.new_values = series_pooled(comparer->arena, &evidence.new);
 
-    const struct allowance allowance = allowance_of(comparer, kind, statistic);
     const struct hypothesis_test test = {
-        .shift = shift_unpaired(&comparer->scratch, &base, &new, allowance.run_effect),
-        .allowance = allowance,
+        .estimate = estimate_change(scratch, pair, &comparer->drift, &evidence),
         .threshold = comparer->options->threshold,
-        .floor = floor_of(pair->base->latest, pair->new->latest, kind),
+        .floor = fmax(clock_floor(pair, kind), part_floor(comparer, kind)),
         .alpha = bonferroni_alpha(comparer, &result),
-        .replicates = result.base_values.count < result.new_values.count ? result.base_values.count
-                                                                         : result.new_values.count,
-        .replicate_name = "processes a side",
-        .took_turns = comparer->options->took_turns,
+        .looks = pair->is_paired || comparer->options->may_measure_more ? MOST_LOOKS : 1,
     };
-    judge(comparer->arena, &test, &result);
-    LIST_PUSH(comparer->arena, comparer->results, result);
-}
+    judge(&test, &result);
+    explain_small_part(comparer, kind, &result);
+    if (result.decisive)
+        LIST_PUSH(scratch, &comparer->host_changes, test.estimate.host_change);
 
-/* The latest usable figure, or else the latest, or NULL. */
-static const struct figure *best_figure(const struct subject *subject, const char *id)
-{
-    const struct figure *best = NULL;
-    FOR_EACH (const struct run, run, &subject->runs) {
-        const struct figure *figure = run_find_figure(run, id, 0);
-        if (figure && (!best || figure_is_usable(figure) || !figure_is_usable(best)))
-            best = figure;
+    if (statistic == STATISTIC_MEDIAN && kind->role == ROLE_PRIMARY) {
+        const struct shift measured = estimate_as_measured(scratch, &evidence);
+        result.has_doubled = judge_has_doubled(&test, &measured);
     }
-    return best;
+
+    if (compared_result_changed(&result) && test.estimate.shift.scale == LOG_SCALE)
+        LIST_PUSH(comparer->arena, &comparer->changes,
+                  ((struct found_change){comparer->device, comparer->results->count, test}));
+    LIST_PUSH(comparer->arena, comparer->results, result);
 }
 
 static void compare_figure(struct comparer *comparer, const struct figure *figure)
 {
-    const struct figure *base = best_figure(comparer->pair->base, figure->kind->id);
-    const struct figure *new = best_figure(comparer->pair->new, figure->kind->id);
+    const struct figure *base = best_figure(comparer->pair->base, figure->kind->id, 0);
+    const struct figure *new = best_figure(comparer->pair->new, figure->kind->id, 0);
     const struct figure_kind *kind = base ? base->kind : figure->kind;
 
     const struct obstacle obstacle = obstacle_between(comparer->arena, comparer->pair, base, new);
@@ -229,25 +288,72 @@ static void reserve_results(struct comparer *comparer, const struct run *base)
     LIST_RESERVE(comparer->arena, comparer->results, expected);
 }
 
+static double rounded_ratio(double logarithm)
+{
+    return round(1e3 * exp(logarithm)) / 1e3;
+}
+
+/* It changed as much as it did around the decisive results. */
+static void describe_host(struct comparer *comparer, struct compared_device *device)
+{
+    const double *of_control = comparer->drift.of_control;
+    properties_set_number(comparer->arena, &device->host_controls, WAKE_KEY,
+                          rounded_ratio(of_control[CONTROL_WAKE]));
+    properties_set_number(comparer->arena, &device->host_controls, ALLOCATOR_KEY,
+                          rounded_ratio(of_control[CONTROL_ALLOCATOR]));
+    device->host_ratio = rounded_ratio(numbers_median(&comparer->scratch, &comparer->host_changes));
+}
+
 static void compare_pair(struct comparer *comparer, const struct pair *pair,
                          struct compared_device *device)
 {
     comparer->pair = pair;
+    comparer->device = device;
     comparer->results = &device->results;
-    comparer->drift = host_drift_between(&comparer->scratch, pair->base, pair->new);
-    for (size_t control = 0; control < CONTROL_COUNT; control++)
-        properties_set_number(comparer->arena, &device->host_controls, control_names[control],
-                              round(1e3 * exp(comparer->drift.of_control[control])) / 1e3);
+    comparer->decisive_rank = find_decisive_rank(comparer, pair);
+    comparer->drift = drift_between(&comparer->scratch, pair);
+    comparer->host_changes = (struct numbers){0};
 
     reserve_results(comparer, pair->base->latest);
     compare_figures(comparer, pair->base);
     compare_figures(comparer, pair->new);
 
+    describe_host(comparer, device);
+    device->rests_on_one_core = comparer->decisive_rank == RANK_CONFINED;
+    arena_release_scratch(&comparer->scratch, comparer->arena);
+}
+
+/* Among a fleet's thousands of variances a few are far too small by luck. So a device is taken to
+ * be at least as noisy as is usual for its model. */
+static void pool_variances(struct comparer *comparer, const struct compared_devices *devices)
+{
+    struct usual_variances cache = {0};
+    FOR_EACH (struct found_change, change, &comparer->changes) {
+        if (comparer->arena->failed)
+            return;
+
+        struct compared_result *result = &change->device->results.items[change->result];
+        struct compared_result rejudged = *result;
+        shift_raise_variance(
+            &change->test.estimate.shift,
+            fleet_usual_variance(comparer->arena, devices, change->device->name, result, &cache));
+        judge(&change->test, &rejudged);
+
+        rejudged.variance = result->variance;
+        *result = rejudged;
+    }
+}
+
+static void relate_parts(struct comparer *comparer, const struct pair *pair,
+                         struct compared_device *device)
+{
+    comparer->pair = pair;
+    comparer->results = &device->results;
     phases_excuse_moved_time(comparer->arena, pair->base->latest, &device->results);
     if (comparer->options->only.count > 0)
         drop_unwanted(comparer);
-    device->moved_most = phases_moved_most(pair->base->latest, &device->results);
 
+    device->moved_most = phases_moved_most(pair->base->latest, &device->results);
     arena_release_scratch(&comparer->scratch, comparer->arena);
 }
 
@@ -256,8 +362,12 @@ void pairs_compare(struct arena *arena, const struct pairs *pairs,
 {
     struct comparer comparer = {.arena = arena, .options = options};
     FOR_EACH (const struct pair, pair, pairs)
-        count_tests(&comparer, pair->base->latest);
+        count_tests(&comparer, pair);
 
     FOR_EACH (const struct pair, pair, pairs)
         compare_pair(&comparer, pair, &devices->items[pair->position]);
+    pool_variances(&comparer, devices);
+
+    FOR_EACH (const struct pair, pair, pairs)
+        relate_parts(&comparer, pair, &devices->items[pair->position]);
 }

@@ -5,6 +5,19 @@
 #include "base/number.h"
 #include "base/string.h"
 
+const struct figure *phases_find_whole(const struct run *run, const struct figure_kind *kind)
+{
+    const struct figure *whole = NULL;
+    while (kind->part_of) {
+        const struct figure *next = run_find_figure(run, kind->part_of, 0);
+        if (!next)
+            break;
+        whole = next;
+        kind = next->kind;
+    }
+    return whole;
+}
+
 const struct compared_result *phases_find_part(const struct compared_results *results,
                                                const struct figure *figure, const char *whole_id,
                                                enum statistic statistic)

@@ -4,6 +4,9 @@
 #include "compare/sides/side.h"
 #include "model/comparison.h"
 
+/* The result that a part adds up to in the end, through any parts between. NULL for no part. */
+const struct figure *phases_find_whole(const struct run *run, const struct figure_kind *kind);
+
 /* The result of `figure`, if that is a part of the result `whole_id`; else NULL. */
 const struct compared_result *phases_find_part(const struct compared_results *results,
                                                const struct figure *figure, const char *whole_id,

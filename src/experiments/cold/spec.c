@@ -63,6 +63,7 @@ const struct experiment_spec cold_spec = {
     .method_version = 1,
     .parameters = parameters,
     .probe = PROBE_CACHE,
+    .placement = PLACE_ALONE,
     .needs_fresh_process = true,
     .estimate = estimate,
     .declare = declare_results,

@@ -111,11 +111,13 @@ static MUST_CHECK bool time_chains(struct bench *bench, struct chain *chain)
 
     TRY(bench_step(bench, "%s%s", chain->arrangement->label, chain->profiling ? ", profiled" : ""));
     TRY(create_queues(bench, chain));
-    TRY(run_chain(bench, chain, WARM_UP));
-    TRY(commands_release(bench, bench->error));
 
     size_t late = 0;
     for (size_t i = 0; i < chains; i++) {
+        TRY(between_blocks(bench));
+        TRY(run_chain(bench, chain, WARM_UP));
+        TRY(commands_release(bench, bench->error));
+
         TRY(run_chain(bench, chain, chain->launches));
         if (chain->clock->steady)
             TRY(read_kernel_gaps(bench, chain, inside));
@@ -157,7 +159,7 @@ static MUST_CHECK bool prepare_delay(struct bench *bench, struct chain *chain)
                               &chain->delay_ns));
 
     observe_delay(bench, "", chain->delay_ns);
-    observe(bench, "", "launches", (double)chain->launches);
+    observe(bench, "", LAUNCHES_KEY, (double)chain->launches);
     return bench_release_since(bench, objects_before, bench->error);
 }
 

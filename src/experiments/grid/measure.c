@@ -20,16 +20,15 @@ static MUST_CHECK bool time_size(struct bench *bench, struct grid *grid, size_t 
     TRY(bench_step(bench, "timing %zu groups", groups));
     TRY(kernel_shape_at_most(bench, &grid->kernel, groups, count_of(bench, "grid.group_size")));
 
-    TRY(kernel_warm_up(bench, grid->plain_queue, &grid->kernel, false));
-    TRY(time_launches(bench, grid->plain_queue, &grid->kernel, samples, by_host));
+    TRY(time_each(bench, grid->plain_queue, &grid->kernel, samples, by_host));
 
-    TRY(kernel_warm_up(bench, grid->profiling_queue, &grid->kernel, true));
-    for (size_t i = 0; i < samples; i++) {
-        TRY(kernel_record(bench, grid->profiling_queue, &grid->kernel));
-        if (commands_are_due(bench))
-            TRY(commands_collect(bench, 0, table));
+    while (table->rows.count < samples) {
+        TRY(begin_block(bench, grid->profiling_queue, &grid->kernel, true));
+        for (size_t left = at_most(samples - table->rows.count, BLOCK_LAUNCHES); left > 0; left--)
+            TRY(kernel_record(bench, grid->profiling_queue, &grid->kernel));
+        TRY(commands_collect(bench, 0, table));
     }
-    return commands_collect(bench, 0, table);
+    return true;
 }
 
 static MUST_CHECK bool measure(struct bench *bench)

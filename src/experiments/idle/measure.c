@@ -28,7 +28,7 @@ static MUST_CHECK bool time_after_pause(struct bench *bench, cl_command_queue qu
         return FAIL_MEMORY(bench->error);
 
     TRY(bench_step(bench, "pausing for %s", number_duration(pause_ns).text));
-    TRY(kernel_warm_up(bench, queue, kernel, false));
+    TRY(begin_block(bench, queue, kernel, false));
     for (size_t i = 0; i < samples; i++) {
         const int64_t begin_ns = clock_now_ns();
         TRY(pause_for(bench, (int64_t)pause_ns));
@@ -52,8 +52,7 @@ static MUST_CHECK bool measure(struct bench *bench)
     struct measurement *no_pause;
     TRY(open_result(bench, &no_pause, samples, "idle.no_pause"));
     TRY(bench_step(bench, "timing launches"));
-    TRY(kernel_warm_up(bench, queue, &kernel, false));
-    TRY(time_launches(bench, queue, &kernel, samples, no_pause));
+    TRY(time_each(bench, queue, &kernel, samples, no_pause));
 
     const struct number_set pauses = parameter_items(&bench->job->values, "idle.pauses");
     for (size_t turn = 0; turn < pauses.count; turn++)

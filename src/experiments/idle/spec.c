@@ -68,6 +68,7 @@ const struct experiment_spec idle_spec = {
     .question = "What does a pause cost the next launch?",
     .method_version = 1,
     .parameters = parameters,
+    .placement = PLACE_ALONE,
     .estimate = estimate,
     .declare = declare_results,
 };

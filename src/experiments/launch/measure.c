@@ -45,15 +45,18 @@ static MUST_CHECK bool warm_up(struct bench *bench, const struct launch *launch)
     return true;
 }
 
-/* The first launch pays for the new source and for the pause between batches, and is not kept. */
-static MUST_CHECK bool run_batch(struct bench *bench, struct launch *launch, size_t launches,
+/* The first launches pay for the new source and for the pause between blocks, and are not kept. */
+static MUST_CHECK bool run_block(struct bench *bench, struct launch *launch, size_t launches,
                                  struct command_table *table)
 {
+    TRY(between_blocks(bench));
     if (launch->copies)
         TRY(copy_change_source(bench, launch->queue, &launch->copy));
-    for (size_t i = 0; i < 1 + launches; i++)
+
+    const size_t unkept = warm_up_launches(bench, 3);
+    for (size_t i = 0; i < unkept + launches; i++)
         TRY(launch_and_verify(bench, launch));
-    return commands_collect(bench, 1, table);
+    return commands_collect(bench, unkept, table);
 }
 
 static MUST_CHECK bool measure(struct bench *bench)
@@ -72,12 +75,15 @@ static MUST_CHECK bool measure(struct bench *bench)
     TRY(warm_up(bench, &launch));
 
     TRY(bench_step(bench, "timing launches"));
-    while (table->rows.count < samples)
-        TRY(run_batch(bench, &launch, at_most(samples - table->rows.count, COMMAND_BATCH), table));
+    while (table->rows.count < samples) {
+        const size_t first = table->rows.count;
+        TRY(run_block(bench, &launch, at_most(samples - first, BLOCK_LAUNCHES), table));
 
-    FOR_EACH (const struct command_row, row, &table->rows) {
-        add_sample(round_trip, round_trip_ns(row));
-        add_sample(enqueue, (double)(row->host_enqueued - row->host_begin));
+        for (size_t i = first; i < table->rows.count; i++) {
+            const struct command_row *row = &table->rows.items[i];
+            add_sample(round_trip, round_trip_ns(row));
+            add_sample(enqueue, (double)(row->host_enqueued - row->host_begin));
+        }
     }
     return true;
 }

@@ -1,8 +1,6 @@
 /* The same launches with more and more profiling, taking turns. */
 #include "experiments/measure.h"
 
-enum { LAUNCHES_IN_A_TURN = 50 };
-
 struct level {
     const char *id;
     struct queue_kind kind;
@@ -11,15 +9,14 @@ struct level {
     struct measurement *out;
 };
 
-/* The first launch pays for the change of queue, and is not kept. */
-static MUST_CHECK bool take_turn(struct bench *bench, const struct level *level,
+static MUST_CHECK bool run_block(struct bench *bench, const struct level *level,
                                  const struct kernel *kernel, size_t launches)
 {
-    for (size_t i = 0; i < 1 + launches; i++) {
+    TRY(begin_block(bench, level->queue, kernel, level->events));
+    for (size_t i = 0; i < launches; i++) {
         double elapsed_ns = 0;
         TRY(kernel_time(bench, level->queue, kernel, event_if(bench, level->events), &elapsed_ns));
-        if (i > 0)
-            add_sample(level->out, elapsed_ns);
+        add_sample(level->out, elapsed_ns);
     }
     return commands_release(bench, bench->error);
 }
@@ -41,13 +38,10 @@ static MUST_CHECK bool measure(struct bench *bench)
     struct kernel kernel;
     TRY(create_chosen_kernel(bench, "observer.kernel", "observer.delay", levels[0].queue, &kernel));
     TRY(bench_step(bench, "timing launches"));
-    for (size_t i = 0; i < COUNT_OF(levels); i++)
-        TRY(kernel_warm_up(bench, levels[i].queue, &kernel, levels[i].events));
-
-    for (size_t done = 0; done < samples; done += LAUNCHES_IN_A_TURN) {
-        const size_t launches = at_most(samples - done, LAUNCHES_IN_A_TURN);
+    for (size_t done = 0; done < samples; done += BLOCK_LAUNCHES) {
+        const size_t launches = at_most(samples - done, BLOCK_LAUNCHES);
         for (size_t turn = 0; turn < COUNT_OF(levels); turn++)
-            TRY(take_turn(bench, &levels[rotated(bench, turn, COUNT_OF(levels))], &kernel,
+            TRY(run_block(bench, &levels[rotated(bench, turn, COUNT_OF(levels))], &kernel,
                           launches));
     }
     return true;

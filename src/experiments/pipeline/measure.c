@@ -122,6 +122,7 @@ static MUST_CHECK bool time_runs(struct bench *bench, const struct pipeline *pip
 
     /* The first run warms up. */
     TRY(bench_step(bench, "%s%s", variant->name, table ? ", profiled" : ""));
+    TRY(between_blocks(bench));
     TRY(run_once(bench, pipeline, variant, table != NULL));
     TRY(commands_release(bench, bench->error));
 

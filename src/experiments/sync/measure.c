@@ -16,59 +16,30 @@ static MUST_CHECK bool time_wait_each(struct bench *bench, const struct sync *sy
     TRY(open_result(bench, &out, samples, "sync.each"));
 
     TRY(bench_step(bench, "waiting after each launch"));
-    TRY(kernel_warm_up(bench, sync->queue, &sync->kernel, false));
-    return time_launches(bench, sync->queue, &sync->kernel, samples, out);
-}
-
-/* `enqueues` may be NULL. */
-static MUST_CHECK bool time_batches(struct bench *bench, const struct sync *sync, size_t batches,
-                                    size_t length, struct measurement *totals,
-                                    struct measurement *enqueues)
-{
-    TRY(bench_step(bench, "waiting after %zu launches", length));
-    TRY(kernel_warm_up(bench, sync->queue, &sync->kernel, false));
-
-    for (size_t batch = 0; batch < batches; batch++) {
-        const int64_t begin_ns = clock_now_ns();
-        for (size_t i = 0; i < length; i++)
-            TRY(kernel_enqueue(bench, sync->queue, &sync->kernel, NULL));
-        const int64_t enqueued_ns = clock_now_ns();
-        TRY(queue_finish(bench, sync->queue));
-        const int64_t done_ns = clock_now_ns();
-
-        add_sample(totals, (double)(done_ns - begin_ns) / (double)length);
-        if (enqueues)
-            add_sample(enqueues, (double)(enqueued_ns - begin_ns) / (double)length);
-        TRY(bench_pulse(bench, done_ns));
-    }
-    return true;
+    return time_each(bench, sync->queue, &sync->kernel, samples, out);
 }
 
 static MUST_CHECK bool time_wait_every(struct bench *bench, const struct sync *sync)
 {
     const struct number_set every = parameter_items(&bench->job->values, "sync.every");
     for (size_t i = 0; i < every.count; i++) {
-        const size_t length = (size_t)every.items[i];
-        const size_t batches = count_of(bench, "sync.samples") / length;
-        struct measurement *out;
-        TRY(open_result(bench, &out, batches, "sync.every_%zu", length));
-        TRY(time_batches(bench, sync, batches, length, out, NULL));
+        struct batches batches = {.length = (size_t)every.items[i]};
+        batches.count = count_of(bench, "sync.samples") / batches.length;
+        TRY(open_result(bench, &batches.totals, batches.count, "sync.every_%zu", batches.length));
+        TRY(time_batches(bench, sync->queue, &sync->kernel, batches));
     }
     return true;
 }
 
 static MUST_CHECK bool time_wait_once(struct bench *bench, const struct sync *sync)
 {
-    const size_t batches = count_of(bench, "sync.batches");
-    const size_t length = count_of(bench, "sync.launches");
-    struct measurement *totals;
-    struct measurement *enqueues;
-    TRY(open_result(bench, &totals, batches, "sync.once"));
-    TRY(open_result(bench, &enqueues, batches, "sync.enqueue_only"));
+    struct batches batches = {count_of(bench, "sync.batches"), count_of(bench, "sync.launches")};
+    TRY(open_result(bench, &batches.totals, batches.count, "sync.once"));
+    TRY(open_result(bench, &batches.enqueues, batches.count, "sync.enqueue_only"));
 
-    observe(bench, totals->result.id, "launches", (double)length);
-    observe(bench, enqueues->result.id, "launches", (double)length);
-    return time_batches(bench, sync, batches, length, totals, enqueues);
+    observe(bench, "sync.once", LAUNCHES_KEY, (double)batches.length);
+    observe(bench, "sync.enqueue_only", LAUNCHES_KEY, (double)batches.length);
+    return time_batches(bench, sync->queue, &sync->kernel, batches);
 }
 
 static MUST_CHECK bool wait_for_event(struct bench *bench, cl_command_queue queue, cl_event event)
@@ -115,34 +86,40 @@ struct way_to_wait {
     MUST_CHECK bool (*wait)(struct bench *bench, cl_command_queue queue, cl_event event);
 };
 
-static MUST_CHECK bool time_way_to_wait(struct bench *bench, const struct sync *sync,
-                                        struct way_to_wait way)
+static MUST_CHECK bool time_block(struct bench *bench, const struct sync *sync,
+                                  struct way_to_wait way, size_t launches, struct measurement *out)
 {
-    enum { WARM_UP = 3 };
-    const size_t samples = count_of(bench, "sync.wait_samples");
-    struct measurement *out;
-    TRY(open_result(bench, &out, samples, "%s", way.id));
-    TRY(bench_step(bench, "waiting by %s", out->result.label));
+    TRY(between_blocks(bench));
+    const size_t warm_up = warm_up_launches(bench, 3);
 
-    for (size_t i = 0; i < WARM_UP + samples; i++) {
+    for (size_t i = 0; i < warm_up + launches; i++) {
         cl_event *event = &command_next(bench)->event;
         const int64_t begin_ns = clock_now_ns();
         TRY(kernel_enqueue(bench, sync->queue, &sync->kernel, event));
-        if (!way.wait(bench, sync->queue, *event)) {
-            TRY(accept_unsupported(bench, way.id));
-            break;
-        }
+        TRY(way.wait(bench, sync->queue, *event));
         const int64_t done_ns = clock_now_ns();
 
-        if (i >= WARM_UP)
+        if (i >= warm_up)
             add_sample(out, (double)(done_ns - begin_ns));
-        if (commands_are_due(bench))
-            TRY(commands_release(bench, bench->error));
         TRY(bench_pulse(bench, done_ns));
     }
 
     TRY(queue_finish(bench, sync->queue));
     return commands_release(bench, bench->error);
+}
+
+static MUST_CHECK bool time_way_to_wait(struct bench *bench, const struct sync *sync,
+                                        struct way_to_wait way)
+{
+    const size_t samples = count_of(bench, "sync.wait_samples");
+    struct measurement *out;
+    TRY(open_result(bench, &out, samples, "%s", way.id));
+    TRY(bench_step(bench, "waiting by %s", out->result.label));
+
+    for (size_t done = 0; done < samples; done += BLOCK_LAUNCHES)
+        if (!time_block(bench, sync, way, at_most(samples - done, BLOCK_LAUNCHES), out))
+            return accept_unsupported(bench, way.id);
+    return true;
 }
 
 static MUST_CHECK bool prepare(struct bench *bench, struct sync *sync)

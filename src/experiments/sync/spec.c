@@ -7,7 +7,7 @@ static const struct parameter parameters[] = {
     {"sync.samples", "1000", "launches for each and every_N", TYPE_COUNT, USE_SAMPLES, 1,
      MOST_SAMPLES},
     {"sync.launches", "1000", "launches before waiting once", TYPE_COUNT, USE_LENGTH, 2, 1e5},
-    {"sync.batches", "5", "times to wait once", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
+    {"sync.batches", "20", "times to wait once", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
     {"sync.every", "10,100", "the N of every_N", TYPE_COUNTS, USE_SELECTS, 2, 1e5},
     {"sync.wait_samples", "200", "launches for wait_event, poll and callback", TYPE_COUNT,
      USE_SAMPLES, 1, MOST_SAMPLES},

@@ -1,6 +1,7 @@
 #include "reporter/export/markdown_syntax.h"
 #include "reporter/formats.h"
 #include "reporter/wording/comparison.h"
+#include "reporter/wording/headline.h"
 #include "reporter/wording/report.h"
 
 static void add_result(const struct rendering *rendering, const struct compared_result *result)
@@ -13,6 +14,7 @@ static void add_result(const struct rendering *rendering, const struct compared_
         base.text,
         new.text,
         comparison_result_change(rendering->arena, result),
+        comparison_result_judged(rendering->arena, result),
         comparison_result_interval(rendering->arena, result),
         comparison_result_verdict(rendering->arena, result),
         result->reason,
@@ -28,8 +30,9 @@ static void add_table(const struct rendering *rendering, const struct compared_r
             continue;
 
         if (!has_header)
-            text_add(rendering->out, "\n| result | base | new | change | 90% interval | verdict | "
-                                     "reason |\n|---|--:|--:|--:|--:|---|---|\n");
+            text_add(rendering->out,
+                     "\n| result | base | new | measured | driver | interval | verdict | "
+                     "reason |\n|---|--:|--:|--:|--:|--:|---|---|\n");
         has_header = true;
         add_result(rendering, result);
     }
@@ -49,8 +52,9 @@ void render_comparison_markdown(const struct rendering *rendering,
 {
     struct text *out = rendering->out;
 
-    text_format(out, "# %s\n", comparison_headline(rendering->arena, comparison));
+    markdown_add(out, "# ", comparison_headline(rendering->arena, comparison), "\n");
     markdown_add_bullets(out, comparison->problems);
+    markdown_add_bullets(out, comparison->warnings);
     markdown_add_bullets(out, comparison->notes);
 
     FOR_EACH (const struct compared_model, model, &comparison->models) {

@@ -5,6 +5,8 @@
 #include "reporter/formats.h"
 #include "reporter/wording/comparison.h"
 #include "reporter/wording/escape.h"
+#include "reporter/wording/headline.h"
+#include "reporter/wording/report.h"
 
 enum outcome { CASE_PASSED, CASE_FAILED, CASE_SKIPPED, CASE_ERROR, OUTCOME_COUNT };
 
@@ -64,7 +66,7 @@ static enum outcome outcome_of(enum verdict verdict)
 
 static const char *result_message(struct arena *arena, const struct compared_result *result)
 {
-    const char *figures = isnan(result->delta) ? "" : comparison_result_figures(arena, result);
+    const char *figures = isnan(result->delta) ? "" : comparison_result_account(arena, result);
     const char *separator = *figures && *result->reason ? "; " : "";
     return arena_format(arena, "%s: %s%s%s", comparison_result_verdict(arena, result), figures,
                         separator, result->reason);
@@ -113,10 +115,15 @@ void render_comparison_junit(const struct rendering *rendering, const struct com
     text_add(rendering->out,
              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"cllatency\">\n");
 
+    const char *headline = comparison_headline(arena, comparison);
     struct suite whole = {.name = "comparison"};
     add_case(&whole, "complete", comparison->complete ? CASE_PASSED : CASE_ERROR,
              strings_join(arena, &comparison->problems, "; "));
-    write_suite(rendering->out, &whole, comparison_headline(arena, comparison));
+    if (comparison->is_undecided && comparison->complete)
+        add_case(&whole, "settled", CASE_ERROR, headline);
+    write_suite(
+        rendering->out, &whole,
+        WORDING_JOIN(arena, " ", headline, strings_join(arena, &comparison->warnings, " ")));
 
     FOR_EACH (const struct compared_model, model, &comparison->models) {
         struct suite suite = {.name = comparison_model_name(arena, model)};

@@ -17,9 +17,9 @@ static struct scale ratio_scale(const struct compared_results *rows, double thre
     struct extent extent = {1 / least, least};
 
     FOR_EACH (const struct compared_result, row, rows) {
-        if (row->ratio > 0) {
-            extent_include(&extent, fmax(row->ratio_low, row->ratio / 1.5) / 1.03);
-            extent_include(&extent, fmin(row->ratio_high, row->ratio * 1.5) * 1.03);
+        if (row->judged_ratio > 0) {
+            extent_include(&extent, fmax(row->judged_low, row->judged_ratio / 1.5) / 1.03);
+            extent_include(&extent, fmin(row->judged_high, row->judged_ratio * 1.5) * 1.03);
         }
     }
 
@@ -64,14 +64,12 @@ static void add_ratio(struct page *page, const struct scale *scale, double thres
                "<line class=\"mark\" x1=\"%s\" x2=\"%s\" y2=\"100%%\"/>",
                plot_percent(from).text, plot_percent(to - from).text, one.text, one.text);
 
-    if (result->ratio > 0) {
-        bars_interval(page, scale, (struct extent){result->ratio_low, result->ratio_high}, "line");
-        page_write(
-            page,
-            "<circle cx=\"%s\" cy=\"50%%\" r=\"5\"><title>%s; 90%% interval %s</title></circle>",
-            plot_x_percent(scale, result->ratio).text,
-            comparison_result_figures(page->arena, result),
-            comparison_result_interval(page->arena, result));
+    if (result->judged_ratio > 0) {
+        bars_interval(page, scale, (struct extent){result->judged_low, result->judged_high},
+                      "line");
+        page_write(page, "<circle cx=\"%s\" cy=\"50%%\" r=\"5\"><title>%s</title></circle>",
+                   plot_x_percent(scale, result->judged_ratio).text,
+                   comparison_result_account(page->arena, result));
     }
     page_write(page, "</svg>");
 }
@@ -138,17 +136,17 @@ static void add_row(struct page *page, const struct scale *scale, double thresho
 
     page_write(page,
                "<details class=\"row change-row %s\"><summary><code>%s</code><span>%s</span>"
-               "<span>%s</span><b>%s</b><span class=\"verdict\">%s</span>",
+               "<span>%s</span><span>%s</span><b>%s</b><span class=\"verdict\">%s</span>",
                verdict_names[result->verdict], comparison_result_name(arena, result),
                wording_value(result->unit, result->base).text,
                wording_value(result->unit, result->new).text,
-               comparison_result_change(arena, result), comparison_result_verdict(arena, result));
+               comparison_result_change(arena, result), comparison_result_judged(arena, result),
+               comparison_result_verdict(arena, result));
     add_ratio(page, scale, threshold, result);
 
     page_write(page, "</summary><p class=\"dim\">");
     if (!isnan(result->delta))
-        page_write(page, "%s; 90%% interval %s. ", comparison_result_figures(arena, result),
-                   comparison_result_interval(arena, result));
+        page_write(page, "%s. ", comparison_result_account(arena, result));
     page_write(page, "%s</p>", result->reason);
 
     if (has_sides(result) && page_spend(&page->folded_charts_left)) {
@@ -164,7 +162,8 @@ static void add_table(struct page *page, const struct compared_results *rows, do
     const struct scale scale = ratio_scale(rows, threshold);
 
     page_write(page, "<div class=\"changes\"><div class=\"row change-row head\"><div>result</div>"
-                     "<span>base</span><span>new</span><span>change</span><span>verdict</span>");
+                     "<span>base</span><span>new</span><span>measured</span><span>driver</span>"
+                     "<span>verdict</span>");
     add_ratio_axis(page, &scale);
     page_write(page, "</div>\n");
 

@@ -2,6 +2,7 @@
 #include "reporter/wording/comparison.h"
 #include "reporter/formats.h"
 #include "reporter/html/change_rows.h"
+#include "reporter/wording/headline.h"
 
 enum { MOST_FILES_NAMED = 3 };
 
@@ -68,14 +69,18 @@ static void add_other_devices(struct page *page, const struct comparison *compar
 static void add_header(struct page *page, const struct comparison *comparison)
 {
     page_write(page,
-               "<p class=\"lead\">%s</p><p class=\"dim\">A dot is new over base, and its line the "
-               "90%% interval. The shaded band is the threshold of %s%%; slower is to the right. "
+               "<p class=\"lead\">%s</p><p class=\"dim\">A dot is the driver's change, new over "
+               "base with the host's "
+               "taken out, and its line the interval that decides. The shaded band is the "
+               "threshold of %s%%; slower is to the right. "
                "A row unfolds to its figures and its reason.</p>\n",
                comparison_conclusion(page->arena, comparison),
                comparison_threshold_percent(comparison).text);
 
     FOR_EACH (const char *, problem, &comparison->problems)
         page_warn(page, *problem);
+    FOR_EACH (const char *, warning, &comparison->warnings)
+        page_warn(page, *warning);
     FOR_EACH (const char *, note, &comparison->notes)
         page_write(page, "<p class=\"dim\">%s</p>\n", *note);
 

@@ -1,9 +1,13 @@
 #include "reporter/wording/comparison.h"
+
+#include <string.h>
+
 #include "base/string.h"
 #include "reporter/text/layout.h"
+#include "reporter/wording/headline.h"
 #include "reporter/wording/report.h"
 
-enum { NAME_WIDTH = 36, VALUE_WIDTH = 10, CHANGE_WIDTH = 9, INTERVAL_WIDTH = 18, MOST_ROWS = 24 };
+enum { NAME_WIDTH = 28, VALUE_WIDTH = 10, CHANGE_WIDTH = 9, INTERVAL_WIDTH = 18, MOST_ROWS = 24 };
 
 static enum style style_of(enum verdict verdict)
 {
@@ -24,13 +28,22 @@ static void add_sentences(const struct rendering *rendering, const char *margin,
 }
 
 static void add_cells(const struct rendering *rendering, const char *name, const char *base,
-                      const char *new, const char *change, const char *interval)
+                      const char *new, const char *measured, const char *judged,
+                      const char *interval)
 {
+    /* A long name gets a line to itself, so that the columns stay. */
     text_add(rendering->out, "  ");
+    if (strlen(name) > NAME_WIDTH) {
+        layout_left_whole(rendering, 0, name);
+        text_add(rendering->out, "\n  ");
+        name = "";
+    }
+
     layout_left_whole(rendering, NAME_WIDTH, name);
     layout_right(rendering, VALUE_WIDTH, base);
     layout_right(rendering, VALUE_WIDTH, new);
-    layout_right(rendering, CHANGE_WIDTH, change);
+    layout_right(rendering, CHANGE_WIDTH, measured);
+    layout_right(rendering, CHANGE_WIDTH, judged);
     layout_right(rendering, INTERVAL_WIDTH, interval);
 }
 
@@ -42,14 +55,15 @@ static void add_row(const struct rendering *rendering, const struct compared_res
 
     if (!above) {
         layout_end_line(rendering);
-        add_cells(rendering, "result", "base", "new", "change", "90% interval");
+        add_cells(rendering, "result", "base", "new", "measured", "driver", "interval");
         layout_end_line(rendering);
     }
 
     add_cells(rendering, comparison_result_name(arena, result),
               wording_value(result->unit, result->base).text,
               wording_value(result->unit, result->new).text,
-              comparison_result_change(arena, result), comparison_result_interval(arena, result));
+              comparison_result_change(arena, result), comparison_result_judged(arena, result),
+              comparison_result_interval(arena, result));
     text_add(rendering->out, "  ");
     layout_styled(rendering, style_of(result->verdict), comparison_result_verdict(arena, result));
     layout_end_line(rendering);
@@ -121,6 +135,7 @@ void render_comparison_text(const struct rendering *rendering, const struct comp
     layout_paragraph(rendering, 0, style_of(comparison->verdict),
                      comparison_headline(arena, comparison));
     add_sentences(rendering, "  ! ", STYLE_WARNING, comparison->problems);
+    add_sentences(rendering, "  ! ", STYLE_BAD, comparison->warnings);
     add_sentences(rendering, "  - ", STYLE_DIM, comparison->notes);
 
     FOR_EACH (const struct compared_model, model, &comparison->models) {

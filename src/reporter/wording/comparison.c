@@ -5,71 +5,12 @@
 #include "base/string.h"
 #include "reporter/wording/report.h"
 
+#define NOTABLE_HOST_RATIO 1.05
 enum { MOST_DEVICES_IN_FULL = 8, MOST_REASONS = 4 };
-
-static const char *describe_regression(struct arena *arena, const struct comparison *comparison)
-{
-    size_t devices = 0;
-    FOR_EACH (const struct compared_device, device, &comparison->devices)
-        devices += verdict_is_bad(device->verdict);
-
-    size_t models = 0;
-    FOR_EACH (const struct compared_model, model, &comparison->models)
-        models += verdict_is_bad(model->verdict);
-
-    const char *in_fleet = "";
-    if (models > 0)
-        in_fleet = arena_format(arena, ", and %zu model%s across the fleet", models,
-                                wording_plural(models));
-
-    const char *how = comparison_measured_regression(comparison)
-                          ? "got slower"
-                          : "failed or vanished, wholly or in part";
-    return arena_format(arena, "%zu of %zu device%s %s%s.", devices, comparison->devices.count,
-                        wording_plural(comparison->devices.count), how, in_fleet);
-}
 
 struct number_text comparison_threshold_percent(const struct comparison *comparison)
 {
     return number_exact(round(comparison->threshold * 1e4) / 100);
-}
-
-const char *comparison_conclusion(struct arena *arena, const struct comparison *comparison)
-{
-    const struct number_text threshold = comparison_threshold_percent(comparison);
-
-    if (comparison->verdict == VERDICT_REGRESSED)
-        return describe_regression(arena, comparison);
-    if (comparison->verdict == VERDICT_NOT_COMPARED)
-        return "the two sides have nothing in common.";
-
-    if (comparison->verdict == VERDICT_IMPROVED)
-        return arena_format(
-            arena, "some results got faster by more than %s%%, and no regression was found.",
-            threshold.text);
-    if (comparison->verdict == VERDICT_UNCHANGED)
-        return arena_format(
-            arena, "no regression was found, and no primary median moved by more than %s%%.",
-            threshold.text);
-
-    if (!comparison->complete)
-        return "no regression was found, but the comparison is incomplete.";
-    return arena_format(
-        arena, "no regression was found, but a change of %s%% is not ruled out everywhere.",
-        threshold.text);
-}
-
-const char *comparison_headline(struct arena *arena, const struct comparison *comparison)
-{
-    static const char *const verdicts[VERDICT_COUNT] = {
-        [VERDICT_NOT_COMPARED] = "NOT COMPARED",
-        [VERDICT_REGRESSED] = "REGRESSED",
-        [VERDICT_IMPROVED] = "IMPROVED",
-        [VERDICT_UNCHANGED] = "UNCHANGED",
-    };
-
-    return arena_format(arena, "%s: %s", string_or(verdicts[comparison->verdict], "INCONCLUSIVE"),
-                        comparison_conclusion(arena, comparison));
 }
 
 const char *comparison_result_name(struct arena *arena, const struct compared_result *result)
@@ -84,20 +25,26 @@ static const char *signed_value(struct arena *arena, enum result_unit unit, doub
     return arena_format(arena, "%s%s", value > 0 ? "+" : "", wording_value(unit, value).text);
 }
 
-/* The result's own ratio picks the form, so that the ends of its interval are given alike. */
-static const char *change_text(struct arena *arena, const struct compared_result *result,
+/* `lead` picks the form, so that an estimate and the ends of its interval are given alike. */
+static const char *change_text(struct arena *arena, enum result_unit unit, double lead,
                                double ratio, double delta)
 {
-    if (isnan(result->ratio))
-        return signed_value(arena, result->unit, delta);
-    if (result->ratio >= 2)
+    if (isnan(lead))
+        return signed_value(arena, unit, delta);
+    if (lead >= 2)
         return arena_format(arena, "×%s", number_rounded(ratio).text);
     return signed_value(arena, UNIT_RATIO, ratio - 1);
 }
 
 const char *comparison_result_change(struct arena *arena, const struct compared_result *result)
 {
-    return change_text(arena, result, result->ratio, result->delta);
+    return change_text(arena, result->unit, result->ratio, result->ratio, result->delta);
+}
+
+const char *comparison_result_judged(struct arena *arena, const struct compared_result *result)
+{
+    return change_text(arena, result->unit, result->judged_ratio, result->judged_ratio,
+                       result->delta);
 }
 
 const char *comparison_result_interval(struct arena *arena, const struct compared_result *result)
@@ -105,9 +52,11 @@ const char *comparison_result_interval(struct arena *arena, const struct compare
     if (isnan(result->delta_low))
         return "-";
 
-    return arena_format(arena, "%s to %s",
-                        change_text(arena, result, result->ratio_low, result->delta_low),
-                        change_text(arena, result, result->ratio_high, result->delta_high));
+    const double lead = result->judged_ratio;
+    return arena_format(
+        arena, "%s to %s",
+        change_text(arena, result->unit, lead, result->judged_low, result->delta_low),
+        change_text(arena, result->unit, lead, result->judged_high, result->delta_high));
 }
 
 const char *comparison_result_figures(struct arena *arena, const struct compared_result *result)
@@ -119,6 +68,13 @@ const char *comparison_result_figures(struct arena *arena, const struct compared
     return arena_format(arena, "%s → %s (%s%s)", wording_value(result->unit, result->base).text,
                         wording_value(result->unit, result->new).text,
                         signed_value(arena, result->unit, result->delta), relative);
+}
+
+const char *comparison_result_account(struct arena *arena, const struct compared_result *result)
+{
+    return arena_format(
+        arena, "%s; the driver's change is %s (%s)", comparison_result_figures(arena, result),
+        comparison_result_judged(arena, result), comparison_result_interval(arena, result));
 }
 
 const char *comparison_verdict(enum verdict verdict)
@@ -142,12 +98,15 @@ bool comparison_result_is_notable(const struct compared_result *result)
     if (result->role == ROLE_INFO)
         return false;
 
-    /* A median may have moved without being judged. */
+    /* A median may have moved without being judged, or too little for its whole. */
     if (result->verdict == VERDICT_NOT_COMPARED)
         return result->statistic == STATISTIC_MEDIAN && !isnan(result->delta);
 
-    return comparison_result_is_primary_median(result) || verdict_is_bad(result->verdict) ||
-           result->verdict == VERDICT_IMPROVED;
+    if (result->verdict == VERDICT_UNCHANGED && *result->reason)
+        return result->statistic == STATISTIC_MEDIAN;
+
+    return result->decisive || comparison_result_is_primary_median(result) ||
+           verdict_is_bad(result->verdict) || result->verdict == VERDICT_IMPROVED;
 }
 
 bool comparison_device_is_notable(const struct comparison *comparison,
@@ -189,6 +148,25 @@ static const char *list_changes(struct arena *arena, const struct changes *chang
                      "nothing that is recorded (driver, kernel, settings)");
 }
 
+static const char *describe_host(struct arena *arena, const struct compared_device *device)
+{
+    const double ratio = device->host_ratio;
+    if (device->paired)
+        return arena_format(arena, "Both sides met the same host, in %zu pairs of processes",
+                            device->new_processes);
+    if (isnan(ratio))
+        return "The host's speed was not recorded";
+    if (ratio < NOTABLE_HOST_RATIO && ratio > 1 / NOTABLE_HOST_RATIO)
+        return "The host was about as fast as before";
+
+    const char *finding = ratio > 1 ? "A slower host" : "A faster host";
+    const bool is_host_alone = device->has_same_driver && !verdict_is_bad(device->verdict);
+    return arena_format(arena, "%s%s: its own work took %s %s, which is taken out", finding,
+                        is_host_alone ? " with the same driver" : "",
+                        wording_value(UNIT_RATIO, fabs(ratio - 1)).text,
+                        ratio > 1 ? "longer" : "less");
+}
+
 struct strings comparison_device_account(struct arena *arena, const struct compared_device *device)
 {
     struct strings account = {0};
@@ -208,17 +186,12 @@ struct strings comparison_device_account(struct arena *arena, const struct compa
                   arena_format(arena, "Moved most: %s (%s), %s", most->label, most->id,
                                comparison_result_figures(arena, most)));
 
-    struct strings controls = {0};
-    FOR_EACH (const struct property, control, &device->host_controls)
-        if (!isnan(control->number))
-            LIST_PUSH(arena, &controls,
-                      arena_format(arena, "%s %s", control->key,
-                                   signed_value(arena, UNIT_RATIO, control->number - 1)));
-    if (controls.count > 0)
-        LIST_PUSH(arena, &account,
-                  arena_format(arena, "Processes: %zu and %zu. Host controls: %s",
-                               device->base_processes, device->new_processes,
-                               strings_join(arena, &controls, ", ")));
+    if (device->results.count > 0)
+        LIST_PUSH(arena, &account, describe_host(arena, device));
+    if (device->rests_on_one_core)
+        LIST_PUSH(
+            arena, &account,
+            "The verdict rests on the one_core results; the others count only if clearly worse");
 
     return account;
 }

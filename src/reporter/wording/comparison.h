@@ -4,24 +4,23 @@
 #include "base/number.h"
 #include "model/comparison.h"
 
-/* The first line, as in "REGRESSED: 1 of 2 devices got slower." */
-const char *comparison_headline(struct arena *arena, const struct comparison *comparison);
-
-/* What follows the verdict in that line. */
-const char *comparison_conclusion(struct arena *arena, const struct comparison *comparison);
-
 /* As in "12.5", without the percent sign. */
 struct number_text comparison_threshold_percent(const struct comparison *comparison);
 
 /* Its id, with "p99" after it for a tail. */
 const char *comparison_result_name(struct arena *arena, const struct compared_result *result);
 
-/* As in "+12%" or "×5.70"; in time where there is no ratio; "-" where nothing was compared. */
+/* The change as measured, the driver's change, and the interval of that. As in "+12%" or "×5.70";
+ * in time where there is no ratio; "-" where nothing was compared. */
 const char *comparison_result_change(struct arena *arena, const struct compared_result *result);
+const char *comparison_result_judged(struct arena *arena, const struct compared_result *result);
 const char *comparison_result_interval(struct arena *arena, const struct compared_result *result);
 
 /* As in "79.0 µs → 456 µs (+377 µs, ×5.77)". */
 const char *comparison_result_figures(struct arena *arena, const struct compared_result *result);
+
+/* The same, and then the driver's change with its interval. */
+const char *comparison_result_account(struct arena *arena, const struct compared_result *result);
 
 const char *comparison_verdict(enum verdict verdict);
 
@@ -41,7 +40,7 @@ bool comparison_device_is_notable(const struct comparison *comparison,
 const char *comparison_device_name(struct arena *arena, const struct compared_device *device);
 const char *comparison_model_name(struct arena *arena, const struct compared_model *model);
 
-/* Sentences: its reason, what changed, the phase that moved most, and the host's controls.
+/* Sentences: its reason, what changed, the phase that moved most, and how the host changed.
  * For a simulated device, a warning comes first. */
 struct strings comparison_device_account(struct arena *arena, const struct compared_device *device);
 

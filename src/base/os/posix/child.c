@@ -17,6 +17,8 @@
 #include "base/os/posix/environment.h"
 #include "base/string.h"
 
+/* A process stuck inside a kernel driver ignores even SIGKILL: do not wait on it for ever. */
+#define SIGNAL_PATIENCE_NS INT64_C(5000000000)
 enum { CHANNEL_DESCRIPTOR = 3 };
 
 struct child {
@@ -114,18 +116,19 @@ bool child_start(const char *program, const struct strings *environment, const s
     return true;
 }
 
-/* Leaves the child unreaped, so that its group's number cannot be reused before the kill. */
-static bool has_ended(const struct child *child)
+/* `states` are waitid's. It leaves the child unreaped, so that its group's number cannot be reused
+ * before the kill. */
+static bool is_in(const struct child *child, int states)
 {
     siginfo_t status = {0};
-    return waitid(P_PID, (id_t)child->pid, &status, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+    return waitid(P_PID, (id_t)child->pid, &status, states | WNOHANG | WNOWAIT) != 0 ||
            status.si_pid != 0;
 }
 
 bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, struct text *printed)
 {
     /* Asked first: all that an ended child wrote is then sure to be seen below. */
-    const bool ended = has_ended(child);
+    const bool ended = is_in(child, WEXITED);
     struct pollfd sources[] = {{child->channel, POLLIN, 0}, {child->output, POLLIN, 0}};
     const int ready = poll(sources, COUNT_OF(sources), ended ? 0 : (int)(wait_ns / 1000000));
     if (ready < 0)
@@ -137,15 +140,26 @@ bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, st
     return (child->channel >= 0 || child->output >= 0) && (ready > 0 || !ended);
 }
 
-static bool await_end(const struct child *child, int64_t patience_ns)
+static bool await_state(const struct child *child, int states, int64_t patience_ns)
 {
     const int64_t deadline_ns = clock_now_ns() + patience_ns;
-    while (!has_ended(child)) {
+    while (!is_in(child, states)) {
         if (clock_now_ns() >= deadline_ns)
             return false;
-        clock_sleep_ns(500000);
+        clock_sleep_ns(100000);
     }
     return true;
+}
+
+/* The child stops itself. One that does not shows as a hang later. */
+void child_hold(struct child *child)
+{
+    await_state(child, WSTOPPED | WEXITED, SIGNAL_PATIENCE_NS);
+}
+
+void child_resume(struct child *child)
+{
+    kill(child->pid, SIGCONT);
 }
 
 static const char *signal_name(int number)
@@ -160,11 +174,12 @@ static const char *signal_name(int number)
 
 struct child_ending child_finish(struct child *child, int64_t grace_ns)
 {
-    await_end(child, grace_ns);
+    await_state(child, WEXITED, grace_ns);
     kill(-child->pid, SIGKILL);
     struct child_ending ending = {.description = "could not be killed"};
     int status = 0;
-    if (await_end(child, KILL_PATIENCE_NS) && waitpid(child->pid, &status, 0) == child->pid) {
+    if (await_state(child, WEXITED, SIGNAL_PATIENCE_NS) &&
+        waitpid(child->pid, &status, 0) == child->pid) {
         ending.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
         if (WIFSIGNALED(status))
             string_format(ending.description, sizeof ending.description,
@@ -196,6 +211,11 @@ bool parent_connect(struct text *request, struct error *error)
 bool parent_send(const struct text *answer)
 {
     return descriptor_write_all(CHANNEL_DESCRIPTOR, answer->bytes, answer->length);
+}
+
+bool parent_await_resume(void)
+{
+    return raise(SIGSTOP) == 0;
 }
 
 _Noreturn void parent_leave(int status)

@@ -103,6 +103,17 @@ bool machine_pin(const char *cpus, struct error *error)
     return true;
 }
 
+bool machine_move_to(const char *cpu, struct error *error)
+{
+    return machine_check_pin(cpu, error);
+}
+
+void machine_call_kernel(void)
+{
+    syscall(SYS_getppid);
+}
+
+/* By trying it, which moves this thread there. */
 bool machine_check_pin(const char *cpus, struct error *error)
 {
     cpu_set_t before;

@@ -168,6 +168,27 @@ bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, st
     return answered || has_printed || !ended;
 }
 
+/* Only ntdll can suspend and resume all threads of a process at once. */
+static void call_ntdll(const char *name, HANDLE process)
+{
+    typedef LONG(NTAPI * process_call)(HANDLE);
+    const process_call call = (process_call)module_function(GetModuleHandleW(L"ntdll.dll"), name);
+    if (call)
+        call(process);
+}
+
+void child_hold(struct child *child)
+{
+    call_ntdll("NtSuspendProcess", child->process);
+}
+
+/* A child that has died shows in child_receive. */
+void child_resume(struct child *child)
+{
+    call_ntdll("NtResumeProcess", child->process);
+    IGNORE_FAILURE(pipe_send(&child->channel, "", 1));
+}
+
 static const char *status_meaning(DWORD status)
 {
     static const struct {

@@ -169,6 +169,28 @@ bool machine_check_pin(const char *cpus, struct error *error)
     return parse_mask(cpus, &mask, error);
 }
 
+bool machine_move_to(const char *cpu, struct error *error)
+{
+    DWORD_PTR mask = 0;
+    TRY(parse_mask(cpu, &mask, error));
+
+    const DWORD_PTR before = SetThreadAffinityMask(GetCurrentThread(), mask);
+    if (!before)
+        return fail_with_last_error(error, ERROR_SYSTEM, "run on the CPU", cpu);
+
+    /* Or the scheduler would take it back after its next wait. */
+    SetThreadIdealProcessor(GetCurrentThread(), GetCurrentProcessorNumber());
+    if (!SetThreadAffinityMask(GetCurrentThread(), before))
+        return fail_with_last_error(error, ERROR_SYSTEM, "restore", "the CPU affinity");
+    return true;
+}
+
+void machine_call_kernel(void)
+{
+    IO_COUNTERS unused;
+    GetProcessIoCounters(GetCurrentProcess(), &unused);
+}
+
 double machine_numa_node(void)
 {
     /* Looked up, because Wine ends a process that calls a function which it lacks. */

@@ -62,6 +62,12 @@ bool parent_send(const struct text *answer)
     return handle_write_all(channel, answer->bytes, answer->length);
 }
 
+bool parent_await_resume(void)
+{
+    char token = 0;
+    return read_exactly(&token, sizeof token);
+}
+
 _Noreturn void parent_leave(int status)
 {
     /* _Exit alone would still run every DLL's clean-up. */

@@ -28,18 +28,31 @@ bool pipe_create(struct pipe *pipe, size_t room, HANDLE *inheritable_end)
     return *inheritable_end != NULL;
 }
 
-bool pipe_send(struct pipe *pipe, const void *bytes, size_t length)
+static MUST_CHECK bool send_with(HANDLE pipe, OVERLAPPED *transfer, const void *bytes,
+                                 size_t length)
 {
-    if (!WriteFile(pipe->handle, bytes, (DWORD)length, NULL, &pipe->transfer) &&
+    if (!WriteFile(pipe, bytes, (DWORD)length, NULL, transfer) &&
         GetLastError() != ERROR_IO_PENDING)
         return false;
 
     const DWORD patience_ms = 10000;
-    if (WaitForSingleObject(pipe->transfer.hEvent, patience_ms) != WAIT_OBJECT_0)
-        CancelIo(pipe->handle);
+    if (WaitForSingleObject(transfer->hEvent, patience_ms) != WAIT_OBJECT_0)
+        CancelIoEx(pipe, transfer);
 
     DWORD sent = 0;
-    return GetOverlappedResult(pipe->handle, &pipe->transfer, &sent, TRUE) && sent == length;
+    return GetOverlappedResult(pipe, transfer, &sent, TRUE) && sent == length;
+}
+
+/* With a transfer of its own, since a read may be under way. */
+bool pipe_send(struct pipe *pipe, const void *bytes, size_t length)
+{
+    OVERLAPPED transfer = {.hEvent = CreateEventW(NULL, TRUE, FALSE, NULL)};
+    if (!transfer.hEvent)
+        return false;
+
+    const bool sent = send_with(pipe->handle, &transfer, bytes, length);
+    handle_close(&transfer.hEvent);
+    return sent;
 }
 
 HANDLE pipe_await(struct pipe *pipe)

@@ -15,7 +15,7 @@ struct pipe {
 /* `pipe` starts zeroed, and must not move. `room` bytes can be sent before any is read. */
 MUST_CHECK bool pipe_create(struct pipe *pipe, size_t room, HANDLE *inheritable_end);
 
-/* For what fits the room. Only before the first pipe_await. */
+/* For what fits the room. */
 MUST_CHECK bool pipe_send(struct pipe *pipe, const void *bytes, size_t length);
 
 /* An event that is set when pipe_take has something to do, or NULL if the pipe has ended. */

@@ -1,35 +1,12 @@
-"""The commands that measure and then compare."""
+"""`check`: a baseline's plan, repeated until the comparison is settled."""
 import json
 import os
-import signal
-import subprocess
+import random
 import threading
-import time
 from pathlib import Path
 
-from comparing import PLAN, TRIP, Case, rows, verdicts
-from harness import PROGRAM, device, medians, slow
-
-SLOW = {"submit_to_start": 400000}
-
-
-class Measuring(Case):
-    def saved(self, pattern):
-        return [json.loads(path.read_bytes()) for path in self.folder.glob(pattern)]
-
-    def hang(self, process):
-        return f"clFinish hang process={process} once={self.folder / 'struck'}"
-
-    def interrupt_once_hung(self, *arguments):
-        with subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder,
-                              env=self.environment, stderr=subprocess.DEVNULL) as program:
-            try:
-                while not (self.folder / "struck").exists() and program.poll() is None:
-                    time.sleep(0.01)
-                program.send_signal(signal.SIGINT)
-                self.assertEqual(program.wait(60), 130)
-            finally:
-                program.kill()
+from comparing import PLAN, SLOW, TRIP, Measuring, rows, scaled, verdicts
+from harness import SOURCE, device, medians
 
 
 class Check(Measuring):
@@ -60,7 +37,8 @@ class Check(Measuring):
         self.assertIn("Two measurements agree", comparison["notes"][-1])
         self.assertEqual([medians(report)[TRIP] for report in self.saved("kept/*")], [409000] * 2)
 
-    def check_changing_driver(self, first, second, verdict):
+    def check_changing_driver(self, first, second, verdict, *options, status=None,
+                              note="does not confirm"):
         """The driver's configuration is a pipe, which says `first` until a report is saved."""
         base = self.write("base", self.measure())
         self.simulate(second)
@@ -77,17 +55,55 @@ class Check(Measuring):
                     pipe.write(second if is_second else first)
 
         threading.Thread(target=serve, daemon=True).start()
-        comparison = self.judge("check", base, "--save", "now.json", verdict=verdict)
-        self.assertIn("does not confirm", comparison["notes"][-1])
+        comparison = self.judge("check", base, "--save", "now.json", *options, verdict=verdict,
+                                status=status)
+        self.assertIn(note, comparison["notes"][-1])
         return comparison
 
     def test_a_regression_that_does_not_repeat_passes(self):
         self.check_changing_driver(device(**SLOW), device(), "unchanged")
 
-    def test_two_different_regressions_do_not_confirm_each_other(self):
+    def test_a_second_regression_of_another_kind_is_settled_by_further_runs(self):
+        comparison = self.check_changing_driver(device(**SLOW), device(enqueue=8000), "regressed")
+        self.assertEqual(verdicts(comparison)[TRIP], "unchanged")
+        self.assertGreater(comparison["devices"][0]["new_processes"], 5)
+
+    def test_without_time_for_those_a_doubled_result_is_still_no_pass(self):
         comparison = self.check_changing_driver(device(**SLOW), device(enqueue=8000),
-                                                "inconclusive")
+                                                "inconclusive", "--budget", "1ms", status=3)
         self.assertIn("only one of two", rows(comparison)["launch.enqueue"]["reason"])
+
+    def test_a_second_measurement_that_cannot_tell_cancels_nothing(self):
+        """It is right at the threshold."""
+        self.check_changing_driver(device(enqueue=8000), device(enqueue=2200), "regressed",
+                                   note="could not tell, so the first stands")
+
+    def noisy_baseline(self):
+        base = self.measure()
+        scaled(base["devices"][0], 1, random.Random(1), 0.2)
+        self.simulate(device())
+        return self.write("base", base)
+
+    def test_it_measures_on_while_nothing_is_settled_and_asks_for_no_more_processes(self):
+        comparison = self.judge("check", self.noisy_baseline(), "--budget", "1h", "--save", "kept/",
+                                verdict="inconclusive")
+        self.assertEqual(comparison["devices"][0]["new_processes"], 8 * 5)
+        self.assertEqual(len(self.saved("kept/*")), 8)
+        self.assertNotIn("--processes", json.dumps(comparison))
+
+    def test_its_budget_ends_that(self):
+        comparison = self.judge("check", self.noisy_baseline(), "--budget", "1ms",
+                                verdict="inconclusive")
+        self.assertEqual(comparison["devices"][0]["new_processes"], 5)
+
+    def test_a_baseline_of_the_first_release_is_still_checked(self):
+        baseline = SOURCE / "tests/data/baseline-1.0.0.json"
+        for keys, verdict in (({}, "unchanged"), ({"enqueue": 4000}, "regressed")):
+            self.simulate(device(vendor_id="0x10DE", **keys))
+            entry, = self.judge("check", baseline, verdict=verdict)["devices"]
+            self.assertLessEqual({row["verdict"] for row in entry["results"] if row["decisive"]},
+                                 {"unchanged", "regressed"})
+            self.assertEqual(sum(row["decisive"] for row in entry["results"]), 7)
 
     def test_a_device_that_was_gone_only_once_passes(self):
         once = f"clGetDeviceIDs crash once={self.folder / 'struck'}"
@@ -140,80 +156,3 @@ class Check(Measuring):
         self.simulate(device(name="A") + device(name="B", fault=self.hang(5)))
         self.interrupt_once_hung("check", "base.json", "--save", "now.json")
         self.judge("compare", "base.json", "now.json.partial", verdict="inconclusive", status=3)
-
-
-class Ab(Measuring):
-    def sides(self, a, b):
-        self.simulate()
-        return ("ab", *PLAN, "--a", f"OCL_ICD_VENDORS={self.vendors(a)}",
-                "--b", f"OCL_ICD_VENDORS={self.vendors(b)}")
-
-    def test_two_drivers_are_compared_and_saved(self):
-        comparison = self.judge(*self.sides(device(), device(**SLOW)), "--save", "kept",
-                                verdict="regressed")
-        self.assertEqual(comparison["devices"][0]["moved_most"], "launch.submit_to_start")
-        again = self.judge("compare", "kept/a", "kept/b", verdict="regressed")
-        self.assertEqual(rows(again)[TRIP]["delta"], rows(comparison)[TRIP]["delta"])
-
-    def test_it_does_not_advise_itself(self):
-        noisy = device(process_jitter=1000000)
-        done = self.cllatency(*self.sides(noisy, noisy), "--verbose", status=None)
-        self.assertIn("launch.round_trip", done.stdout)
-        self.assertNotIn("cllatency ab", done.stdout)
-
-    def test_an_empty_value_unsets_a_variable(self):
-        self.simulate(device())
-        self.environment["POCL_AFFINITY"] = "1"
-        comparison = self.judge("ab", *PLAN, "--b", "POCL_AFFINITY=", "--b", "LP_CL=a=b",
-                                "--a", "LP_CL=", verdict="unchanged")
-        self.assertCountEqual(comparison["devices"][0]["changed"],
-                              [{"key": "POCL_AFFINITY", "base": "1", "new": None},
-                               {"key": "LP_CL", "base": None, "new": "a=b"}])
-
-    def turns(self, processes):
-        """The dynamic linker leaves a file for each process, named by its side."""
-        self.simulate(device())
-        self.cllatency("ab", *PLAN, "--processes", processes, "--samples", 5, *(
-            word for side in "ab" for word in
-            (f"--{side}=LD_DEBUG=statistics", f"--{side}=LD_DEBUG_OUTPUT={self.folder}/{side}")))
-        logs = sorted(self.folder.glob("[ab].*"),
-                      key=lambda path: (path.stat().st_mtime_ns, int(path.suffix[1:])))
-        order = "".join(path.stem for path in logs)[-2 * processes:]
-        return {order[at:at + 4] for at in range(0, 2 * processes, 4)}
-
-    def test_the_workers_take_turns_in_balanced_order(self):
-        self.assertLessEqual(self.turns(6), {"abba", "baab"})
-
-    @slow
-    def test_either_side_may_begin(self):
-        self.assertEqual(self.turns(48), {"abba", "baab"})
-
-    def test_other_devices_are_compared_only_if_paired(self):
-        sides = self.sides(device(name="One"), device(name="Two", type="cpu"))
-        self.assertIn("--pair", self.cllatency(*sides, status=2).stderr)
-        self.judge(*sides, "--pair", "One=Two", verdict="unchanged")
-
-    def test_a_side_without_a_device_and_a_bad_variable_are_named(self):
-        sides = self.sides(device(), "[platform]")
-        self.assertIn("side b", self.cllatency(*sides, status=4).stderr)
-        self.assertIn("NAME=VALUE", self.cllatency("ab", "--b", "POCL_AFFINITY", status=2).stderr)
-
-    def test_an_interruption_keeps_both_sides(self):
-        self.interrupt_once_hung(*self.sides(device(), device(fault=self.hang(5))), "--save=kept/")
-        for side in "ab":
-            report, = self.saved(f"kept/{side}/*.json.partial")
-            self.assertEqual((report["complete"], medians(report)[TRIP]), (False, 13000))
-
-
-class RealDriver(Measuring):
-    def test_each_command_runs_on_pocl(self):
-        """The threshold is out of any noise's reach."""
-        self.use_real_drivers("pocl")
-        loose = ("--threshold", 1000000)
-        plan = (*PLAN, "--samples", 20)
-        for arguments in (("ab", *plan, "--b", "POCL_MAX_PTHREAD_COUNT=1", "--save", "kept/"),
-                          ("compare", "kept/a", "kept/b"), ("check", "kept/a")):
-            comparison = json.loads(self.cllatency(*arguments, *loose, "-f", "json").stdout)
-            self.assert_holds(comparison["devices"][0], {"simulated": False, "new_processes": 5})
-            self.assertIn(verdicts(comparison)[TRIP], ("unchanged", "inconclusive"))
-            self.assertGreater(rows(comparison)[TRIP]["new"], 0)

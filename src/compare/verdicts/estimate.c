@@ -1,0 +1,238 @@
+#include "compare/verdicts/estimate.h"
+
+#include <math.h>
+
+#include "base/quantile.h"
+#include "base/string.h"
+#include "compare/verdicts/noise.h"
+#include "compare/verdicts/obstacles.h"
+
+/* Two machines with one model of GPU and one driver have differed by a third. */
+#define OTHER_HOST_JUMP 1.35
+
+/* Each run counts once. NaN if one has no values. */
+static double mean_logarithm(struct arena *scratch, const struct number_lists *runs)
+{
+    double sum = 0;
+    FOR_EACH (const struct numbers, values, runs)
+        sum += trimmed_mean_of(scratch, values, LOG_SCALE).mean;
+    return sum / (double)runs->count;
+}
+
+/* One value for each run. */
+static struct number_lists control_by_run(struct arena *scratch, const struct runs *runs,
+                                          size_t control)
+{
+    struct number_lists times = {0};
+    FOR_EACH (struct run, run, runs)
+        LIST_PUSH(scratch, &times, ((struct numbers){&run->controls[control], 1, 1}));
+    return times;
+}
+
+struct drift drift_between(struct arena *scratch, const struct pair *pair)
+{
+    const double of_delay = log(pair->new->latest->delay_ns / pair->base->latest->delay_ns);
+    struct drift drift = {.of_delay = isfinite(of_delay) ? of_delay : 0};
+
+    for (size_t control = 0; control < CONTROL_COUNT; control++) {
+        const struct number_lists before = control_by_run(scratch, &pair->base->runs, control);
+        const struct number_lists after = control_by_run(scratch, &pair->new->runs, control);
+        drift.of_control[control] =
+            mean_logarithm(scratch, &after) - mean_logarithm(scratch, &before);
+        drift.largest = fmax(drift.largest, fabs(drift.of_control[control]));
+    }
+    return drift;
+}
+
+static struct series gather(struct arena *scratch, const struct subject *subject,
+                            const struct figure_kind *kind, enum statistic statistic, size_t hint)
+{
+    struct series series = {0};
+    FOR_EACH (const struct run, run, &subject->runs) {
+        const struct figure *figure = run_find_figure(run, kind->id, hint);
+        if (!figure || !figure_is_usable(figure) ||
+            obstacle_between_kinds(scratch, kind, figure->kind))
+            continue;
+
+        const bool is_tail = statistic == STATISTIC_P99;
+        if (is_tail && figure->tails.count == 0)
+            continue;
+
+        LIST_PUSH(scratch, &series.runs, *run);
+        LIST_PUSH(scratch, &series.values, is_tail ? figure->tails : figure->medians);
+        LIST_PUSH(scratch, &series.controls, figure->controls);
+        LIST_PUSH(scratch, &series.figures, is_tail ? figure->p99 : figure->median);
+    }
+    return scratch->failed ? (struct series){0} : series;
+}
+
+struct evidence evidence_gather(struct arena *scratch, const struct pair *pair,
+                                const struct figure_kind *kind, enum statistic statistic,
+                                size_t hint)
+{
+    return (struct evidence){kind, statistic, gather(scratch, pair->base, kind, statistic, hint),
+                             gather(scratch, pair->new, kind, statistic, hint)};
+}
+
+struct numbers series_pooled(struct arena *arena, const struct series *series)
+{
+    if (series->values.count == 1 &&
+        numbers_known(series->values.items) == series->values.items->count)
+        return series->values.items[0];
+
+    struct numbers pooled = {0};
+    FOR_EACH (const struct numbers, values, &series->values)
+        FOR_EACH (const double, value, values)
+            if (!isnan(*value))
+                LIST_PUSH(arena, &pooled, *value);
+    return pooled;
+}
+
+static double value_at(const struct numbers *values, size_t process)
+{
+    return process < values->count ? values->items[process] : (double)NAN;
+}
+
+static struct estimate from_pairs(struct arena *scratch, const struct evidence *evidence)
+{
+    struct numbers base = {0};
+    struct numbers new = {0};
+    for (size_t run = 0; run < evidence->base.runs.count; run++) {
+        const size_t partner =
+            runs_find_partner(&evidence->new.runs, &evidence->base.runs.items[run]);
+        if (partner == evidence->new.runs.count)
+            continue;
+
+        const struct numbers *values = &evidence->base.values.items[run];
+        for (size_t process = 0; process < values->count; process++) {
+            const double other = value_at(&evidence->new.values.items[partner], process);
+            if (!isnan(values->items[process] + other)) {
+                LIST_PUSH(scratch, &base, values->items[process]);
+                LIST_PUSH(scratch, &new, other);
+            }
+        }
+    }
+    return (struct estimate){shift_paired(scratch, &base, &new), base.count, .host_change = NAN};
+}
+
+static void add_to_scatter(struct arena *scratch, const struct series *series,
+                           struct scatter *scatter)
+{
+    struct numbers x = {0};
+    struct numbers y = {0};
+    for (size_t run = 0; run < series->runs.count; run++) {
+        const struct numbers *values = &series->values.items[run];
+        for (size_t process = 0; process < values->count; process++) {
+            LIST_PUSH(scratch, &x, log(value_at(&series->controls.items[run], process)));
+            LIST_PUSH(scratch, &y, log(values->items[process]));
+        }
+    }
+    scatter_add_set(scatter, &x, &y);
+}
+
+/* Processes meet the host in different states, and so show how closely the result follows it. */
+static struct slope fit_power(struct arena *scratch, const struct evidence *evidence,
+                              struct slope prior)
+{
+    struct scatter scatter = {0};
+    add_to_scatter(scratch, &evidence->base, &scatter);
+    add_to_scatter(scratch, &evidence->new, &scatter);
+
+    const struct slope fitted = slope_update(prior, &scatter, CONTROL_NOISE, FIT_ERROR);
+    return (struct slope){fmax(0, fitted.value), fitted.deviation};
+}
+
+/* The values as they would have been where the controls' logarithm is `level`. */
+static struct number_lists without_host(struct arena *scratch, const struct series *series,
+                                        double power, double level)
+{
+    struct number_lists adjusted = {0};
+    for (size_t run = 0; run < series->runs.count; run++) {
+        const struct numbers *values = &series->values.items[run];
+        const struct numbers *controls = &series->controls.items[run];
+        const double usual = trimmed_mean_of(scratch, controls, LOG_SCALE).mean;
+
+        struct numbers scaled = {0};
+        for (size_t process = 0; process < values->count; process++) {
+            const double own = log(value_at(controls, process));
+            const double host = isnan(own) ? usual : own;
+            LIST_PUSH(scratch, &scaled, values->items[process] * exp(-power * (host - level)));
+        }
+        LIST_PUSH(scratch, &adjusted, scaled);
+    }
+    return adjusted;
+}
+
+static double host_change(struct arena *scratch, const struct evidence *evidence)
+{
+    return mean_logarithm(scratch, &evidence->new.controls) -
+           mean_logarithm(scratch, &evidence->base.controls);
+}
+
+/* Each process gets its own, so that a control which scatters by itself widens the interval. */
+static void use_allocator_as_control(struct series *series)
+{
+    for (size_t run = 0; run < series->runs.count; run++)
+        series->controls.items[run] = series->runs.items[run].allocator_ns;
+}
+
+static struct estimate from_runs(struct arena *scratch, const struct pair *pair,
+                                 const struct drift *drift, struct evidence evidence)
+{
+    const struct run *base = pair->base->latest;
+    const bool is_other_host = !string_equal(base->source->host, pair->new->latest->source->host);
+    const bool has_block_controls = !isnan(host_change(scratch, &evidence));
+
+    struct noise noise = noise_of(base, evidence.kind, evidence.statistic);
+    if (has_block_controls && !is_other_host)
+        noise.power = fit_power(scratch, &evidence, noise.power);
+    else
+        noise = noise_with_weak_controls(noise);
+
+    if (!has_block_controls) {
+        use_allocator_as_control(&evidence.base);
+        use_allocator_as_control(&evidence.new);
+    }
+
+    const double host = host_change(scratch, &evidence);
+    if (!isnan(host) && !scratch->failed) {
+        const double level = mean_logarithm(scratch, &evidence.base.controls);
+        evidence.base.values = without_host(scratch, &evidence.base, noise.power.value, level);
+        evidence.new.values = without_host(scratch, &evidence.new, noise.power.value, level);
+    }
+
+    struct estimate estimate = {
+        .shift = shift_unpaired(scratch, &evidence.base.values, &evidence.new.values,
+                                noise.between_runs),
+        .replicates = at_most(series_pooled(scratch, &evidence.base).count,
+                              series_pooled(scratch, &evidence.new).count),
+        .jump = log(noise.jump) + (is_other_host ? log(OTHER_HOST_JUMP) : 0),
+        .host_change = host,
+    };
+
+    const double known = isnan(host) ? 0 : host;
+    const double spill = noise.spill * fmax(drift->largest, fabs(known));
+    estimate.host_error = copysign(hypot(noise.power.deviation * known, spill), known);
+    shift_add_error(&estimate.shift, estimate.host_error);
+    return estimate;
+}
+
+struct estimate estimate_change(struct arena *scratch, const struct pair *pair,
+                                const struct drift *drift, const struct evidence *evidence)
+{
+    struct estimate estimate = pair->is_paired ? from_pairs(scratch, evidence)
+                                               : from_runs(scratch, pair, drift, *evidence);
+
+    /* A stall strikes one worker of a pair and not the other. */
+    if (pair->is_paired && evidence->statistic == STATISTIC_P99)
+        estimate.jump = log(noise_of(pair->base->latest, evidence->kind, STATISTIC_P99).jump);
+    if (evidence->kind->rests_on_delay)
+        estimate.calibration = drift->of_delay;
+    return estimate;
+}
+
+struct shift estimate_as_measured(struct arena *scratch, const struct evidence *evidence)
+{
+    return shift_unpaired(scratch, &evidence->base.values, &evidence->new.values,
+                          (struct run_noise){0});
+}

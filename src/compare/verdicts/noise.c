@@ -1,0 +1,46 @@
+#include "compare/verdicts/noise.h"
+
+#include <math.h>
+
+#include "base/string.h"
+
+/* clang-format off */
+/*                                            power, doubt  factor, floor  spill jump */
+static const struct noise gpu_kernel_clock = {{0.0, 0.05},  {0.0, 0.005},  0.00, 1.0};
+static const struct noise gpu_stamps       = {{0.2, 0.15},  {0.0, 0.015},  0.00, 1.0};
+static const struct noise gpu_launch       = {{0.5, 0.15},  {0.0, 0.015},  0.00, 1.0};
+static const struct noise gpu_batch        = {{0.9, 0.15},  {0.0, 0.015},  0.00, 1.0};
+static const struct noise gpu_other        = {{0.5, 0.40},  {4.0, 0.015},  0.50, 1.0};
+static const struct noise gpu_tail         = {{0.5, 0.50},  {2.0, 0.015},  0.70, 1.6};
+static const struct noise one_core         = {{0.7, 0.30},  {0.5, 0.015},  0.02, 1.0};
+static const struct noise scheduled        = {{0.5, 0.50},  {2.0, 0.015},  1.00, 1.6};
+/* clang-format on */
+
+struct noise noise_of(const struct run *device, const struct figure_kind *kind,
+                      enum statistic statistic)
+{
+    /* The scheduler makes a tail, and all that a CPU device does on several cores. */
+    const bool is_tail = statistic == STATISTIC_P99;
+    if (!string_equal(device->identity.type, "gpu"))
+        return kind->confined && !is_tail ? one_core : scheduled;
+    if (is_tail)
+        return gpu_tail;
+
+    /* That the device's own clocks ignore the host has been shown only for NVIDIA. */
+    const bool is_nvidia = device->vendor_id == VENDOR_NVIDIA;
+    if (is_nvidia && kind->clock == ON_KERNEL_CLOCK)
+        return gpu_kernel_clock;
+    if (!kind->is_within_primary)
+        return gpu_other;
+    if (is_nvidia && kind->clock == ON_EVENT_CLOCK)
+        return gpu_stamps;
+
+    /* Within a batch the host never waits, so all of the time is its own. */
+    return kind->is_batch && !kind->rests_on_delay ? gpu_batch : gpu_launch;
+}
+
+struct noise noise_with_weak_controls(struct noise noise)
+{
+    noise.power.deviation *= 2;
+    return noise;
+}

@@ -1,0 +1,41 @@
+#include "experiments/spec.h"
+
+static const struct parameter parameters[] = {
+    {"one_core.samples", "1000", "launches for each result", TYPE_COUNT, USE_SAMPLES, 1,
+     MOST_SAMPLES},
+    {"one_core.launches", "10", "launches before waiting once", TYPE_COUNT, USE_DEFINES, 2, 1e4},
+    {0},
+};
+
+static struct cost estimate(const struct properties *values, const struct speed_profile *speed)
+{
+    const double samples = properties_number(values, "one_core.samples");
+    const double length = properties_number(values, "one_core.launches");
+    const double launches = 2 * samples + length + 2 * WARM_UP_LAUNCHES;
+    return (struct cost){launches * speed->launch_ns, samples + 2 * (1 + samples / length)};
+}
+
+static struct declaration primary(const char *label, const char *description)
+{
+    return (struct declaration){label, description, .role = ROLE_PRIMARY, .series = "one_core"};
+}
+
+static void declare_results(const struct declaring *out)
+{
+    declare(out, primary("wait after each", "A launch and clFinish, with all threads on one core"),
+            "one_core.each");
+    declare(out, primary("wait once", "A short batch of launches and one clFinish, per launch"),
+            "one_core.once");
+    declare(out, primary("enqueue only", "The enqueue calls of that batch alone, per launch"),
+            "one_core.enqueue");
+}
+
+const struct experiment_spec one_core_spec = {
+    .name = "one_core",
+    .question = "What does a CPU's driver itself cost, without the scheduler?",
+    .method_version = 1,
+    .parameters = parameters,
+    .placement = PLACE_ONE_CORE,
+    .estimate = estimate,
+    .declare = declare_results,
+};

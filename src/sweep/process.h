@@ -1,0 +1,20 @@
+/* One replicate of a device's run. A report calls it a process, though it may take several workers:
+ * a new one goes on after a crash, and some experiments need one of their own. */
+#pragma once
+
+#include "sweep/device_run.h"
+
+struct process_run {
+    const struct launcher *launcher;
+    const struct plan *plan;
+    struct device_run *run;
+    const struct strings *experiments; /* The plan's, or some of them. */
+
+    struct process process; /* Private. */
+};
+
+/* These add a process to the run, and fail with ERROR_CANCELLED when interrupted. */
+MUST_CHECK bool process_measure(struct process_run *process, struct error *error);
+
+/* One for each of two partners, whose workers take turns block by block where they can. */
+MUST_CHECK bool process_measure_pair(struct process_run pair[2], struct error *error);
