@@ -7,6 +7,7 @@ Each GPU of the fleet is made of processes drawn, without replacement, from two 
 import json
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,7 @@ VARIANTS = 500
 
 
 def resample(draw, devices, factor=1):
-    """A device as JSON, with @ID@ for its id and UUID. Summaries stay those of the first report."""
+    """A device as JSON, with @ID@ for its id and UUID. Most summaries stay the first report's."""
     sources = draw.sample(devices, 2)
     places = [(side, index) for side, source in enumerate(sources)
               for index in range(len(source["processes"]))]
@@ -31,10 +32,12 @@ def resample(draw, devices, factor=1):
     for name, result in by_id[0].items():
         result = {key: value for key, value in result.items() if key != "samples"}
         scale = factor if result["experiment"] == "launch" else 1
-        for key in ("process_medians", "process_p99s"):
-            if all(side[name][key] for side in by_id):
+        for key, by in ("process_medians", scale), ("process_p99s", scale), ("process_controls", 1):
+            if all(side[name].get(key) for side in by_id):
                 values = (by_id[side][name][key][index] for side, index in chosen)
-                result[key] = [value and value * scale for value in values]
+                result[key] = [value and value * by for value in values]
+        if any(result["process_medians"]):
+            result["median"] = statistics.median(filter(None, result["process_medians"]))
         results.append(result)
     processes = [sources[side]["processes"][index] for side, index in chosen]
     return json.dumps({**sources[0], "id": "@ID@", "uuid": "@ID@", "pci": None, "events": [],

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""How often does a comparison cry wolf, and how often does it catch a slowed driver?
+"""How often does a comparison cry wolf, settle, and catch a slowed driver?
 
-It collects real reports in a corpus, a folder for each device, and compares every pair of them.
+It collects real reports and runs of `ab` in a corpus, a folder for each device, and judges those.
 """
 
 import itertools
@@ -12,14 +12,12 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import benchlib
 from benchlib import print_figure
-
-DISPATCH = "launch.queued_to_start"
-ROUND_TRIP = "launch.round_trip"
 
 
 @contextmanager
@@ -34,58 +32,78 @@ def hogs(count):
 
 
 class Collector:
-    def __init__(self, programs, device, corpus):
-        self.programs, self.device = programs, device
+    def __init__(self, programs, device, corpus, options):
+        self.programs, self.device, self.options = programs, device, options
         self.folder = corpus / device["id"]
         self.is_gpu = device["type"] == "gpu"
-        self.blocker_ns = None
 
-    def slowed(self, **delays):
+    def shim(self):
         # By name: LD_PRELOAD splits at blanks, which the checkout's path may have.
         library = self.programs.find("libslow-driver.so")
         folders = filter(None, [str(library.parent), os.environ.get("LD_LIBRARY_PATH")])
-        shim = {"LD_PRELOAD": library.name, "LD_LIBRARY_PATH": ":".join(folders)}
-        variables = {f"SLOW_DRIVER_{name}": str(round(value)) for name, value in delays.items()}
-        return benchlib.Programs(self.programs.build, {**os.environ, **shim, **variables})
+        return {**os.environ, "LD_PRELOAD": library.name, "LD_LIBRARY_PATH": ":".join(folders)}
+
+    def plan(self, experiments):
+        return "-e", experiments + ("" if self.is_gpu else ",one_core"), "--no-raw"
 
     def save(self, kind, programs=None):
-        (programs or self.programs).run(self.device, "--no-raw", "-o", f"{self.folder / kind}/")
+        (programs or self.programs).run(self.device, *self.plan(self.options.experiments),
+                                        "-o", f"{self.folder / kind}/")
 
-    def find_blocker(self):
-        """Part of a blocking kernel overlaps the enqueue call, so the length is found by trial."""
-        length_ns = 2 * typical(self.folder / "plain", DISPATCH)
-        report = self.slowed(BLOCKER_NS=length_ns).report(self.device, "-e", "launch", "--quick")
-        return length_ns - benchlib.results_of(report)[DISPATCH]["median"] + 1.2 * length_ns / 2
+    def save_plain(self):
+        self.save("plain")
+
+    def save_old(self):
+        benchlib.Programs(self.options.old_build).run(
+            self.device, "-e", self.options.experiments, "--no-raw", "-o", f"{self.folder}/old/")
 
     def save_slowed(self):
-        if not self.is_gpu:
-            usual_ns = typical(self.folder / "plain", ROUND_TRIP)
-            for factor in (2, 3):
-                self.save(f"times{factor}", self.slowed(ENQUEUE_NS=(factor - 1) * usual_ns))
-        elif "NVIDIA" in self.device["vendor"]:
-            self.blocker_ns = self.blocker_ns or self.find_blocker()
-            self.save("unblocked", self.slowed(BLOCKER_NS=0))
-            self.save("blocked", self.slowed(BLOCKER_NS=self.blocker_ns))
+        delay_ns = 1000 if self.is_gpu else 0.3 * typical(self.folder / "plain", "one_core.each")
+        slowed = {**self.shim(), "SLOW_DRIVER_ENQUEUE_NS": str(round(delay_ns))}
+        self.save("slowed", benchlib.Programs(self.programs.build, slowed))
 
     def save_hogged(self):
         # One hog takes half of a machine of two cores; a larger machine gets as hard a time.
         with hogs(max(1, len(os.sched_getaffinity(0)) - 1)):
             self.save("hogged")
 
-    def save_duel(self):
-        (self.folder / "ab").mkdir(parents=True, exist_ok=True)
-        number = len(files(self.folder / "ab"))
-        subprocess.run([self.programs.cllatency, "ab", "-d", self.device["id"], "--no-raw",
-                        "-o", self.folder / "ab" / f"{number}.json"],
-                       stderr=subprocess.DEVNULL, check=False)
+    def save_ab(self, kind, experiments, *arguments, environment=None):
+        limits = ["--threshold", "2", "--budget", "30"] if self.is_gpu else ["--budget", "60"]
+        begin = time.monotonic()
+        done = subprocess.run(
+            [self.programs.cllatency, "ab", "-d", self.device["id"], *self.plan(experiments),
+             *limits, *arguments, "-f", "json"],
+            env=environment, capture_output=True, text=True, check=False)
+        if done.returncode not in (0, 1, 3):
+            sys.exit(done.stderr)
+        folder = self.folder / kind
+        folder.mkdir(parents=True, exist_ok=True)
+        timed = {**json.loads(done.stdout), "seconds": time.monotonic() - begin}
+        (folder / f"{len(files(folder))}.json").write_text(json.dumps(timed))
+
+    def save_ab_itself(self):
+        self.save_ab("ab", self.options.experiments)
+
+    def save_ab_without_gaps(self):
+        self.save_ab("ab-without-gaps", "launch,sync")
+
+    def save_ab_slowed(self):
+        """The delay is a share of the shortest result that it slows, so no result grows by more."""
+        share, shortest = (0.04, "sync.once") if self.is_gpu else (0.2, "one_core.enqueue")
+        delay_ns = round(share * typical(self.folder / "plain", shortest))
+        self.save_ab("ab-slowed", self.options.experiments, "--a", "SLOW_DRIVER_ENQUEUE_NS=0",
+                     "--b", f"SLOW_DRIVER_ENQUEUE_NS={delay_ns}", environment=self.shim())
 
 
 def collect(programs, corpus, options):
     """The kinds are spread evenly over the whole time, and the devices take turns."""
-    collectors = [Collector(programs, d, corpus) for d in programs.devices(options.device)]
-    kinds = [(options.reports, lambda collector: collector.save("plain")),
-             (options.hogged, Collector.save_hogged), (options.slowed, Collector.save_slowed),
-             (options.duels, Collector.save_duel)]
+    collectors = [Collector(programs, device, corpus, options)
+                  for device in programs.devices(options.device)]
+    kinds = [(options.reports, Collector.save_plain), (options.hogged, Collector.save_hogged),
+             (options.slowed, Collector.save_slowed), (options.ab, Collector.save_ab_itself),
+             (options.ab_without_gaps, Collector.save_ab_without_gaps),
+             (options.ab_slowed, Collector.save_ab_slowed),
+             (options.old if options.old_build else 0, Collector.save_old)]
     turns = sorted(((number + 0.5 * (kind > 0)) / count, kind)
                    for kind, (count, _) in enumerate(kinds) for number in range(count))
     for _, kind in turns:
@@ -111,11 +129,6 @@ def compare(programs, pairs):
         yield json.loads(done.stdout)
 
 
-def medians(comparison):
-    return {result["id"]: result for result in comparison["devices"][0]["results"]
-            if result["statistic"] == "median"}
-
-
 def print_rate(what, hits, reports, at_most=None, at_least=None):
     """Pairs share reports, so Wilson's 95% bounds take only the reports as independent."""
     if not hits:
@@ -131,49 +144,74 @@ def print_rate(what, hits, reports, at_most=None, at_least=None):
         print_figure(what, figure, at_least and f"{at_least:.0%}", at_least and share >= at_least)
 
 
-def regressed(comparisons):
-    return [comparison["verdict"] == "regressed" for comparison in comparisons]
+def have(verdict, comparisons):
+    return [comparison["verdict"] == verdict for comparison in comparisons]
 
 
-def judge_slowed(programs, folder):
-    for base, kind, name, target in (("plain", "times3", ROUND_TRIP, 0.9),
-                                     ("plain", "times2", ROUND_TRIP, None),
-                                     ("unblocked", "blocked", DISPATCH, 0.95)):
-        slowed = files(folder / kind)
-        if not slowed:
+def incomplete(comparisons):
+    return [comparison["verdict"] != "regressed" and not comparison["complete"]
+            for comparison in comparisons]
+
+
+def judge_reports(programs, folder, is_gpu):
+    plain, hogged, slowed, old = (files(folder / kind)
+                                  for kind in ("plain", "hogged", "slowed", "old"))
+    same = list(compare(programs, itertools.permutations(plain, 2)))
+    print_rate("against itself, exit 1", have("regressed", same), len(plain), at_most=0.01)
+    print_rate("  exit 3", incomplete(same), len(plain))
+    print_rate("  unchanged", have("unchanged", same), len(plain), at_least=0.8 if is_gpu else None)
+
+    beside = list(compare(programs, [*itertools.product(plain, hogged),
+                                     *itertools.product(hogged, plain)]))
+    print_rate("with a hog on one side, exit 1", have("regressed", beside), len(hogged),
+               at_most=0.01)
+    print_rate("  exit 3", incomplete(beside), len(hogged))
+
+    what = "1 µs more in each enqueue" if is_gpu else "one_core.each slowed by 30%"
+    caught = compare(programs, itertools.product(plain, slowed))
+    print_rate(f"{what}, exit 1", have("regressed", caught), len(slowed),
+               at_least=0.95 if is_gpu else 0.9)
+
+    for kind, new in (("itself", plain), ("a hog", hogged), ("the slowed driver", slowed)):
+        compared = compare(programs, itertools.product(old, new))
+        print_rate(f"an older release's baseline against {kind}, exit 1",
+                   have("regressed", compared), min(len(old), len(new)))
+
+
+def judge_ab(folder, is_gpu):
+    for kind in ("ab", "ab-without-gaps", "ab-slowed"):
+        runs = [json.loads(path.read_text()) for path in files(folder / kind)]
+        if not runs:
             continue
-        caught = list(compare(programs, itertools.product(files(folder / base), slowed)))
-        factor = typical(folder / kind, name) / typical(folder / base, name)
-        print_rate(f"{name} slowed {factor:.2f} times, exit 1", regressed(caught), len(slowed),
-                   at_least=target)
-        print_rate("  and that result itself regressed",
-                   [medians(c)[name]["verdict"] == "regressed" for c in caught], len(slowed))
+        seconds = [run["seconds"] for run in runs]
+        usual = statistics.median(seconds)
+        print_figure(kind, f"usually {usual:.0f} s, at most {max(seconds):.0f}")
+        if kind == "ab-slowed":
+            print_rate(f"  {4 if is_gpu else 20}% slower, exit 1", have("regressed", runs),
+                       len(runs), at_least=0.9)
+        else:
+            print_rate("  exit 1", have("regressed", runs), len(runs), at_most=0.05)
+            print_rate("  unchanged", have("unchanged", runs), len(runs),
+                       at_least=0.9 if is_gpu else 0.8)
 
 
 def judge(programs, folder):
-    plain, hogged = files(folder / "plain"), files(folder / "hogged")
-    device = json.loads(plain[0].read_text())["devices"][0]
+    device = json.loads(files(folder / "plain")[0].read_text())["devices"][0]
     benchlib.print_device(device)
-    same = list(compare(programs, itertools.permutations(plain, 2)))
-    print_rate("against itself, exit 1", regressed(same), len(plain), at_most=0.02)
-    print_rate("  primary medians unchanged",
-               [result["verdict"] == "unchanged" for comparison in same
-                for result in medians(comparison).values() if result["role"] == "primary"],
-               len(plain), at_least=0.8 if device["type"] == "gpu" else None)
-    for side, pairs in (("new", (plain, hogged)), ("base", (hogged, plain))):
-        print_rate(f"with a hog during the {side} side, exit 1",
-                   regressed(compare(programs, itertools.product(*pairs))), len(hogged),
-                   at_most=0.05)
-    duels = [json.loads(path.read_text()) for path in files(folder / "ab")]
-    print_rate("ab against itself, exit 1", regressed(duels), len(duels), at_most=0.05)
-    judge_slowed(programs, folder)
+    judge_reports(programs, folder, device["type"] == "gpu")
+    judge_ab(folder, device["type"] == "gpu")
 
 
 def main():
     parser = benchlib.parser(__doc__)
     parser.add_argument("--corpus", type=Path, metavar="DIR", help="keep the reports here")
     parser.add_argument("--judge-only", action="store_true", help="collect nothing new")
-    for name, count in (("reports", 30), ("hogged", 6), ("slowed", 5), ("duels", 20)):
+    parser.add_argument("--old-build", type=Path, metavar="DIR",
+                        help="an older release, whose reports are tried as baselines")
+    parser.add_argument("-e", "--experiments", default="launch,sync,gap",
+                        help="default: %(default)s; a CPU device gets one_core too")
+    for name, count in (("reports", 20), ("hogged", 6), ("slowed", 6), ("old", 6), ("ab", 40),
+                        ("ab-without-gaps", 0), ("ab-slowed", 10)):
         parser.add_argument(f"--{name}", type=int, default=count, metavar="N")
     options = parser.parse_args()
     programs = benchlib.Programs(options.build)

@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import os
 import random
 import shutil
 import statistics
@@ -100,8 +101,17 @@ class Programs:
                     **settings}
         if device["uuid"]:
             settings["uuid"] = device["uuid"].replace("-", "").lower()
+        experiments = settings.get("experiments", "launch").split(",")
+        medians = self.bare_process(
+            {**settings, "experiments": ",".join(e for e in experiments if e != "one_core")})
+        if "one_core" in experiments and device["type"] == "cpu":
+            one_core = ["taskset", "--cpu-list", str(max(os.sched_getaffinity(0)))]
+            medians.update(self.bare_process({**settings, "experiments": "one_core"}, one_core))
+        return medians
+
+    def bare_process(self, settings, prefix=()):
         words = [f"{key}={value}" for key, value in settings.items()]
-        output, _ = execute([self.find("bare-loop"), *words], self.environment)
+        output, _ = execute([*prefix, self.find("bare-loop"), *words], self.environment)
         return {name: float(value) for name, value in map(str.split, output.splitlines())}
 
 

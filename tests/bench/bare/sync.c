@@ -1,4 +1,4 @@
-/* sync: the empty kernel, waited for more or less often and in several ways. */
+/* sync and one_core: the empty kernel, waited for more or less often and in several ways. */
 #include <pthread.h>
 #include <sched.h>
 
@@ -51,7 +51,7 @@ static void wait_every(cl_command_queue queue, const struct launch *launch)
 
 static void wait_once(cl_command_queue queue, const struct launch *launch)
 {
-    const size_t count = option("sync.batches", 5);
+    const size_t count = option("sync.batches", 20);
     const size_t length = option("sync.launches", 1000);
     double *totals = new_samples(count);
     double *enqueues = new_samples(count);
@@ -144,6 +144,32 @@ void run_callback(void)
     cl_command_queue queue = new_queue(0);
     const struct launch launch = new_empty_launch(1, 1);
     wait_by(queue, &launch, (enum way)(WAYS - 1));
+    CHECK(clReleaseKernel, launch.kernel);
+    CHECK(clReleaseCommandQueue, queue);
+}
+
+/* The caller confines the process. */
+void run_one_core(void)
+{
+    const size_t count = option("one_core.samples", 1000);
+    const size_t length = option("one_core.launches", 10);
+    const size_t batches = length ? (count + length - 1) / length : 0;
+    cl_command_queue queue = new_queue(0);
+    const struct launch launch = new_empty_launch(1, 1);
+
+    double *samples = new_samples(count);
+    warm_up(queue, &launch, false);
+    for (size_t i = 0; i < count; i++)
+        samples[i] = round_trip(queue, &launch, NULL);
+    print_median(samples, count, "one_core.each");
+
+    double *totals = new_samples(batches);
+    double *enqueues = new_samples(batches);
+    for (size_t i = 0; i < batches; i++)
+        totals[i] = time_batch(queue, &launch, length, &enqueues[i]);
+    print_median(totals, batches, "one_core.once");
+    print_median(enqueues, batches, "one_core.enqueue");
+
     CHECK(clReleaseKernel, launch.kernel);
     CHECK(clReleaseCommandQueue, queue);
 }
