@@ -38,6 +38,8 @@ cl_mem sim_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, v
     buffer->context = context;
     buffer->flags = flags;
     buffer->size = size;
+    buffer->is_watchable = (flags & CL_MEM_ALLOC_HOST_PTR) &&
+                           context->object.device->config->host_memory == MEMORY_MAPPED;
     return created(buffer, status);
 }
 

@@ -194,12 +194,41 @@ static bool has_blocked_command(cl_command_queue queue)
 
 void commands_finish(cl_command_queue queue, const char *call)
 {
+    cl_device_id device = queue->object.device;
+    driver_lock();
+    const bool was_flushed = queue->flushed_count == queue->enqueued_count;
+    driver_unlock();
+
     commands_flush(queue);
+    if (wait_returns_early(device, EARLY_FINISH) ||
+        (was_flushed && wait_returns_early(device, EARLY_FLUSHED_FINISH)))
+        return;
+
     driver_lock();
     const bool is_blocked = has_blocked_command(queue);
     const int64_t last_end_ns = queue->last_end_ns;
     driver_unlock();
     if (is_blocked)
         hang_in(call);
-    host_wait_until(last_end_ns + queue->object.device->config->completion);
+    host_wait_until(last_end_ns + device->config->completion);
+}
+
+void commands_await_write(cl_device_id device)
+{
+    driver_lock();
+    const int64_t seen_at_ns = device->seen_at_ns;
+    driver_unlock();
+    host_wait_until(seen_at_ns);
+}
+
+bool wait_returns_early(cl_device_id device, enum early_wait way)
+{
+    const struct device_config *config = device->config;
+    if (config->early_wait != way || config->early_wait_every == 0)
+        return false;
+
+    driver_lock();
+    const int64_t count = ++device->wait_count;
+    driver_unlock();
+    return count % config->early_wait_every == 0;
 }

@@ -22,4 +22,10 @@ void commands_flush(cl_command_queue queue);
 void command_await(cl_event command, const char *call);
 void commands_finish(cl_command_queue queue, const char *call);
 
+/* The flag is up as soon as its kernel is placed, so the host is kept until it could be. */
+void commands_await_write(cl_device_id device);
+
+/* Counts a wait of this way. */
+bool wait_returns_early(cl_device_id device, enum early_wait way);
+
 #endif

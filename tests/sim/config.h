@@ -28,6 +28,8 @@ struct pci_address {
 enum device_type { TYPE_GPU, TYPE_CPU, TYPE_ACCELERATOR };
 enum pci_query { PCI_KHR, PCI_AMD, PCI_NVIDIA };
 enum count_fault { COUNT_WRITTEN, COUNT_UNWRITTEN_NOT_FOUND, COUNT_UNWRITTEN_SUCCESS };
+enum host_memory { MEMORY_SVM, MEMORY_USM, MEMORY_NVIDIA, MEMORY_MAPPED, MEMORY_NONE };
+enum early_wait { EARLY_NONE, EARLY_FINISH, EARLY_FLUSHED_FINISH, EARLY_EVENT };
 enum clock_fault { TICKS_SOUND, TICKS_STUCK, TICKS_PAUSE, TICKS_FATAL_BUILD };
 
 enum kernel_clock {
@@ -49,6 +51,7 @@ enum stamp_fault {
     STAMPS_REWRITTEN,
     STAMPS_TOO_LONG,
     STAMPS_WRAP,
+    STAMPS_START_IS_END,
 };
 
 enum fault_action { FAULT_CRASH, FAULT_EXIT, FAULT_EXIT0, FAULT_HANG, FAULT_ERROR, FAULT_PRINT };
@@ -79,6 +82,12 @@ struct device_config {
     int64_t jitter, process_jitter;
     double per_group;
 
+    enum host_memory host_memory;
+    int64_t way_back;
+    enum early_wait early_wait;
+    int64_t early_wait_every;
+    bool runs_nothing;
+
     enum kernel_clock clock;
     enum clock_fault clock_fault;
     double clock_rate;
@@ -87,6 +96,9 @@ struct device_config {
     int64_t stamp_origin, stamp_bits, stamp_fault_every, overlap;
     double stamp_step, stamp_scale;
     enum stamp_fault stamp_fault;
+    int64_t start_ahead, start_behind, start_error, start_error_period;
+    double start_drift;
+    bool rewrites;
 };
 
 struct fault {

@@ -28,6 +28,9 @@
     X(clFlush)                                  \
     X(clFinish)                                 \
     X(clCreateBuffer)                           \
+    X(clSVMAlloc)                               \
+    X(clSVMFree)                                \
+    X(clSetKernelArgSVMPointer)                 \
     X(clRetainMemObject)                        \
     X(clReleaseMemObject)                       \
     X(clGetMemObjectInfo)                       \

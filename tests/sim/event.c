@@ -58,6 +58,8 @@ cl_int sim_clWaitForEvents(cl_uint count, const cl_event *events)
         return CL_OUT_OF_RESOURCES;
     for (cl_uint i = 0; i < count; i++)
         commands_flush(events[i]->queue);
+    if (wait_returns_early(events[0]->object.device, EARLY_EVENT))
+        return CL_SUCCESS;
     for (cl_uint i = 0; i < count; i++)
         command_await(events[i], THIS_CALL);
     callbacks_deliver();

@@ -7,7 +7,6 @@
 #include <time.h>
 
 static const int64_t ns_per_second = 1000000000;
-static const int64_t time_at_start_ns = INT64_C(1) << 40;
 
 /* A sleep overshoots, so the last stretch of a wait is spun. */
 static const int64_t longest_spin_ns = 300000;
@@ -35,7 +34,7 @@ static int64_t monotonic_ns(void)
 void host_time_start(void)
 {
     virtual_clock = find_virtual_clock();
-    offset_ns = time_at_start_ns - monotonic_ns();
+    offset_ns = TIME_AT_START_NS - monotonic_ns();
 }
 
 bool host_time_is_virtual(void)

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define TIME_AT_START_NS (INT64_C(1) << 40)
+
 void host_time_start(void);
 bool host_time_is_virtual(void);
 

@@ -1,6 +1,7 @@
 /* What an ICD loader sees: one exported function, and the table that every object begins with. */
 #include "entry_points.h"
 #include "faults.h"
+#include "host_memory.h"
 
 #include <string.h>
 
@@ -8,8 +9,10 @@
 
 const cl_icd_dispatch dispatch_table = {ENTRY_POINTS(DISPATCH_ENTRY)};
 
+typedef void (*any_function)(void);
+
 /* ISO C has no cast from a function pointer to an object pointer. */
-static void *address_of(void (*function)(void))
+static void *address_of(any_function function)
 {
     void *address;
     memcpy(&address, &function, sizeof address);
@@ -18,11 +21,22 @@ static void *address_of(void (*function)(void))
 
 static void *find_function(const char *name)
 {
-    if (strcmp(name, "clIcdGetPlatformIDsKHR") == 0)
-        return address_of((void (*)(void))sim_clIcdGetPlatformIDsKHR);
-    /* ocl-icd asks for this one before it trusts the table. */
-    if (strcmp(name, "clGetPlatformInfo") == 0)
-        return address_of((void (*)(void))sim_clGetPlatformInfo);
+    static const struct {
+        const char *name;
+        any_function function;
+    } functions[] = {
+        {"clIcdGetPlatformIDsKHR", (any_function)sim_clIcdGetPlatformIDsKHR},
+        /* ocl-icd asks for this one before it trusts the table. */
+        {"clGetPlatformInfo", (any_function)sim_clGetPlatformInfo},
+        {"clHostMemAllocINTEL", (any_function)sim_clHostMemAllocINTEL},
+        {"clMemBlockingFreeINTEL", (any_function)sim_clMemBlockingFreeINTEL},
+        {"clSetKernelArgMemPointerINTEL", (any_function)sim_clSetKernelArgSVMPointer},
+        {"clCreateBufferNV", (any_function)sim_clCreateBufferNV},
+    };
+
+    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++)
+        if (strcmp(name, functions[i].name) == 0)
+            return address_of(functions[i].function);
     return NULL;
 }
 

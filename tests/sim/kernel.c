@@ -27,12 +27,15 @@ static const struct signature signatures[] = {
                           {ARGUMENT(call.slot, cl_uint)},
                           {ARGUMENT(call.ticks, cl_ulong)},
                           {ARGUMENT(call.max_spins, cl_ulong)}}},
+    [BEHAVIOUR_ARRIVE] = {1, {{ARGUMENT(buffers[0], cl_mem)}}},
 };
 
 static enum behaviour behaviour_of(const char *name)
 {
     if (strncmp(name, "copy", strlen("copy")) == 0)
         return BEHAVIOUR_COPY;
+    if (strncmp(name, "arrive", strlen("arrive")) == 0)
+        return BEHAVIOUR_ARRIVE;
     return strncmp(name, "delay", strlen("delay")) == 0 ? BEHAVIOUR_DELAY : BEHAVIOUR_EMPTY;
 }
 

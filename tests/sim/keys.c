@@ -13,6 +13,8 @@ static const char *const type_words[] = {"gpu", "cpu", "accelerator", NULL};
 static const char *const pci_query_words[] = {"khr", "amd", "nvidia", NULL};
 static const char *const count_fault_words[] = {"0", "1", "2", NULL};
 static const char *const clock_fault_words[] = {"none", "stuck", "pauses", "fatal_build", NULL};
+static const char *const host_memory_words[] = {"svm", "usm", "nvidia", "mapped", "none", NULL};
+static const char *const early_wait_words[] = {"none", "finish", "flushed_finish", "event", NULL};
 static const char *const stamp_fault_words[] = {"none",
                                                 "zero",
                                                 "refused",
@@ -23,6 +25,7 @@ static const char *const stamp_fault_words[] = {"none",
                                                 "rewritten",
                                                 "too_long",
                                                 "wrap",
+                                                "start_is_end",
                                                 NULL};
 
 #define FIELD(section, field) .name = #field, .offset = offsetof(struct section, field)
@@ -89,6 +92,12 @@ const struct key device_keys[] = {
     {DEVICE(needs_flush), .parse = parse_flag},
     {DEVICE(exclusive), .parse = parse_text},
 
+    {DEVICE(host_memory), .words = host_memory_words},
+    {DEVICE(way_back), .parse = parse_integer, .default_value = "500"},
+    {DEVICE(early_wait), .words = early_wait_words},
+    {DEVICE(early_wait_every), .parse = parse_integer, .default_value = "1"},
+    {DEVICE(runs_nothing), .parse = parse_flag},
+
     {DEVICE(corrupt_copy), .parse = parse_flag},
     {DEVICE(clock), .words = kernel_clock_words},
     {DEVICE(clock_rate), .parse = parse_positive_fraction, .default_value = "1"},
@@ -103,6 +112,12 @@ const struct key device_keys[] = {
     {DEVICE(stamp_fault), .words = stamp_fault_words},
     {DEVICE(stamp_fault_every), .parse = parse_integer, .default_value = "1"},
     {DEVICE(overlap), .parse = parse_integer},
+    {DEVICE(start_ahead), .parse = parse_integer},
+    {DEVICE(start_behind), .parse = parse_integer},
+    {DEVICE(start_drift), .parse = parse_fraction},
+    {DEVICE(start_error), .parse = parse_integer},
+    {DEVICE(start_error_period), .parse = parse_integer},
+    {DEVICE(rewrites), .parse = parse_flag},
     {0},
 };
 

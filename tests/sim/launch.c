@@ -42,6 +42,20 @@ static int64_t run_delay(const struct work *work, cl_device_id device, int64_t s
     return duration_ns;
 }
 
+static int64_t run_arrive(const struct work *work, cl_device_id device, int64_t start_ns)
+{
+    static const cl_uint raised = 1;
+    void *flag = work->launch.call.flag;
+    if (work->buffers[0] && work->buffers[0]->is_watchable)
+        flag = work->buffers[0]->bytes;
+
+    if (flag) {
+        memcpy(flag, &raised, sizeof raised);
+        device->seen_at_ns = start_ns + device->config->way_back;
+    }
+    return run_empty(work, device, start_ns);
+}
+
 struct shape {
     cl_uint dimensions;
     const size_t *global;
@@ -70,8 +84,11 @@ static cl_int count_items_and_groups(struct shape shape, size_t max_group_size, 
 
 static cl_int launch(const struct request *request, cl_kernel kernel, struct shape shape)
 {
-    static int64_t (*const runners[])(const struct work *, cl_device_id, int64_t) = {
-        [BEHAVIOUR_EMPTY] = run_empty, [BEHAVIOUR_COPY] = run_copy, [BEHAVIOUR_DELAY] = run_delay};
+    static int64_t (*const runners[])(const struct work *, cl_device_id,
+                                      int64_t) = {[BEHAVIOUR_EMPTY] = run_empty,
+                                                  [BEHAVIOUR_COPY] = run_copy,
+                                                  [BEHAVIOUR_DELAY] = run_delay,
+                                                  [BEHAVIOUR_ARRIVE] = run_arrive};
     if (!kernel)
         return CL_INVALID_KERNEL;
     if (kernel->program->context != request->queue->context)
@@ -79,13 +96,14 @@ static cl_int launch(const struct request *request, cl_kernel kernel, struct sha
     if (!kernel_has_all_arguments(kernel))
         return CL_INVALID_KERNEL_ARGS;
 
+    const struct device_config *config = kernel->object.device->config;
     struct work work = {
         .type = CL_COMMAND_NDRANGE_KERNEL,
-        .run = runners[kernel->call.behaviour],
+        .run = runners[config->runs_nothing ? BEHAVIOUR_EMPTY : kernel->call.behaviour],
         .buffers = {kernel->buffers[0], kernel->buffers[1]},
         .launch.call = kernel->call,
     };
-    const size_t max_group_size = (size_t)kernel->object.device->config->max_group_size;
+    const size_t max_group_size = (size_t)config->max_group_size;
     const cl_int status = count_items_and_groups(shape, max_group_size, &work);
     return status == CL_SUCCESS ? command_enqueue(request, &work) : status;
 }

@@ -14,6 +14,7 @@ sim_driver = shared_module(
     'driver.c',
     'event.c',
     'faults.c',
+    'host_memory.c',
     'host_time.c',
     'icd.c',
     'kernel.c',

@@ -28,6 +28,8 @@ struct _cl_device_id {
     cl_event first_held, last_held; /* Commands not yet on the timeline, oldest first. */
     uint64_t scheduling_pass;
     int64_t busy_until_ns; /* Zero before the first command. */
+    int64_t seen_at_ns;    /* When the last write to watched memory reaches the host. */
+    int64_t wait_count;
     int64_t kernel_count, time_in_kernels_ns;
     int64_t live_event_count, profiled_event_count;
 };
@@ -54,6 +56,7 @@ struct _cl_mem {
     cl_mem_flags flags;
     size_t size;
     unsigned char *bytes;
+    bool is_watchable; /* The host sees a kernel's write to it without a wait. */
 };
 
 struct _cl_program {
@@ -67,7 +70,7 @@ struct _cl_program {
     enum kernel_clock clock;
 };
 
-enum behaviour { BEHAVIOUR_EMPTY, BEHAVIOUR_COPY, BEHAVIOUR_DELAY };
+enum behaviour { BEHAVIOUR_EMPTY, BEHAVIOUR_COPY, BEHAVIOUR_DELAY, BEHAVIOUR_ARRIVE };
 
 /* A command's buffers: a copy goes from the first to the second; a delay writes to the first. */
 enum { MAX_COMMAND_BUFFERS = 2 };
@@ -77,6 +80,7 @@ struct kernel_call {
     enum kernel_clock clock;
     cl_uint slot;
     cl_ulong ticks, max_spins;
+    cl_uint *flag; /* Where it is given as a pointer. */
 };
 
 struct _cl_kernel {

@@ -109,6 +109,7 @@ cl_int sim_clFlush(cl_command_queue queue)
     if (CALL_FAILS(queue->object.device))
         return CL_OUT_OF_RESOURCES;
     commands_flush(queue);
+    commands_await_write(queue->object.device);
     callbacks_deliver();
     return CL_SUCCESS;
 }

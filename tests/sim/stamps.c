@@ -47,21 +47,39 @@ static struct stamps spoil(struct stamps sound, enum stamp_fault fault, cl_ulong
     case STAMPS_WRAP:
         return (struct stamps){sound.queued, sound.submit, sound.start - wrap_ns,
                                sound.end - wrap_ns};
+    case STAMPS_START_IS_END:
+        return (struct stamps){sound.queued, sound.submit, sound.start, sound.start};
     default:
         return sound;
     }
 }
 
+/* Of the clock behind START and END, from that behind QUEUED and SUBMIT. */
+static int64_t offset_ns(cl_event event, int64_t time_ns)
+{
+    const struct device_config *config = event->object.device->config;
+    const double drift_ns = config->start_drift * (double)(time_ns - TIME_AT_START_NS);
+
+    int64_t fit = event->profiled_number;
+    if (config->start_error_period > 0)
+        fit = event->queued_ns / config->start_error_period;
+    const int64_t error_ns = uniform(fit, 2 * config->start_error) - config->start_error;
+
+    return config->start_ahead - config->start_behind + (int64_t)drift_ns + error_ns;
+}
+
 static struct stamps stamps_of(cl_event event)
 {
     const struct device_config *config = event->object.device->config;
-    const struct stamps sound = {
+    const struct stamps read = {
         read_counter(config, event->queued_ns),
         read_counter(config, event->submit_ns),
-        read_counter(config, event->stamped_start_ns),
-        read_counter(config, event->end_ns),
+        read_counter(config, event->stamped_start_ns + offset_ns(event, event->start_ns)),
+        read_counter(config, event->end_ns + offset_ns(event, event->end_ns)),
     };
-    return spoil(sound, fault_of(event), (cl_ulong)config->resolution);
+
+    const bool rewrites = config->rewrites && read.start < read.submit;
+    return spoil(read, rewrites ? STAMPS_REWRITTEN : fault_of(event), (cl_ulong)config->resolution);
 }
 
 static bool has_stamps(cl_event event)

@@ -18,8 +18,7 @@ bool follows_its_queue(cl_event command)
            (command->work.type == CL_COMMAND_MARKER && command->awaited_count == 0);
 }
 
-/* From 0 to the limit inclusive, by the SplitMix64 hash of the seed. */
-static int64_t uniform(int64_t seed, int64_t limit)
+int64_t uniform(int64_t seed, int64_t limit)
 {
     if (limit == 0)
         return 0;

@@ -4,6 +4,9 @@
 
 #include "objects.h"
 
+/* From 0 to the limit inclusive, by the SplitMix64 hash of the seed. */
+int64_t uniform(int64_t seed, int64_t limit);
+
 /* Whether it waits for the earlier commands of its queue. */
 bool follows_its_queue(cl_event command);
 

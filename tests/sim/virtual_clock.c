@@ -14,7 +14,11 @@
 #define EXPORTED __attribute__((visibility("default")))
 #define NS_PER_SECOND INT64_C(1000000000)
 
+/* So many readings of one time mean that the program spins until the clock moves. */
+enum { READINGS_OF_A_SPIN = 1000, SPIN_NS = 10000000 };
+
 static bool is_active;
+static int64_t suspended_s;
 static _Atomic int64_t time_now_ns = 1000 * NS_PER_SECOND;
 static _Atomic int64_t read_cost_ns = 1000;
 static int (*next_clock_gettime)(clockid_t, struct timespec *);
@@ -33,6 +37,10 @@ __attribute__((constructor)) static void set_up(void)
     const char *tick = getenv("CLLATENCY_SIM_HOST_TICK");
     if (tick && *tick)
         read_cost_ns = strtoll(tick, NULL, 10);
+
+    const char *suspended = getenv("CLLATENCY_SIM_SUSPENDED");
+    if (suspended)
+        suspended_s = strtoll(suspended, NULL, 10);
     is_active = wants_virtual_time(program_invocation_short_name);
 }
 
@@ -62,12 +70,30 @@ static int read_real_clock(clockid_t clock_id, struct timespec *tp)
                               : (int)syscall(SYS_clock_gettime, clock_id, tp);
 }
 
+static int64_t read_virtual_clock(void)
+{
+    static _Thread_local int64_t last_ns;
+    static _Thread_local int repeats;
+    const int64_t time_ns = atomic_fetch_add(&time_now_ns, read_cost_ns);
+    repeats = time_ns == last_ns ? repeats + 1 : 0;
+    last_ns = time_ns;
+
+    if (repeats == READINGS_OF_A_SPIN)
+        advance_to(time_ns + SPIN_NS);
+    return time_ns;
+}
+
 EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)
 {
+    if (clock_id == CLOCK_BOOTTIME) {
+        const int status = clock_gettime(CLOCK_MONOTONIC, tp);
+        tp->tv_sec += suspended_s;
+        return status;
+    }
     if (!is_active || clock_id != CLOCK_MONOTONIC)
         return read_real_clock(clock_id, tp);
 
-    const int64_t time_ns = atomic_fetch_add(&time_now_ns, read_cost_ns);
+    const int64_t time_ns = read_virtual_clock();
     *tp = (struct timespec){time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND};
     return 0;
 }
