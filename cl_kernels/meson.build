@@ -1,5 +1,5 @@
 kernel_sources = configuration_data()
-foreach name : ['copy', 'delay', 'empty']
+foreach name : ['arrive', 'copy', 'delay', 'empty']
   source = import('fs').read(name + '.cl')
   kernel_sources.set(name, source.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n'))
 endforeach

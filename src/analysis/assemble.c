@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/caveats.h"
 #include "analysis/derive.h"
 #include "analysis/event_columns.h"
 #include "analysis/line_fit.h"
@@ -18,6 +19,7 @@ struct assembly {
     struct arena scratch;
     const struct recordings *recordings;
     struct audited_tables audits; /* Of the tables of all recordings. */
+    struct stamp_caveat caveat;
     struct device_report *device;
 };
 
@@ -25,12 +27,14 @@ static MUST_CHECK bool audit_recordings(struct assembly *assembly, double stamp_
                                         struct error *error)
 {
     struct arena *scratch = &assembly->scratch;
-    const struct stamp_clock clock = {
+    struct stamp_clock clock = {
         .step_ns = stamp_step_ns(scratch, assembly->recordings),
         .claimed_step_ns = assembly->device->capabilities.timer_resolution_ns,
     };
 
-    struct fault_tally tally = {0};
+    struct fault_tally tally = {.crossing = crossing_judge(scratch, assembly->recordings, clock)};
+    clock.crossing = tally.crossing.fault;
+
     FOR_EACH (const struct recording, recording, assembly->recordings) {
         FOR_EACH (const struct command_table, table, &recording->tables) {
             struct audited_table audited;
@@ -45,7 +49,21 @@ static MUST_CHECK bool audit_recordings(struct assembly *assembly, double stamp_
     }
 
     assembly->device->timestamps = trust_judge(assembly->arena, &tally, clock.step_ns, stamp_scale);
+    LIST_PUSH(assembly->arena, &assembly->device->timestamps.checked, EARLY_RETURN);
     return arena_check(scratch, error);
+}
+
+/* It copies them, since a sweep that goes on may be assembled again. */
+static void take_awaited_samples(struct arena *arena, const struct measurement *measurement,
+                                 struct result *result, struct numbers *samples)
+{
+    LIST_RESERVE(arena, samples, measurement->samples.count);
+    FOR_EACH (const double, sample, &measurement->samples) {
+        const bool is_early = *sample < measurement->least_ns;
+        LIST_PUSH(arena, samples, is_early ? (double)NAN : *sample);
+        if (is_early)
+            summary_exclude(arena, result, EARLY_RETURN);
+    }
 }
 
 static void take_samples(struct assembly *assembly, const struct recording *recording,
@@ -56,7 +74,9 @@ static void take_samples(struct assembly *assembly, const struct recording *reco
 
     struct numbers *samples = &result->samples.items[recording->process];
     if (measurement->derivation.source == FROM_EXPERIMENT) {
-        if (measurement->samples.count > 0)
+        if (measurement->least_ns > 0)
+            take_awaited_samples(assembly->arena, measurement, result, samples);
+        else if (measurement->samples.count > 0)
             *samples = measurement->samples;
         return;
     }
@@ -171,6 +191,22 @@ static void explain_absence(const struct recordings *recordings, struct result *
     }
 }
 
+static void apply_caveat(struct assembly *assembly, const struct derivation *derivation,
+                         struct result *result)
+{
+    const struct stamp_caveat *caveat = &assembly->caveat;
+    const bool is_gap = derivation->reach > 0 || derivation->source == FROM_IDLE_SHARE;
+    const bool is_dispatch = span_crosses(derivation->from_stamp, derivation->to_stamp);
+    if (!(is_gap && caveat->bends_gaps) && !(is_dispatch && caveat->bends_dispatch))
+        return;
+
+    properties_set_flag(assembly->arena, &result->observed, CAVEAT_KEY, true);
+    if (result->role == ROLE_PRIMARY)
+        result->role = ROLE_SECONDARY;
+    if (result->status == RESULT_OK && !strings_has(&assembly->device->notes, caveat->note))
+        LIST_PUSH(assembly->arena, &assembly->device->notes, caveat->note);
+}
+
 static void add_result(struct assembly *assembly, const struct measurement *declared)
 {
     struct result result = declared->result;
@@ -186,6 +222,7 @@ static void add_result(struct assembly *assembly, const struct measurement *decl
     else
         explain_absence(assembly->recordings, &result);
 
+    apply_caveat(assembly, &declared->derivation, &result);
     LIST_PUSH(assembly->arena, &assembly->device->results, result);
 }
 
@@ -206,6 +243,7 @@ bool assemble_device(struct arena *arena, const struct strings *experiments,
                      struct device_report *device, struct error *error)
 {
     struct assembly assembly = {.arena = arena, .recordings = recordings, .device = device};
+    assembly.caveat = stamp_caveat_of(&device->identity, &device->capabilities);
 
     if (!audit_recordings(&assembly, stamp_scale, error)) {
         arena_release(&assembly.scratch);

@@ -8,9 +8,9 @@
 #define COARSEST_STEP_NS (50 * NS_PER_MS)
 #define LONGEST_REWRITTEN_TICK_NS 200
 
-const char *const stamp_fault_names[FAULT_COUNT] = {"",        "refused",      "unwritten",
-                                                    "zero",    "stuck",        "out_of_order",
-                                                    "wrapped", "exceeds_host", "rewritten"};
+const char *const stamp_fault_names[FAULT_COUNT] = {
+    "",        "refused",      "unwritten", "zero",       "stuck",         "out_of_order",
+    "wrapped", "exceeds_host", "rewritten", "two_clocks", "after_arrival", "no_duration"};
 
 /* A stamp keeps the first fault that is found in it, so the order of the checks matters. */
 struct row_audit {
@@ -35,6 +35,8 @@ static void mark_all_faulty(const struct row_audit *audit, enum stamp_fault faul
 static double sound_span_ns(const struct row_audit *audit, size_t from, size_t to)
 {
     if (audit->faults->of_stamp[from] || audit->faults->of_stamp[to])
+        return NAN;
+    if (audit->clock.crossing && span_crosses(from, to))
         return NAN;
     return stamp_difference(audit->row->stamps[from], audit->row->stamps[to]);
 }
@@ -94,18 +96,17 @@ static void check_order(const struct row_audit *audit)
 }
 
 /* The clocks may drift apart by a percent, and each end of a span is rounded to a step. */
-static double longest_possible_ns(const struct command_row *earlier,
-                                  const struct command_row *later, struct stamp_clock clock)
+double audit_longest_ns(int64_t from_ns, int64_t to_ns, struct stamp_clock clock)
 {
-    if (later->host_done == 0)
+    if (to_ns == 0)
         return INFINITY;
-    return 1.01 * (double)(later->host_done - earlier->host_begin) + 2 * fmax(clock.step_ns, 1) +
-           NS_PER_US;
+    return 1.01 * (double)(to_ns - from_ns) + 2 * fmax(clock.step_ns, 1) + NS_PER_US;
 }
 
 static void check_against_host(const struct row_audit *audit)
 {
-    const double longest_ns = longest_possible_ns(audit->row, audit->row, audit->clock);
+    const double longest_ns =
+        audit_longest_ns(audit->row->host_begin, audit->row->host_done, audit->clock);
 
     /* Where all up to START fits, END alone is wrong. */
     if (sound_span_ns(audit, STAMP_START, STAMP_END) > longest_ns &&
@@ -163,7 +164,7 @@ enum stamp_fault audit_row_fault(const struct audited_table *audited, size_t row
     for (size_t stamp = 0; stamp < STAMP_COUNT; stamp++)
         if (audited->faults[row].of_stamp[stamp])
             return (enum stamp_fault)audited->faults[row].of_stamp[stamp];
-    return FAULT_NONE;
+    return audited->clock.crossing;
 }
 
 double audit_span(const struct audited_table *audited, struct stamp_place from,
@@ -172,6 +173,8 @@ double audit_span(const struct audited_table *audited, struct stamp_place from,
     *fault = (enum stamp_fault)audited->faults[from.row].of_stamp[from.stamp];
     if (*fault == FAULT_NONE)
         *fault = (enum stamp_fault)audited->faults[to.row].of_stamp[to.stamp];
+    if (*fault == FAULT_NONE && span_crosses(from.stamp, to.stamp))
+        *fault = audited->clock.crossing;
     if (*fault != FAULT_NONE)
         return NAN;
 
@@ -180,9 +183,11 @@ double audit_span(const struct audited_table *audited, struct stamp_place from,
     const double span_ns = stamp_difference(first->stamps[from.stamp], last->stamps[to.stamp]);
 
     /* Each row may be sound in itself, and the two still too far apart for the host's clock. */
-    if (span_ns >= 0 && span_ns <= longest_possible_ns(first, last, audited->clock))
+    if (span_ns >= 0 &&
+        span_ns <= audit_longest_ns(first->host_begin, last->host_done, audited->clock))
         return span_ns;
-    if (span_ns < 0 && -span_ns <= longest_possible_ns(last, first, audited->clock))
+    if (span_ns < 0 &&
+        -span_ns <= audit_longest_ns(last->host_begin, first->host_done, audited->clock))
         return span_ns;
 
     *fault = span_ns < -SMALLEST_WRAP_NS ? FAULT_WRAPPED : FAULT_EXCEEDS_HOST;

@@ -13,15 +13,18 @@ enum stamp_fault {
     FAULT_WRAPPED,
     FAULT_EXCEEDS_HOST,
     FAULT_REWRITTEN,
+    FAULT_TWO_CLOCKS,
+    FAULT_AFTER_ARRIVAL,
+    FAULT_NO_DURATION,
     FAULT_COUNT,
 };
 
 extern const char *const stamp_fault_names[FAULT_COUNT];
 
-/* Either may be NaN. */
 struct stamp_clock {
-    double step_ns;
+    double step_ns; /* Either step may be NaN. */
     double claimed_step_ns;
+    enum stamp_fault crossing; /* It spoils every span from QUEUED or SUBMIT to START or END. */
 };
 
 struct row_faults {
@@ -30,7 +33,7 @@ struct row_faults {
 
 struct audited_table {
     const struct command_table *table;
-    const struct row_faults *faults; /* One for each row. */
+    struct row_faults *faults; /* One for each row. */
     struct stamp_clock clock;
 };
 
@@ -50,6 +53,14 @@ struct stamp_place {
 /* The signed time between two stamps, or NaN and the fault that spoils it. */
 double audit_span(const struct audited_table *audited, struct stamp_place from,
                   struct stamp_place to, enum stamp_fault *fault);
+
+/* The most that stamps may show of the time between two host readings; the second may be 0. */
+double audit_longest_ns(int64_t from_ns, int64_t to_ns, struct stamp_clock clock);
+
+static inline bool span_crosses(size_t from_stamp, size_t to_stamp)
+{
+    return (from_stamp < STAMP_START) != (to_stamp < STAMP_START);
+}
 
 static inline double stamp_difference(uint64_t from, uint64_t to)
 {

@@ -6,12 +6,13 @@
 /* Exact in a double, and cJSON prints larger integers wrongly. */
 #define LARGEST_OFFSET_NS 0x1p51
 
-/* The first sound stamp, or else the first of all. */
+/* The first sound stamp, or else the first of all. Of two clocks, that of START is kept exact. */
 static uint64_t choose_origin(const struct audited_table *audited)
 {
     const struct command_rows *rows = &audited->table->rows;
+    const size_t first_stamp = audited->clock.crossing ? STAMP_START : STAMP_QUEUED;
     for (size_t row = 0; row < rows->count; row++)
-        for (size_t stamp = 0; stamp < STAMP_COUNT; stamp++)
+        for (size_t stamp = first_stamp; stamp < STAMP_COUNT; stamp++)
             if (audited->faults[row].of_stamp[stamp] == FAULT_NONE)
                 return rows->items[row].stamps[stamp];
 

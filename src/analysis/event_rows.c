@@ -35,10 +35,16 @@ const char *event_row_name(const struct event_table *table, const struct event_r
     return row->name < table->names.count ? table->names.items[row->name] : "command";
 }
 
+static bool spares_the_run(const char *fault)
+{
+    return string_equal(fault, stamp_fault_names[FAULT_REWRITTEN]) ||
+           string_equal(fault, stamp_fault_names[FAULT_TWO_CLOCKS]) ||
+           string_equal(fault, stamp_fault_names[FAULT_AFTER_ARRIVAL]);
+}
+
 bool event_row_has_run(const struct device_report *device, const struct event_row *row)
 {
-    /* Rewriting touches only QUEUED and SUBMIT. */
-    if (row->fault && !string_equal(row->fault, stamp_fault_names[FAULT_REWRITTEN]))
+    if (row->fault && !spares_the_run(row->fault))
         return false;
     return device->timestamps.trust != TRUST_UNUSABLE && row->start <= row->end;
 }

@@ -3,6 +3,8 @@ analysis_lib = static_library(
   files(
     'assemble.c',
     'audit.c',
+    'caveats.c',
+    'crossing.c',
     'derive.c',
     'event_columns.c',
     'event_rows.c',

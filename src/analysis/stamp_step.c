@@ -22,25 +22,26 @@ static uint64_t greatest_common_divisor(uint64_t left, uint64_t right)
 
 static bool looks_sound(const struct command_row *row)
 {
-    for (size_t stamp = 1; stamp < STAMP_COUNT; stamp++)
-        if (row->stamps[stamp] < row->stamps[stamp - 1])
-            return false;
-    return row->stamps[STAMP_QUEUED] != 0;
+    const uint64_t *stamps = row->stamps;
+    return stamps[STAMP_QUEUED] != 0 && stamps[STAMP_QUEUED] <= stamps[STAMP_SUBMIT] &&
+           stamps[STAMP_START] != 0 && stamps[STAMP_START] <= stamps[STAMP_END];
 }
 
+/* QUEUED and SUBMIT may be on another clock than START and END, so each pair is followed alone. */
 static void observe_table(struct arena *arena, const struct command_table *table,
                           struct observations *observations)
 {
-    uint64_t previous = 0;
+    uint64_t latest_of_pair[2] = {0};
     FOR_EACH (const struct command_row, row, &table->rows) {
         if (!looks_sound(row))
             continue;
 
         for (size_t stamp = 0; stamp < STAMP_COUNT; stamp++) {
-            if (previous != 0 && row->stamps[stamp] > previous)
+            uint64_t *latest = &latest_of_pair[stamp >= STAMP_START];
+            if (*latest != 0 && row->stamps[stamp] > *latest)
                 observations->divisor =
-                    greatest_common_divisor(row->stamps[stamp] - previous, observations->divisor);
-            previous = row->stamps[stamp];
+                    greatest_common_divisor(row->stamps[stamp] - *latest, observations->divisor);
+            *latest = row->stamps[stamp];
         }
 
         if (observations->durations.count < MOST_DURATIONS)

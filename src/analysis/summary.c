@@ -107,6 +107,25 @@ static void count_unexplained(struct arena *arena, struct result *result)
         properties_set_number(arena, &result->excluded_by, "impossible", unexplained);
 }
 
+/* A result that rests wholly on a span between two clocks gets their story as its reason. */
+static void distrust(struct arena *arena, const struct timestamps *timestamps,
+                     struct result *result)
+{
+    double most = 0;
+    FOR_EACH (const struct property, count, &result->excluded_by) {
+        if (count->number > most)
+            result->fault = count->key;
+        most = fmax(most, count->number);
+    }
+
+    const char *reason = timestamps->reason;
+    if (result->clock != ON_EVENT_CLOCK || result->count > 0 || isnan(timestamps->offset_ns))
+        reason = arena_format(arena, "%zu of %zu samples were faulty (%s)", result->excluded,
+                              result->count + result->excluded,
+                              trust_list_faults(arena, &result->excluded_by));
+    summary_withhold(result, RESULT_UNTRUSTED, reason);
+}
+
 void summary_compute(struct arena *arena, const struct timestamps *timestamps,
                      struct result *result)
 {
@@ -126,10 +145,7 @@ void summary_compute(struct arena *arena, const struct timestamps *timestamps,
     if (by_stamps && timestamps->trust == TRUST_UNUSABLE)
         summary_withhold(result, RESULT_UNTRUSTED, timestamps->reason);
     else if ((double)result->excluded > MOST_EXCLUDED_SHARE * (double)taken)
-        summary_withhold(result, RESULT_UNTRUSTED,
-                         arena_format(arena, "%zu of %zu samples were faulty (%s)",
-                                      result->excluded, taken,
-                                      trust_list_faults(arena, &result->excluded_by)));
+        distrust(arena, timestamps, result);
     else if (by_stamps && result->unit == UNIT_NS && !result->series &&
              fabs(result->median) < timestamps->step_ns)
         properties_set_flag(arena, &result->observed, BELOW_STEP_KEY, true);

@@ -33,13 +33,16 @@ struct timestamps trust_judge(struct arena *arena, const struct fault_tally *tal
     struct timestamps verdict = {.events = tally->rows,
                                  .faulty = tally->rows - tally->by_fault[FAULT_NONE],
                                  .step_ns = step_ns,
-                                 .scale = scale};
+                                 .scale = scale,
+                                 .offset_ns = NAN};
     for (size_t fault = FAULT_NONE + 1; fault < FAULT_COUNT; fault++)
         if (tally->by_fault[fault] > 0)
             properties_set_number(arena, &verdict.faults, stamp_fault_names[fault],
                                   (double)tally->by_fault[fault]);
     if (isnan(scale))
         LIST_PUSH(arena, &verdict.not_run, "scale");
+    if (tally->crossing.saw_arrivals)
+        LIST_PUSH(arena, &verdict.checked, stamp_fault_names[FAULT_AFTER_ARRIVAL]);
 
     struct strings reasons = {0};
     const bool is_off_scale = !isnan(scale) && !stamp_scale_is_sound(scale);
@@ -47,7 +50,15 @@ struct timestamps trust_judge(struct arena *arena, const struct fault_tally *tal
         LIST_PUSH(arena, &reasons,
                   arena_format(arena, "the stamps run at %s times the rate of the host's clock",
                                number_rounded(scale).text));
-    if ((double)verdict.faulty > TOLERATED_SHARE * (double)verdict.events)
+
+    size_t other_faults = verdict.faulty;
+    if (tally->crossing.fault && !is_off_scale) {
+        LIST_PUSH(arena, &reasons, crossing_describe(arena, &tally->crossing));
+        verdict.offset_ns = tally->crossing.offset_ns;
+        other_faults -= tally->by_fault[tally->crossing.fault];
+    }
+
+    if ((double)other_faults > TOLERATED_SHARE * (double)verdict.events)
         LIST_PUSH(arena, &reasons,
                   arena_format(arena, "%zu of %zu events have faulty stamps (%s)", verdict.faulty,
                                verdict.events, trust_list_faults(arena, &verdict.faults)));

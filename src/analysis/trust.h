@@ -1,13 +1,14 @@
 /* From the faults of single stamps to a verdict on a device's stamps as a whole. */
 #pragma once
 
-#include "analysis/audit.h"
+#include "analysis/crossing.h"
 #include "model/report.h"
 
 struct fault_tally {
     size_t rows;
     size_t by_fault[FAULT_COUNT]; /* Each row counts once, under its first fault. */
     size_t without_duration;
+    struct crossing crossing;
 };
 
 void trust_count(struct fault_tally *tally, const struct audited_table *audited);

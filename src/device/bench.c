@@ -58,7 +58,9 @@ static MUST_CHECK bool release_object(struct object object, struct error *error)
         return CL_CALL(error, clReleaseCommandQueue, object.handle);
     if (object.kind == OBJECT_KERNEL)
         return CL_CALL(error, clReleaseKernel, object.handle);
-    return CL_CALL(error, clReleaseMemObject, object.handle);
+    if (object.kind == OBJECT_BUFFER)
+        return CL_CALL(error, clReleaseMemObject, object.handle);
+    return object.release(object.handle, error);
 }
 
 bool bench_adopt(struct bench *bench, struct object object, const char *call, cl_int status)
@@ -125,6 +127,23 @@ bool bench_release_since(struct bench *bench, size_t count, struct error *error)
         clean &=
             release_object(bench->objects.items[--bench->objects.count], clean ? error : &later);
     return clean;
+}
+
+/* The marker puts the read last in an out-of-order queue too. */
+bool queue_drain(struct bench *bench, cl_command_queue queue)
+{
+    const size_t objects_before = bench->objects.count;
+    cl_uint word = 0;
+    cl_mem buffer;
+    cl_event marker;
+    TRY(bench_buffer(bench, sizeof word, &word, &buffer));
+    TRY(CL_CALL(bench->error, clEnqueueMarkerWithWaitList, queue, 0, NULL, &marker));
+
+    const cl_int status =
+        clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof word, &word, 1, &marker, NULL);
+    TRY(CL_CALL(bench->error, clReleaseEvent, marker));
+    TRY(opencl_check(bench->error, "clEnqueueReadBuffer", status));
+    return bench_release_since(bench, objects_before, bench->error);
 }
 
 bool bench_tidy(struct bench *bench, struct error *error)

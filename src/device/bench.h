@@ -20,11 +20,12 @@ struct program {
     cl_program handle;
 };
 
-enum object_kind { OBJECT_QUEUE, OBJECT_KERNEL, OBJECT_BUFFER };
+enum object_kind { OBJECT_QUEUE, OBJECT_KERNEL, OBJECT_BUFFER, OBJECT_OTHER };
 
 struct object {
     enum object_kind kind;
     void *handle;
+    MUST_CHECK bool (*release)(void *handle, struct error *error); /* For OBJECT_OTHER. */
 };
 
 LIST_TYPE(programs, struct program);
@@ -96,9 +97,28 @@ MUST_CHECK bool bench_release_since(struct bench *bench, size_t count, struct er
 MUST_CHECK bool bench_tidy(struct bench *bench, struct error *error);
 MUST_CHECK bool bench_close(struct bench *bench, struct error *error);
 
+/* Waits by a blocking read, which no driver can end early. */
+MUST_CHECK bool queue_drain(struct bench *bench, cl_command_queue queue);
+
+/* Where the wait is known to return early its time is withheld anyway, but the stamps and the next
+ * launch still need an idle device. */
+static inline MUST_CHECK bool queue_finish_as(struct bench *bench, cl_command_queue queue,
+                                              enum wait_way way)
+{
+    TRY(CL_CALL(bench->error, clFinish, queue));
+    if (bench->job->profile.waits.early & WAIT_BIT(way))
+        return queue_drain(bench, queue);
+    return true;
+}
+
 static inline MUST_CHECK bool queue_finish(struct bench *bench, cl_command_queue queue)
 {
-    return CL_CALL(bench->error, clFinish, queue);
+    return queue_finish_as(bench, queue, WAIT_FINISH);
+}
+
+static inline MUST_CHECK bool queue_finish_flushed(struct bench *bench, cl_command_queue queue)
+{
+    return queue_finish_as(bench, queue, WAIT_FLUSHED_FINISH);
 }
 
 static inline MUST_CHECK bool queue_flush(struct bench *bench, cl_command_queue queue)

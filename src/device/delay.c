@@ -36,11 +36,12 @@ bool delay_create_with(struct bench *bench, const char *clock, struct delay *del
 bool delay_create(struct bench *bench, struct delay *delay)
 {
     const struct delay_profile *profile = &bench->job->profile.delay;
-    if (!profile->clock)
-        return FAIL(
-            bench->error, ERROR_DRIVER, "the delay kernel could not be calibrated: %s",
-            string_or(properties_text(&profile->rejected, DELAY_LOOP_NAME), "probing failed"));
-    return delay_create_with(bench, profile->clock, delay);
+    if (profile->clock)
+        return delay_create_with(bench, profile->clock, delay);
+
+    TRY(bench_step(bench, "the delay kernel could not be calibrated"));
+    return FAIL(bench->error, ERROR_DRIVER, "%s",
+                string_or(properties_text(&profile->rejected, DELAY_LOOP_NAME), "probing failed"));
 }
 
 bool delay_set_limits(struct bench *bench, const struct delay *delay, cl_ulong ticks,
@@ -89,25 +90,38 @@ bool delay_best_run(struct bench *bench, cl_command_queue queue, const struct de
     return true;
 }
 
+/* The host's time beyond an idle launch. A launch's own noise would swamp a short kernel, so a
+ * multiple of it is timed. */
+static MUST_CHECK bool measure_by_host(struct bench *bench, cl_command_queue queue,
+                                       const struct delay *delay, double duration_ns,
+                                       double *actual_ns)
+{
+    struct delay_run idle = {0};
+    TRY(delay_set_duration(bench, delay, 0));
+    TRY(delay_best_run(bench, queue, delay, &idle));
+
+    const double longest_ns = fmin(bench->job->profile.delay.longest_ns, 20 * NS_PER_MS);
+    const double wanted_ns = fmin(10 * delay_run_ns(&idle), longest_ns);
+    const double multiple = fmax(1, floor(wanted_ns / fmax(duration_ns, 1)));
+    struct delay_run busy = {0};
+    TRY(delay_set_duration(bench, delay, multiple * duration_ns));
+    TRY(delay_best_run(bench, queue, delay, &busy));
+
+    *actual_ns = round(fmax(0, delay_run_ns(&busy) - delay_run_ns(&idle)) / multiple);
+    return delay_set_duration(bench, delay, duration_ns);
+}
+
 bool delay_set_and_measure(struct bench *bench, cl_command_queue queue, const struct delay *delay,
                            double duration_ns, double *actual_ns)
 {
     const struct delay_profile *profile = &bench->job->profile.delay;
     TRY(bench_step(bench, "checking the delay kernel"));
+    if (!profile->steady)
+        return measure_by_host(bench, queue, delay, duration_ns, actual_ns);
 
-    /* Without a steady clock inside the kernel, it is the host's time beyond an idle launch. */
-    struct delay_run idle = {0};
-    if (!profile->steady) {
-        TRY(delay_set_duration(bench, delay, 0));
-        TRY(delay_best_run(bench, queue, delay, &idle));
-    }
-
-    struct delay_run busy = {0};
+    struct delay_run run = {0};
     TRY(delay_set_duration(bench, delay, duration_ns));
-    TRY(delay_best_run(bench, queue, delay, &busy));
-    if (profile->steady)
-        *actual_ns = round((double)(busy.reading.end - busy.reading.start) / profile->ticks_per_ns);
-    else
-        *actual_ns = fmax(0, delay_run_ns(&busy) - delay_run_ns(&idle));
+    TRY(delay_best_run(bench, queue, delay, &run));
+    *actual_ns = round((double)(run.reading.end - run.reading.start) / profile->ticks_per_ns);
     return true;
 }

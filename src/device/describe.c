@@ -241,6 +241,15 @@ bool describe_device(struct arena *arena, cl_device_id handle, struct found_devi
     return arena_check(arena, error);
 }
 
+bool describe_extension(struct arena *arena, cl_device_id handle, const char *extension,
+                        bool *is_listed, struct error *error)
+{
+    struct query_target target = {.arena = arena, .error = error, .device = handle};
+    TRY(query_text(&target, CL_DEVICE_EXTENSIONS, &target.extensions));
+    *is_listed = has_extension(&target, extension);
+    return true;
+}
+
 static bool find_luid(const struct query_target *device, unsigned char luid[LUID_SIZE])
 {
     cl_bool is_valid = CL_FALSE;

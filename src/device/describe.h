@@ -12,6 +12,9 @@ MUST_CHECK bool describe_device(struct arena *arena, cl_device_id handle,
                                 struct found_device *device, struct platform *platform,
                                 struct error *error);
 
+MUST_CHECK bool describe_extension(struct arena *arena, cl_device_id handle, const char *extension,
+                                   bool *is_listed, struct error *error);
+
 /* Reads the adapter's settings again by its LUID, which is surer than its PCI address. */
 MUST_CHECK bool describe_adapter(struct arena *arena, cl_device_id handle,
                                  struct properties *settings, struct error *error);

@@ -7,6 +7,8 @@ device_lib = static_library(
     'delay.c',
     'describe.c',
     'enumerate.c',
+    'flag.c',
+    'host_memory.c',
     'kernel.c',
     'opencl.c',
   ),

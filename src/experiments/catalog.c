@@ -102,6 +102,17 @@ void clamp_count(const struct fitting *fitting, const char *key, double least, d
     properties_set_number(fitting->arena, fitting->values, key, fmax(count, lowest));
 }
 
+static void distrust_early_wait(const struct wait_profile *waits, struct measurement *measurement)
+{
+    struct result *result = &measurement->result;
+    if (result->status != RESULT_OK || !(waits->early & WAIT_BIT(measurement->wait)))
+        return;
+
+    result->status = RESULT_UNTRUSTED;
+    result->reason = waits->reason;
+    result->fault = EARLY_RETURN;
+}
+
 struct recording catalog_declare(struct arena *arena, const struct job *job,
                                  const struct experiment_spec *spec)
 {
@@ -123,6 +134,7 @@ struct recording catalog_declare(struct arena *arena, const struct job *job,
         measurement->result.method_version = spec->method_version;
         measurement->result.confined = spec->placement == PLACE_ONE_CORE;
         measurement->result.parameters = defining;
+        distrust_early_wait(&job->profile.waits, measurement);
     }
     return recording;
 }

@@ -23,6 +23,7 @@ void declare(const struct declaring *out, struct declaration declaration, const 
     result->clock = declaration.clock;
     result->unit = declaration.unit;
     result->role = declaration.role;
+    result->leads = declaration.leads;
     result->part_of = declaration.part_of;
     result->split_varies = declaration.split_varies;
     result->idle_after = declaration.idle_after;
@@ -33,6 +34,10 @@ void declare(const struct declaring *out, struct declaration declaration, const 
     result->reason = declaration.status == RESULT_OK ? NULL : declaration.reason;
     if (declaration.derivation.source != FROM_EXPERIMENT)
         measurement->derivation = declaration.derivation;
+
+    const bool is_by_host =
+        declaration.clock == ON_HOST_CLOCK || declaration.derivation.source == FROM_OUTSIDE_STAMPS;
+    measurement->wait = is_by_host ? declaration.wait : WAIT_OTHER;
 }
 
 struct derivation each_row(const char *variant, enum stamp from, enum stamp to)

@@ -11,13 +11,16 @@ struct declaring {
     struct recording *recording;
 };
 
-/* Zero means: host clock, nanoseconds, secondary, samples added by the experiment. */
+/* Zero means: host clock, nanoseconds, secondary, ended by clFinish, samples added by the
+ * experiment. */
 struct declaration {
     const char *label;
     const char *description;
     enum result_clock clock;
     enum result_unit unit;
     enum result_role role;
+    bool leads;
+    enum wait_way wait; /* What ends a sample, if the host's clock has a part in it. */
     const char *part_of;
     bool split_varies;
     const char *idle_after;

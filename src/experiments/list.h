@@ -11,6 +11,7 @@
     EACH(grid)            \
     EACH(gap)             \
     EACH(pipeline)        \
+    EACH(arrival)         \
     EACH(one_core)        \
     EACH(idle)
 /* clang-format on */

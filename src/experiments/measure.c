@@ -46,12 +46,21 @@ void observe(struct bench *bench, const char *prefix, const char *key, double va
     observe_property(bench, prefix, (struct property){key, PROPERTY_NUMBER, .number = value});
 }
 
+void observe_text(struct bench *bench, const char *prefix, const char *key, const char *text)
+{
+    observe_property(bench, prefix, (struct property){key, PROPERTY_TEXT, text});
+}
+
 void observe_delay(struct bench *bench, const char *prefix, double actual_ns)
 {
-    observe_property(
-        bench, prefix,
-        (struct property){"delay_clock", PROPERTY_TEXT, bench->job->profile.delay.clock});
+    observe_text(bench, prefix, "delay_clock", bench->job->profile.delay.clock);
     observe(bench, prefix, "delay_actual_ns", actual_ns);
+}
+
+/* Without a steady clock the kernel gets shorter when the device gets faster. */
+void expect_work(const struct bench *bench, struct measurement *result, double work_ns)
+{
+    result->least_ns = work_ns * (bench->job->profile.delay.steady ? 0.9 : 0.25);
 }
 
 bool accept_unsupported(struct bench *bench, const char *prefix)
@@ -85,6 +94,10 @@ bool create_chosen_kernel(struct bench *bench, const char *kernel_key, const cha
     TRY(delay_set_and_measure(bench, queue, &delay, (double)count_of(bench, delay_key),
                               &actual_ns));
     observe_delay(bench, "", actual_ns);
+
+    FOR_EACH (struct measurement, result, &bench->recording.measurements)
+        if (result->result.clock == ON_HOST_CLOCK && result->wait != WAIT_NONE)
+            expect_work(bench, result, fmin(actual_ns, (double)count_of(bench, delay_key)));
     *kernel = delay.kernel;
     return true;
 }

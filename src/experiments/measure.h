@@ -30,7 +30,11 @@ MUST_CHECK bool open_table(struct bench *bench, struct command_table **table, co
 
 /* These act on the results whose ids start with `prefix`. */
 void observe(struct bench *bench, const char *prefix, const char *key, double value);
+void observe_text(struct bench *bench, const char *prefix, const char *key, const char *text);
 void observe_delay(struct bench *bench, const char *prefix, double actual_ns);
+
+/* Each sample of the result waits for delay kernels of this length, and cannot be much shorter. */
+void expect_work(const struct bench *bench, struct measurement *result, double work_ns);
 
 /* After a failure. One that only means that the device cannot do this becomes those results'
  * status; any other is passed on. */

@@ -1,5 +1,6 @@
 # A folder has spec.c and findings.c, which need no OpenCL, and measure.c.
-folders = ['cold', 'gap', 'grid', 'idle', 'launch', 'observer', 'one_core', 'pipeline', 'sync']
+folders = ['arrival', 'cold', 'gap', 'grid', 'idle', 'launch', 'observer', 'one_core']
+folders += ['pipeline', 'sync']
 
 spec_sources = files(
   'catalog.c',
@@ -14,8 +15,10 @@ measure_sources = files(
   'measure.c',
   'pipeline/measure_held_work.c',
   'probes/delay.c',
+  'probes/host_memory.c',
   'probes/scale.c',
   'probes/speed.c',
+  'probes/waits.c',
   'runner.c',
 )
 foreach folder : folders

@@ -35,15 +35,23 @@ static MUST_CHECK bool conclude(struct bench *bench, bool succeeded)
     return FAIL_IN(bench->error, "%s", bench->step);
 }
 
-static MUST_CHECK bool try_clock(struct bench *bench, const char *clock)
+/* A clock or a kind of host memory. That it does not work is no failure of the device. */
+static MUST_CHECK bool try_candidate(struct bench *bench, const char *name)
 {
-    if (probe_clock(bench, clock))
+    if (probe_is_clock(name) ? probe_clock(bench, name) : probe_host_memory(bench, name))
         return true;
 
     const struct error *error = bench->error;
-    properties_set_text(bench->arena, &bench->job->profile.delay.rejected, clock,
+    properties_set_text(bench->arena, probe_rejections(&bench->job->profile, name), name,
                         arena_copy(bench->arena, error->message));
     return error->kind == ERROR_DRIVER || error->kind == ERROR_UNSUPPORTED;
+}
+
+static bool is_worth_trying(struct job *job, const char *probe)
+{
+    if (probe_is_clock(probe))
+        return clock_is_worth_trying(job, probe);
+    return !probe_rejections(&job->profile, probe) || !job->profile.host_memory.kind;
 }
 
 static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
@@ -51,9 +59,13 @@ static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
     static const struct {
         const char *name;
         MUST_CHECK bool (*run)(struct bench *bench);
-    } probes[] = {{PROBE_SPEED, probe_speed},           {PROBE_LOOP, probe_loop},
-                  {PROBE_SCALE, probe_scale},           {PROBE_COPY, probe_copy},
-                  {PROBE_THROUGHPUT, probe_throughput}, {PROBE_CACHE, probe_cache}};
+    } probes[] = {{PROBE_SPEED, probe_speed},
+                  {PROBE_LOOP, probe_loop},
+                  {PROBE_SCALE, probe_scale},
+                  {PROBE_COPY, probe_copy},
+                  {PROBE_THROUGHPUT, probe_throughput},
+                  {PROBE_CACHE, probe_cache},
+                  {PROBE_WAITS, probe_waits}};
     TRY(commands_prepare(bench));
     TRY(connect(bench));
 
@@ -61,12 +73,12 @@ static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
     for (size_t i = 0; i < COUNT_OF(probes); i++)
         if (string_equal(probes[i].name, probe))
             return probes[i].run(bench) || bench->error->kind == ERROR_UNSUPPORTED;
-    return try_clock(bench, probe);
+    return try_candidate(bench, probe);
 }
 
 bool run_probe(struct bench *bench, const char *probe)
 {
-    if (probe_is_clock(probe) && !clock_is_worth_trying(bench->job, probe))
+    if (!is_worth_trying(bench->job, probe))
         return true;
 
     bench->task = arena_format(bench->arena, "probe %s", probe);

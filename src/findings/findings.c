@@ -23,6 +23,7 @@ bool findings_add(struct arena *arena, struct report *report, void (*find)(const
         const struct inquiry inquiry = {arena, &report->host, device};
         find(&inquiry);
         find_bad_timestamps(&inquiry);
+        find_early_return(&inquiry);
         find_noisy_host(&inquiry);
         LIST_SORT(&device->findings, compare_time_lost);
     }

@@ -43,4 +43,5 @@ enum { FEWEST_SAMPLES_FOR_A_SHAPE = 200 };
 void find_two_modes(const struct inquiry *inquiry, const struct result *result);
 void find_stalls(const struct inquiry *inquiry);
 void find_bad_timestamps(const struct inquiry *inquiry);
+void find_early_return(const struct inquiry *inquiry);
 void find_noisy_host(const struct inquiry *inquiry);

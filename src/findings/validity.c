@@ -1,11 +1,40 @@
 /* What limits the worth of the other figures. */
 #include <math.h>
 
+#include "analysis/audit.h"
 #include "base/quantile.h"
 #include "findings/inquiry.h"
 
 #define CONTROL_SPREAD 1.5
 enum { FEWEST_PROCESSES = 5, MOST_EVIDENCE = 8 };
+
+static bool has_fault(const struct timestamps *stamps, enum stamp_fault fault)
+{
+    return properties_number(&stamps->faults, stamp_fault_names[fault]) > 0;
+}
+
+static const char *stamps_advice(const struct inquiry *inquiry)
+{
+    const struct timestamps *stamps = &inquiry->device->timestamps;
+    const double suspended_ns = inquiry->host->suspended_ns;
+    if (stamps->trust == TRUST_UNUSABLE)
+        return "Time this device by the host clock, whose results stand. Send this report to the "
+               "driver's makers.";
+
+    if (fabs(fabs(stamps->offset_ns) - suspended_ns) <= fmax(NS_PER_S, 0.01 * suspended_ns))
+        return "That is how long this machine has been suspended, which only one of the clocks "
+               "counts. Durations and gaps stand; a restart brings back the rest.";
+    if (has_fault(stamps, FAULT_TWO_CLOCKS))
+        return "Durations and gaps stand. Do not subtract QUEUED or SUBMIT from START on this "
+               "driver; `arrival` times a launch without stamps.";
+    if (has_fault(stamps, FAULT_AFTER_ARRIVAL))
+        return "Take arrival.seen for the time until a kernel runs. Durations stand.";
+    if (has_fault(stamps, FAULT_REWRITTEN))
+        return "The driver made up QUEUED and SUBMIT of those events, so they were left out here. "
+               "`arrival` times a launch without stamps.";
+    return "Faulty samples were left out here. Check the order of the stamps in your own code "
+           "before subtracting them.";
+}
 
 void find_bad_timestamps(const struct inquiry *inquiry)
 {
@@ -17,11 +46,7 @@ void find_bad_timestamps(const struct inquiry *inquiry)
         .id = "bad_timestamps",
         .summary = say(inquiry, "The driver's profiling stamps are %s: %s.",
                        stamp_trust_names[stamps->trust], stamps->reason),
-        .advice = stamps->trust == TRUST_UNUSABLE
-                      ? "Time this device by the host clock, whose results stand. Send this report "
-                        "to the driver's makers."
-                      : "Faulty samples were left out here. Check the order of the stamps in your "
-                        "own code before subtracting them.",
+        .advice = stamps_advice(inquiry),
         .time_lost_ns = NAN,
     };
 
@@ -31,6 +56,30 @@ void find_bad_timestamps(const struct inquiry *inquiry)
             finding.evidence.count < MOST_EVIDENCE)
             LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
     add_finding(inquiry, finding, "");
+}
+
+void find_early_return(const struct inquiry *inquiry)
+{
+    struct finding finding = {
+        .id = EARLY_RETURN,
+        .advice = "Times that end with such a wait are withheld. A program that relies on it may "
+                  "read results that are not there yet: end with a blocking read, and send this "
+                  "report to the driver's makers.",
+        .time_lost_ns = NAN,
+    };
+
+    FOR_EACH (const struct result, result, &inquiry->device->results) {
+        if (!string_equal(result->fault, EARLY_RETURN) || finding.evidence.count == MOST_EVIDENCE)
+            continue;
+
+        if (!finding.summary)
+            finding.summary =
+                say(inquiry, "A wait returned before the work had ended: %s.", result->reason);
+        LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
+    }
+
+    if (finding.summary)
+        add_finding(inquiry, finding, "");
 }
 
 /* The waking control is left out: even on a quiet host it depends on which cores it gets. */

@@ -29,12 +29,17 @@ extern const struct shape job_shape;
 /* From the front. */
 void job_drop_tasks(struct job *job, size_t count);
 
-/* A probe is one of these, or the name of a kernel clock. */
+/* A probe is one of these, or the name of a kernel clock or of a kind of host memory. */
 #define PROBE_SPEED "speed"
+#define PROBE_WAITS "waits"
 #define PROBE_LOOP DELAY_LOOP_NAME
 #define PROBE_SCALE "scale"
 #define PROBE_COPY "copy"
 #define PROBE_THROUGHPUT "throughput"
 #define PROBE_CACHE "cache"
+#define PROBE_HOST_MEMORY "host_memory" /* In a spec, for all its kinds. */
 
 bool probe_is_clock(const char *probe);
+
+/* For a probe that only tries one of several ways, where its failure is noted; else NULL. */
+struct properties *probe_rejections(struct profile *profile, const char *probe);

@@ -24,7 +24,21 @@ static const struct field speed_profile_fields[] = {
 };
 const struct shape speed_profile_shape = SHAPE(speed_profile, speed_profile_fields);
 
+static const struct field host_memory_fields[] = {
+    {FIELD(host_memory_profile, kind, FIELD_NULLABLE_TEXT)},
+    {FIELD(host_memory_profile, rejected, FIELD_PROPERTIES)},
+};
+static const struct shape host_memory_shape = SHAPE(host_memory_profile, host_memory_fields);
+
+static const struct field wait_profile_fields[] = {
+    {FIELD(wait_profile, early, FIELD_COUNT)},
+    {FIELD(wait_profile, reason, FIELD_NULLABLE_TEXT)},
+};
+static const struct shape wait_profile_shape = SHAPE(wait_profile, wait_profile_fields);
+
 static const struct field profile_fields[] = {
+    {FIELD(profile, host_memory, FIELD_OBJECT), .shape = &host_memory_shape},
+    {FIELD(profile, waits, FIELD_OBJECT), .shape = &wait_profile_shape},
     {FIELD(profile, delay, FIELD_OBJECT), .shape = &delay_profile_shape},
     {FIELD(profile, speed, FIELD_OBJECT), .shape = &speed_profile_shape},
     {FIELD(profile, stamp_scale, FIELD_NUMBER)},

@@ -9,6 +9,10 @@
     "cycle_counter"
 #define DELAY_LOOP_NAME "loop"
 
+/* Memory that a kernel writes while the host watches, in the order in which it is tried. */
+#define MAPPED_BUFFER_NAME "mapped_buffer"
+#define HOST_MEMORY_NAMES "fine_grain_svm,intel_host_usm,nvidia_host_buffer," MAPPED_BUFFER_NAME
+
 struct delay_profile {
     const char *clock; /* A kernel clock, "loop", or NULL where no delay kernel works. */
     bool steady;       /* The clock keeps its rate between kernels, so it can time gaps. */
@@ -30,8 +34,31 @@ struct speed_profile {
     double transfer_byte_ns;
 };
 
+struct host_memory_profile {
+    const char *kind;           /* NULL where none works. */
+    struct properties rejected; /* Why each other kind was not used. */
+};
+
+/* How a result learns that its kernel has run. */
+enum wait_way {
+    WAIT_FINISH,
+    WAIT_FLUSHED_FINISH, /* clFinish with nothing left to flush. */
+    WAIT_EVENT,
+    WAIT_OTHER, /* By a status, a callback, a stamp or the kernel's own word. */
+    WAIT_NONE,  /* It does not need to. */
+};
+
+#define WAIT_BIT(way) (1U << (way))
+
+struct wait_profile {
+    size_t early; /* WAIT_BITs of the ways that return before the work has ended. */
+    const char *reason;
+};
+
 struct profile {
     struct delay_profile delay;
+    struct host_memory_profile host_memory;
+    struct wait_profile waits;
     struct speed_profile speed;
     double stamp_scale; /* Event time over host time. */
 };

@@ -30,6 +30,7 @@ static const struct field measurement_fields[] = {
     {FIELD(measurement, result, FIELD_OBJECT), .shape = &result_shape},
     {FIELD(measurement, derivation, FIELD_OBJECT), .shape = &derivation_shape},
     {FIELD(measurement, samples, FIELD_NUMBERS)},
+    {FIELD(measurement, least_ns, FIELD_NUMBER)},
     {FIELD(measurement, controls, FIELD_NUMBERS)},
 };
 const struct shape measurement_shape = SHAPE(measurement, measurement_fields);

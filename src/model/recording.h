@@ -1,6 +1,7 @@
 /* What one experiment recorded in one process, before any judgement. */
 #pragma once
 
+#include "model/profile.h"
 #include "model/result.h"
 
 enum stamp { STAMP_QUEUED, STAMP_SUBMIT, STAMP_START, STAMP_END, STAMP_COUNT };
@@ -11,6 +12,7 @@ struct command_row {
     uint64_t stamps[STAMP_COUNT];
     int64_t host_begin;    /* Before the enqueue call. */
     int64_t host_enqueued; /* After it. */
+    int64_t host_seen;     /* When the host saw the kernel's own write; else 0. */
     int64_t host_done;     /* When the host knew the command to be complete. */
     uint32_t name;         /* Indexes the table's names. */
     uint16_t queue;
@@ -57,6 +59,8 @@ struct measurement {
     struct result result; /* Describes it; holds no statistics yet. */
     struct derivation derivation;
     struct numbers samples;
+    enum wait_way wait;        /* What ends a sample. */
+    double least_ns;           /* A shorter sample did not wait for its work. */
     struct numbers controls;   /* As timed before and after each block of its samples. */
     size_t controlled_samples; /* How many had been taken at the last control. */
 };

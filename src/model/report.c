@@ -20,6 +20,7 @@ static const struct field machine_fields[] = {
     {FIELD(machine, cpu_count, FIELD_NUMBER)},
     {FIELD(machine, governor, FIELD_NULLABLE_TEXT)},
     {FIELD(machine, load, FIELD_NUMBER)},
+    {FIELD(machine, suspended_ns, FIELD_NUMBER), .omit_empty = true},
 };
 static const struct shape machine_shape = SHAPE(machine, machine_fields);
 
@@ -31,7 +32,9 @@ static const struct field timestamps_fields[] = {
     {FIELD(timestamps, faults, FIELD_PROPERTIES)},
     {FIELD(timestamps, step_ns, FIELD_NUMBER)},
     {FIELD(timestamps, scale, FIELD_NUMBER)},
+    {FIELD(timestamps, offset_ns, FIELD_NUMBER), .omit_empty = true},
     {FIELD(timestamps, not_run, FIELD_STRINGS), .omit_empty = true},
+    {FIELD(timestamps, checked, FIELD_STRINGS), .omit_empty = true},
 };
 static const struct shape timestamps_shape = SHAPE(timestamps, timestamps_fields);
 

@@ -25,7 +25,9 @@ struct timestamps {
     struct properties faults;
     double step_ns;
     double scale;
+    double offset_ns;       /* Where START does not fit QUEUED: by how much. Else NaN. */
     struct strings not_run; /* Checks that could not be made. */
+    struct strings checked; /* The faults that were looked for, of those that 1.0.0 did not know. */
 };
 
 /* The controls of a process, which are timed before it loads a driver. */

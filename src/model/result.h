@@ -17,8 +17,13 @@ enum result_status {
 /* Keys of `observed` that more than one module knows. */
 #define HOST_LATE_KEY "host_late_share"
 #define LAUNCHES_KEY "launches" /* In the batch or chain that a sample is of. */
+#define HOST_MEMORY_KEY "host_memory"
+#define CAVEAT_KEY "caveat" /* This driver's stamps mean something else here. */
 #define BELOW_STEP_KEY "below_step"
 #define FIT_KEY "fit" /* "intercept" or "slope" of a line through the result's series. */
+
+/* The fault of a host time whose wait returned before the work had ended. */
+#define EARLY_RETURN "early_return"
 
 struct result {
     const char *id;
@@ -31,6 +36,7 @@ struct result {
     enum result_clock clock;
     enum result_unit unit;
     enum result_role role;
+    bool leads;             /* It is the first figure of a summary. */
     const char *part_of;    /* The result that this one and its siblings add up to. */
     bool split_varies;      /* Drivers differ in how they share the whole among these parts. */
     bool confined;          /* Its worker, with all threads of the driver, had one core. */
@@ -40,6 +46,7 @@ struct result {
     const char *x_unit;
     enum result_status status;
     const char *reason;
+    const char *fault; /* The one that made it untrusted, or NULL. */
     size_t count;
     size_t excluded;
     struct properties excluded_by; /* Counts by fault. */

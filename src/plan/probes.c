@@ -10,10 +10,24 @@ static bool is_needed(const struct plan *plan, const char *probe)
     return false;
 }
 
+/* A kernel's use of a mapped buffer is undefined, and so is not for the caller's own process. */
+static void add_host_memories(struct arena *arena, const struct plan *plan, bool may_die,
+                              struct strings *probes)
+{
+    const char *wanted = properties_text(&plan->parameters, "arrival.memory");
+    char kind[32];
+    for (const char *rest = HOST_MEMORY_NAMES; string_next_item(&rest, ',', kind, sizeof kind);) {
+        const bool may_try = may_die || !string_equal(kind, MAPPED_BUFFER_NAME);
+        if (string_equal(wanted, kind) || (may_try && string_equal(wanted, "auto")))
+            LIST_PUSH(arena, probes, arena_copy(arena, kind));
+    }
+}
+
 struct strings plan_probes(struct arena *arena, const struct plan *plan, bool may_die)
 {
     struct strings probes = {0};
     LIST_PUSH(arena, &probes, PROBE_SPEED);
+    LIST_PUSH(arena, &probes, PROBE_WAITS);
 
     const char *wanted = properties_text(&plan->parameters, "delay.clock");
     const bool tries_all = may_die && string_equal(wanted, "auto");
@@ -28,5 +42,7 @@ struct strings plan_probes(struct arena *arena, const struct plan *plan, bool ma
     for (size_t i = 0; i < COUNT_OF(optional); i++)
         if (is_needed(plan, optional[i]))
             LIST_PUSH(arena, &probes, optional[i]);
+    if (is_needed(plan, PROBE_HOST_MEMORY))
+        add_host_memories(arena, plan, may_die, &probes);
     return probes;
 }

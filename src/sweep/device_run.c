@@ -69,13 +69,14 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
         if (job.tasks.count == 0)
             break;
 
-        /* A clock that kills its worker is merely not to be used. Other probes get a second try. */
+        /* A candidate that kills its worker is merely not used. Other probes get a second try. */
         const char *probe = job.tasks.items[0];
-        if (probe_is_clock(probe))
-            properties_set_text(arena, &job.profile.delay.rejected, probe, outcome.reason);
+        struct properties *rejections = probe_rejections(&job.profile, probe);
+        if (rejections)
+            properties_set_text(arena, rejections, probe, outcome.reason);
         else
             device_run_note_failure(arena, run, &outcome);
-        if (probe_is_clock(probe) || probe == last_failed)
+        if (rejections || probe == last_failed)
             job_drop_tasks(&job, 1);
         if (outcome.ending == WORKER_HUNG)
             run->hangs_in_a_row++;

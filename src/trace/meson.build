@@ -6,6 +6,7 @@ trace_analysis_lib = static_library(
     'analysis/findings.c',
     'analysis/names.c',
     'analysis/report.c',
+    'analysis/scale.c',
     'analysis/timeline.c',
   ),
   dependencies: findings_dep,

@@ -1,5 +1,5 @@
 """The delay kernel, on every clock that a device may offer and on none."""
-from harness import Case, results
+from harness import Case, device, results
 
 NVIDIA, AMD, INTEL = "0x10DE", "0x1002", "0x8086"
 
@@ -42,9 +42,20 @@ class Clocks(Case):
                 self.assertEqual(gap["role"], "primary")
 
     def test_intels_counter_times_a_delay_but_no_gap(self):
-        delay = self.probe(clock="intel_cycle_counter", clock_rate=1.3, vendor_id=INTEL)
+        delay = self.probe(clock="intel_cycle_counter", clock_rate=1.3, vendor_id=INTEL,
+                           driver_version="24.39.31294")
         self.assert_holds(delay, {"clock": "intel_cycle_counter", "steady": False})
         self.assert_gaps_are_not_timed_inside_the_kernel()
+
+    def test_a_noisy_launch_does_not_swamp_the_length_of_a_loop(self):
+        delay = self.sweep_device("-e", "launch", submit_to_start=300000,
+                                  jitter=200000)["devices"][0]["delay"]
+        self.assertAlmostEqual(delay["actual_ns"], 100000, delta=8000)
+
+    def test_a_kernel_that_cannot_be_made_as_long_as_asked_is_a_failed_calibration(self):
+        self.simulate(device(max_spins=4500))
+        self.assertIn("its calibration failed: it ran 45.0 µs when asked for 100 µs",
+                      self.cllatency("run", "--quick", "-e", "launch").stdout)
 
     def test_a_clock_that_pauses_between_kernels_times_no_gap(self):
         self.assertFalse(self.probe(vendor_id=NVIDIA, clock_fault="pauses")["steady"])

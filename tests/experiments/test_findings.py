@@ -149,7 +149,7 @@ class OtherFindings(FindingCase):
         self.assertGreater(len(losses), 4)
         self.assertEqual(losses, sorted(losses, reverse=True))
         brief = self.cllatency("run", "--quick").stdout.splitlines()
-        self.assertLessEqual(len(brief), 50)
+        self.assertLessEqual(len(brief), 52)
         self.assertLessEqual(max(map(len, brief)), 100)
         verbose = " ".join(self.cllatency("run", "--quick", "--verbose").stdout.split())
         for finding in findings(report).values():

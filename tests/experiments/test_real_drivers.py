@@ -24,14 +24,24 @@ class RealDrivers(Case):
         for entry in report["devices"]:
             self.assertFalse(entry["simulated"])
             self.assertNotIn("failed", {result["status"] for result in entry["results"]})
-            self.assertEqual({result["experiment"] for result in entry["results"]
-                              if result["status"] == "ok"},
+            measured = {result["experiment"] for result in entry["results"]
+                        if result["status"] == "ok" or result.get("fault") == "early_return"}
+            self.assertEqual(measured - {"arrival"},
                              EXPERIMENTS | ({"one_core"} if entry["type"] == "cpu" else set()))
         return {entry["platform"]: entry for entry in report["devices"]}
 
+    def check_arrival(self, seen, memory):
+        """On a busy machine the kernel may find no core beside the one that watches."""
+        if seen["status"] == "ok":
+            self.assertEqual(seen["observed"]["host_memory"], memory)
+        else:
+            self.assertIn(f"{memory}: the write is not seen while the host spins", seen["reason"])
+
     def check_sound_stamps(self, entry):
         self.assertEqual(entry["timestamps"]["trust"], "ok", entry["timestamps"])
+        self.assertNotIn("early_return", [finding["id"] for finding in entry["findings"]])
         found = {result["id"]: result for result in entry["results"]}
+        self.check_arrival(found["arrival.seen"], "fine_grain_svm")
         parts = [found[f"launch.{name}"]["samples"][0] for name in
                  ("queued_to_submit", "submit_to_start", "start_to_end", "outside_stamps")]
         self.assertEqual(list(map(sum, zip(*parts))), found["launch.round_trip"]["samples"][0])
@@ -44,7 +54,9 @@ class RealDrivers(Case):
             self.assertEqual(rusticl["timestamps"]["trust"], "unusable")
             statuses = {result["id"]: result["status"] for result in rusticl["results"]}
             self.assert_holds(statuses,
-                              {"launch.round_trip": "ok", "launch.start_to_end": "untrusted"})
+                              {"launch.round_trip": "ok", "launch.start_to_end": "untrusted",
+                               "pipeline.flushed.total": "untrusted", "pipeline.async.total": "ok"})
+            self.assertIn("early_return", [finding["id"] for finding in rusticl["findings"]])
 
     def test_one_sweep_measures_pocl_and_both_mesa_drivers(self):
         self.use_real_drivers("pocl", "rusticl", "mesa")
@@ -59,6 +71,11 @@ class RealDrivers(Case):
         devices = self.check(self.sweep("--quick", "--timeout", 120))
         self.check_pocl_and_mesa(devices)
         self.check_sound_stamps(devices["Intel(R) OpenCL"])
+
+    def test_a_mapped_buffer_serves_arrival_on_pocl(self):
+        self.use_real_drivers("pocl")
+        report = self.sweep(*SHORT, "-e", "arrival", "--set", "arrival.memory=mapped_buffer")
+        self.check_arrival(results(report)["arrival.seen"], "mapped_buffer")
 
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
     def test_the_kernels_are_clean_under_oclgrind(self):

@@ -56,7 +56,7 @@ class Figures(tracing.Case):
         traced = report["devices"][0]
         self.assertEqual(traced["id"], json.loads(
             self.cllatency("list", "--json").stdout)["devices"][0]["id"])
-        self.assertEqual(traced["timestamps"]["not_run"], ["scale"])
+        self.assertNotIn("not_run", traced["timestamps"])
         self.assertEqual([set(process["controls"]) for process in traced["processes"]],
                          [{"wake_ns", "allocator_ns"}])
         self.assertEqual(len(traced["events"][0]["start"]), 200)

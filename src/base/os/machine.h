@@ -12,6 +12,7 @@ struct machine {
     const char *governor;
     double cpu_count;
     double load;
+    double suspended_ns; /* Since it booted, in whole seconds. NaN for none. */
 };
 
 struct machine machine_describe(struct arena *arena);

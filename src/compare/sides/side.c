@@ -74,7 +74,7 @@ static const char *spell_parameters(struct arena *scratch, const struct result *
     strings_sort(&items);
 
     /* Besides what was asked for, these choices of the device's change what is measured. */
-    static const char *const choices[] = {"delay_clock", "group_size"};
+    static const char *const choices[] = {"delay_clock", "group_size", HOST_MEMORY_KEY};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
         const char *value =
             property_as_text(scratch, properties_find(&result->observed, choices[i]));
@@ -100,6 +100,7 @@ static bool is_same_kind(const struct figure_kind *left, const struct figure_kin
            left->split_varies == right->split_varies && left->is_slope == right->is_slope &&
            left->is_batch == right->is_batch && left->confined == right->confined &&
            left->is_within_primary == right->is_within_primary &&
+           left->rests_on_probe == right->rests_on_probe &&
            left->rests_on_delay == right->rests_on_delay && left->clock == right->clock &&
            left->unit == right->unit && left->role == right->role &&
            left->method_version == right->method_version;
@@ -152,6 +153,8 @@ static struct figures copy_figures(struct copying *copying, const struct results
             .is_slope = string_equal(properties_text(&result->observed, FIT_KEY), "slope"),
             .is_batch = properties_find(&result->observed, LAUNCHES_KEY) != NULL,
             .confined = result->confined,
+            .rests_on_probe = result->clock == ON_KERNEL_CLOCK ||
+                              properties_find(&result->observed, HOST_MEMORY_KEY),
             .rests_on_delay = strings_has(&experiments_with_delay, result->experiment),
             .clock = result->clock,
             .unit = result->unit,
@@ -165,6 +168,7 @@ static struct figures copy_figures(struct copying *copying, const struct results
             .status = result->status,
             .host_was_late = result_host_was_late(result),
             .reason = arena_copy(copying->arena, result->reason),
+            .fault = arena_copy(copying->arena, result->fault),
             .controls = copy_controls(copying->arena, &result->process_controls),
             .median = result->median,
             .p99 = result->p99,
@@ -231,6 +235,7 @@ static struct run copy_run(struct copying *copying, const struct report *report,
         .status = device->status,
         .reason = arena_copy(arena, device->reason),
         .processes = device->processes.count,
+        .checked = copy_strings(arena, &device->timestamps.checked),
         .event_step_ns = device->timestamps.step_ns,
         .kernel_step_ns = device->delay.step_ns,
         .delay_ns = device->delay.actual_ns,

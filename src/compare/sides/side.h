@@ -15,6 +15,8 @@ struct figure_kind {
     bool is_slope;
     bool is_batch; /* A sample is of many launches, with no wait between them. */
     bool confined;
+    bool rests_on_probe; /* On a kernel's clock or on host memory, which a probe must find to work.
+                          */
     bool rests_on_delay; /* Its experiment runs the delay kernel. */
     enum result_clock clock;
     enum result_unit unit;
@@ -28,6 +30,7 @@ struct figure {
     enum result_status status;
     bool host_was_late;
     const char *reason;
+    const char *fault;
     double median; /* As the report gives them. */
     double p99;
 
@@ -60,6 +63,7 @@ struct run {
     enum device_status status;
     const char *reason;
     size_t processes;
+    struct strings checked; /* See struct timestamps. */
     double event_step_ns;
     double kernel_step_ns;
     double delay_ns;                /* What the delay kernel really took in a trial. */

@@ -49,8 +49,8 @@ static const char *why_unusable(struct arena *arena, const struct figure *figure
 }
 
 /* The result worked in the baseline, and is now absent or without statistics. */
-static struct obstacle obstacle_of_loss(struct arena *arena, const struct figure *new,
-                                        bool is_expected)
+static struct obstacle obstacle_of_loss(struct arena *arena, const struct figure *base,
+                                        const struct figure *new, bool is_expected)
 {
     if (!new &&is_expected)
         return (struct obstacle){VERDICT_MISSING, "in the baseline, and gone now"};
@@ -61,10 +61,17 @@ static struct obstacle obstacle_of_loss(struct arena *arena, const struct figure
     if (is_expected && (new->status == RESULT_FAILED || new->status == RESULT_UNTRUSTED))
         obstacle.verdict = VERDICT_FAILED;
 
-    /* A kernel's clock is the instrument, which a busy host can keep from proving itself. */
-    if (is_expected && (new->status == RESULT_UNSUPPORTED) && (new->kind->clock != ON_KERNEL_CLOCK))
+    /* That is the instrument, which a busy host can keep from proving itself. */
+    if (is_expected && (new->status == RESULT_UNSUPPORTED) && !base->kind->rests_on_probe)
         obstacle.verdict = VERDICT_MISSING;
     return obstacle;
+}
+
+/* Then the baseline's figure may have been just as wrong. */
+static bool is_newly_checked(const struct pair *pair, const struct figure *new)
+{
+    return new &&new->fault &&strings_has(&pair->new->latest->checked, new->fault) &&
+           !strings_has(&pair->base->latest->checked, new->fault);
 }
 
 struct obstacle obstacle_between(struct arena *arena, const struct pair *pair,
@@ -72,8 +79,11 @@ struct obstacle obstacle_between(struct arena *arena, const struct pair *pair,
 {
     if (!base)
         return (struct obstacle){.reason = "not in the baseline"};
+    if (is_newly_checked(pair, new))
+        return (struct obstacle){
+            .reason = why_unusable(arena, new, "now, by a check that the baseline has not had")};
     if (base->status == RESULT_OK && (!new || new->status != RESULT_OK))
-        return obstacle_of_loss(arena, new, was_asked_for(pair, base->kind->experiment));
+        return obstacle_of_loss(arena, base, new, was_asked_for(pair, base->kind->experiment));
 
     if (!figure_is_usable(base))
         return (struct obstacle){.reason = why_unusable(arena, base, "in the baseline")};

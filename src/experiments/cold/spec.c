@@ -26,10 +26,15 @@ static struct declaration info(const char *label, const char *description)
     return (struct declaration){label, description, .role = ROLE_INFO};
 }
 
+static struct declaration call(const char *label, const char *description)
+{
+    return (struct declaration){label, description, .role = ROLE_INFO, .wait = WAIT_NONE};
+}
+
 static void declare_cache_state(const struct declaring *out, const char *cache)
 {
     struct arena *arena = out->arena;
-    declare(out, info(arena_format(arena, "build, %s", cache), "From source to a kernel object"),
+    declare(out, call(arena_format(arena, "build, %s", cache), "From source to a kernel object"),
             "cold.%s.build", cache);
 
     const char *first_id = arena_format(arena, "cold.%s.first_launch", cache);
@@ -48,7 +53,7 @@ static void declare_cache_state(const struct declaring *out, const char *cache)
 
 static void declare_results(const struct declaring *out)
 {
-    declare(out, info("context", "Creating the context and its first queue"), "cold.context");
+    declare(out, call("context", "Creating the context and its first queue"), "cold.context");
     declare_cache_state(out, "cached");
     declare_cache_state(out, "uncached");
 

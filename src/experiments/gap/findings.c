@@ -21,7 +21,9 @@ static const struct result *gap_of(const struct inquiry *inquiry, const char *ar
                                    const char *view)
 {
     const struct result *gap = result_of(inquiry, say(inquiry, "gap.%s.%s", arrangement, view));
-    return gap && !result_host_was_late(gap) ? gap : NULL;
+    if (!gap || result_host_was_late(gap) || properties_flag(&gap->observed, CAVEAT_KEY))
+        return NULL;
+    return gap;
 }
 
 /* The control keeps its events: they, not the second queue, cause most of the rise on some GPUs. */

@@ -41,7 +41,7 @@ static MUST_CHECK bool run_chain(struct bench *bench, const struct chain *chain,
     }
 
     for (size_t i = 0; i < arrangement->queue_count; i++)
-        TRY(queue_finish(bench, chain->queues[i]));
+        TRY(queue_finish_flushed(bench, chain->queues[i]));
     return commands_mark_done(bench, launches);
 }
 
@@ -108,6 +108,8 @@ static MUST_CHECK bool time_chains(struct bench *bench, struct chain *chain)
                     chain->profiling ? "event" : "host_period"));
     if (chain->profiling)
         TRY(open_table(bench, &table, name, "delay", chains * (chain->timed + 1)));
+    else
+        expect_work(bench, outside, fmin(chain->delay_ns, (double)count_of(bench, "gap.delay")));
 
     TRY(bench_step(bench, "%s%s", chain->arrangement->label, chain->profiling ? ", profiled" : ""));
     TRY(create_queues(bench, chain));

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "analysis/caveats.h"
+
 #define ARRANGEMENT_NAMES "one_queue,one_queue_events,two_queues,out_of_order,two_priorities"
 
 const struct arrangement gap_arrangements[ARRANGEMENT_COUNT] = {
@@ -75,11 +77,13 @@ const char *gap_why_unsupported(const struct job *job, const struct arrangement 
     return NULL;
 }
 
-static enum result_clock best_clock(const struct profile *profile)
+static enum result_clock best_clock(const struct job *job)
 {
-    if (profile->delay.steady)
+    if (job->profile.delay.steady)
         return ON_KERNEL_CLOCK;
-    return stamp_scale_is_sound(profile->stamp_scale) ? ON_EVENT_CLOCK : ON_HOST_CLOCK;
+    if (stamp_caveat_of(&job->device.identity, &job->device.capabilities).bends_gaps)
+        return ON_HOST_CLOCK;
+    return stamp_scale_is_sound(job->profile.stamp_scale) ? ON_EVENT_CLOCK : ON_HOST_CLOCK;
 }
 
 /* The same gaps, as each clock sees them. */
@@ -106,12 +110,13 @@ static void declare_view(const struct declaring *out, const struct arrangement *
         reason = "no clock inside the kernel proved steady from one kernel to the next";
 
     const bool is_primary =
-        arrangement->primary && view->may_be_primary && view->clock == best_clock(profile);
+        arrangement->primary && view->may_be_primary && view->clock == best_clock(out->job);
     struct declaration gap = {
         .label = arrangement->label,
         .description = view->description,
         .clock = view->clock,
         .role = is_primary ? ROLE_PRIMARY : ROLE_SECONDARY,
+        .wait = WAIT_FLUSHED_FINISH,
         .series = arena_format(out->arena, "gap.%s", view->name),
         .status = reason ? RESULT_UNSUPPORTED : RESULT_OK,
         .reason = reason,

@@ -41,7 +41,7 @@ static void declare_results(const struct declaring *out)
     declare_phases(out, (struct phased_launch){"", "launch.round_trip", "launch", .period = 1});
     declare(out,
             (struct declaration){"enqueue call", "The host's time inside clEnqueueNDRangeKernel",
-                                 .role = ROLE_PRIMARY},
+                                 .role = ROLE_PRIMARY, .wait = WAIT_NONE},
             "launch.enqueue");
 }
 

@@ -15,18 +15,24 @@ static struct cost estimate(const struct properties *values, const struct speed_
     return (struct cost){launches * speed->launch_ns, samples + 2 * (1 + samples / length)};
 }
 
-static struct declaration primary(const char *label, const char *description)
+static struct declaration primary(const char *label, const char *description, enum wait_way wait)
 {
-    return (struct declaration){label, description, .role = ROLE_PRIMARY, .series = "one_core"};
+    return (struct declaration){label, description, .role = ROLE_PRIMARY, .wait = wait,
+                                .series = "one_core"};
 }
 
 static void declare_results(const struct declaring *out)
 {
-    declare(out, primary("wait after each", "A launch and clFinish, with all threads on one core"),
+    declare(out,
+            primary("wait after each", "A launch and clFinish, with all threads on one core",
+                    WAIT_FINISH),
             "one_core.each");
-    declare(out, primary("wait once", "A short batch of launches and one clFinish, per launch"),
-            "one_core.once");
-    declare(out, primary("enqueue only", "The enqueue calls of that batch alone, per launch"),
+    declare(
+        out,
+        primary("wait once", "A short batch of launches and one clFinish, per launch", WAIT_FINISH),
+        "one_core.once");
+    declare(out,
+            primary("enqueue only", "The enqueue calls of that batch alone, per launch", WAIT_NONE),
             "one_core.enqueue");
 }
 

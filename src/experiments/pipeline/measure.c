@@ -1,6 +1,7 @@
 /* Each step's duration, and the idle time after it. */
 #include "experiments/measure.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "experiments/pipeline/measure_held_work.h"
@@ -19,6 +20,7 @@ static const struct variant {
 /* What one step works with. */
 struct stage {
     struct delay delay;
+    double work_ns;
     cl_mem buffer;
     void *memory;
 };
@@ -31,19 +33,19 @@ struct pipeline {
 };
 
 static MUST_CHECK bool prepare_kernel(struct bench *bench, cl_command_queue queue,
-                                      const struct pipeline_step *step, struct delay *delay)
+                                      const struct pipeline_step *step, struct stage *stage)
 {
-    double actual_ns = 0;
+    struct delay *delay = &stage->delay;
     TRY(delay_create(bench, delay));
     TRY(kernel_shape_at_most(bench, &delay->kernel, step->size,
                              count_of(bench, "pipeline.group_size")));
-    TRY(delay_set_and_measure(bench, queue, delay, step->duration_ns, &actual_ns));
+    TRY(delay_set_and_measure(bench, queue, delay, step->duration_ns, &stage->work_ns));
 
     for (size_t i = 0; i < COUNT_OF(variants); i++)
         observe_delay(
             bench,
             arena_format(bench->arena, "pipeline.%s.%s.duration", variants[i].name, step->name),
-            actual_ns);
+            stage->work_ns);
     return true;
 }
 
@@ -70,7 +72,7 @@ static MUST_CHECK bool prepare(struct bench *bench, struct pipeline *pipeline)
     for (size_t i = 0; i < pipeline->steps.count; i++) {
         const struct pipeline_step *step = &pipeline->steps.items[i];
         if (step->kind == STEP_KERNEL)
-            TRY(prepare_kernel(bench, pipeline->plain_queue, step, &pipeline->stages[i].delay));
+            TRY(prepare_kernel(bench, pipeline->plain_queue, step, &pipeline->stages[i]));
         else
             TRY(prepare_transfer(bench, pipeline->plain_queue, step->size, &pipeline->stages[i]));
     }
@@ -107,7 +109,7 @@ static MUST_CHECK bool run_once(struct bench *bench, const struct pipeline *pipe
         command->row.host_enqueued = clock_now_ns();
     }
 
-    TRY(queue_finish(bench, queue));
+    TRY(queue_finish_as(bench, queue, variant->flushes ? WAIT_FLUSHED_FINISH : WAIT_FINISH));
     return commands_mark_done(bench, pipeline->steps.count);
 }
 
@@ -119,6 +121,11 @@ static MUST_CHECK bool time_runs(struct bench *bench, const struct pipeline *pip
     struct measurement *out;
     TRY(open_result(bench, &out, samples, "pipeline.%s.%s", variant->name,
                     table ? "total" : "total_unprofiled"));
+
+    double work_ns = 0;
+    for (size_t i = 0; i < pipeline->steps.count; i++)
+        work_ns += fmin(pipeline->stages[i].work_ns, pipeline->steps.items[i].duration_ns);
+    expect_work(bench, out, work_ns);
 
     /* The first run warms up. */
     TRY(bench_step(bench, "%s%s", variant->name, table ? ", profiled" : ""));

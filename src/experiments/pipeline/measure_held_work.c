@@ -30,7 +30,7 @@ static MUST_CHECK bool run_trial(struct bench *bench, cl_command_queue queue,
     cl_int status = CL_QUEUED;
     const int64_t back_ns = clock_now_ns();
     TRY(event_status(bench, *event, &status));
-    TRY(queue_finish(bench, queue));
+    TRY(queue_finish_as(bench, queue, trials->flushes ? WAIT_FLUSHED_FINISH : WAIT_FINISH));
     const int64_t done_ns = clock_now_ns();
 
     add_sample(trials->out, (double)(flushed_ns - enqueued_ns + done_ns - back_ns));

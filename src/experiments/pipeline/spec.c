@@ -65,11 +65,13 @@ static void declare_step(const struct declaring *out, const char *variant,
 static void declare_variant(const struct declaring *out, const char *variant)
 {
     const struct pipeline_steps steps = pipeline_steps_of(out->values);
+    const enum wait_way wait = string_equal(variant, "flushed") ? WAIT_FLUSHED_FINISH : WAIT_FINISH;
     declare(out,
             (struct declaration){
                 .label = arena_format(out->arena, "%s, total", variant),
                 .description =
                     "From the first enqueue until clFinish returns, with an event for each step",
+                .wait = wait,
                 .series = "pipeline.total",
             },
             "pipeline.%s.total", variant);
@@ -77,6 +79,7 @@ static void declare_variant(const struct declaring *out, const char *variant)
             (struct declaration){
                 .label = arena_format(out->arena, "%s, unprofiled", variant),
                 .description = "The same without profiling or events",
+                .wait = wait,
                 .series = "pipeline.total",
             },
             "pipeline.%s.total_unprofiled", variant);

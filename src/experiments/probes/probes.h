@@ -10,6 +10,12 @@ MUST_CHECK bool probe_throughput(struct bench *bench);
 /* Builds and launches what `cold` will, so that "cached" is true of the first process too. */
 MUST_CHECK bool probe_cache(struct bench *bench);
 
+/* Finds the waits that return before the work has ended. */
+MUST_CHECK bool probe_waits(struct bench *bench);
+
+/* Chooses this kind of memory if the host sees a kernel's write to it, and else fails. */
+MUST_CHECK bool probe_host_memory(struct bench *bench, const char *memory);
+
 /* False once a clock is chosen, and for clocks that this kind of device is known not to have. */
 bool clock_is_worth_trying(const struct job *job, const char *clock);
 

@@ -34,9 +34,14 @@ static struct cost estimate(const struct properties *values, const struct speed_
                          samples + 2 * batches};
 }
 
-static struct declaration way(const char *label, const char *description, enum result_role role)
+static struct declaration primary(const char *label, const char *description)
 {
-    return (struct declaration){label, description, .role = role, .series = "sync"};
+    return (struct declaration){label, description, .role = ROLE_PRIMARY, .series = "sync"};
+}
+
+static struct declaration way(const char *label, const char *description, enum wait_way wait)
+{
+    return (struct declaration){label, description, .wait = wait, .series = "sync"};
 }
 
 static void declare_every(const struct declaring *out, size_t length)
@@ -55,28 +60,24 @@ static void declare_every(const struct declaring *out, size_t length)
 
 static void declare_results(const struct declaring *out)
 {
-    declare(out, way("wait after each", "A launch and clFinish", ROLE_PRIMARY), "sync.each");
+    declare(out, primary("wait after each", "A launch and clFinish"), "sync.each");
     const struct number_set every = parameter_items(out->values, "sync.every");
     for (size_t i = 0; i < every.count; i++)
         declare_every(out, (size_t)every.items[i]);
-    declare(out,
-            way("wait once", "A long batch of launches and one clFinish, per launch", ROLE_PRIMARY),
+    declare(out, primary("wait once", "A long batch of launches and one clFinish, per launch"),
             "sync.once");
-    declare(
-        out,
-        way("enqueue only", "The enqueue calls of that batch alone, per launch", ROLE_SECONDARY),
-        "sync.enqueue_only");
-
     declare(out,
-            way("clWaitForEvents", "A launch with an event, and clWaitForEvents", ROLE_SECONDARY),
+            way("enqueue only", "The enqueue calls of that batch alone, per launch", WAIT_NONE),
+            "sync.enqueue_only");
+
+    declare(out, way("clWaitForEvents", "A launch with an event, and clWaitForEvents", WAIT_EVENT),
             "sync.wait_event");
-    declare(
-        out,
-        way("polling", "A launch with an event, clFlush, and polling its status", ROLE_SECONDARY),
-        "sync.poll");
+    declare(out,
+            way("polling", "A launch with an event, clFlush, and polling its status", WAIT_OTHER),
+            "sync.poll");
     declare(out,
             way("callback", "A launch with an event, clFlush, and a callback that wakes the host",
-                ROLE_SECONDARY),
+                WAIT_OTHER),
             "sync.callback");
 }
 

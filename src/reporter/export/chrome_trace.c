@@ -152,8 +152,9 @@ static double earliest_stamp_ns(const struct device_report *device, const struct
 
         const double distance_ns = origin_distance_ns(first, table);
         for (struct event_row row = {0}; event_row_next(table, &row);) {
+            const double first_ns = row.fault ? row.start : fmin(row.queued, row.start);
             if (event_row_has_run(device, &row))
-                earliest_ns = fmin(earliest_ns, distance_ns + fmin(row.queued, row.start));
+                earliest_ns = fmin(earliest_ns, distance_ns + first_ns);
         }
     }
 

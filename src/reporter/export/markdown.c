@@ -47,8 +47,12 @@ static void add_table(const struct rendering *rendering, const struct device_rep
 
     const struct result *headline = wording_headline(device);
     struct strings reasons = {0};
+    const struct result *lead = wording_lead(device);
+    if (lead && is_shown_first(lead, headline) == shown_first)
+        add_result(rendering, lead);
+
     FOR_EACH (const struct result, result, &device->results) {
-        if (is_shown_first(result, headline) != shown_first)
+        if (result == lead || is_shown_first(result, headline) != shown_first)
             continue;
 
         add_result(rendering, result);

@@ -240,9 +240,12 @@ static void add_once(struct arena *arena, struct strings *names, const char *nam
 
 void experiment_cards(struct page *page, const struct subject *subject)
 {
+    const struct result *lead = wording_lead(subject->device);
     const struct result *headline = wording_headline(subject->device);
     struct strings experiments = {0};
 
+    if (lead)
+        add_once(page->arena, &experiments, lead->experiment);
     if (headline)
         add_once(page->arena, &experiments, headline->experiment);
     FOR_EACH (const struct result, result, &subject->device->results)

@@ -158,6 +158,13 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
         page_write(page, "<h3>%s <small>%s</small></h3>", subject->name, subject->distinction);
     add_device_warnings(page, device);
 
+    const struct result *lead = wording_lead(device);
+    if (lead)
+        page_write(page,
+                   "<p class=\"first-figure\"><a href=\"#%s\">%s</a> from the enqueue call to a "
+                   "running kernel, without profiling</p>",
+                   result_anchor(page, subject, lead), wording_median(lead).text);
+
     if (device->findings.count == 0 && device->status == DEVICE_OK)
         page_write(page, "<p class=\"dim\">Nothing stands out.</p>");
 

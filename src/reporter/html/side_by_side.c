@@ -12,6 +12,7 @@ enum { MOST_TABLE_ROWS = 24 };
 
 struct overview {
     const struct subjects *subjects;
+    const struct result *lead;
     const struct result *headline;
     struct result_group phases; /* Of all devices, by id; a phase's position gives its colour. */
     struct extent lengths;
@@ -88,7 +89,8 @@ static void add_caption(struct page *page, const struct overview *overview, bool
     figure_open(
         page,
         (struct caption){
-            .title = arena_format(page->arena, "%s, by phase", wording_label(overview->headline)),
+            .title = arena_format(page->arena, "%s, profiled, by phase",
+                                  wording_label(overview->headline)),
             .words = has_common_axis
                          ? "Medians."
                          : "Medians. The devices differ too much for one axis, so each bar shows "
@@ -120,6 +122,24 @@ static void add_launches(struct page *page, const struct overview *overview)
     bars_close(page, has_common_axis ? &times : &shares);
 }
 
+static void add_leads(struct page *page, const struct overview *overview)
+{
+    struct results named = {0};
+    FOR_EACH (const struct subject, subject, overview->subjects) {
+        const struct result *lead = results_find(&subject->device->results, overview->lead->id);
+        if (lead) {
+            struct result row = *lead;
+            row.label = subject->unique_name;
+            LIST_PUSH(page->arena, &named, row);
+        }
+    }
+
+    struct result_group rows = {0};
+    FOR_EACH (const struct result, row, &named)
+        result_group_add(page->arena, &rows, row);
+    bars_figure(page, "until the kernel runs, without profiling", &rows, bars_extent(&rows));
+}
+
 /* Returns whether a figure in it needs the footnote. */
 static bool add_table_row(struct page *page, const struct overview *overview,
                           const struct result *row)
@@ -146,6 +166,8 @@ static bool add_table_row(struct page *page, const struct overview *overview,
 static void add_table(struct page *page, const struct overview *overview)
 {
     struct result_group rows = {0};
+    if (overview->lead)
+        add_once(page->arena, &rows, overview->lead);
     if (overview->headline)
         add_once(page->arena, &rows, overview->headline);
     FOR_EACH (const struct result *, phase, &overview->phases)
@@ -172,11 +194,16 @@ static void add_table(struct page *page, const struct overview *overview)
 void side_by_side(struct page *page, const struct subjects *subjects)
 {
     struct overview overview = {.subjects = subjects, .lengths = NO_EXTENT};
-    FOR_EACH (const struct subject, subject, subjects)
+    FOR_EACH (const struct subject, subject, subjects) {
+        if (!overview.lead)
+            overview.lead = wording_lead(subject->device);
         if (!overview.headline)
             overview.headline = wording_headline(subject->device);
+    }
 
     page_write(page, "<h2 id=\"devices\">Side by side</h2><section class=\"card\">");
+    if (overview.lead)
+        add_leads(page, &overview);
     if (overview.headline) {
         gather_launches(page->arena, &overview);
         add_launches(page, &overview);

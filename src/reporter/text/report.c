@@ -1,5 +1,8 @@
 /* The summary: devices side by side, then about a screen for each. */
 #include "reporter/wording/report.h"
+
+#include <math.h>
+
 #include "base/string.h"
 #include "base/utf8.h"
 #include "reporter/text/layout.h"
@@ -27,10 +30,14 @@ static void add_report_heading(const struct rendering *rendering, const struct r
         layout_paragraph(rendering, 0, STYLE_BAD, INCOMPLETE_WARNING);
 }
 
-/* The headline and its parts, from the first device that has one. */
+/* The lead, then the headline and its parts, each from the first device that has one. */
 static struct results choose_columns(struct arena *arena, const struct report *report)
 {
     struct results columns = {0};
+
+    FOR_EACH (const struct device_report, device, &report->devices)
+        if (columns.count == 0 && wording_lead(device))
+            LIST_PUSH(arena, &columns, *wording_lead(device));
 
     FOR_EACH (const struct device_report, device, &report->devices) {
         const struct result *headline = wording_headline(device);
@@ -104,6 +111,9 @@ static void add_overview(const struct rendering *rendering, const struct report 
         }
         layout_end_line(rendering);
     }
+
+    if (columns.items[0].leads && columns.count > 1)
+        add_remark(rendering, "  ", STYLE_DIM, "Only the first column is without profiling.");
 }
 
 static void add_device_heading(const struct rendering *rendering,
@@ -154,7 +164,8 @@ static void add_findings(const struct rendering *rendering, const struct finding
     struct strings unshown = {0};
 
     for (size_t i = 0; i < findings->count; i++) {
-        if (i < FINDINGS_SHOWN || rendering->verbose)
+        const bool limits_the_figures = isnan(findings->items[i].time_lost_ns);
+        if (i < FINDINGS_SHOWN || limits_the_figures || rendering->verbose)
             add_finding(rendering, &findings->items[i]);
         else
             LIST_PUSH(rendering->arena, &unshown, findings->items[i].id);

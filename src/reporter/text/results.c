@@ -81,21 +81,51 @@ static void add_stack_rows(const struct rendering *rendering, struct stack stack
     }
 }
 
-static void add_headline_table(const struct rendering *rendering,
-                               const struct device_report *device, const struct result *headline)
+static void add_headline_rows(const struct rendering *rendering, struct stack stack,
+                              const struct result *headline)
+{
+    FOR_EACH (const struct result, result, &stack.device->results)
+        if (!result->part_of && string_equal(result->experiment, headline->experiment))
+            add_stack_rows(rendering, stack, result);
+}
+
+static const char *headline_title(struct arena *arena, const struct result *headline)
 {
     const char *kernel = properties_text(&headline->parameters, "kernel");
-    const char *title = headline->experiment;
-    if (kernel)
-        title = arena_format(rendering->arena, "One launch, %s kernel", kernel);
+    return kernel ? arena_format(arena, "A profiled %s kernel", kernel) : headline->experiment;
+}
 
-    add_table_head(rendering, LABEL_WIDTH, title);
+/* Gives the experiments that it showed. */
+static struct strings add_launch_table(const struct rendering *rendering,
+                                       const struct device_report *device)
+{
+    const struct result *lead = wording_lead(device);
+    const struct result *headline = wording_headline(device);
+    struct strings shown = {0};
+    if (!lead && !headline)
+        return shown;
+
+    const char *title = headline ? headline_title(rendering->arena, headline) : NULL;
+    struct stack stack = {device, headline ? headline->median : 0};
+    add_table_head(rendering, LABEL_WIDTH, lead ? "One launch, no profiling" : title);
     layout_end_line(rendering);
 
-    FOR_EACH (const struct result, result, &device->results)
-        if (!result->part_of && string_equal(result->experiment, headline->experiment))
-            add_stack_rows(rendering,
-                           (struct stack){.device = device, .whole_ns = headline->median}, result);
+    if (lead) {
+        stack.whole_ns = fmax(stack.whole_ns, lead->median);
+        add_stack_rows(rendering, stack, lead);
+        LIST_PUSH(rendering->arena, &shown, lead->experiment);
+    }
+
+    if (lead && headline) {
+        text_add(rendering->out, "  ");
+        layout_paragraph(rendering, 2, STYLE_PLAIN, title);
+    }
+
+    if (headline) {
+        add_headline_rows(rendering, stack, headline);
+        LIST_PUSH(rendering->arena, &shown, headline->experiment);
+    }
+    return shown;
 }
 
 /* How well a result stands for its experiment; 0 if it cannot. */
@@ -120,7 +150,8 @@ static struct strings summarize_experiment(struct arena *arena, const struct res
 {
     FOR_EACH (const struct result, result, results)
         if (string_equal(result->experiment, leader->experiment) &&
-            priority(result) > priority(leader))
+            (priority(result) > priority(leader) ||
+             (leader->status == RESULT_UNSUPPORTED && result->status == RESULT_UNTRUSTED)))
             leader = result;
 
     bool has_fit = false;
@@ -148,17 +179,16 @@ static struct strings summarize_experiment(struct arena *arena, const struct res
 }
 
 static void add_experiment_lines(const struct rendering *rendering, const struct results *results,
-                                 const struct result *headline)
+                                 struct strings shown)
 {
-    struct strings shown = {0};
+    const size_t in_tables = shown.count;
 
     FOR_EACH (const struct result, result, results) {
-        if (strings_has(&shown, result->experiment) ||
-            (headline && string_equal(result->experiment, headline->experiment)))
+        if (strings_has(&shown, result->experiment))
             continue;
 
         const struct strings items = summarize_experiment(rendering->arena, results, result);
-        text_add(rendering->out, shown.count == 0 ? "\n  " : "  ");
+        text_add(rendering->out, shown.count == in_tables ? "\n  " : "  ");
         layout_left(rendering, EXPERIMENT_WIDTH, result->experiment);
         layout_items(rendering, 2 + EXPERIMENT_WIDTH, &items);
 
@@ -189,16 +219,16 @@ static void add_full_table(const struct rendering *rendering, const struct resul
 
 void text_results(const struct rendering *rendering, const struct device_report *device)
 {
-    const struct result *headline = wording_headline(device);
     const bool is_trace = device_is_trace(device);
+    struct strings shown = {0};
 
     if (is_trace)
         text_trace(rendering, device);
-    else if (headline)
-        add_headline_table(rendering, device, headline);
+    else
+        shown = add_launch_table(rendering, device);
 
     if (rendering->verbose)
         add_full_table(rendering, &device->results);
     else if (!is_trace)
-        add_experiment_lines(rendering, &device->results, headline);
+        add_experiment_lines(rendering, &device->results, shown);
 }

@@ -4,6 +4,8 @@
 
 #include "base/string.h"
 
+#define MOST_DELAY_ERROR 0.25
+
 const char *wording_plural(size_t count)
 {
     return count == 1 ? "" : "s";
@@ -103,10 +105,11 @@ const char *wording_delay(struct arena *arena, const struct delay_profile *delay
         return NULL;
 
     const bool is_loop = string_equal(delay->clock, DELAY_LOOP_NAME);
-    return arena_format(arena, "timed by %s%s; ran %s when asked for %s",
-                        is_loop ? "a calibrated " : "", delay->clock,
-                        number_duration(delay->actual_ns).text,
-                        number_duration(delay->requested_ns).text);
+    const bool has_failed = fabs(delay->actual_ns / delay->requested_ns - 1) > MOST_DELAY_ERROR;
+    return arena_format(
+        arena, "timed by %s%s; %sran %s when asked for %s", is_loop ? "a calibrated " : "",
+        delay->clock, has_failed ? "its calibration failed: it " : "",
+        number_duration(delay->actual_ns).text, number_duration(delay->requested_ns).text);
 }
 
 const struct result *wording_headline(const struct device_report *device)
@@ -116,5 +119,13 @@ const struct result *wording_headline(const struct device_report *device)
             FOR_EACH (const struct result, part, &device->results)
                 if (string_equal(part->part_of, whole->id))
                     return whole;
+    return NULL;
+}
+
+const struct result *wording_lead(const struct device_report *device)
+{
+    FOR_EACH (const struct result, result, &device->results)
+        if (result->leads && result->status == RESULT_OK)
+            return result;
     return NULL;
 }

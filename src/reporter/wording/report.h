@@ -52,3 +52,6 @@ const char *wording_delay(struct arena *arena, const struct delay_profile *delay
 
 /* The first primary result that has parts: one launch, unless it was not measured. Or NULL. */
 const struct result *wording_headline(const struct device_report *device);
+
+/* What a launch costs a program that does not profile. NULL unless it has figures. */
+const struct result *wording_lead(const struct device_report *device);

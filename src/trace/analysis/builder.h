@@ -1,6 +1,7 @@
 /* Turns the timelines of one device into its results. */
 #pragma once
 
+#include "analysis/caveats.h"
 #include "model/report.h"
 #include "trace/analysis/timeline.h"
 
@@ -13,6 +14,7 @@ struct result_builder {
     struct arena transient; /* For samples that the report does not keep. */
     bool saw_calls;
     bool keeps_samples;
+    struct stamp_caveat caveat;
     struct timelines timelines;
     struct device_report *device;
 };

@@ -25,6 +25,7 @@ struct span {
     double time_ns;
     double part_ns[SPAN_PART_COUNT];
     size_t rows;
+    size_t untimed;
     size_t unsplit;
 };
 
@@ -47,6 +48,7 @@ void add_span_results(struct result_builder *builder)
             span.time_ns += timeline->part_ns[i];
         }
         span.rows += timeline->table.rows.count;
+        span.untimed += timeline->untimed;
         span.unsplit += timeline->unsplit;
     }
 
@@ -85,13 +87,15 @@ void add_span_results(struct result_builder *builder)
                        .series = TRACE_SERIES("share"),
                    });
 
-    /* Faulty stamps spoil the split, but not the whole. */
-    for (size_t i = first_part; i < results->count; i++)
+    /* Faulty stamps spoil the split, but not the whole. Busy time needs only durations. */
+    for (size_t i = first_part; i < results->count; i++) {
+        const size_t faulty = (i - first_part) % shown == SPAN_BUSY ? span.untimed : span.unsplit;
         if (results->items[i].status == RESULT_OK &&
-            (double)span.unsplit > MOST_UNSPLIT_SHARE * (double)span.rows)
+            (double)faulty > MOST_UNSPLIT_SHARE * (double)span.rows)
             summary_withhold(&results->items[i], RESULT_UNTRUSTED,
                              arena_format(builder->arena, "%zu of %zu commands have faulty stamps",
-                                          span.unsplit, span.rows));
+                                          faulty, span.rows));
+    }
 }
 
 static void add_pair(struct result_builder *builder, enum command_kind from, enum command_kind to)

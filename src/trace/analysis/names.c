@@ -112,10 +112,12 @@ static void observe_waits(struct result_builder *builder, const struct group *gr
     double waited = 0;
     double waited_idle_ns = 0;
     double launch_idle_ns = 0;
+    bool knows_idle_time = false;
     enum call_kind usual = CALL_FINISH;
 
     FOR_EACH (const struct timed_command *, member, &group->members) {
         const struct timed_command *timed = *member;
+        knows_idle_time |= !isnan(timed->driver_ns);
         if (!timed->is_first && !isnan(timed->driver_ns))
             launch_idle_ns += fmin(timed->idle_ns, fmax(timed->driver_ns, enqueue_ns(timed)));
         if (!was_waited_for(builder, timed))
@@ -131,7 +133,7 @@ static void observe_waits(struct result_builder *builder, const struct group *gr
     if (waited > 0 && builder->saw_calls)
         properties_set_text(builder->arena, observed, TRACE_WAITED_WITH_KEY, call_name(usual));
 
-    if (builder->device->timestamps.trust == TRUST_UNUSABLE)
+    if (!knows_idle_time || builder->device->timestamps.trust == TRUST_UNUSABLE)
         return;
     properties_set_number(builder->arena, observed, TRACE_WAITED_IDLE_KEY, waited_idle_ns);
     properties_set_number(builder->arena, observed, TRACE_LAUNCH_IDLE_KEY, launch_idle_ns);
@@ -198,18 +200,19 @@ static void add_measure(struct result_builder *builder, const struct group *grou
     struct arena *arena = builder->arena;
     const bool is_all = string_equal(group->name, TRACE_ALL_KERNELS);
     const bool is_host = measure->source == OF_ENQUEUE || measure->source == OF_BLOCKING_CALL;
+    const bool may_be_primary = is_all && (is_host || !builder->caveat.note);
     const char *id_name = name_in_id(&builder->scratch, group->name);
 
     struct result result = builder_open(
-        builder,
-        (struct result){
-            .id = arena_format(&builder->scratch, "%s.%s", id_name, measure->name),
-            .label = group->name,
-            .description = measure->description,
-            .clock = is_host ? ON_HOST_CLOCK : ON_EVENT_CLOCK,
-            .role = measure->role == ROLE_PRIMARY && !is_all ? ROLE_SECONDARY : measure->role,
-            .series = arena_format(arena, TRACE_SERIES("%s"), measure->name),
-        });
+        builder, (struct result){
+                     .id = arena_format(&builder->scratch, "%s.%s", id_name, measure->name),
+                     .label = group->name,
+                     .description = measure->description,
+                     .clock = is_host ? ON_HOST_CLOCK : ON_EVENT_CLOCK,
+                     .role = measure->role == ROLE_PRIMARY && !may_be_primary ? ROLE_SECONDARY
+                                                                              : measure->role,
+                     .series = arena_format(arena, TRACE_SERIES("%s"), measure->name),
+                 });
     result.split_varies = measure->from == STAMP_SUBMIT || measure->to == STAMP_SUBMIT;
     properties_set_text(arena, &result.parameters, TRACE_COMMAND_KEY, group->name);
 

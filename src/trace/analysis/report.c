@@ -10,6 +10,7 @@
 #include "model/settings.h"
 #include "trace/analysis/builder.h"
 #include "trace/analysis/findings.h"
+#include "trace/analysis/scale.h"
 
 struct reporting {
     struct arena *arena;
@@ -33,15 +34,19 @@ static MUST_CHECK bool build_timelines(struct result_builder *builder,
         LIST_PUSH(scratch, &all.tables, timeline->table);
     }
 
-    const struct stamp_clock clock = {stamp_step_ns(scratch, &(struct recordings){&all, 1, 1}),
-                                      traced->found.capabilities.timer_resolution_ns};
-    struct fault_tally tally = {0};
+    const struct recordings recordings = {&all, 1, 1};
+    struct stamp_clock clock = {stamp_step_ns(scratch, &recordings),
+                                traced->found.capabilities.timer_resolution_ns};
+    struct fault_tally tally = {.crossing = crossing_judge(scratch, &recordings, clock)};
+    clock.crossing = tally.crossing.fault;
+
     FOR_EACH (struct timeline, timeline, &builder->timelines) {
         TRY(timeline_finish(scratch, clock, timeline, error));
         trust_count(&tally, &timeline->audited);
     }
 
-    builder->device->timestamps = trust_judge(builder->arena, &tally, clock.step_ns, NAN);
+    const double scale = trace_stamp_scale(scratch, &builder->timelines);
+    builder->device->timestamps = trust_judge(builder->arena, &tally, clock.step_ns, scale);
     if (!builder->saw_calls)
         LIST_PUSH(builder->arena, &builder->device->timestamps.not_run,
                   stamp_fault_names[FAULT_EXCEEDS_HOST]);
@@ -158,6 +163,10 @@ static MUST_CHECK bool add_device(struct reporting *reporting, const struct trac
                                      .saw_calls = reporting->trace->saw_calls,
                                      .keeps_samples = reporting->report->plan.raw,
                                      .device = device};
+    builder.caveat = stamp_caveat_of(&found->identity, &found->capabilities);
+    if (builder.caveat.note)
+        LIST_PUSH(arena, &device->notes, builder.caveat.note);
+
     const bool has_timelines = build_timelines(&builder, traced, error);
     if (has_timelines) {
         add_span_results(&builder);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #define SHORTEST_UNFLUSHED_NS (100 * NS_PER_US)
+#define SHORTEST_KERNEL_NS 50.0
 
 static int order_of(int64_t left, int64_t right)
 {
@@ -167,6 +168,7 @@ static struct starts sort_by_start(struct arena *arena, struct timeline *timelin
         timed->follows_unknown = is_unknown;
         is_unknown = isnan(timeline_phase(timed, STAMP_START, STAMP_END, &fault));
         timed->fault = (uint8_t)fault;
+        timeline->untimed += fault != FAULT_NONE;
         timeline->unsplit += fault != FAULT_NONE;
 
         if (!is_unknown)
@@ -224,10 +226,29 @@ static void split_gap(struct timeline *timeline, struct timed_command *timed)
     timeline->part_ns[SPAN_STARVED] += idle_ns - timed->driver_ns;
 }
 
+/* START may equal END only on a clock too coarse for the kernel. None is as short as a fine clock's
+ * step, and nor is one that kept the host waiting for a thousand steps. */
+static void reject_empty_runs(struct timeline *timeline)
+{
+    const struct stamp_clock clock = timeline->audited.clock;
+    const double step_ns =
+        isnan(clock.step_ns) ? fmax(clock.claimed_step_ns, NS_PER_US) : clock.step_ns;
+
+    FOR_EACH (const struct timed_command, timed, &timeline->commands) {
+        const double run_ns = timeline_phase(timed, STAMP_START, STAMP_END, &(enum stamp_fault){0});
+        const bool must_show = step_ns <= SHORTEST_KERNEL_NS || timed->waited_ns > 1000 * step_ns;
+        if (timed->kind == COMMAND_KERNEL && run_ns == 0 && must_show) {
+            struct row_faults *faults = &timeline->audited.faults[timed->row];
+            faults->of_stamp[STAMP_START] = faults->of_stamp[STAMP_END] = FAULT_NO_DURATION;
+        }
+    }
+}
+
 bool timeline_finish(struct arena *arena, struct stamp_clock clock, struct timeline *timeline,
                      struct error *error)
 {
     TRY(audit_table(arena, &timeline->table, clock, &timeline->audited, error));
+    reject_empty_runs(timeline);
 
     const struct starts starts = sort_by_start(arena, timeline);
     const struct timed_command *last_to_end = NULL;

@@ -39,6 +39,7 @@ struct timeline {
     struct traced_calls flushes;     /* By queue, then by time. */
     struct traced_calls user_events; /* By time. */
     double part_ns[SPAN_PART_COUNT];
+    size_t untimed; /* Commands without a sound duration. */
     size_t unsplit; /* Commands whose faulty stamps left time unexplained. */
 };
 

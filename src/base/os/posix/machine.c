@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
+#include <time.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -44,6 +45,19 @@ static const char *read_value(struct arena *arena, const char *path, const char 
     return value;
 }
 
+/* Only one of these two clocks runs on through a suspend. */
+static double time_suspended_ns(void)
+{
+    struct timespec awake;
+    struct timespec booted;
+    if (clock_gettime(CLOCK_MONOTONIC, &awake) != 0 || clock_gettime(CLOCK_BOOTTIME, &booted) != 0)
+        return NAN;
+
+    const double seconds = round((double)(booted.tv_sec - awake.tv_sec) +
+                                 (double)(booted.tv_nsec - awake.tv_nsec) / NS_PER_S);
+    return seconds > 0 ? seconds * NS_PER_S : (double)NAN;
+}
+
 struct machine machine_describe(struct arena *arena)
 {
     const long cpu_count = sysconf(_SC_NPROCESSORS_ONLN);
@@ -55,6 +69,7 @@ struct machine machine_describe(struct arena *arena)
     };
     if (getloadavg(&machine.load, 1) != 1)
         machine.load = NAN;
+    machine.suspended_ns = time_suspended_ns();
 
     struct utsname names;
     if (uname(&names) == 0) {

@@ -96,6 +96,7 @@ struct machine machine_describe(struct arena *arena)
         .governor = power_plan(arena),
         .cpu_count = cpu_count > 0 ? (double)cpu_count : (double)NAN,
         .load = NAN,
+        .suspended_ns = NAN,
     };
 
     wchar_t name[256];

@@ -1,0 +1,172 @@
+#include "device/host_memory.h"
+
+#include <string.h>
+
+#include "base/os/library.h"
+#include "base/string.h"
+#include "device/describe.h"
+
+/* From OpenCL 2.0 and from extensions, which the headers of 1.2 lack. */
+enum {
+    QUERY_SVM = 0x1053,
+    SVM_HAS_FINE_GRAIN = 1 << 1,
+    SVM_HAS_ATOMICS = 1 << 3,
+    MEMORY_SVM_FINE_GRAIN = 1 << 10,
+    MEMORY_SVM_ATOMICS = 1 << 11,
+    MEMORY_ON_HOST_NV = 1 << 0,
+};
+
+enum { BYTES = 64 };
+
+static MUST_CHECK bool find_extension_function(struct bench *bench, const char *extension,
+                                               const char *name, any_function *function)
+{
+    bool is_listed = false;
+    TRY(describe_extension(bench->arena, bench->device, extension, &is_listed, bench->error));
+    if (!is_listed)
+        return FAIL(bench->error, ERROR_UNSUPPORTED, "the device lacks %s", extension);
+
+    cl_platform_id platform = NULL;
+    TRY(CL_CALL(bench->error, clGetDeviceInfo, bench->device, CL_DEVICE_PLATFORM,
+                sizeof(cl_platform_id), &platform, NULL));
+
+    const void *address = clGetExtensionFunctionAddressForPlatform(platform, name);
+    if (!address)
+        return FAIL(bench->error, ERROR_UNSUPPORTED, "the driver lacks %s", name);
+    memcpy(function, &address, sizeof *function);
+    return true;
+}
+
+static MUST_CHECK bool free_pointer(void *handle, struct error *error)
+{
+    const struct host_memory *memory = handle;
+    if (memory->free_usm)
+        return opencl_check(error, "clMemBlockingFreeINTEL",
+                            memory->free_usm(memory->context, memory->bytes));
+
+    memory->free_svm(memory->context, memory->bytes);
+    return true;
+}
+
+static MUST_CHECK bool adopt_pointer(struct bench *bench, struct host_memory *memory,
+                                     const char *call, cl_int status)
+{
+    const struct object object = {OBJECT_OTHER, memory->bytes ? memory : NULL, free_pointer};
+    return bench_adopt(bench, object, call, status);
+}
+
+/* With atomics, where there are any, the specification promises that a write is seen at once. */
+static MUST_CHECK bool allocate_svm(struct bench *bench, struct host_memory *memory)
+{
+    typedef void *(CL_API_CALL * allocator)(cl_context, cl_bitfield, size_t, cl_uint);
+    const allocator allocate = (allocator)library_opencl_function("clSVMAlloc");
+    memory->free_svm =
+        (void(CL_API_CALL *)(cl_context, void *))library_opencl_function("clSVMFree");
+    memory->set_pointer = (pointer_setter)library_opencl_function("clSetKernelArgSVMPointer");
+    if (!allocate || !memory->free_svm || !memory->set_pointer ||
+        string_starts_with(bench->job->device.identity.opencl_version, "OpenCL 1."))
+        return FAIL(bench->error, ERROR_UNSUPPORTED, "SVM needs OpenCL 2.0");
+
+    cl_bitfield svm = 0;
+    TRY(CL_CALL(bench->error, clGetDeviceInfo, bench->device, QUERY_SVM, sizeof svm, &svm, NULL));
+    if (!(svm & SVM_HAS_FINE_GRAIN))
+        return FAIL(bench->error, ERROR_UNSUPPORTED, "the device has no fine-grain SVM");
+
+    cl_bitfield flags = CL_MEM_READ_WRITE | MEMORY_SVM_FINE_GRAIN;
+    if (svm & SVM_HAS_ATOMICS)
+        flags |= MEMORY_SVM_ATOMICS;
+    memory->bytes = allocate(bench->context, flags, BYTES, BYTES);
+    return adopt_pointer(bench, memory, "clSVMAlloc", CL_SUCCESS);
+}
+
+static MUST_CHECK bool allocate_usm(struct bench *bench, struct host_memory *memory)
+{
+    typedef void *(CL_API_CALL * allocator)(cl_context, const cl_ulong *, size_t, cl_uint,
+                                            cl_int *);
+    const char *extension = "cl_intel_unified_shared_memory";
+    any_function allocate = NULL;
+    any_function release = NULL;
+    any_function set_pointer = NULL;
+    TRY(find_extension_function(bench, extension, "clHostMemAllocINTEL", &allocate));
+    TRY(find_extension_function(bench, extension, "clMemBlockingFreeINTEL", &release));
+    TRY(find_extension_function(bench, extension, "clSetKernelArgMemPointerINTEL", &set_pointer));
+    memory->free_usm = (cl_int(CL_API_CALL *)(cl_context, void *))release;
+    memory->set_pointer = (pointer_setter)set_pointer;
+
+    cl_int status = CL_SUCCESS;
+    memory->bytes = ((allocator)allocate)(bench->context, NULL, BYTES, BYTES, &status);
+    return adopt_pointer(bench, memory, "clHostMemAllocINTEL", status);
+}
+
+static MUST_CHECK bool unmap(void *handle, struct error *error)
+{
+    const struct host_memory *memory = handle;
+    TRY(CL_CALL(error, clEnqueueUnmapMemObject, memory->queue, memory->buffer, memory->bytes, 0,
+                NULL, NULL));
+    return CL_CALL(error, clFinish, memory->queue);
+}
+
+/* OpenCL leaves open what a kernel does to a buffer that stays mapped, so a probe must show it. */
+static MUST_CHECK bool adopt_and_map(struct bench *bench, struct host_memory *memory,
+                                     const char *call, cl_int status)
+{
+    TRY(bench_adopt(bench, (struct object){OBJECT_BUFFER, memory->buffer}, call, status));
+
+    memory->bytes =
+        clEnqueueMapBuffer(memory->queue, memory->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                           BYTES, 0, NULL, NULL, &status);
+    const struct object mapping = {OBJECT_OTHER, memory->bytes ? memory : NULL, unmap};
+    return bench_adopt(bench, mapping, "clEnqueueMapBuffer", status);
+}
+
+static MUST_CHECK bool allocate_nvidia_buffer(struct bench *bench, struct host_memory *memory)
+{
+    typedef cl_mem(CL_API_CALL * creator)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *,
+                                          cl_int *);
+    any_function create = NULL;
+    TRY(find_extension_function(bench, "cl_nv_create_buffer", "clCreateBufferNV", &create));
+
+    cl_int status = CL_SUCCESS;
+    memory->buffer = ((creator)create)(bench->context, CL_MEM_READ_WRITE, MEMORY_ON_HOST_NV, BYTES,
+                                       NULL, &status);
+    return adopt_and_map(bench, memory, "clCreateBufferNV", status);
+}
+
+static MUST_CHECK bool allocate_mapped_buffer(struct bench *bench, struct host_memory *memory)
+{
+    cl_int status = CL_SUCCESS;
+    memory->buffer = clCreateBuffer(bench->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                    BYTES, NULL, &status);
+    return adopt_and_map(bench, memory, "clCreateBuffer", status);
+}
+
+bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue queue,
+                        struct host_memory **memory)
+{
+    static const struct {
+        const char *name;
+        MUST_CHECK bool (*allocate)(struct bench *bench, struct host_memory *memory);
+    } kinds[] = {{"fine_grain_svm", allocate_svm},
+                 {"intel_host_usm", allocate_usm},
+                 {"nvidia_host_buffer", allocate_nvidia_buffer},
+                 {MAPPED_BUFFER_NAME, allocate_mapped_buffer}};
+
+    *memory = arena_alloc(bench->arena, 1, sizeof **memory);
+    if (!*memory)
+        return FAIL_MEMORY(bench->error);
+    **memory = (struct host_memory){.queue = queue, .context = bench->context};
+
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (string_equal(kinds[i].name, kind))
+            return kinds[i].allocate(bench, *memory);
+    return FAIL(bench->error, ERROR_USAGE, "there is no host memory '%s'", kind);
+}
+
+bool host_memory_set_argument(const struct host_memory *memory, cl_kernel kernel,
+                              struct error *error)
+{
+    if (memory->buffer)
+        return CL_CALL(error, clSetKernelArg, kernel, 0, sizeof(cl_mem), &memory->buffer);
+    return opencl_check(error, "setting a pointer as an argument",
+                        memory->set_pointer(kernel, 0, memory->bytes));
+}
