@@ -49,6 +49,15 @@ def print_gaps(names, sides, device):
                  "all on a GPU", on_gpu(device, close == len(names)))
 
 
+def print_arrival(sides, device):
+    tool, bare, again = (side["arrival.seen"] for side in sides)
+    estimate = with_interval(ratio, tool, bare)
+    print_figure("arrival.seen over the bare loop's",
+                 f"{spell(estimate)}; the bare loop against itself, "
+                 f"{spell(with_interval(ratio, again, bare))}",
+                 "within 3% on a GPU", on_gpu(device, abs(estimate[0] - 1) <= 0.03))
+
+
 def compare(programs, device, options):
     run_options = ["-e", options.experiments, "--processes", options.processes,
                    "--set", "cold.uncached=0"]
@@ -63,6 +72,8 @@ def compare(programs, device, options):
     print_share("primary medians", [name for name in results if results[name]["role"] == "primary"],
                 sides)
     print_gaps([name for name in results if results[name]["clock"] == "kernel"], sides, device)
+    if "arrival.seen" in results:
+        print_arrival(sides, device)
 
 
 def main():

@@ -145,6 +145,10 @@ def bare_settings(report):
     plan, clock = report["plan"], bare_clock(report["devices"][0])
     left_out = plan["devices"][0]["skipped"] + ([] if clock else ["gap", "pipeline"])
     settings = {**plan["parameters"], **plan["devices"][0]["counts"], "clock": clock}
+    arrival = results_of(report).get("arrival.seen")
+    settings["memory"] = arrival and arrival["observed"]["host_memory"]
+    if settings["memory"] not in ("fine_grain_svm", "nvidia_host_buffer"):
+        left_out.append("arrival")
     settings["experiments"] = ",".join(e for e in plan["experiments"] if e not in left_out)
     pauses = [result for result in results_of(report).values() if result["series"] == "idle"]
     if pauses:

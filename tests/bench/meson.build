@@ -5,6 +5,7 @@ endif
 executable(
   'bare-loop',
   files(
+    'bare/arrival.c',
     'bare/delay.c',
     'bare/device.c',
     'bare/gap.c',
@@ -15,7 +16,7 @@ executable(
     'bare/support.c',
     'bare/sync.c',
   ),
-  dependencies: [opencl_dep, dependency('threads')],
+  dependencies: [opencl_dep, dependency('threads'), sim_dl_dep],
 )
 
 # It is preloaded into programs that carry no sanitizer runtime and no OpenCL loader.

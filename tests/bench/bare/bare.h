@@ -100,6 +100,7 @@ void run_cold(void);
 void run_launch(void);
 void run_sync(void);
 void run_callback(void);
+void run_arrival(void);
 void run_one_core(void);
 void run_observer(void);
 void run_grid(void);

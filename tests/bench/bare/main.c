@@ -10,10 +10,11 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } loops[] = {{"cold", run_cold},         {"launch", run_launch},      {"sync", run_sync},
-                 {"observer", run_observer}, {"grid", run_grid},          {"gap", run_gap},
-                 {"pipeline", run_pipeline}, {"idle", run_idle},          {"sync", run_callback},
-                 {"one_core", run_one_core}, {"position", print_position}};
+    } loops[] = {
+        {"cold", run_cold},         {"launch", run_launch},     {"sync", run_sync},
+        {"observer", run_observer}, {"grid", run_grid},         {"gap", run_gap},
+        {"pipeline", run_pipeline}, {"arrival", run_arrival},   {"idle", run_idle},
+        {"sync", run_callback},     {"one_core", run_one_core}, {"position", print_position}};
     options_keep(argv + (argc > 0));
     const char *wanted = option_text("experiments", "launch");
     find_device();
