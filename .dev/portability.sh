@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# The slow checks of ./dev test --all: another loader, another processor, Windows, and installing.
-# Name some of them to run only those: loader, aarch64, windows, install.
+# The slow checks of ./dev test --all: another loader, another processor, Windows, other vendors'
+# GPU software, and installing.
+# Name some of them to run only those: loader, aarch64, windows, vendors, install.
 set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
@@ -15,7 +16,7 @@ check_installing() (
 )
 
 checks=("$@")
-[[ $# -gt 0 ]] || checks=(loader aarch64 windows install)
+[[ $# -gt 0 ]] || checks=(loader aarch64 windows vendors install)
 failed=()
 for check in "${checks[@]}"; do
     echo "== $check"
@@ -23,8 +24,9 @@ for check in "${checks[@]}"; do
     loader) bash .dev/cross/test-cuda-loader.sh ;;
     aarch64) bash .dev/cross/test-aarch64.sh ;;
     windows) bash .dev/windows.sh ;;
+    vendors) bash .dev/vendors.sh ;;
     install) check_installing ;;
-    *) echo "There is no such check; choose from loader, aarch64, windows, install." >&2 && false ;;
+    *) echo "There is no such check; choose from loader, aarch64, windows, vendors, install." >&2 && false ;;
     esac
     # shellcheck disable=SC2181 # After ||, `set -e` would have no effect inside a check.
     [[ $? -eq 0 ]] || failed+=("$check")

@@ -51,11 +51,11 @@ executable(
   dependencies: [support_dep, library_dep, opencl_dep],
 )
 
-# install/ and windows/ need packages and Wine, and have scripts of their own in .dev/.
+# install/, vendors/ and windows/ need more packages, and have scripts of their own in .dev/.
 python = find_program('/usr/bin/python3', 'python3')
 list_tests = 'import glob, sys; print(*sorted(glob.glob("*/test_*.py", root_dir=sys.argv[1])))'
 foreach file : run_command(python, '-c', list_tests, meson.current_source_dir(), check: true).stdout().split()
-  if file.split('/')[0] not in ['install', 'windows']
+  if file.split('/')[0] not in ['install', 'vendors', 'windows']
     test(
       file.replace('test_', '').replace('.py', ''),
       python,

@@ -1,0 +1,52 @@
+"""The kernels, through the compilers of GPUs that are not at hand. .dev/vendors.sh runs this."""
+import os
+import subprocess
+
+from harness import SOURCE, Case
+
+KERNELS = sorted((SOURCE / "cl_kernels").glob("*.cl"))
+DELAY = SOURCE / "cl_kernels/delay.cl"
+CLANG = os.environ.get("CLLATENCY_TEST_CLANG", "clang-19")
+
+# The clock that the probe should end up with, and the instruction that reads it.
+REALTIME = ("AMD_REALTIME", "s_memrealtime")
+MESSAGE = ("AMD_SENDMSG", "s_sendmsg_rtn_b64")
+AMD_GENERATIONS = {"gfx803": REALTIME, "gfx906": REALTIME, "gfx90a": REALTIME, "gfx1030": REALTIME,
+                   "gfx1100": MESSAGE, "gfx1201": MESSAGE}
+INTEL_GENERATIONS = ("skl", "tgllp", "dg2")
+
+
+class Compilers(Case):
+    def compile(self, *command):
+        return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+
+    def for_amd(self, gpu, kernel, clock="LOOP"):
+        return self.compile(CLANG, "-x", "cl", "-cl-std=CL1.2", "--target=amdgcn-amd-amdhsa",
+                            f"-mcpu={gpu}", "-nogpulib", "-O2", "-Wall", "-Werror", "-S", "-o", "-",
+                            f"-DDELAY_CLOCK_{clock}", kernel)
+
+    def test_every_kernel_compiles_for_amd(self):
+        self.assertGreaterEqual(len(KERNELS), 4)
+        for gpu in AMD_GENERATIONS:
+            for kernel in KERNELS:
+                with self.subTest(gpu=gpu, kernel=kernel.name):
+                    done = self.for_amd(gpu, kernel)
+                    self.assertEqual(done.returncode, 0, done.stderr)
+
+    def test_each_amd_generation_has_its_clock(self):
+        for gpu, (clock, instruction) in AMD_GENERATIONS.items():
+            with self.subTest(gpu):
+                done = self.for_amd(gpu, DELAY, clock)
+                self.assertGreaterEqual(done.stdout.count(instruction), 2, done.stderr)
+
+    def test_a_clock_that_a_generation_lacks_is_a_plain_error(self):
+        self.assertIn("has no s_memrealtime", self.for_amd("gfx1100", DELAY, "AMD_REALTIME").stderr)
+
+    def test_every_kernel_and_the_cycle_counter_compile_for_intel(self):
+        builds = [(kernel, "LOOP") for kernel in KERNELS] + [(DELAY, "INTEL_CYCLE_COUNTER")]
+        for gpu in INTEL_GENERATIONS:
+            for kernel, clock in builds:
+                with self.subTest(gpu=gpu, kernel=kernel.name, clock=clock):
+                    done = self.compile("ocloc", "compile", "-file", kernel, "-device", gpu,
+                                        "-options", f"-Werror -DDELAY_CLOCK_{clock}")
+                    self.assertIn("Build succeeded", done.stdout, done.stdout + done.stderr)
