@@ -34,6 +34,7 @@ static MUST_CHECK bool audit_recordings(struct assembly *assembly, double stamp_
 
     struct fault_tally tally = {.crossing = crossing_judge(scratch, assembly->recordings, clock)};
     clock.crossing = tally.crossing.fault;
+    clock.jumps = tally.crossing.jumps;
 
     FOR_EACH (const struct recording, recording, assembly->recordings) {
         FOR_EACH (const struct command_table, table, &recording->tables) {

@@ -173,7 +173,8 @@ double audit_span(const struct audited_table *audited, struct stamp_place from,
     *fault = (enum stamp_fault)audited->faults[from.row].of_stamp[from.stamp];
     if (*fault == FAULT_NONE)
         *fault = (enum stamp_fault)audited->faults[to.row].of_stamp[to.stamp];
-    if (*fault == FAULT_NONE && span_crosses(from.stamp, to.stamp))
+    const bool meets_jump = audited->clock.jumps && from.row != to.row;
+    if (*fault == FAULT_NONE && (meets_jump || span_crosses(from.stamp, to.stamp)))
         *fault = audited->clock.crossing;
     if (*fault != FAULT_NONE)
         return NAN;

@@ -25,6 +25,7 @@ struct stamp_clock {
     double step_ns; /* Either step may be NaN. */
     double claimed_step_ns;
     enum stamp_fault crossing; /* It spoils every span from QUEUED or SUBMIT to START or END. */
+    bool jumps;                /* Then also every span from one command to another. */
 };
 
 struct row_faults {

@@ -81,6 +81,15 @@ static bool convicts(const struct evidence *evidence)
     return count >= FEWEST_ROWS && (double)count > TOLERATED_SHARE * (double)evidence->rows;
 }
 
+/* A clock that is off, or drifts, stays on its side. */
+static bool keeps_changing_sign(const struct numbers *offsets_ns)
+{
+    size_t changes = 0;
+    for (size_t i = 1; i < offsets_ns->count; i++)
+        changes += offsets_ns->items[i] * offsets_ns->items[i - 1] < 0;
+    return (double)changes > TOLERATED_SHARE * (double)offsets_ns->count;
+}
+
 static struct crossing faulty_crossing(struct arena *scratch, enum stamp_fault fault,
                                        const struct evidence *evidence)
 {
@@ -88,7 +97,8 @@ static struct crossing faulty_crossing(struct arena *scratch, enum stamp_fault f
     const double median_ns = quantile_of_sorted(sorted.items, sorted.count, 0.5);
     const double range_ns = quantile_of_sorted(sorted.items, sorted.count, 0.9) -
                             quantile_of_sorted(sorted.items, sorted.count, 0.1);
-    return (struct crossing){fault, round(median_ns), range_ns > fabs(median_ns) / 2};
+    return (struct crossing){fault, round(median_ns), range_ns > fabs(median_ns) / 2,
+                             keeps_changing_sign(&evidence->offsets_ns)};
 }
 
 struct crossing crossing_judge(struct arena *scratch, const struct recordings *recordings,
@@ -121,6 +131,10 @@ const char *crossing_describe(struct arena *arena, const struct crossing *crossi
                             "QUEUED to START is at least %s too long, for the host had seen the "
                             "kernel run by then",
                             size.text);
+
+    if (crossing->jumps)
+        return "START and END are on another clock than QUEUED and SUBMIT, and it jumps between "
+               "commands";
 
     return arena_format(arena,
                         "START and END are on another clock than QUEUED and SUBMIT, about %s %s%s",

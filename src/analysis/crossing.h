@@ -8,6 +8,7 @@ struct crossing {
     enum stamp_fault fault; /* FAULT_NONE, FAULT_TWO_CLOCKS or FAULT_AFTER_ARRIVAL. */
     double offset_ns;       /* START's usual distance from where it could have been. */
     bool drifts;
+    bool jumps; /* To and fro between commands, which spoils the gaps too. */
     bool saw_arrivals;
 };
 

@@ -13,7 +13,8 @@ const char *say(const struct inquiry *inquiry, const char *format, ...)
 
 const struct result *result_of(const struct inquiry *inquiry, const char *id)
 {
-    return results_find_ok(&inquiry->device->results, id);
+    const struct result *result = results_find_ok(&inquiry->device->results, id);
+    return result && !result_has_caveat(result) ? result : NULL;
 }
 
 double median_of(const struct inquiry *inquiry, const char *id)
@@ -24,7 +25,8 @@ double median_of(const struct inquiry *inquiry, const char *id)
 
 bool is_in_series(const struct result *result, const char *series)
 {
-    return result->status == RESULT_OK && string_equal(result->series, series);
+    return result->status == RESULT_OK && !result_has_caveat(result) &&
+           string_equal(result->series, series);
 }
 
 const struct result *slower_of(const struct result *first, const struct result *second)

@@ -1,4 +1,5 @@
-/* What the topics share. A figure that is not there is NaN, which passes no threshold. */
+/* What the topics share. A figure that is not there, or has a caveat, is NaN and passes no
+ * threshold. */
 #pragma once
 
 #include "base/number.h"

@@ -40,12 +40,19 @@ static bool are_worth_telling(const struct stalls *stalls)
            stalls->time_ns >= STALL_TIME_SHARE * result->mean * (double)result->count;
 }
 
+/* A host that spins takes a core from a CPU device's kernel now and then. */
+static bool stalls_itself(const struct inquiry *inquiry, const struct result *result)
+{
+    return string_equal(inquiry->device->identity.type, "cpu") &&
+           properties_find(&result->observed, HOST_MEMORY_KEY);
+}
+
 void find_stalls(const struct inquiry *inquiry)
 {
     struct stalls worst = {0};
     FOR_EACH (const struct result, result, &inquiry->device->results) {
         if (result->status != RESULT_OK || result->clock != ON_HOST_CLOCK ||
-            result->role == ROLE_INFO || result->unit != UNIT_NS)
+            result->role == ROLE_INFO || result->unit != UNIT_NS || stalls_itself(inquiry, result))
             continue;
         const struct stalls stalls = count_stalls(result);
         if (stalls.time_ns > worst.time_ns && are_worth_telling(&stalls))

@@ -18,14 +18,14 @@ static const char *stamps_advice(const struct inquiry *inquiry)
     const struct timestamps *stamps = &inquiry->device->timestamps;
     const double suspended_ns = inquiry->host->suspended_ns;
     if (stamps->trust == TRUST_UNUSABLE)
-        return "Time this device by the host clock, whose results stand. Send this report to the "
+        return "Time this device by the host clock. Send this report to the "
                "driver's makers.";
 
-    if (fabs(fabs(stamps->offset_ns) - suspended_ns) <= fmax(NS_PER_S, 0.01 * suspended_ns))
+    if (fabs(fabs(stamps->offset_ns) - suspended_ns) < 0.6 * NS_PER_S + 0.01 * suspended_ns)
         return "That is how long this machine has been suspended, which only one of the clocks "
                "counts. Durations and gaps stand; a restart brings back the rest.";
     if (has_fault(stamps, FAULT_TWO_CLOCKS))
-        return "Durations and gaps stand. Do not subtract QUEUED or SUBMIT from START on this "
+        return "Durations stand. Do not subtract QUEUED or SUBMIT from START on this "
                "driver; `arrival` times a launch without stamps.";
     if (has_fault(stamps, FAULT_AFTER_ARRIVAL))
         return "Take arrival.seen for the time until a kernel runs. Durations stand.";

@@ -66,3 +66,8 @@ bool result_host_was_late(const struct result *result)
 {
     return properties_number(&result->observed, HOST_LATE_KEY) > 0.1;
 }
+
+bool result_has_caveat(const struct result *result)
+{
+    return properties_flag(&result->observed, CAVEAT_KEY);
+}

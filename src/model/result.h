@@ -77,5 +77,7 @@ const struct result *results_find(const struct results *results, const char *id)
 /* Whether the host fell behind the device, so that a gap includes waiting for the host. */
 bool result_host_was_late(const struct result *result);
 
+bool result_has_caveat(const struct result *result);
+
 /* NULL unless it is there and has statistics. */
 const struct result *results_find_ok(const struct results *results, const char *id);

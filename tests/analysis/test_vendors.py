@@ -1,7 +1,8 @@
 """The simulated driver posing as each vendor's stamps, as their drivers' sources describe them."""
 import json
 
-from harness import Case, findings, medians, results
+from comparing import Case, rows
+from harness import findings, medians, results
 
 EXPERIMENTS = "launch,arrival,gap,grid,pipeline"
 CROSSING = ("launch.queued_to_start", "launch.submit_to_start", "launch.outside_stamps")
@@ -64,6 +65,16 @@ class Vendors(Case):
         self.assertIn("unsteady", self.pose(start_drift=0.001)["reason"])
         self.assert_only_the_crossing_is_lost("two_clocks")
 
+    def test_a_clock_that_jumps_between_commands_spoils_the_gaps_too(self):
+        self.assertIn("jumps", self.pose(start_error=30000)["reason"])
+        self.assert_holds(medians(self.report),
+                          {"gap.one_queue.event": None, "launch.start_to_end": 5000})
+
+    def test_a_short_suspend_is_not_blamed_for_microseconds(self):
+        self.environment["CLLATENCY_SIM_SUSPENDED"] = "1"
+        self.pose(start_ahead=20000)
+        self.assertNotIn("suspended", self.advice())
+
     def test_runs_are_still_drawn_on_two_clocks(self):
         self.pose("gap", start_ahead=2400 * HOUR)
         (self.folder / "report.json").write_text(json.dumps(self.report))
@@ -82,6 +93,13 @@ class Vendors(Case):
         self.pose("launch,gap", **AMD_ON_WINDOWS, completion=30000, start_ahead=25000)
         self.assertIn("includes the host's waking", self.notes)
         self.assertEqual(self.primary(), {"launch.round_trip", "launch.enqueue", *HOST_GAPS})
+
+    def test_such_a_figure_gives_no_finding_and_fails_no_comparison(self):
+        base, new = (self.measure(**AMD_ON_WINDOWS, completion=90000, start_ahead=ahead)
+                     for ahead in (2000, 80000))
+        self.assertNotIn("slow_dispatch", findings(new))
+        row = rows(self.compare(base, new, verdict="unchanged"))["launch.queued_to_start"]
+        self.assertIn("mean something else", row["reason"])
 
     def primary(self):
         return {name for name, result in self.results.items() if result["role"] == "primary"}

@@ -46,9 +46,17 @@ class Waits(Case):
         self.assertEqual(untrusted(report), {"sync.wait_event"})
         self.assert_only_the_wait_is_blamed(report, "clWaitForEvents returned")
 
-    def test_one_that_is_early_only_now_and_then_is_caught_by_the_works_length(self):
+    def test_one_that_is_early_every_few_times(self):
+        for way, name in (("event", "sync.wait_event"), ("finish", "launch.round_trip"),
+                          ("flushed_finish", "arrival.seen_to_finish")):
+            with self.subTest(way):
+                report = self.sweep_device(early_wait=way, early_wait_every=4)
+                self.assertIn(name, untrusted(report))
+                self.assert_only_the_wait_is_blamed(report, "returned")
+
+    def test_one_that_is_early_more_rarely_is_caught_by_the_works_length(self):
         report = self.sweep_device("-e", "pipeline", vendor_id="0x10DE",
-                                   early_wait="flushed_finish", early_wait_every=5)
+                                   early_wait="flushed_finish", early_wait_every=7)
         self.assert_holds(results(report)["pipeline.flushed.total_unprofiled"],
                           {"status": "untrusted", "fault": "early_return"})
         self.assertIn("early_return", findings(report))

@@ -29,6 +29,17 @@ class Stamps(tracing.Case):
     def test_on_a_coarse_clock_that_is_no_fault(self):
         self.assertEqual(self.audit(stamp_step=100000, resolution=100000)["trust"], "ok")
 
+    def test_nor_is_it_where_the_host_waited_for_other_commands_too(self):
+        stamps = self.audit({"every": 100}, stamp_step=1000, resolution=1000, start_to_end=400,
+                            gap=50300)
+        self.assertEqual(stamps["trust"], "ok")
+
+    def test_a_counter_that_wraps_costs_the_span_and_leaves_the_durations(self):
+        stamps = self.audit({"work_ns": 120000000}, stamp_bits=32)
+        self.assertEqual(stamps["scale"], 1)
+        self.assert_holds(medians(self.report),
+                          {"trace.span": None, "trace.step_on.start_to_end": 5000})
+
     def test_a_wrong_scale(self):
         for scale in (0.024, 0.9, 1.1, 41.67):
             with self.subTest(scale):
@@ -49,5 +60,6 @@ class Stamps(tracing.Case):
 
     def test_stamps_that_are_known_to_mean_something_else_are_not_primary(self):
         self.audit(driver_version="3617.0 (PAL,LC)")
+        self.assertNotIn("short_kernels", findings(self.report))
         self.assertIn("AMD's driver for Windows", tracing.notes(self.report))
         self.assertEqual(results(self.report)["trace.all-kernels.driver_wait"]["role"], "secondary")

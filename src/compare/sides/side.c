@@ -167,6 +167,7 @@ static struct figures copy_figures(struct copying *copying, const struct results
             .kind = intern_kind(copying, kind, figures.count),
             .status = result->status,
             .host_was_late = result_host_was_late(result),
+            .has_caveat = result_has_caveat(result),
             .reason = arena_copy(copying->arena, result->reason),
             .fault = arena_copy(copying->arena, result->fault),
             .controls = copy_controls(copying->arena, &result->process_controls),
@@ -300,6 +301,6 @@ size_t runs_find_partner(const struct runs *runs, const struct run *run)
 
 bool figure_is_usable(const struct figure *figure)
 {
-    return figure->status == RESULT_OK && !figure->host_was_late &&
+    return figure->status == RESULT_OK && !figure->host_was_late && !figure->has_caveat &&
            numbers_known(&figure->medians) > 0;
 }

@@ -29,6 +29,7 @@ struct figure {
     const struct figure_kind *kind;
     enum result_status status;
     bool host_was_late;
+    bool has_caveat;
     const char *reason;
     const char *fault;
     double median; /* As the report gives them. */

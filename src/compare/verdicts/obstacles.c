@@ -45,6 +45,8 @@ static const char *why_unusable(struct arena *arena, const struct figure *figure
                             string_or(figure->reason, "no reason is given"));
     if (figure->host_was_late)
         return arena_format(arena, "the host did not stay ahead of the device %s", when);
+    if (figure->has_caveat)
+        return arena_format(arena, "the driver's stamps mean something else %s", when);
     return arena_format(arena, "no medians by process %s", when);
 }
 

@@ -21,9 +21,7 @@ static const struct result *gap_of(const struct inquiry *inquiry, const char *ar
                                    const char *view)
 {
     const struct result *gap = result_of(inquiry, say(inquiry, "gap.%s.%s", arrangement, view));
-    if (!gap || result_host_was_late(gap) || properties_flag(&gap->observed, CAVEAT_KEY))
-        return NULL;
-    return gap;
+    return gap && !result_host_was_late(gap) ? gap : NULL;
 }
 
 /* The control keeps its events: they, not the second queue, cause most of the rise on some GPUs. */

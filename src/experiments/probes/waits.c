@@ -4,13 +4,12 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/quantile.h"
 #include "base/string.h"
 #include "device/delay.h"
 
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 #define TOO_SHORT_TO_TELL_NS (200 * NS_PER_US)
-enum { RUNS = 3, MOST_SPINS = 1 << 28, CONFIRMING_FACTOR = 8 };
+enum { SIZING_RUNS = 3, JUDGING_RUNS = 6, MOST_SPINS = 1 << 28, CONFIRMING_FACTOR = 8 };
 
 struct trial {
     struct bench *bench;
@@ -37,16 +36,17 @@ static MUST_CHECK bool launch_and_wait(const struct trial *trial, enum wait_way 
     return CL_CALL(bench->error, clFinish, trial->queue);
 }
 
-/* Gives the median wait. */
-static MUST_CHECK bool time_waits(struct trial *trial, enum wait_way way, double *wait_ns)
+/* Gives the shortest wait: one that is early now and then is no better. */
+static MUST_CHECK bool time_waits(struct trial *trial, enum wait_way way, size_t runs,
+                                  double *wait_ns)
 {
     struct bench *bench = trial->bench;
-    double waits_ns[RUNS];
-    for (size_t i = 0; i < RUNS; i++) {
+    *wait_ns = INFINITY;
+    for (size_t i = 0; i < runs; i++) {
         struct delay_reading reading;
         const int64_t begin_ns = clock_now_ns();
         TRY(launch_and_wait(trial, way));
-        waits_ns[i] = (double)(clock_now_ns() - begin_ns);
+        *wait_ns = fmin(*wait_ns, (double)(clock_now_ns() - begin_ns));
         TRY(delay_read(bench, trial->queue, &trial->delay, &reading, 1));
         const int64_t read_ns = clock_now_ns();
 
@@ -54,8 +54,6 @@ static MUST_CHECK bool time_waits(struct trial *trial, enum wait_way way, double
         trial->spins_done = reading.spins;
         TRY(bench_pulse(bench, read_ns));
     }
-
-    *wait_ns = median_in_place(waits_ns, RUNS);
     return commands_release(bench, bench->error);
 }
 
@@ -64,7 +62,7 @@ static MUST_CHECK bool set_length(struct trial *trial, cl_ulong spins)
     trial->spins = spins;
     trial->total_ns = INFINITY;
     TRY(delay_set_limits(trial->bench, &trial->delay, 0, spins));
-    return time_waits(trial, WAIT_FINISH, &(double){0});
+    return time_waits(trial, WAIT_FINISH, SIZING_RUNS, &(double){0});
 }
 
 static double work_ns(const struct trial *trial)
@@ -93,7 +91,7 @@ static MUST_CHECK bool find_early_waits(struct trial *trial, struct wait_profile
     struct arena *arena = trial->bench->arena;
     double waits_ns[COUNT_OF(names)];
     for (size_t way = 0; way < COUNT_OF(names); way++)
-        TRY(time_waits(trial, (enum wait_way)way, &waits_ns[way]));
+        TRY(time_waits(trial, (enum wait_way)way, JUDGING_RUNS, &waits_ns[way]));
 
     struct strings reasons = {0};
     found->early = 0;

@@ -27,13 +27,16 @@ struct span {
     size_t rows;
     size_t untimed;
     size_t unsplit;
+    bool has_wrapped;
 };
 
 static void add_figure(struct result_builder *builder, const struct span *span, double value,
                        struct result spec)
 {
     struct result result = builder_open(builder, spec);
-    if (span->rows > 0)
+    if (span->has_wrapped)
+        builder_sample(builder, &result, NAN, FAULT_WRAPPED);
+    else if (span->rows > 0)
         builder_sample(builder, &result, value, FAULT_NONE);
     builder_close(builder, &result, NO_STAMPS);
 }
@@ -48,6 +51,7 @@ void add_span_results(struct result_builder *builder)
             span.time_ns += timeline->part_ns[i];
         }
         span.rows += timeline->table.rows.count;
+        span.has_wrapped |= timeline->rows_before_wrap < timeline->table.rows.count;
         span.untimed += timeline->untimed;
         span.unsplit += timeline->unsplit;
     }

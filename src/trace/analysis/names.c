@@ -133,7 +133,8 @@ static void observe_waits(struct result_builder *builder, const struct group *gr
     if (waited > 0 && builder->saw_calls)
         properties_set_text(builder->arena, observed, TRACE_WAITED_WITH_KEY, call_name(usual));
 
-    if (!knows_idle_time || builder->device->timestamps.trust == TRUST_UNUSABLE)
+    if (!knows_idle_time || builder->caveat.bends_dispatch ||
+        builder->device->timestamps.trust == TRUST_UNUSABLE)
         return;
     properties_set_number(builder->arena, observed, TRACE_WAITED_IDLE_KEY, waited_idle_ns);
     properties_set_number(builder->arena, observed, TRACE_LAUNCH_IDLE_KEY, launch_idle_ns);

@@ -39,6 +39,7 @@ static MUST_CHECK bool build_timelines(struct result_builder *builder,
                                 traced->found.capabilities.timer_resolution_ns};
     struct fault_tally tally = {.crossing = crossing_judge(scratch, &recordings, clock)};
     clock.crossing = tally.crossing.fault;
+    clock.jumps = tally.crossing.jumps;
 
     FOR_EACH (struct timeline, timeline, &builder->timelines) {
         TRY(timeline_finish(scratch, clock, timeline, error));

@@ -42,9 +42,11 @@ double trace_stamp_scale(struct arena *scratch, const struct timelines *timeline
 {
     struct numbers scales = {0};
     FOR_EACH (const struct timeline, timeline, timelines) {
+        const struct command_rows unwrapped = {timeline->table.rows.items,
+                                               timeline->rows_before_wrap};
         const struct command_row *rows[PARTS];
         for (size_t part = 0; part < PARTS; part++)
-            rows[part] = closest_row(&timeline->table.rows, part);
+            rows[part] = closest_row(&unwrapped, part);
 
         /* The median of all pairs, so that one faulty row decides nothing. */
         for (size_t earlier = 0; earlier < PARTS; earlier++)

@@ -39,8 +39,9 @@ struct timeline {
     struct traced_calls flushes;     /* By queue, then by time. */
     struct traced_calls user_events; /* By time. */
     double part_ns[SPAN_PART_COUNT];
-    size_t untimed; /* Commands without a sound duration. */
-    size_t unsplit; /* Commands whose faulty stamps left time unexplained. */
+    size_t rows_before_wrap; /* All of them, unless the stamps' counter wrapped. */
+    size_t untimed;          /* Commands without a sound duration. */
+    size_t unsplit;          /* Commands whose faulty stamps left time unexplained. */
 };
 
 /* Fills in the table, so that the clock's step can be found from those of all processes. */
