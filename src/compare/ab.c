@@ -85,6 +85,10 @@ static MUST_CHECK bool compare_reports(const struct ab_run *ab, struct compariso
     struct sides sides = {0};
     add_side(arena, &ab->session->sides[0], "base", &sides.base, &sides.notes);
     add_side(arena, &ab->session->sides[1], "new", &sides.new, &sides.notes);
+
+    FOR_EACH (const struct device_run, run, &ab->a->runs)
+        if (run->cannot_share)
+            LIST_PUSH(arena, &sides.notes, device_run_sharing_note(arena, run));
     return compare_sides(arena, &sides, &ab->options, comparison, error);
 }
 

@@ -165,6 +165,18 @@ static MUST_CHECK bool save_the_unsaved(struct check *check, struct saving savin
     return true;
 }
 
+/* Such a run would raise the baseline, and so hide the slowdown from the next check. */
+static bool may_be_slower(const struct comparison *comparison)
+{
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        FOR_EACH (const struct compared_result, result, &device->results)
+            if (result->has_doubled ||
+                (result->decisive && result->verdict == VERDICT_INCONCLUSIVE &&
+                 result->judged_ratio > 1 + comparison->threshold))
+                return true;
+    return comparison->verdict == VERDICT_REGRESSED;
+}
+
 static MUST_CHECK bool review(void *user, const struct report *report, struct saving *saving,
                               struct error *error)
 {
@@ -182,7 +194,7 @@ static MUST_CHECK bool review(void *user, const struct report *report, struct sa
         return true;
     }
 
-    if (check->comparison.verdict == VERDICT_REGRESSED)
+    if (may_be_slower(&check->comparison))
         saving->keep_out_of = check->baseline;
     return save_the_unsaved(check, *saving, error);
 }

@@ -78,6 +78,11 @@ static void advise(struct arena *arena, const struct pairs *pairs, const char *a
             !device->rests_on_one_core && !pair->is_paired)
             advice = "A CPU device gets a sharp verdict only where both sides have the experiment "
                      "one_core.";
+
+        FOR_EACH (const struct compared_result, result, &device->results)
+            if (compared_result_is_blind(result))
+                advice = "Results under other parameters or counts cannot be compared; `cllatency "
+                         "check` repeats the baseline's.";
     }
     LIST_PUSH(arena, &comparison->notes, advice);
 }

@@ -15,15 +15,17 @@ static enum verdict more_severe(enum verdict left, enum verdict right)
 static enum verdict sum_up_results(const struct compared_results *results, bool *conclusive)
 {
     enum verdict verdict = VERDICT_NOT_COMPARED;
+    bool is_blind = false;
     FOR_EACH (const struct compared_result, result, results) {
         if (result->role == ROLE_INFO ||
             (result->verdict == VERDICT_INCONCLUSIVE && !result->decisive))
             continue;
 
         verdict = more_severe(verdict, result->verdict);
-        *conclusive &= result->verdict != VERDICT_INCONCLUSIVE;
+        is_blind |= compared_result_is_blind(result);
+        *conclusive &= result->verdict != VERDICT_INCONCLUSIVE && !is_blind;
     }
-    return verdict;
+    return is_blind && verdict == VERDICT_UNCHANGED ? VERDICT_INCONCLUSIVE : verdict;
 }
 
 /* That of its bluntest decisive result. NaN if one of them was measured too seldom to have any. */
@@ -31,7 +33,7 @@ static double resolution_of(const struct compared_results *results)
 {
     double resolution = NAN;
     FOR_EACH (const struct compared_result, result, results) {
-        if (result->decisive && isnan(result->delta_low))
+        if (result->decisive && isnan(result->delta_low) && !compared_result_is_blind(result))
             return NAN;
         resolution = fmax(resolution, result->resolution);
     }

@@ -1,5 +1,7 @@
 #include "model/comparison.h"
 
+#include <math.h>
+
 #include "base/string.h"
 
 const char *const verdict_names[] = {"not_compared", "regressed", "improved", "unchanged",
@@ -86,6 +88,11 @@ const struct shape comparison_shape = SHAPE(comparison, comparison_fields);
 bool verdict_is_bad(enum verdict verdict)
 {
     return verdict == VERDICT_REGRESSED || verdict == VERDICT_MISSING || verdict == VERDICT_FAILED;
+}
+
+bool compared_result_is_blind(const struct compared_result *result)
+{
+    return result->decisive && result->verdict == VERDICT_NOT_COMPARED && isnan(result->delta);
 }
 
 bool compared_result_changed(const struct compared_result *result)

@@ -128,6 +128,9 @@ extern const struct shape comparison_shape;
 /* Regressed, missing or failed. */
 bool verdict_is_bad(enum verdict verdict);
 
+/* A decisive result whose two sides are not of the same thing. It leaves the verdict open. */
+bool compared_result_is_blind(const struct compared_result *result);
+
 /* Regressed or improved. */
 bool compared_result_changed(const struct compared_result *result);
 

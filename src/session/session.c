@@ -51,7 +51,7 @@ bool session_save(struct arena *arena, struct saving saving, const struct report
 
     TRY(store_report(arena, &saving, report, error));
     tell("saved %s%s", saving.path,
-         saving.was_kept_out ? ": it regressed, and so is kept out of the baseline" : "");
+         saving.was_kept_out ? ": it looks slower, and so is kept out of the baseline" : "");
     return true;
 }
 

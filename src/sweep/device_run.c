@@ -41,6 +41,13 @@ const char *device_run_note_failure(struct arena *arena, struct device_run *run,
     return reason;
 }
 
+const char *device_run_sharing_note(struct arena *arena, const struct device_run *run)
+{
+    return arena_format(arena,
+                        "The sides took turns by process: two workers could not share %s (%s).",
+                        run->found.identity.name, run->cannot_share);
+}
+
 bool device_run_is_given_up(const struct device_run *run)
 {
     return run->hangs_in_a_row >= MOST_HANGS_IN_A_ROW;
@@ -166,11 +173,7 @@ bool device_run_report(struct arena *arena, const struct plan *plan, struct devi
                   "change between processes.");
 
     if (run->cannot_share)
-        LIST_PUSH(arena, &device->notes,
-                  arena_format(arena,
-                               "The sides took turns by process: "
-                               "two workers could not share the device (%s).",
-                               run->cannot_share));
+        LIST_PUSH(arena, &device->notes, device_run_sharing_note(arena, run));
 
     FOR_EACH (const char *, experiment, &plan->experiments)
         if (!has_results(run, *experiment) &&

@@ -35,6 +35,9 @@ const char *device_run_note_failure(struct arena *arena, struct device_run *run,
 MUST_CHECK bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
                                  struct device_run *run, struct error *error);
 
+/* For a run that `cannot_share`. */
+const char *device_run_sharing_note(struct arena *arena, const struct device_run *run);
+
 bool device_run_is_given_up(const struct device_run *run);
 bool device_run_is_finished(const struct device_run *run);
 

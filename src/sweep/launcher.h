@@ -19,6 +19,7 @@ struct worker_outcome {
     const char *reason; /* The step, what happened, and the last lines printed. */
     bool device_is_gone;
     size_t tasks_done;
+    size_t rests;
     struct surroundings surroundings;
     struct inventory inventory;
     struct profile profile;

@@ -6,7 +6,7 @@
 #include "base/string.h"
 #include "experiments/catalog.h"
 
-enum { MOST_EXPERIMENT_HANGS = 2 };
+enum { MOST_EXPERIMENT_HANGS = 2, RESTS_BEFORE_A_BLOCK = 2 };
 
 #define PLACED(placement) (1U << (placement))
 
@@ -112,14 +112,18 @@ bool process_measure(struct process_run *process, struct error *error)
     return conclude(process, error);
 }
 
-/* Until two workers have shared the device once, a failure is put down to the sharing. A driver
- * that is at fault will fail alone too. */
+/* A device that takes only one process refuses the other, or keeps it waiting, before it has timed
+ * a block. A driver that is at fault will fail alone too. A crash is never put down to sharing. */
 static const char *why_not_shared(const struct device_run *run,
                                   const struct worker_outcome outcomes[2])
 {
-    for (size_t side = 0; side < 2 && !run->has_shared; side++)
-        if (outcomes[side].ending == WORKER_FAILED || outcomes[side].ending == WORKER_HUNG)
-            return outcomes[side].reason;
+    for (size_t side = 0; side < 2 && !run->has_shared; side++) {
+        const struct worker_outcome *outcome = &outcomes[side];
+        const bool was_refused = outcome->ending == WORKER_FAILED && outcome->complaint;
+        if ((was_refused || outcome->ending == WORKER_HUNG) &&
+            outcome->rests <= RESTS_BEFORE_A_BLOCK)
+            return outcome->reason;
+    }
     return NULL;
 }
 

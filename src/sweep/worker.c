@@ -166,10 +166,13 @@ static void take_turn(struct watchdog *watchdog)
 
     outcome->ending = WORKER_FAILED; /* Until it says otherwise. */
     outcome->ending = follow(watchdog);
-    if (outcome->ending == WORKER_RESTS)
-        child_hold(watchdog->child);
-    else
+    if (outcome->ending != WORKER_RESTS) {
         finish(watchdog);
+        return;
+    }
+
+    outcome->rests++;
+    child_hold(watchdog->child);
 }
 
 static MUST_CHECK bool run_pair(const struct launcher *const launchers[2], const struct job jobs[2],

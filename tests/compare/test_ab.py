@@ -43,11 +43,12 @@ class Ab(Measuring):
 
     def test_sides_that_cannot_share_the_device_take_turns_by_process(self):
         lock = self.folder / "lock"
-        self.judge(*self.sides(device(exclusive=lock), device(exclusive=lock, **SLOW)),
-                   "--save", "kept", verdict="regressed")
+        sides = self.sides(device(exclusive=lock), device(exclusive=lock, **SLOW))
+        comparison = self.judge(*sides, "--save", "kept", verdict="regressed")
+        self.assertIn("took turns by process", comparison["notes"][-1])
         report, = self.saved("kept/a/*")
         self.assertTrue(report["complete"])
-        self.assertIn("could not share the device", report["devices"][0]["notes"][0])
+        self.assertIn("could not share", report["devices"][0]["notes"][0])
 
     def test_cold_and_idle_have_the_device_to_themselves(self):
         alone = device(exclusive=self.folder / "lock")
@@ -63,6 +64,13 @@ class Ab(Measuring):
                                 for side in "ab")
         self.assertEqual(medians_a, [13000] * 5)
         self.assertEqual(medians_b, [13000, None, 13000, 13000, 13000])
+
+    def test_a_failure_in_the_first_pair_is_not_put_down_to_sharing(self):
+        for fault in ("crash after=5", "error after=100"):
+            with self.subTest(fault):
+                (self.folder / "struck").unlink(missing_ok=True)
+                failing = device(fault=f"clFinish {fault} process=3 once={self.folder / 'struck'}")
+                self.cllatency(*self.sides(device(), failing), status=3)
 
     def test_a_parameter_is_refused_as_a_variable(self):
         done = self.cllatency("ab", "--b", "launch.items=64", status=2)

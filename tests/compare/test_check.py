@@ -91,6 +91,13 @@ class Check(Measuring):
         self.assertEqual(len(self.saved("kept/*")), 8)
         self.assertNotIn("--processes", json.dumps(comparison))
 
+    def test_runs_that_look_slower_do_not_join_the_baseline_though_nothing_is_settled(self):
+        base = self.write("base", [self.measure(type="accelerator")])
+        self.simulate(device(type="accelerator", submit_to_start=5500, enqueue=2800))
+        self.judge("check", base, "--save", "base/", verdict="inconclusive")
+        self.assertEqual(len(self.saved("base/*.json")), 1)
+        self.assertEqual(len(self.saved("base/regressed/*.json")), 8)
+
     def test_its_budget_ends_that(self):
         comparison = self.judge("check", self.noisy_baseline(), "--budget", "1ms",
                                 verdict="inconclusive")

@@ -88,7 +88,9 @@ class Phases(Case):
     def test_batches_of_other_lengths_are_not_compared(self):
         sides = [self.measure("-e", "sync", "--set", f"sync.launches={count}")
                  for count in (10, 500)]
-        row = rows(self.compare(*sides, verdict="unchanged"))["sync.once"]
+        row = rows(self.compare(*sides, verdict="inconclusive"))["sync.once"]
+        self.assertIn("but sync.once could not be compared",
+                      self.run_compare(*sides, "--strict", status=3).stdout.split("\n")[0])
         self.assertEqual(row["verdict"], "not_compared")
         self.assertRegex(row["reason"], "launches=10, then .*launches=500")
 

@@ -86,7 +86,8 @@ class Results(Case):
         for fields, cause in (({"method_version": 99}, "version"), ({"clock": "kernel"}, "clock"),
                               ({"parameters": {"items": 7}}, "items=7"),
                               ({"status": "skipped", "reason": "no time"}, "no time")):
-            comparison = self.compare(self.report(), self.edited(**fields), verdict="unchanged")
+            verdict = "unchanged" if "status" in fields else "inconclusive"
+            comparison = self.compare(self.report(), self.edited(**fields), verdict=verdict)
             row = rows(comparison)[TRIP]
             self.assert_holds(row, {"verdict": "not_compared", "delta": None})
             self.assertIn(cause, row["reason"])

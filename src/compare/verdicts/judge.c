@@ -71,7 +71,7 @@ static const char *why_inconclusive(const struct estimate *estimate, double smal
     const struct shift *shift = &estimate->shift;
     const double size = fabs(shift->change);
     if (pow(shift_scale_share(shift, estimate->host_error), 2) > shift->variance / 2)
-        return "the host changed too, and the two cannot be told apart";
+        return "the host changed too, in its speed or its scheduling";
     if (size > smallest && size < 2 * shift_scale_share(shift, fabs(estimate->calibration)))
         return "the delay kernel's calibration changed as much";
     if (size > smallest && size < 1.2 * shift_scale_share(shift, estimate->jump))

@@ -92,5 +92,6 @@ struct obstacle obstacle_between(struct arena *arena, const struct pair *pair,
     if (!figure_is_usable(new))
         return (struct obstacle){.reason = why_unusable(arena, new, "now")};
 
-    return (struct obstacle){.reason = obstacle_between_kinds(arena, base->kind, new->kind)};
+    const char *mismatch = obstacle_between_kinds(arena, base->kind, new->kind);
+    return (struct obstacle){.reason = mismatch, .is_mismatch = mismatch != NULL};
 }

@@ -6,6 +6,7 @@
 struct obstacle {
     enum verdict verdict; /* VERDICT_NOT_COMPARED, unless the driver is at fault. */
     const char *reason;   /* NULL if nothing is in the way. */
+    bool is_mismatch;     /* Both sides have a figure, but not of the same thing. */
 };
 
 /* Between the best figures that the pair's sides have of one result. One of them may be NULL. */

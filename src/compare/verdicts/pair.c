@@ -146,15 +146,19 @@ static double part_floor(const struct comparer *comparer, const struct figure_ki
 }
 
 /* Such a change is shown, with the reason why it does not count. */
-static void explain_small_part(const struct comparer *comparer, const struct figure_kind *kind,
-                               struct compared_result *result)
+static void explain_floor(const struct comparer *comparer, const struct figure_kind *kind,
+                          struct compared_result *result)
 {
     const double threshold = comparer->options->threshold;
     const bool has_moved =
         result->judged_low > 1 + threshold || result->judged_high < 1 / (1 + threshold);
-    if (result->verdict == VERDICT_UNCHANGED && has_moved &&
-        fabs(result->delta) > clock_floor(comparer->pair, kind) &&
-        !isnan(part_floor(comparer, kind)))
+    if (result->verdict != VERDICT_UNCHANGED || !has_moved)
+        return;
+
+    const bool is_within_step = fabs(result->delta) <= clock_floor(comparer->pair, kind);
+    if (is_within_step && result->decisive)
+        result->reason = "it moved by no more than its clock can tell";
+    if (!is_within_step && !isnan(part_floor(comparer, kind)))
         result->reason =
             arena_format(comparer->arena, "it moved by %s, which is under 2%% of %s",
                          number_duration(fabs(result->delta)).text,
@@ -205,7 +209,7 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
         .looks = pair->is_paired || comparer->options->may_measure_more ? MOST_LOOKS : 1,
     };
     judge(&test, &result);
-    explain_small_part(comparer, kind, &result);
+    explain_floor(comparer, kind, &result);
     if (result.decisive)
         LIST_PUSH(scratch, &comparer->host_changes, test.estimate.host_change);
 
@@ -231,6 +235,8 @@ static void compare_figure(struct comparer *comparer, const struct figure *figur
         struct compared_result result = describe(kind, STATISTIC_MEDIAN);
         result.verdict = obstacle.verdict;
         result.reason = obstacle.reason;
+        result.decisive =
+            obstacle.is_mismatch && rank_of(comparer, kind) <= comparer->decisive_rank;
         LIST_PUSH(comparer->arena, comparer->results, result);
     } else {
         test_statistic(comparer, kind, STATISTIC_MEDIAN);

@@ -98,6 +98,20 @@ static const char *describe_resolution(struct arena *arena, const struct compari
                         number_fixed(fmax(1, ceil(100 * (resolution - 1) - 1e-6)), 0).text);
 }
 
+/* What the resolution does not speak for, or nothing. */
+static const char *describe_scope(struct arena *arena, const struct comparison *comparison)
+{
+    const char *scope = "";
+    FOR_EACH (const struct compared_device, device, &comparison->devices) {
+        if (device->rests_on_one_core)
+            scope = comparison->devices.count == 1 ? " on one core" : " (for a CPU, on one core)";
+        FOR_EACH (const struct compared_result, result, &device->results)
+            if (compared_result_is_blind(result))
+                return arena_format(arena, ", but %s could not be compared", result->id);
+    }
+    return scope;
+}
+
 const char *comparison_conclusion(struct arena *arena, const struct comparison *comparison)
 {
     if (comparison->verdict == VERDICT_REGRESSED)
@@ -111,8 +125,8 @@ const char *comparison_conclusion(struct arena *arena, const struct comparison *
     else if (comparison->verdict == VERDICT_IMPROVED)
         lead = "partly faster; ";
 
-    return arena_format(arena, "%s%s%s.", lead, describe_resolution(arena, comparison),
-                        name_suspect(arena, comparison));
+    return arena_format(arena, "%s%s%s%s.", lead, describe_resolution(arena, comparison),
+                        describe_scope(arena, comparison), name_suspect(arena, comparison));
 }
 
 const char *comparison_headline(struct arena *arena, const struct comparison *comparison)
