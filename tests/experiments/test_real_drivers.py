@@ -30,18 +30,10 @@ class RealDrivers(Case):
                              EXPERIMENTS | ({"one_core"} if entry["type"] == "cpu" else set()))
         return {entry["platform"]: entry for entry in report["devices"]}
 
-    def check_arrival(self, seen, memory):
-        """On a busy machine the kernel may find no core beside the one that watches."""
-        if seen["status"] == "ok":
-            self.assertEqual(seen["observed"]["host_memory"], memory)
-        else:
-            self.assertIn(f"{memory}: the write is not seen while the host spins", seen["reason"])
-
     def check_sound_stamps(self, entry):
         self.assertEqual(entry["timestamps"]["trust"], "ok", entry["timestamps"])
         self.assertNotIn("early_return", [finding["id"] for finding in entry["findings"]])
         found = {result["id"]: result for result in entry["results"]}
-        self.check_arrival(found["arrival.seen"], "fine_grain_svm")
         parts = [found[f"launch.{name}"]["samples"][0] for name in
                  ("queued_to_submit", "submit_to_start", "start_to_end", "outside_stamps")]
         self.assertEqual(list(map(sum, zip(*parts))), found["launch.round_trip"]["samples"][0])
@@ -72,10 +64,17 @@ class RealDrivers(Case):
         self.check_pocl_and_mesa(devices)
         self.check_sound_stamps(devices["Intel(R) OpenCL"])
 
-    def test_a_mapped_buffer_serves_arrival_on_pocl(self):
+    def test_arrival_runs_on_pocl(self):
         self.use_real_drivers("pocl")
-        report = self.sweep(*SHORT, "-e", "arrival", "--set", "arrival.memory=mapped_buffer")
-        self.check_arrival(results(report)["arrival.seen"], "mapped_buffer")
+        for memory in ("fine_grain_svm", "mapped_buffer"):
+            report = self.sweep(*SHORT, "-e", "arrival", "--set", f"arrival.memory={memory}")
+            seen = results(report)["arrival.seen"]
+
+            # On a busy machine the kernel may find no core beside the one that watches.
+            if seen["status"] == "ok":
+                self.assertEqual((seen["observed"]["host_memory"], seen["count"]), (memory, 50))
+            else:
+                self.assertIn(f"{memory}: the write is not seen while", seen["reason"])
 
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
     def test_the_kernels_are_clean_under_oclgrind(self):

@@ -41,7 +41,7 @@ class Programs(tracing.Case):
             self.assertEqual((counts(report)["tally"], counts(report)["all-kernels"]), (37, 42))
 
     def test_clblast(self):
-        sources = ["trace/clblast_client.c", "bench/bare/device.c", "bench/bare/support.c"]
+        sources = ["programs/clblast_client.c", "bench/bare/device.c", "bench/bare/support.c"]
         self.run_client(["cc", "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=120", "-rdynamic",
                          *(SOURCE / "tests" / name for name in sources),
                          "-o", "client", "-lclblast", "-lOpenCL", "-ldl"])
