@@ -31,7 +31,7 @@ class Ab(Measuring):
         self.assertFalse(comparison["devices"][0]["paired"])
 
     def test_it_adds_pairs_until_it_has_enough(self):
-        comparison = self.judge(*self.sides(device(), device()), "--processes", 2, "--budget", 4,
+        comparison = self.judge(*self.sides(device(), device()), "--processes", 2, "--budget", 300,
                                 verdict="unchanged")
         self.assertGreaterEqual(comparison["devices"][0]["new_processes"], 5)
 

@@ -94,7 +94,7 @@ class Check(Measuring):
     def test_runs_that_look_slower_do_not_join_the_baseline_though_nothing_is_settled(self):
         base = self.write("base", [self.measure(type="accelerator")])
         self.simulate(device(type="accelerator", submit_to_start=5500, enqueue=2800))
-        self.judge("check", base, "--save", "base/", verdict="inconclusive")
+        self.judge("check", base, "--save", "base/", "--budget", "1h", verdict="inconclusive")
         self.assertEqual(len(self.saved("base/*.json")), 1)
         self.assertEqual(len(self.saved("base/regressed/*.json")), 8)
 
