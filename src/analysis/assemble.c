@@ -6,7 +6,6 @@
 #include "analysis/derive.h"
 #include "analysis/event_columns.h"
 #include "analysis/line_fit.h"
-#include "analysis/stamp_step.h"
 #include "analysis/summary.h"
 #include "analysis/trust.h"
 #include "base/quantile.h"
@@ -27,14 +26,9 @@ static MUST_CHECK bool audit_recordings(struct assembly *assembly, double stamp_
                                         struct error *error)
 {
     struct arena *scratch = &assembly->scratch;
-    struct stamp_clock clock = {
-        .step_ns = stamp_step_ns(scratch, assembly->recordings),
-        .claimed_step_ns = assembly->device->capabilities.timer_resolution_ns,
-    };
-
-    struct fault_tally tally = {.crossing = crossing_judge(scratch, assembly->recordings, clock)};
-    clock.crossing = tally.crossing.fault;
-    clock.jumps = tally.crossing.jumps;
+    struct fault_tally tally;
+    const struct stamp_clock clock = trust_begin(
+        scratch, assembly->recordings, assembly->device->capabilities.timer_resolution_ns, &tally);
 
     FOR_EACH (const struct recording, recording, assembly->recordings) {
         FOR_EACH (const struct command_table, table, &recording->tables) {

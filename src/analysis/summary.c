@@ -107,7 +107,7 @@ static void count_unexplained(struct arena *arena, struct result *result)
         properties_set_number(arena, &result->excluded_by, "impossible", unexplained);
 }
 
-/* A result that rests wholly on a span between two clocks gets their story as its reason. */
+/* Where all samples cross between two clocks, the stamps' reason says more than a count would. */
 static void distrust(struct arena *arena, const struct timestamps *timestamps,
                      struct result *result)
 {

@@ -2,9 +2,20 @@
 
 #include <math.h>
 
+#include "analysis/stamp_step.h"
 #include "base/number.h"
 
 #define TOLERATED_SHARE 0.001
+
+struct stamp_clock trust_begin(struct arena *scratch, const struct recordings *recordings,
+                               double claimed_step_ns, struct fault_tally *tally)
+{
+    struct stamp_clock clock = {stamp_step_ns(scratch, recordings), claimed_step_ns};
+    *tally = (struct fault_tally){.crossing = crossing_judge(scratch, recordings, clock)};
+    clock.crossing = tally->crossing.fault;
+    clock.jumps = tally->crossing.jumps;
+    return clock;
+}
 
 void trust_count(struct fault_tally *tally, const struct audited_table *audited)
 {

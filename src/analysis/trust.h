@@ -11,6 +11,10 @@ struct fault_tally {
     struct crossing crossing;
 };
 
+/* Learns from all recordings what the audit of each table needs, and starts the tally. */
+struct stamp_clock trust_begin(struct arena *scratch, const struct recordings *recordings,
+                               double claimed_step_ns, struct fault_tally *tally);
+
 void trust_count(struct fault_tally *tally, const struct audited_table *audited);
 
 /* `scale` is event time over host time, or NaN where it was not measured. */

@@ -165,14 +165,18 @@ static MUST_CHECK bool save_the_unsaved(struct check *check, struct saving savin
     return true;
 }
 
+static bool looks_slower(const struct compared_result *result, double threshold)
+{
+    const bool is_unsettled = result->decisive && result->verdict == VERDICT_INCONCLUSIVE;
+    return result->has_doubled || (is_unsettled && result->judged_ratio > 1 + threshold);
+}
+
 /* Such a run would raise the baseline, and so hide the slowdown from the next check. */
 static bool may_be_slower(const struct comparison *comparison)
 {
     FOR_EACH (const struct compared_device, device, &comparison->devices)
         FOR_EACH (const struct compared_result, result, &device->results)
-            if (result->has_doubled ||
-                (result->decisive && result->verdict == VERDICT_INCONCLUSIVE &&
-                 result->judged_ratio > 1 + comparison->threshold))
+            if (looks_slower(result, comparison->threshold))
                 return true;
     return comparison->verdict == VERDICT_REGRESSED;
 }

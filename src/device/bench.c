@@ -1,7 +1,6 @@
 #include "device/bench.h"
 
 #include "base/os/clock.h"
-#include "base/os/library.h"
 #include "base/os/thread.h"
 #include "base/string.h"
 #include "device/commands.h"
@@ -37,11 +36,23 @@ static MUST_CHECK bool check_created(struct bench *bench, const void *handle, co
     return true;
 }
 
+bool bench_platform(struct bench *bench, cl_platform_id *platform)
+{
+    return CL_CALL(bench->error, clGetDeviceInfo, bench->device, CL_DEVICE_PLATFORM,
+                   sizeof(cl_platform_id), platform, NULL);
+}
+
+any_function bench_opencl_2_function(const struct bench *bench, const char *name)
+{
+    if (string_starts_with(bench->job->device.identity.opencl_version, "OpenCL 1."))
+        return NULL;
+    return library_opencl_function(name);
+}
+
 bool bench_connect(struct bench *bench)
 {
     cl_platform_id platform = NULL;
-    TRY(CL_CALL(bench->error, clGetDeviceInfo, bench->device, CL_DEVICE_PLATFORM,
-                sizeof(cl_platform_id), &platform, NULL));
+    TRY(bench_platform(bench, &platform));
 
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
@@ -81,8 +92,8 @@ static MUST_CHECK bool create_priority_queue(struct bench *bench, cl_command_que
     typedef cl_command_queue(CL_API_CALL * creator)(cl_context, cl_device_id, const cl_ulong *,
                                                     cl_int *);
     const char *call = "clCreateCommandQueueWithProperties";
-    const creator create = (creator)library_opencl_function(call);
-    if (!create || string_starts_with(bench->job->device.identity.opencl_version, "OpenCL 1."))
+    const creator create = (creator)bench_opencl_2_function(bench, call);
+    if (!create)
         return FAIL(bench->error, ERROR_UNSUPPORTED, "queue priorities need OpenCL 2.0");
 
     const cl_ulong properties[] = {CL_QUEUE_PROPERTIES, flags, QUEUE_PRIORITY_KEY, priority, 0};

@@ -2,6 +2,7 @@
  * bench_tidy releases them, so an experiment may return at any point. */
 #pragma once
 
+#include "base/os/library.h"
 #include "device/opencl.h"
 #include "model/job.h"
 #include "model/recording.h"
@@ -65,6 +66,11 @@ static inline MUST_CHECK bool bench_pulse(struct bench *bench, int64_t now_ns)
         return true;
     return bench_repeat_step(bench);
 }
+
+MUST_CHECK bool bench_platform(struct bench *bench, cl_platform_id *platform);
+
+/* A function of OpenCL 2.0, or NULL where the device or the loader is older. */
+any_function bench_opencl_2_function(const struct bench *bench, const char *name);
 
 /* Creates the context. */
 MUST_CHECK bool bench_connect(struct bench *bench);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/os/library.h"
 #include "base/string.h"
 #include "device/describe.h"
 
@@ -27,8 +26,7 @@ static MUST_CHECK bool find_extension_function(struct bench *bench, const char *
         return FAIL(bench->error, ERROR_UNSUPPORTED, "the device lacks %s", extension);
 
     cl_platform_id platform = NULL;
-    TRY(CL_CALL(bench->error, clGetDeviceInfo, bench->device, CL_DEVICE_PLATFORM,
-                sizeof(cl_platform_id), &platform, NULL));
+    TRY(bench_platform(bench, &platform));
 
     const void *address = clGetExtensionFunctionAddressForPlatform(platform, name);
     if (!address)
@@ -59,12 +57,12 @@ static MUST_CHECK bool adopt_pointer(struct bench *bench, struct host_memory *me
 static MUST_CHECK bool allocate_svm(struct bench *bench, struct host_memory *memory)
 {
     typedef void *(CL_API_CALL * allocator)(cl_context, cl_bitfield, size_t, cl_uint);
-    const allocator allocate = (allocator)library_opencl_function("clSVMAlloc");
+    const allocator allocate = (allocator)bench_opencl_2_function(bench, "clSVMAlloc");
     memory->free_svm =
-        (void(CL_API_CALL *)(cl_context, void *))library_opencl_function("clSVMFree");
-    memory->set_pointer = (pointer_setter)library_opencl_function("clSetKernelArgSVMPointer");
-    if (!allocate || !memory->free_svm || !memory->set_pointer ||
-        string_starts_with(bench->job->device.identity.opencl_version, "OpenCL 1."))
+        (void(CL_API_CALL *)(cl_context, void *))bench_opencl_2_function(bench, "clSVMFree");
+    memory->set_pointer =
+        (pointer_setter)bench_opencl_2_function(bench, "clSetKernelArgSVMPointer");
+    if (!allocate || !memory->free_svm || !memory->set_pointer)
         return FAIL(bench->error, ERROR_UNSUPPORTED, "SVM needs OpenCL 2.0");
 
     cl_bitfield svm = 0;

@@ -99,7 +99,7 @@ bool kernel_warm_up(struct bench *bench, cl_command_queue queue, const struct ke
                     bool with_events)
 {
     double ignored_ns = 0;
-    for (size_t i = 0; i < warm_up_launches(bench, 3); i++)
+    for (size_t i = 0; i < warm_up_launches(bench); i++)
         TRY(kernel_time(bench, queue, kernel, event_if(bench, with_events), &ignored_ns));
     return commands_release(bench, bench->error);
 }

@@ -62,10 +62,10 @@ static inline MUST_CHECK bool kernel_record(struct bench *bench, cl_command_queu
     return bench_pulse(bench, command->row.host_done);
 }
 
-/* More than `usual` where another worker has had the caches and the device in between. */
-static inline size_t warm_up_launches(const struct bench *bench, size_t usual)
+/* More where another worker has had the caches and the device in between. */
+static inline size_t warm_up_launches(const struct bench *bench)
 {
-    return bench->job->takes_turns ? 20 : usual;
+    return bench->job->takes_turns ? 20 : 3;
 }
 
 /* A few untimed launches. Drivers compile, allocate and wake up on the first of each shape. */

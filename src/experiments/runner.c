@@ -47,11 +47,13 @@ static MUST_CHECK bool try_candidate(struct bench *bench, const char *name)
     return error->kind == ERROR_DRIVER || error->kind == ERROR_UNSUPPORTED;
 }
 
-static bool is_worth_trying(struct job *job, const char *probe)
+static bool is_worth_trying(const struct job *job, const char *probe)
 {
     if (probe_is_clock(probe))
         return clock_is_worth_trying(job, probe);
-    return !probe_rejections(&job->profile, probe) || !job->profile.host_memory.kind;
+    if (probe_is_host_memory(probe))
+        return !job->profile.host_memory.kind;
+    return true;
 }
 
 static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)

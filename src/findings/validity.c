@@ -13,15 +13,21 @@ static bool has_fault(const struct timestamps *stamps, enum stamp_fault fault)
     return properties_number(&stamps->faults, stamp_fault_names[fault]) > 0;
 }
 
+/* The time suspended is known only to the nearest second. */
+static bool is_offset_a_suspend(const struct inquiry *inquiry)
+{
+    const double offset_ns = fabs(inquiry->device->timestamps.offset_ns);
+    const double suspended_ns = inquiry->host->suspended_ns;
+    return fabs(offset_ns - suspended_ns) < 0.6 * NS_PER_S + 0.01 * suspended_ns;
+}
+
 static const char *stamps_advice(const struct inquiry *inquiry)
 {
     const struct timestamps *stamps = &inquiry->device->timestamps;
-    const double suspended_ns = inquiry->host->suspended_ns;
     if (stamps->trust == TRUST_UNUSABLE)
-        return "Time this device by the host clock. Send this report to the "
-               "driver's makers.";
+        return "Time this device by the host clock. Send this report to the driver's makers.";
 
-    if (fabs(fabs(stamps->offset_ns) - suspended_ns) < 0.6 * NS_PER_S + 0.01 * suspended_ns)
+    if (is_offset_a_suspend(inquiry))
         return "That is how long this machine has been suspended, which only one of the clocks "
                "counts. Durations and gaps stand; a restart brings back the rest.";
     if (has_fault(stamps, FAULT_TWO_CLOCKS))

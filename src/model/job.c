@@ -30,9 +30,14 @@ bool probe_is_clock(const char *probe)
     return string_list_has(KERNEL_CLOCK_NAMES, ',', probe);
 }
 
+bool probe_is_host_memory(const char *probe)
+{
+    return string_list_has(HOST_MEMORY_NAMES, ',', probe);
+}
+
 struct properties *probe_rejections(struct profile *profile, const char *probe)
 {
     if (probe_is_clock(probe))
         return &profile->delay.rejected;
-    return string_list_has(HOST_MEMORY_NAMES, ',', probe) ? &profile->host_memory.rejected : NULL;
+    return probe_is_host_memory(probe) ? &profile->host_memory.rejected : NULL;
 }

@@ -40,6 +40,7 @@ void job_drop_tasks(struct job *job, size_t count);
 #define PROBE_HOST_MEMORY "host_memory" /* In a spec, for all its kinds. */
 
 bool probe_is_clock(const char *probe);
+bool probe_is_host_memory(const char *probe);
 
 /* For a probe that only tries one of several ways, where its failure is noted; else NULL. */
 struct properties *probe_rejections(struct profile *profile, const char *probe);

@@ -1,6 +1,7 @@
 trace_analysis_lib = static_library(
   'trace-analysis',
   files(
+    'analysis/audit.c',
     'analysis/builder.c',
     'analysis/device.c',
     'analysis/findings.c',

@@ -15,8 +15,7 @@ struct figure_kind {
     bool is_slope;
     bool is_batch; /* A sample is of many launches, with no wait between them. */
     bool confined;
-    bool rests_on_probe; /* On a kernel's clock or on host memory, which a probe must find to work.
-                          */
+    bool rests_on_probe; /* That found a kernel's clock, or host memory. */
     bool rests_on_delay; /* Its experiment runs the delay kernel. */
     enum result_clock clock;
     enum result_unit unit;

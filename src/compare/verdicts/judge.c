@@ -105,9 +105,11 @@ static void set_numbers(const struct shift *shift, struct interval interval,
     result->judged_high = as_ratio(shift, interval.high, result);
 
     struct interval in_time = interval;
-    if (shift->scale == LOG_SCALE)
-        in_time = (struct interval){result->new *exp(interval.low - shift->change) - result->base,
-                                    result->new *exp(interval.high - shift->change) - result->base};
+    if (shift->scale == LOG_SCALE) {
+        in_time.low = exp(interval.low - shift->change) * result->new - result->base;
+        in_time.high = exp(interval.high - shift->change) * result->new - result->base;
+    }
+
     result->delta = rounded(result->new - result->base);
     result->delta_low = rounded(in_time.low);
     result->delta_high = rounded(in_time.high);

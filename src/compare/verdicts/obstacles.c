@@ -54,7 +54,7 @@ static const char *why_unusable(struct arena *arena, const struct figure *figure
 static struct obstacle obstacle_of_loss(struct arena *arena, const struct figure *base,
                                         const struct figure *new, bool is_expected)
 {
-    if (!new &&is_expected)
+    if (is_expected && !new)
         return (struct obstacle){VERDICT_MISSING, "in the baseline, and gone now"};
     if (!new)
         return (struct obstacle){.reason = "not asked for now"};
@@ -63,7 +63,7 @@ static struct obstacle obstacle_of_loss(struct arena *arena, const struct figure
     if (is_expected && (new->status == RESULT_FAILED || new->status == RESULT_UNTRUSTED))
         obstacle.verdict = VERDICT_FAILED;
 
-    /* That is the instrument, which a busy host can keep from proving itself. */
+    /* A busy host can make a probe fail, and that is no loss of the driver's. */
     if (is_expected && (new->status == RESULT_UNSUPPORTED) && !base->kind->rests_on_probe)
         obstacle.verdict = VERDICT_MISSING;
     return obstacle;
@@ -72,7 +72,9 @@ static struct obstacle obstacle_of_loss(struct arena *arena, const struct figure
 /* Then the baseline's figure may have been just as wrong. */
 static bool is_newly_checked(const struct pair *pair, const struct figure *new)
 {
-    return new &&new->fault &&strings_has(&pair->new->latest->checked, new->fault) &&
+    if (!new || !new->fault)
+        return false;
+    return strings_has(&pair->new->latest->checked, new->fault) &&
            !strings_has(&pair->base->latest->checked, new->fault);
 }
 

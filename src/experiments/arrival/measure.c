@@ -17,15 +17,14 @@ struct arrival {
     struct measurement *seen_profiled;
 };
 
-/* The launches become the bench's commands. Gives the position of the first that is no warm-up. */
+/* The launches become the bench's commands, the warm-up first. */
 static MUST_CHECK bool run_block(struct bench *bench, const struct arrival *arrival, bool profiles,
-                                 size_t launches, size_t *first)
+                                 size_t launches)
 {
     cl_command_queue queue = profiles ? arrival->profiling_queue : arrival->plain_queue;
     TRY(between_blocks(bench));
-    *first = warm_up_launches(bench, 3);
 
-    for (size_t i = 0; i < *first + launches; i++) {
+    for (size_t i = 0; i < warm_up_launches(bench) + launches; i++) {
         struct command *command = command_next(bench);
         TRY(flag_launch(bench, queue, &arrival->flag, PATIENCE_NS, &command->row,
                         profiles ? &command->event : NULL));
@@ -40,10 +39,9 @@ static MUST_CHECK bool time_plain(struct bench *bench, const struct arrival *arr
 {
     TRY(bench_step(bench, "timing launches"));
     for (size_t done = 0; done < samples; done += BLOCK_LAUNCHES) {
-        size_t first = 0;
-        TRY(run_block(bench, arrival, false, at_most(samples - done, BLOCK_LAUNCHES), &first));
+        TRY(run_block(bench, arrival, false, at_most(samples - done, BLOCK_LAUNCHES)));
 
-        for (size_t i = first; i < bench->command_count; i++) {
+        for (size_t i = warm_up_launches(bench); i < bench->command_count; i++) {
             const struct command_row *row = &bench->commands[i].row;
             add_sample(arrival->seen, (double)(row->host_seen - row->host_begin));
             add_sample(arrival->enqueue, (double)(row->host_enqueued - row->host_begin));
@@ -63,14 +61,13 @@ static MUST_CHECK bool time_profiled(struct bench *bench, const struct arrival *
 
     TRY(bench_step(bench, "timing profiled launches"));
     for (size_t done = 0; done < samples; done += BLOCK_LAUNCHES) {
-        size_t first = 0;
-        TRY(run_block(bench, arrival, true, at_most(samples - done, BLOCK_LAUNCHES), &first));
+        TRY(run_block(bench, arrival, true, at_most(samples - done, BLOCK_LAUNCHES)));
 
-        for (size_t i = first; i < bench->command_count; i++) {
+        for (size_t i = warm_up_launches(bench); i < bench->command_count; i++) {
             const struct command_row *row = &bench->commands[i].row;
             add_sample(arrival->seen_profiled, (double)(row->host_seen - row->host_begin));
         }
-        TRY(commands_collect(bench, first, table));
+        TRY(commands_collect(bench, warm_up_launches(bench), table));
     }
     return true;
 }

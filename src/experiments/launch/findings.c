@@ -46,19 +46,21 @@ static void find_slow_dispatch(const struct inquiry *inquiry, const struct resul
                     "launch.queued_to_start,launch.queued_to_submit,launch.submit_to_start,"
                     "launch.round_trip");
     }
+    if (!isnan(dispatch_ns))
+        return;
 
     const double arrival_ns = median_of(inquiry, "arrival.seen");
-    if (isnan(dispatch_ns) && arrival_ns >= SLOW_DISPATCH_NS) {
+    if (arrival_ns >= SLOW_DISPATCH_NS) {
         finding.summary =
             say(inquiry, "A launch takes %s until its kernel runs, without profiling.",
                 DURATION(arrival_ns));
         finding.time_lost_ns = RANKING_LAUNCHES * arrival_ns;
         add_finding(inquiry, finding, "arrival.seen,launch.round_trip");
+        return;
     }
 
-    /* With neither, only a kernel known to be short shows that the time is the launch's. */
-    if (isnan(dispatch_ns) && !finding.summary && has_tiny_kernel(round_trip) &&
-        round_trip->median >= SLOW_ROUND_TRIP_NS) {
+    /* Without stamps, only a kernel known to be short shows that the time is the launch's. */
+    if (has_tiny_kernel(round_trip) && round_trip->median >= SLOW_ROUND_TRIP_NS) {
         finding.summary = say(inquiry,
                               "A launch of a tiny kernel takes %s. Without sound stamps, that "
                               "cannot be split into phases.",

@@ -53,7 +53,7 @@ static MUST_CHECK bool run_block(struct bench *bench, struct launch *launch, siz
     if (launch->copies)
         TRY(copy_change_source(bench, launch->queue, &launch->copy));
 
-    const size_t unkept = warm_up_launches(bench, 3);
+    const size_t unkept = warm_up_launches(bench);
     for (size_t i = 0; i < unkept + launches; i++)
         TRY(launch_and_verify(bench, launch));
     return commands_collect(bench, unkept, table);

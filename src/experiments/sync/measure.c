@@ -90,7 +90,7 @@ static MUST_CHECK bool time_block(struct bench *bench, const struct sync *sync,
                                   struct way_to_wait way, size_t launches, struct measurement *out)
 {
     TRY(between_blocks(bench));
-    const size_t warm_up = warm_up_launches(bench, 3);
+    const size_t warm_up = warm_up_launches(bench);
 
     for (size_t i = 0; i < warm_up + launches; i++) {
         cl_event *event = &command_next(bench)->event;

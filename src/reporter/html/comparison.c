@@ -70,9 +70,8 @@ static void add_header(struct page *page, const struct comparison *comparison)
 {
     page_write(page,
                "<p class=\"lead\">%s</p><p class=\"dim\">A dot is the driver's change, new over "
-               "base with the host's "
-               "taken out, and its line the interval that decides. The shaded band is the "
-               "threshold of %s%%; slower is to the right. "
+               "base with the host's taken out, and its line the interval that decides. The shaded "
+               "band is the threshold of %s%%; slower is to the right. "
                "A row unfolds to its figures and its reason.</p>\n",
                comparison_conclusion(page->arena, comparison),
                comparison_threshold_percent(comparison).text);

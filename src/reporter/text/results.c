@@ -95,16 +95,10 @@ static const char *headline_title(struct arena *arena, const struct result *head
     return kernel ? arena_format(arena, "A profiled %s kernel", kernel) : headline->experiment;
 }
 
-/* Gives the experiments that it showed. */
-static struct strings add_launch_table(const struct rendering *rendering,
-                                       const struct device_report *device)
+/* Either may be NULL, but not both. */
+static void add_launch_table(const struct rendering *rendering, const struct device_report *device,
+                             const struct result *lead, const struct result *headline)
 {
-    const struct result *lead = wording_lead(device);
-    const struct result *headline = wording_headline(device);
-    struct strings shown = {0};
-    if (!lead && !headline)
-        return shown;
-
     const char *title = headline ? headline_title(rendering->arena, headline) : NULL;
     struct stack stack = {device, headline ? headline->median : 0};
     add_table_head(rendering, LABEL_WIDTH, lead ? "One launch, no profiling" : title);
@@ -113,19 +107,15 @@ static struct strings add_launch_table(const struct rendering *rendering,
     if (lead) {
         stack.whole_ns = fmax(stack.whole_ns, lead->median);
         add_stack_rows(rendering, stack, lead);
-        LIST_PUSH(rendering->arena, &shown, lead->experiment);
     }
+    if (!headline)
+        return;
 
-    if (lead && headline) {
+    if (lead) {
         text_add(rendering->out, "  ");
         layout_paragraph(rendering, 2, STYLE_PLAIN, title);
     }
-
-    if (headline) {
-        add_headline_rows(rendering, stack, headline);
-        LIST_PUSH(rendering->arena, &shown, headline->experiment);
-    }
-    return shown;
+    add_headline_rows(rendering, stack, headline);
 }
 
 /* How well a result stands for its experiment; 0 if it cannot. */
@@ -178,17 +168,24 @@ static struct strings summarize_experiment(struct arena *arena, const struct res
     return items;
 }
 
-static void add_experiment_lines(const struct rendering *rendering, const struct results *results,
-                                 struct strings shown)
+static bool shares_experiment(const struct result *result, const struct result *other)
 {
-    const size_t in_tables = shown.count;
+    return other && string_equal(result->experiment, other->experiment);
+}
+
+/* For the experiments that are not in the table. */
+static void add_experiment_lines(const struct rendering *rendering, const struct results *results,
+                                 const struct result *lead, const struct result *headline)
+{
+    struct strings shown = {0};
 
     FOR_EACH (const struct result, result, results) {
-        if (strings_has(&shown, result->experiment))
+        if (strings_has(&shown, result->experiment) || shares_experiment(result, lead) ||
+            shares_experiment(result, headline))
             continue;
 
         const struct strings items = summarize_experiment(rendering->arena, results, result);
-        text_add(rendering->out, shown.count == in_tables ? "\n  " : "  ");
+        text_add(rendering->out, shown.count == 0 ? "\n  " : "  ");
         layout_left(rendering, EXPERIMENT_WIDTH, result->experiment);
         layout_items(rendering, 2 + EXPERIMENT_WIDTH, &items);
 
@@ -219,16 +216,17 @@ static void add_full_table(const struct rendering *rendering, const struct resul
 
 void text_results(const struct rendering *rendering, const struct device_report *device)
 {
+    const struct result *lead = wording_lead(device);
+    const struct result *headline = wording_headline(device);
     const bool is_trace = device_is_trace(device);
-    struct strings shown = {0};
 
     if (is_trace)
         text_trace(rendering, device);
-    else
-        shown = add_launch_table(rendering, device);
+    else if (lead || headline)
+        add_launch_table(rendering, device, lead, headline);
 
     if (rendering->verbose)
         add_full_table(rendering, &device->results);
     else if (!is_trace)
-        add_experiment_lines(rendering, &device->results, shown);
+        add_experiment_lines(rendering, &device->results, lead, headline);
 }

@@ -41,6 +41,23 @@ static void add_figure(struct result_builder *builder, const struct span *span, 
     builder_close(builder, &result, NO_STAMPS);
 }
 
+/* Faulty stamps spoil the parts, but not the whole. Busy time needs only durations. */
+static void add_part(struct result_builder *builder, const struct span *span, size_t part,
+                     double value, struct result spec)
+{
+    struct results *results = &builder->device->results;
+    const size_t position = results->count;
+    add_figure(builder, span, value, spec);
+    if (position == results->count || results->items[position].status != RESULT_OK)
+        return;
+
+    const size_t faulty = part == SPAN_BUSY ? span->untimed : span->unsplit;
+    if ((double)faulty > MOST_UNSPLIT_SHARE * (double)span->rows)
+        summary_withhold(&results->items[position], RESULT_UNTRUSTED,
+                         arena_format(builder->arena, "%zu of %zu commands have faulty stamps",
+                                      faulty, span->rows));
+}
+
 void add_span_results(struct result_builder *builder)
 {
     struct span span = {0};
@@ -65,41 +82,29 @@ void add_span_results(struct result_builder *builder)
                    .role = ROLE_PRIMARY,
                });
 
-    struct results *results = &builder->device->results;
-    const size_t first_part = results->count;
     const size_t shown = span.part_ns[SPAN_UNEXPLAINED] == 0 ? SPAN_UNEXPLAINED : SPAN_PART_COUNT;
     for (size_t i = 0; i < shown; i++)
-        add_figure(builder, &span, span.part_ns[i],
-                   (struct result){
-                       .id = parts[i].name,
-                       .label = parts[i].label,
-                       .description = parts[i].description,
-                       .clock = ON_EVENT_CLOCK,
-                       .role = parts[i].role,
-                       .part_of = TRACE_EXPERIMENT ".span",
-                   });
+        add_part(builder, &span, i, span.part_ns[i],
+                 (struct result){
+                     .id = parts[i].name,
+                     .label = parts[i].label,
+                     .description = parts[i].description,
+                     .clock = ON_EVENT_CLOCK,
+                     .role = parts[i].role,
+                     .part_of = TRACE_EXPERIMENT ".span",
+                 });
 
     for (size_t i = 0; i < shown; i++)
-        add_figure(builder, &span, span.part_ns[i] / fmax(span.time_ns, 1),
-                   (struct result){
-                       .id = arena_format(&builder->scratch, "%s_share", parts[i].name),
-                       .label = parts[i].label,
-                       .description = parts[i].description,
-                       .clock = ON_EVENT_CLOCK,
-                       .unit = UNIT_RATIO,
-                       .role = ROLE_INFO,
-                       .series = TRACE_SERIES("share"),
-                   });
-
-    /* Faulty stamps spoil the split, but not the whole. Busy time needs only durations. */
-    for (size_t i = first_part; i < results->count; i++) {
-        const size_t faulty = (i - first_part) % shown == SPAN_BUSY ? span.untimed : span.unsplit;
-        if (results->items[i].status == RESULT_OK &&
-            (double)faulty > MOST_UNSPLIT_SHARE * (double)span.rows)
-            summary_withhold(&results->items[i], RESULT_UNTRUSTED,
-                             arena_format(builder->arena, "%zu of %zu commands have faulty stamps",
-                                          faulty, span.rows));
-    }
+        add_part(builder, &span, i, span.part_ns[i] / fmax(span.time_ns, 1),
+                 (struct result){
+                     .id = arena_format(&builder->scratch, "%s_share", parts[i].name),
+                     .label = parts[i].label,
+                     .description = parts[i].description,
+                     .clock = ON_EVENT_CLOCK,
+                     .unit = UNIT_RATIO,
+                     .role = ROLE_INFO,
+                     .series = TRACE_SERIES("share"),
+                 });
 }
 
 static void add_pair(struct result_builder *builder, enum command_kind from, enum command_kind to)

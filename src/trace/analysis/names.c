@@ -201,8 +201,12 @@ static void add_measure(struct result_builder *builder, const struct group *grou
     struct arena *arena = builder->arena;
     const bool is_all = string_equal(group->name, TRACE_ALL_KERNELS);
     const bool is_host = measure->source == OF_ENQUEUE || measure->source == OF_BLOCKING_CALL;
-    const bool may_be_primary = is_all && (is_host || !builder->caveat.note);
     const char *id_name = name_in_id(&builder->scratch, group->name);
+
+    enum result_role role = measure->role;
+    const bool has_caveat = !is_host && builder->caveat.note;
+    if (role == ROLE_PRIMARY && (!is_all || has_caveat))
+        role = ROLE_SECONDARY;
 
     struct result result = builder_open(
         builder, (struct result){
@@ -210,8 +214,7 @@ static void add_measure(struct result_builder *builder, const struct group *grou
                      .label = group->name,
                      .description = measure->description,
                      .clock = is_host ? ON_HOST_CLOCK : ON_EVENT_CLOCK,
-                     .role = measure->role == ROLE_PRIMARY && !may_be_primary ? ROLE_SECONDARY
-                                                                              : measure->role,
+                     .role = role,
                      .series = arena_format(arena, TRACE_SERIES("%s"), measure->name),
                  });
     result.split_varies = measure->from == STAMP_SUBMIT || measure->to == STAMP_SUBMIT;

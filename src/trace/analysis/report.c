@@ -3,11 +3,11 @@
 #include <math.h>
 
 #include "analysis/event_columns.h"
-#include "analysis/stamp_step.h"
 #include "analysis/trust.h"
 #include "base/string.h"
 #include "findings/findings.h"
 #include "model/settings.h"
+#include "trace/analysis/audit.h"
 #include "trace/analysis/builder.h"
 #include "trace/analysis/findings.h"
 #include "trace/analysis/scale.h"
@@ -34,15 +34,14 @@ static MUST_CHECK bool build_timelines(struct result_builder *builder,
         LIST_PUSH(scratch, &all.tables, timeline->table);
     }
 
-    const struct recordings recordings = {&all, 1, 1};
-    struct stamp_clock clock = {stamp_step_ns(scratch, &recordings),
-                                traced->found.capabilities.timer_resolution_ns};
-    struct fault_tally tally = {.crossing = crossing_judge(scratch, &recordings, clock)};
-    clock.crossing = tally.crossing.fault;
-    clock.jumps = tally.crossing.jumps;
+    struct fault_tally tally;
+    const struct stamp_clock clock =
+        trust_begin(scratch, &(struct recordings){&all, 1, 1},
+                    traced->found.capabilities.timer_resolution_ns, &tally);
 
     FOR_EACH (struct timeline, timeline, &builder->timelines) {
-        TRY(timeline_finish(scratch, clock, timeline, error));
+        TRY(timeline_audit(scratch, clock, timeline, error));
+        TRY(timeline_finish(scratch, timeline, error));
         trust_count(&tally, &timeline->audited);
     }
 

@@ -47,8 +47,10 @@ struct timeline {
 /* Fills in the table, so that the clock's step can be found from those of all processes. */
 MUST_CHECK bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
                                struct timeline *timeline, struct error *error);
-MUST_CHECK bool timeline_finish(struct arena *arena, struct stamp_clock clock,
-                                struct timeline *timeline, struct error *error);
+
+/* Splits the span, once the table has been audited. */
+MUST_CHECK bool timeline_finish(struct arena *arena, struct timeline *timeline,
+                                struct error *error);
 
 /* Between two of the command's own stamps. NaN without a fault where it has none. */
 double timeline_phase(const struct timed_command *timed, enum stamp from, enum stamp to,
