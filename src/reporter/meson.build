@@ -1,17 +1,12 @@
+subdir('export')
 subdir('html')
+subdir('text')
 
 reporter_lib = static_library(
   'reporter',
   files(
     'anonymize/anonymize.c',
     'anonymize/pseudonym.c',
-    'export/chrome_trace.c',
-    'export/comparison_markdown.c',
-    'export/csv.c',
-    'export/gbench.c',
-    'export/junit.c',
-    'export/markdown.c',
-    'export/markdown_syntax.c',
     'formats.c',
     'json/parse.c',
     'json/read.c',
@@ -19,18 +14,15 @@ reporter_lib = static_library(
     'json/report_file.c',
     'json/upgrade.c',
     'json/write.c',
-    'text/comparison.c',
-    'text/layout.c',
-    'text/report.c',
-    'text/results.c',
-    'text/trace.c',
     'wording/comparison.c',
     'wording/escape.c',
     'wording/facts.c',
     'wording/headline.c',
     'wording/report.c',
   ),
+  export_sources,
   html_sources,
+  text_sources,
   dependencies: [specs_dep, cjson_dep],
   kwargs: internal,
 )

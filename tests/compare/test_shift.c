@@ -1,8 +1,8 @@
 /* The expected values are SciPy's, from the calls named. */
 #include "support.h"
 
-#include "compare/statistics/slope.h"
-#include "compare/statistics/student.h"
+#include "analysis/statistics/slope.h"
+#include "analysis/statistics/student.h"
 #include "compare/verdicts/judge.h"
 
 #define NUMBERS(array) ((struct numbers){array, COUNT_OF(array), COUNT_OF(array)})

@@ -2,8 +2,8 @@
  * of processes, or runs with the host's change taken out. */
 #pragma once
 
+#include "analysis/statistics/shift.h"
 #include "compare/sides/pairing.h"
-#include "compare/statistics/shift.h"
 
 /* Of the controls of whole processes, as logarithms of new over base. */
 struct drift {

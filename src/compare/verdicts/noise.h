@@ -2,9 +2,9 @@
  * docs/comparison-method.md says what its constants were measured on. */
 #pragma once
 
+#include "analysis/statistics/shift.h"
+#include "analysis/statistics/slope.h"
 #include "compare/sides/side.h"
-#include "compare/statistics/shift.h"
-#include "compare/statistics/slope.h"
 #include "model/comparison.h"
 
 /* The error of one process's control. And that of a power that is fitted within runs, where a few

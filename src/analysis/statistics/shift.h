@@ -2,7 +2,7 @@
  * gives a `struct shift`, and verdicts know nothing else of it. */
 #pragma once
 
-#include "compare/statistics/trimmed_mean.h"
+#include "analysis/statistics/trimmed_mean.h"
 
 struct shift {
     enum scale scale; /* Of all that follows. */

@@ -1,4 +1,4 @@
-#include "compare/statistics/slope.h"
+#include "analysis/statistics/slope.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
-#include "compare/statistics/shift.h"
+#include "analysis/statistics/shift.h"
 
 #include <math.h>
 
-#include "compare/statistics/student.h"
+#include "analysis/statistics/student.h"
 
 /* The noise model's constants were measured on about this many runs. */
 #define MODEL_DEGREES_OF_FREEDOM 30.0

@@ -1,4 +1,4 @@
-#include "compare/statistics/trimmed_mean.h"
+#include "analysis/statistics/trimmed_mean.h"
 
 #include <math.h>
 

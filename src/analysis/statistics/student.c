@@ -1,4 +1,4 @@
-#include "compare/statistics/student.h"
+#include "analysis/statistics/student.h"
 
 #include <math.h>
 

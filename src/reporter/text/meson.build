@@ -1,0 +1,7 @@
+text_sources = files(
+  'comparison.c',
+  'layout.c',
+  'report.c',
+  'results.c',
+  'trace.c',
+)
