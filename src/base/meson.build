@@ -11,7 +11,7 @@ base_sources = files(
   'utf8.c',
 )
 os_parts = ['adapter', 'child', 'clock', 'environment', 'file', 'folder', 'library', 'machine']
-os_parts += ['replace', 'terminal', 'thread']
+os_parts += ['replace', 'terminal', 'thread', 'usage']
 os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor', 'signals', 'target']
 os_parts += has_tracer ? ['program', 'witness'] : []
 foreach part : os_parts

@@ -102,6 +102,29 @@ struct number_text number_duration(double nanoseconds)
     return number_with_unit(number_rounded(nanoseconds / unit.factor), unit.name);
 }
 
+struct unit number_size_unit(double bytes)
+{
+    static const struct unit units[] = {
+        {" B", 1}, {" KiB", 0x1p10}, {" MiB", 0x1p20}, {" GiB", 0x1p30}};
+
+    size_t chosen = 0;
+    while (chosen + 1 < COUNT_OF(units) && fabs(bytes) >= units[chosen + 1].factor)
+        chosen++;
+    return units[chosen];
+}
+
+struct number_text number_size(double bytes)
+{
+    if (!isfinite(bytes))
+        return (struct number_text){"-"};
+
+    const struct unit unit = number_size_unit(bytes);
+    const double count = bytes / unit.factor;
+    if (count == floor(count))
+        return number_with_unit(number_fixed(count, 0), unit.name);
+    return number_with_unit(number_rounded(count), unit.name);
+}
+
 struct number_text number_percent(double ratio)
 {
     if (!isfinite(ratio))

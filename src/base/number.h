@@ -18,6 +18,7 @@ struct number_text number_with_unit(struct number_text digits, const char *unit)
 /* For people: three significant digits, or "-" for NaN. */
 struct number_text number_rounded(double value);
 struct number_text number_duration(double nanoseconds);
+struct number_text number_size(double bytes);
 struct number_text number_percent(double ratio);
 
 struct unit {
@@ -27,6 +28,7 @@ struct unit {
 
 /* The unit in which number_duration shows a value: its name after a blank, and its nanoseconds. */
 struct unit number_duration_unit(double nanoseconds);
+struct unit number_size_unit(double bytes);
 
 /* Reads a plain decimal number and moves the cursor past it. */
 bool number_scan(const char **cursor, double *value);

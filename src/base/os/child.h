@@ -38,5 +38,5 @@ bool parent_send(const struct text *answer);
 /* Rests until the parent calls child_resume. False if it is gone. */
 bool parent_await_resume(void);
 
-/* Ends this process without its exit handlers: a driver's can only cost time, crash or hang. */
+/* Ends this process without its exit handlers: a driver's cost time, and may crash or hang. */
 _Noreturn void parent_leave(int status);

@@ -22,6 +22,11 @@ void clock_sleep_ns(int64_t duration_ns)
         continue;
 }
 
+void clock_nap_ns(int64_t duration_ns)
+{
+    clock_sleep_ns(duration_ns);
+}
+
 const char *clock_utc_text(struct arena *arena)
 {
     const time_t now = time(NULL);

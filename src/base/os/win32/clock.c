@@ -39,6 +39,11 @@ void clock_sleep_ns(int64_t duration_ns)
         YieldProcessor();
 }
 
+void clock_nap_ns(int64_t duration_ns)
+{
+    sleep_until_shortly_before(clock_now_ns() + duration_ns, 0);
+}
+
 const char *clock_utc_text(struct arena *arena)
 {
     SYSTEMTIME now;
