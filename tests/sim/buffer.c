@@ -1,6 +1,7 @@
 /* Buffers, which are host memory. */
 #include "answer.h"
 #include "faults.h"
+#include "host_time.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,6 +26,11 @@ cl_mem sim_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, v
     if (!host_memory != !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
         return not_created(CL_INVALID_HOST_PTR, status);
 
+    cl_device_id device = context->object.device;
+    const int64_t most = device->config->max_live_buffers;
+    if (most > 0 && device->live_buffer_count >= most)
+        return not_created(CL_MEM_OBJECT_ALLOCATION_FAILURE, status);
+
     cl_mem buffer = calloc(1, sizeof *buffer);
     if (!buffer)
         return not_created(CL_OUT_OF_HOST_MEMORY, status);
@@ -40,6 +46,8 @@ cl_mem sim_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, v
     buffer->size = size;
     buffer->is_watchable = (flags & CL_MEM_ALLOC_HOST_PTR) &&
                            context->object.device->config->host_memory == MEMORY_MAPPED;
+    device->live_buffer_count++;
+    host_spend(device->config->create_buffer);
     return created(buffer, status);
 }
 
@@ -47,6 +55,7 @@ void buffer_release(cl_mem buffer)
 {
     if (!object_drop(&buffer->object))
         return;
+    buffer->object.device->live_buffer_count--;
     if (!(buffer->flags & CL_MEM_USE_HOST_PTR))
         free(buffer->bytes);
     context_release(buffer->context);

@@ -52,7 +52,7 @@ void callbacks_deliver(void)
         return;
     is_delivering = true;
     for (struct callback *callback; (callback = take_due_callback()) != NULL;) {
-        host_wait_until(completion_ns(callback->event));
+        host_sleep_until(completion_ns(callback->event));
         callback->listener(callback->event, callback->awaited_status, callback->data);
         event_release(callback->event);
         free(callback);

@@ -173,6 +173,14 @@ void commands_flush(cl_command_queue queue)
     driver_unlock();
 }
 
+static void wait_in(cl_command_queue queue, int64_t end_ns)
+{
+    if (queue->object.device->config->busy_wait && !queue->is_throttled)
+        host_wait_until(end_ns);
+    else
+        host_sleep_until(end_ns);
+}
+
 void command_await(cl_event command, const char *call)
 {
     driver_lock();
@@ -180,7 +188,7 @@ void command_await(cl_event command, const char *call)
     driver_unlock();
     if (!is_scheduled)
         hang_in(call);
-    host_wait_until(completion_ns(command));
+    wait_in(command->queue, completion_ns(command));
 }
 
 /* Unflushed commands do not count: another thread may have added them since the flush. */
@@ -210,7 +218,7 @@ void commands_finish(cl_command_queue queue, const char *call)
     driver_unlock();
     if (is_blocked)
         hang_in(call);
-    host_wait_until(last_end_ns + device->config->completion);
+    wait_in(queue, last_end_ns + queue_completion_ns(queue));
 }
 
 void commands_await_write(cl_device_id device)

@@ -30,6 +30,7 @@ enum pci_query { PCI_KHR, PCI_AMD, PCI_NVIDIA };
 enum count_fault { COUNT_WRITTEN, COUNT_UNWRITTEN_NOT_FOUND, COUNT_UNWRITTEN_SUCCESS };
 enum host_memory { MEMORY_SVM, MEMORY_USM, MEMORY_NVIDIA, MEMORY_MAPPED, MEMORY_NONE };
 enum early_wait { EARLY_NONE, EARLY_FINISH, EARLY_FLUSHED_FINISH, EARLY_EVENT };
+enum lost_transfer { LOSES_NONE, LOSES_WRITE, LOSES_READ, LOSES_COPY, LOSES_FILL };
 enum clock_fault { TICKS_SOUND, TICKS_STUCK, TICKS_PAUSE, TICKS_FATAL_BUILD };
 
 enum kernel_clock {
@@ -81,6 +82,22 @@ struct device_config {
     int64_t idle_after, idle_penalty, stall_every, stall, slow_every, slow_run, slow;
     int64_t jitter, process_jitter;
     double per_group;
+
+    double per_byte, per_pageable_byte;
+    enum lost_transfer loses;
+
+    int64_t max_argument_bytes, per_argument, set_argument, kernel_switch;
+    double per_argument_byte;
+
+    bool busy_wait, throttle_hints;
+    int64_t throttled_completion;
+
+    int64_t create_kernel, create_queue, create_buffer, max_live_buffers, leak;
+    double per_live_buffer, per_live_event, per_earlier_kernel;
+
+    bool serial, serial_devices;
+    int64_t threaded, cross_device_gap, beside_process;
+    struct text shared;
 
     enum host_memory host_memory;
     int64_t way_back;

@@ -1,5 +1,6 @@
-/* Contexts, of one device each. */
+/* Contexts, of one device or two. */
 #include "answer.h"
+#include "burdens.h"
 #include "driver.h"
 #include "faults.h"
 #include "host_time.h"
@@ -32,6 +33,7 @@ static cl_context create_context(cl_device_id device, cl_int *status)
     if (!context)
         return not_created(CL_OUT_OF_HOST_MEMORY, status);
     object_init(&context->object, device);
+    burdens_join_device(device);
     host_spend(device->config->context);
     return created(context, status);
 }
@@ -43,10 +45,16 @@ cl_context sim_clCreateContext(const cl_context_properties *properties, cl_uint 
     (void)properties;
     (void)listener;
     (void)listener_data;
-    cl_device_id device = devices && device_count == 1 ? devices[0] : NULL;
+    cl_device_id device = devices && (device_count == 1 || device_count == 2) ? devices[0] : NULL;
     if (CALL_FAILS(device))
         return not_created(CL_OUT_OF_RESOURCES, status);
-    return device ? create_context(device, status) : not_created(CL_INVALID_VALUE, status);
+    if (!device)
+        return not_created(CL_INVALID_VALUE, status);
+
+    cl_context context = create_context(device, status);
+    if (context && device_count == 2)
+        context->second_device = devices[1];
+    return context;
 }
 
 static cl_platform_id named_platform(const cl_context_properties *properties)

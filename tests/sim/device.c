@@ -21,8 +21,8 @@ static bool has_pci_query(const struct device_config *config, enum pci_query kin
 static cl_int answer_extensions(struct query query, const struct device_config *config)
 {
     const bool has_amd_queries = has_pci_query(config, PCI_AMD) || config->board_name.length > 0;
-    char list[256];
-    (void)snprintf(list, sizeof list, SIMULATED_EXTENSION "%s%s%s%s%s%s%s%s",
+    char list[512];
+    (void)snprintf(list, sizeof list, SIMULATED_EXTENSION "%s%s%s%s%s%s%s%s%s",
                    config->host_memory == MEMORY_USM ? " cl_intel_unified_shared_memory" : "",
                    config->host_memory == MEMORY_NVIDIA ? " cl_nv_create_buffer" : "",
                    config->uuid.is_set ? " cl_khr_device_uuid" : "",
@@ -30,6 +30,7 @@ static cl_int answer_extensions(struct query query, const struct device_config *
                    has_amd_queries ? " cl_amd_device_attribute_query" : "",
                    has_pci_query(config, PCI_NVIDIA) ? " cl_nv_device_attribute_query" : "",
                    config->priority_hints ? " cl_khr_priority_hints" : "",
+                   config->throttle_hints ? " cl_khr_throttle_hints" : "",
                    config->clock == KERNEL_CLOCK_KHR ? " cl_khr_kernel_clock" : "");
     return answer_string(query, list);
 }
@@ -106,6 +107,8 @@ static cl_int answer_capability(struct query query, const struct device_config *
     switch (name) {
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
         return answer_size(query, group_size);
+    case CL_DEVICE_MAX_PARAMETER_SIZE:
+        return answer_size(query, (size_t)config->max_argument_bytes);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS:
         return answer_uint(query, 3);
     case CL_DEVICE_MAX_WORK_ITEM_SIZES:

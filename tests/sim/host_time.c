@@ -70,3 +70,17 @@ void host_spend(int64_t duration_ns)
     if (duration_ns > 0)
         host_wait_until(host_now_ns() + duration_ns);
 }
+
+void host_sleep_until(int64_t time_ns)
+{
+    const int64_t asleep_ns = time_ns - host_now_ns();
+    host_wait_until(time_ns);
+    if (asleep_ns > 0)
+        host_charge(-asleep_ns);
+}
+
+void host_charge(int64_t cpu_ns)
+{
+    if (virtual_clock)
+        virtual_clock->charge(cpu_ns);
+}

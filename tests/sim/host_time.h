@@ -17,4 +17,8 @@ int64_t host_now_ns(void);
 void host_wait_until(int64_t time_ns);
 void host_spend(int64_t duration_ns);
 
+/* These differ from the above only in the CPU time of a process that keeps virtual time. */
+void host_sleep_until(int64_t time_ns);
+void host_charge(int64_t cpu_ns);
+
 #endif

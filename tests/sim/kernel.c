@@ -4,6 +4,7 @@
 #include "answer.h"
 #include "driver.h"
 #include "faults.h"
+#include "host_time.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,7 +61,9 @@ cl_kernel sim_clCreateKernel(cl_program program, const char *name, cl_int *statu
     object_retain(&program->object);
     kernel->program = program;
     kernel->call = call;
+    kernel->call.kernel = kernel;
     memcpy(kernel->name, name, name_size);
+    host_spend(kernel->object.device->config->create_kernel);
     return created(kernel, status);
 }
 
@@ -88,12 +91,26 @@ cl_int sim_clReleaseKernel(cl_kernel kernel)
     return CL_SUCCESS;
 }
 
+/* They are counted when they are first set, which must be in order. */
+static cl_int take_any_argument(cl_kernel kernel, cl_uint index, size_t size)
+{
+    struct kernel_call *call = &kernel->call;
+    if (index >= call->argument_count) {
+        call->argument_count = index + 1;
+        call->argument_bytes += size;
+    }
+
+    const int64_t most_bytes = kernel->object.device->config->max_argument_bytes;
+    return (int64_t)call->argument_bytes > most_bytes ? CL_INVALID_ARG_SIZE : CL_SUCCESS;
+}
+
 cl_int sim_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     if (CALL_FAILS(kernel->object.device))
         return CL_OUT_OF_RESOURCES;
+    host_spend(kernel->object.device->config->set_argument);
     if (kernel->call.behaviour == BEHAVIOUR_EMPTY)
-        return CL_SUCCESS;
+        return take_any_argument(kernel, index, size);
     const struct signature *signature = &signatures[kernel->call.behaviour];
     if (index >= signature->count)
         return CL_INVALID_ARG_INDEX;

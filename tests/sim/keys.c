@@ -15,6 +15,7 @@ static const char *const count_fault_words[] = {"0", "1", "2", NULL};
 static const char *const clock_fault_words[] = {"none", "stuck", "pauses", "fatal_build", NULL};
 static const char *const host_memory_words[] = {"svm", "usm", "nvidia", "mapped", "none", NULL};
 static const char *const early_wait_words[] = {"none", "finish", "flushed_finish", "event", NULL};
+static const char *const loses_words[] = {"none", "write", "read", "copy", "fill", NULL};
 static const char *const stamp_fault_words[] = {"none",
                                                 "zero",
                                                 "refused",
@@ -91,6 +92,35 @@ const struct key device_keys[] = {
     {DEVICE(process_jitter), .parse = parse_integer},
     {DEVICE(needs_flush), .parse = parse_flag},
     {DEVICE(exclusive), .parse = parse_text},
+
+    {DEVICE(per_byte), .parse = parse_fraction},
+    {DEVICE(per_pageable_byte), .parse = parse_fraction},
+    {DEVICE(loses), .words = loses_words},
+    {DEVICE(max_argument_bytes), .parse = parse_integer, .default_value = "4096"},
+    {DEVICE(per_argument), .parse = parse_integer},
+    {DEVICE(set_argument), .parse = parse_integer},
+    {DEVICE(kernel_switch), .parse = parse_integer},
+    {DEVICE(per_argument_byte), .parse = parse_fraction},
+
+    {DEVICE(busy_wait), .parse = parse_flag},
+    {DEVICE(throttle_hints), .parse = parse_flag},
+    {DEVICE(throttled_completion), .parse = parse_integer},
+
+    {DEVICE(create_kernel), .parse = parse_integer},
+    {DEVICE(create_queue), .parse = parse_integer},
+    {DEVICE(create_buffer), .parse = parse_integer},
+    {DEVICE(max_live_buffers), .parse = parse_integer},
+    {DEVICE(leak), .parse = parse_integer},
+    {DEVICE(per_live_buffer), .parse = parse_fraction},
+    {DEVICE(per_live_event), .parse = parse_fraction},
+    {DEVICE(per_earlier_kernel), .parse = parse_fraction},
+
+    {DEVICE(serial), .parse = parse_flag},
+    {DEVICE(serial_devices), .parse = parse_flag},
+    {DEVICE(threaded), .parse = parse_integer},
+    {DEVICE(cross_device_gap), .parse = parse_integer},
+    {DEVICE(beside_process), .parse = parse_integer},
+    {DEVICE(shared), .parse = parse_text},
 
     {DEVICE(host_memory), .words = host_memory_words},
     {DEVICE(way_back), .parse = parse_integer, .default_value = "500"},

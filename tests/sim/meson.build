@@ -5,6 +5,7 @@ sim_driver = shared_module(
   files(
     'answer.c',
     'buffer.c',
+    'burdens.c',
     'callbacks.c',
     'command.c',
     'config.c',

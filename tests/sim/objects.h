@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-/* How every counted object begins. A context has one device, so each object has one too. */
+/* How every counted object begins. Its device is its queue's, or else its context's first. */
 struct object {
     const cl_icd_dispatch *dispatch;
     cl_device_id device;
@@ -31,17 +31,23 @@ struct _cl_device_id {
     int64_t seen_at_ns;    /* When the last write to watched memory reaches the host. */
     int64_t wait_count;
     int64_t kernel_count, time_in_kernels_ns;
-    int64_t live_event_count, profiled_event_count;
+    int64_t live_event_count, profiled_event_count, thread_count;
+    const void *last_kernel;
+
+    _Atomic int64_t live_buffer_count;
+    _Atomic(const void *) pinned; /* The last mapping of a CL_MEM_ALLOC_HOST_PTR buffer. */
 };
 
 struct _cl_context {
     struct object object;
+    cl_device_id second_device; /* Or NULL. */
 };
 
 struct _cl_command_queue {
     struct object object;
     cl_context context;
     cl_command_queue_properties properties;
+    bool is_urgent, is_throttled;
 
     /* Under the driver's lock. */
     uint64_t enqueued_count, flushed_count;
@@ -81,6 +87,8 @@ struct kernel_call {
     cl_uint slot;
     cl_ulong ticks, max_spins;
     cl_uint *flag; /* Where it is given as a pointer. */
+    const void *kernel;
+    size_t argument_count, argument_bytes; /* Of a kernel that takes any. */
 };
 
 struct _cl_kernel {

@@ -3,13 +3,14 @@
 #include "callbacks.h"
 #include "command.h"
 #include "faults.h"
+#include "host_time.h"
 
 #include <stdlib.h>
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *status)
 {
-    if (device != context->object.device)
+    if (!device || (device != context->object.device && device != context->second_device))
         return not_created(CL_INVALID_DEVICE, status);
     cl_command_queue_properties supported = CL_QUEUE_PROFILING_ENABLE;
     if (device->config->out_of_order)
@@ -24,6 +25,7 @@ static cl_command_queue create_queue(cl_context context, cl_device_id device,
     object_retain(&context->object);
     queue->context = context;
     queue->properties = properties;
+    host_spend(device->config->create_queue);
     return created(queue, status);
 }
 
@@ -49,13 +51,25 @@ cl_command_queue sim_clCreateCommandQueueWithProperties(cl_context context, cl_d
     if (CALL_FAILS(context->object.device))
         return not_created(CL_OUT_OF_RESOURCES, status);
     cl_command_queue_properties properties = 0;
+    bool is_urgent = false;
+    bool is_throttled = false;
     for (const cl_queue_properties *pair = pairs; pair && pair[0]; pair += 2) {
         if (pair[0] == CL_QUEUE_PROPERTIES)
             properties = pair[1];
-        else if (!is_accepted_priority(context->object.device, pair))
+        else if (pair[0] == CL_QUEUE_THROTTLE_KHR && context->object.device->config->throttle_hints)
+            is_throttled = pair[1] == CL_QUEUE_THROTTLE_LOW_KHR;
+        else if (is_accepted_priority(context->object.device, pair))
+            is_urgent = pair[1] == CL_QUEUE_PRIORITY_HIGH_KHR;
+        else
             return not_created(CL_INVALID_VALUE, status);
     }
-    return create_queue(context, device, properties, status);
+
+    cl_command_queue queue = create_queue(context, device, properties, status);
+    if (queue) {
+        queue->is_urgent = is_urgent;
+        queue->is_throttled = is_throttled;
+    }
+    return queue;
 }
 
 void queue_release(cl_command_queue queue)

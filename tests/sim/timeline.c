@@ -1,5 +1,7 @@
 #include "timeline.h"
 
+#include "burdens.h"
+
 #include <unistd.h>
 
 static int64_t later(int64_t a_ns, int64_t b_ns)
@@ -49,7 +51,7 @@ static int64_t dispatch_ns(cl_event command)
     const struct device_config *config = device->config;
     const bool was_idle = device->busy_until_ns > 0 &&
                           command->released_ns - device->busy_until_ns >= config->idle_after;
-    return config->submit_to_start + (was_idle ? config->idle_penalty : 0) +
+    return config->submit_to_start + burdens_ns(command) + (was_idle ? config->idle_penalty : 0) +
            (is_kernel(command) ? kernel_extra_ns(config, device->kernel_count + 1) : 0);
 }
 
@@ -83,10 +85,18 @@ static void start_after_predecessors(cl_event command)
     cl_command_queue queue = command->queue;
     if (follows_its_queue(command))
         start_after(command, (struct predecessor){queue->last_end_ns, queue->last_was_kernel, 0});
+    if (config->serial && !queue->is_urgent)
+        start_after(command, (struct predecessor){command->object.device->busy_until_ns});
+    if (config->serial_devices && queue->context->second_device) {
+        start_after(command, (struct predecessor){queue->context->object.device->busy_until_ns});
+        start_after(command, (struct predecessor){queue->context->second_device->busy_until_ns});
+    }
     for (cl_uint i = 0; i < command->awaited_count; i++) {
         cl_event awaited = command->awaited[i];
-        const int64_t extra_ns =
+        int64_t extra_ns =
             config->event_gap + (awaited->queue == queue ? 0 : config->cross_queue_gap);
+        if (awaited->object.device != command->object.device)
+            extra_ns += config->cross_device_gap;
         start_after(command, (struct predecessor){awaited->end_ns, is_kernel(awaited), extra_ns});
     }
 }
@@ -97,6 +107,7 @@ static void account_for(cl_event command)
     device->busy_until_ns = later(device->busy_until_ns, command->end_ns);
     if (is_kernel(command)) {
         device->kernel_count++;
+        burdens_add_kernel(command);
         device->time_in_kernels_ns += command->end_ns - command->start_ns;
     }
     if (command->end_ns >= command->queue->last_end_ns) {
@@ -118,9 +129,15 @@ void timeline_place(cl_event command)
     account_for(command);
 }
 
+int64_t queue_completion_ns(cl_command_queue queue)
+{
+    const struct device_config *config = queue->object.device->config;
+    return config->completion + (queue->is_throttled ? config->throttled_completion : 0);
+}
+
 int64_t completion_ns(cl_event command)
 {
-    return command->end_ns + command->object.device->config->completion;
+    return command->end_ns + queue_completion_ns(command->queue);
 }
 
 cl_int status_at(cl_event command, int64_t now_ns)

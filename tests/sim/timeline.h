@@ -13,6 +13,9 @@ bool follows_its_queue(cl_event command);
 /* Fixes its times and does its work. All that it waits for must be placed. Needs the lock. */
 void timeline_place(cl_event command);
 
+/* From END until the host sees it. */
+int64_t queue_completion_ns(cl_command_queue queue);
+
 /* When the host learns that a placed command has ended. */
 int64_t completion_ns(cl_event command);
 

@@ -5,18 +5,38 @@
 
 #include <string.h>
 
+static bool is_lost(const struct work *work, cl_device_id device)
+{
+    static const cl_command_type types[] = {[LOSES_WRITE] = CL_COMMAND_WRITE_BUFFER,
+                                            [LOSES_READ] = CL_COMMAND_READ_BUFFER,
+                                            [LOSES_COPY] = CL_COMMAND_COPY_BUFFER,
+                                            [LOSES_FILL] = CL_COMMAND_FILL_BUFFER};
+    return work->type == types[device->config->loses];
+}
+
+static int64_t duration_ns(cl_device_id device, size_t size, bool is_pageable)
+{
+    const struct device_config *config = device->config;
+    const double byte_ns = config->per_byte + (is_pageable ? config->per_pageable_byte : 0);
+    return config->transfer + (int64_t)(byte_ns * (double)size);
+}
+
 static int64_t run_copy(const struct work *work, cl_device_id device, int64_t start_ns)
 {
     (void)start_ns;
-    if (work->copy.size > 0)
+    if (work->copy.size > 0 && !is_lost(work, device))
         memmove(work->copy.target, work->copy.source, work->copy.size);
-    return device->config->transfer;
+
+    const bool is_pinned =
+        work->copy.target == device->pinned || work->copy.source == device->pinned;
+    return duration_ns(device, work->copy.size, work->type != CL_COMMAND_COPY_BUFFER && !is_pinned);
 }
 
 static int64_t run_fill(const struct work *work, cl_device_id device, int64_t start_ns)
 {
     (void)start_ns;
-    for (size_t done = 0; done < work->fill.size; done += work->fill.pattern_size)
+    const size_t size = is_lost(work, device) ? 0 : work->fill.size;
+    for (size_t done = 0; done < size; done += work->fill.pattern_size)
         memcpy(work->fill.target + done, work->fill.pattern, work->fill.pattern_size);
     return device->config->transfer;
 }
@@ -113,6 +133,8 @@ void *sim_clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool bloc
         return not_created(CL_INVALID_VALUE, status);
     const struct request request = {THIS_CALL, queue, blocks, awaited_count, awaited, event};
     const struct work work = {.type = CL_COMMAND_MAP_BUFFER, .run = run_copy, .buffers = {buffer}};
+    if (buffer->flags & CL_MEM_ALLOC_HOST_PTR)
+        queue->object.device->pinned = buffer->bytes + offset;
     const cl_int error = command_enqueue(&request, &work);
     return error ? not_created(error, status) : created(buffer->bytes + offset, status);
 }

@@ -20,6 +20,7 @@ enum { READINGS_OF_A_SPIN = 1000, SPIN_NS = 10000000 };
 static bool is_active;
 static int64_t suspended_s;
 static _Atomic int64_t time_now_ns = 1000 * NS_PER_SECOND;
+static _Atomic int64_t charged_ns;
 static _Atomic int64_t read_cost_ns = 1000;
 static int (*next_clock_gettime)(clockid_t, struct timespec *);
 
@@ -56,9 +57,14 @@ static void advance_to(int64_t time_ns)
         continue;
 }
 
+static void charge(int64_t cpu_ns)
+{
+    charged_ns += cpu_ns;
+}
+
 EXPORTED const struct virtual_clock *cllatency_sim_clock_attach(void)
 {
-    static const struct virtual_clock interface = {now_ns, advance_to};
+    static const struct virtual_clock interface = {now_ns, advance_to, charge};
     read_cost_ns = 0;
     return is_active ? &interface : NULL;
 }
@@ -90,10 +96,11 @@ EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)
         tp->tv_sec += suspended_s;
         return status;
     }
-    if (!is_active || clock_id != CLOCK_MONOTONIC)
+    if (!is_active || (clock_id != CLOCK_MONOTONIC && clock_id != CLOCK_PROCESS_CPUTIME_ID))
         return read_real_clock(clock_id, tp);
 
-    const int64_t time_ns = read_virtual_clock();
+    const int64_t time_ns =
+        clock_id == CLOCK_MONOTONIC ? read_virtual_clock() : time_now_ns + charged_ns;
     *tp = (struct timespec){time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND};
     return 0;
 }
@@ -106,7 +113,10 @@ static bool is_valid_duration(const struct timespec *duration)
 EXPORTED int nanosleep(const struct timespec *requested_time, struct timespec *remaining)
 {
     if (is_active && is_valid_duration(requested_time)) {
-        time_now_ns += requested_time->tv_sec * NS_PER_SECOND + requested_time->tv_nsec;
+        const int64_t duration_ns =
+            requested_time->tv_sec * NS_PER_SECOND + requested_time->tv_nsec;
+        time_now_ns += duration_ns;
+        charge(-duration_ns);
         return 0;
     }
     const int error = clock_nanosleep(CLOCK_MONOTONIC, 0, requested_time, remaining);

@@ -7,6 +7,7 @@
 struct virtual_clock {
     int64_t (*now_ns)(void);
     void (*advance_to)(int64_t time_ns); /* Never goes back. */
+    void (*charge)(int64_t cpu_ns);      /* Beyond the time that passes; negative for a sleep. */
 };
 
 /* Stops reads from advancing the clock. Returns NULL in a process that keeps real time. */
