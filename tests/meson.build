@@ -24,6 +24,7 @@ foreach name : [
   'base/number',
   'compare/coverage',
   'compare/shift',
+  'experiments/period',
   'findings/findings',
   'model/identity',
   'plan/plan',

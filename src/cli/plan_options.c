@@ -13,7 +13,7 @@ const struct option device_option[] = {
 };
 
 const struct option plan_options[] = {
-    {"experiments", 'e', "NAME,...", "the experiments to run (all)"},
+    {"experiments", 'e', "NAME,...", "the experiments to run; all adds those on request (default)"},
     {"quick", 0, NULL, "two processes: a first look, too few to compare"},
     {"processes", 0, "N", "fresh processes for each device (10)"},
     {"samples", 0, "N", "launches in each process (1000); other counts scale with it"},
@@ -95,7 +95,8 @@ void plan_options_add_help(struct text *help)
         if (!owner)
             text_add(help, "  delay: for all that use this kernel\n");
         else if (parameter == owner->parameters)
-            text_format(help, "  %s: %s\n", owner->name, owner->question);
+            text_format(help, "  %s%s: %s\n", owner->name,
+                        owner->is_on_request ? " (on request)" : "", owner->question);
 
         if (parameter->use != USE_DERIVED)
             describe_parameter(help, parameter);

@@ -5,7 +5,12 @@
 #include "base/string.h"
 #include "device/commands.h"
 
-enum { PULSE_INTERVAL_NS = 100000000, QUEUE_PRIORITY_KEY = 0x1096 };
+enum {
+    PULSE_INTERVAL_NS = 100000000,
+    QUEUE_PRIORITY_KEY = 0x1096,
+    QUEUE_THROTTLE_KEY = 0x1097,
+    THROTTLE_LOW = 4
+};
 
 bool bench_repeat_step(struct bench *bench)
 {
@@ -56,8 +61,11 @@ bool bench_connect(struct bench *bench)
 
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform, 0};
+    const cl_device_id devices[] = {bench->device, bench->second_device};
+    const cl_uint count = bench->second_device ? 2 : 1;
+
     cl_int status = CL_SUCCESS;
-    cl_context context = clCreateContext(properties, 1, &bench->device, NULL, NULL, &status);
+    cl_context context = clCreateContext(properties, count, devices, NULL, NULL, &status);
     TRY(check_created(bench, context, "clCreateContext", status));
     bench->context = context;
     return true;
@@ -71,6 +79,8 @@ static MUST_CHECK bool release_object(struct object object, struct error *error)
         return CL_CALL(error, clReleaseKernel, object.handle);
     if (object.kind == OBJECT_BUFFER)
         return CL_CALL(error, clReleaseMemObject, object.handle);
+    if (object.kind == OBJECT_EVENT)
+        return CL_CALL(error, clReleaseEvent, object.handle);
     return object.release(object.handle, error);
 }
 
@@ -86,17 +96,17 @@ bool bench_adopt(struct bench *bench, struct object object, const char *call, cl
     return true;
 }
 
-static MUST_CHECK bool create_priority_queue(struct bench *bench, cl_command_queue_properties flags,
-                                             enum queue_priority priority, cl_command_queue *queue)
+static MUST_CHECK bool create_hinted_queue(struct bench *bench, cl_command_queue_properties flags,
+                                           cl_ulong hint, cl_ulong value, cl_command_queue *queue)
 {
     typedef cl_command_queue(CL_API_CALL * creator)(cl_context, cl_device_id, const cl_ulong *,
                                                     cl_int *);
     const char *call = "clCreateCommandQueueWithProperties";
     const creator create = (creator)bench_opencl_2_function(bench, call);
     if (!create)
-        return FAIL(bench->error, ERROR_UNSUPPORTED, "queue priorities need OpenCL 2.0");
+        return FAIL(bench->error, ERROR_UNSUPPORTED, "hints for a queue need OpenCL 2.0");
 
-    const cl_ulong properties[] = {CL_QUEUE_PROPERTIES, flags, QUEUE_PRIORITY_KEY, priority, 0};
+    const cl_ulong properties[] = {CL_QUEUE_PROPERTIES, flags, hint, value, 0};
     cl_int status = CL_SUCCESS;
     *queue = create(bench->context, bench->device, properties, &status);
     return bench_adopt(bench, (struct object){OBJECT_QUEUE, *queue}, call, status);
@@ -108,10 +118,13 @@ bool bench_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *
         (kind.profiling ? CL_QUEUE_PROFILING_ENABLE : 0) |
         (kind.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0);
     if (kind.priority != PRIORITY_DEFAULT)
-        return create_priority_queue(bench, flags, kind.priority, queue);
+        return create_hinted_queue(bench, flags, QUEUE_PRIORITY_KEY, kind.priority, queue);
+    if (kind.is_throttled)
+        return create_hinted_queue(bench, flags, QUEUE_THROTTLE_KEY, THROTTLE_LOW, queue);
 
+    cl_device_id device = kind.is_on_second_device ? bench->second_device : bench->device;
     cl_int status = CL_SUCCESS;
-    *queue = clCreateCommandQueue(bench->context, bench->device, flags, &status);
+    *queue = clCreateCommandQueue(bench->context, device, flags, &status);
     return bench_adopt(bench, (struct object){OBJECT_QUEUE, *queue}, "clCreateCommandQueue",
                        status);
 }

@@ -16,12 +16,12 @@ struct command {
 };
 
 struct program {
-    const char *name;
+    const char *source;
     const char *options;
     cl_program handle;
 };
 
-enum object_kind { OBJECT_QUEUE, OBJECT_KERNEL, OBJECT_BUFFER, OBJECT_OTHER };
+enum object_kind { OBJECT_QUEUE, OBJECT_KERNEL, OBJECT_BUFFER, OBJECT_EVENT, OBJECT_OTHER };
 
 struct object {
     enum object_kind kind;
@@ -32,6 +32,9 @@ struct object {
 LIST_TYPE(programs, struct program);
 LIST_TYPE(objects, struct object);
 
+struct bench;
+typedef bool (*bench_work)(struct bench *bench);
+
 struct bench {
     struct arena *arena;
     struct error *error;
@@ -41,7 +44,10 @@ struct bench {
     void *observer_data;
     /* For a job that takes turns: returns when the other worker has had one. */
     MUST_CHECK bool (*yield)(void *observer_data);
+    /* Does the work while another process keeps the device busy. NULL in the library. */
+    MUST_CHECK bool (*beside_neighbour)(struct bench *bench, bench_work work);
 
+    cl_device_id second_device; /* For a context of two; else NULL. */
     cl_context context;
     struct programs programs; /* Kept from one experiment to the next. */
     struct objects objects;
@@ -81,6 +87,8 @@ struct queue_kind {
     bool profiling;
     bool out_of_order;
     enum queue_priority priority;
+    bool is_throttled; /* It is asked to save power rather than time. */
+    bool is_on_second_device;
 };
 
 #define PLAIN_QUEUE ((struct queue_kind){.profiling = false})

@@ -203,6 +203,8 @@ static MUST_CHECK bool read_capabilities(const struct query_target *device,
     TRY(query(device, CL_DEVICE_VENDOR_ID, sizeof vendor_id, &vendor_id, NULL));
     TRY(query(device, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &capabilities->max_group_size,
               NULL));
+    TRY(query(device, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof(size_t),
+              &capabilities->max_argument_bytes, NULL));
     TRY(query(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof buffer_bytes, &buffer_bytes, NULL));
     TRY(query(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof resolution_ns, &resolution_ns,
               NULL));

@@ -3,11 +3,13 @@
 #include "device/host_memory.h"
 #include "kernel_sources.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 bool flag_create(struct bench *bench, const char *memory, cl_command_queue queue, struct flag *flag)
 {
     struct host_memory *allocation;
     TRY(bench_step(bench, "allocating host memory"));
-    TRY(host_memory_create(bench, memory, queue, &allocation));
+    TRY(host_memory_create(bench, memory, queue, CACHE_LINE_BYTES, &allocation));
     flag->word = allocation->bytes;
 
     TRY(bench_step(bench, "building the arrival kernel"));

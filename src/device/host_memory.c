@@ -15,7 +15,7 @@ enum {
     MEMORY_ON_HOST_NV = 1 << 0,
 };
 
-enum { BYTES = 64 };
+enum { ALIGNMENT = 64 };
 
 static MUST_CHECK bool find_extension_function(struct bench *bench, const char *extension,
                                                const char *name, any_function *function)
@@ -73,7 +73,7 @@ static MUST_CHECK bool allocate_svm(struct bench *bench, struct host_memory *mem
     cl_bitfield flags = CL_MEM_READ_WRITE | MEMORY_SVM_FINE_GRAIN;
     if (svm & SVM_HAS_ATOMICS)
         flags |= MEMORY_SVM_ATOMICS;
-    memory->bytes = allocate(bench->context, flags, BYTES, BYTES);
+    memory->bytes = allocate(bench->context, flags, memory->size, ALIGNMENT);
     return adopt_pointer(bench, memory, "clSVMAlloc", CL_SUCCESS);
 }
 
@@ -92,7 +92,7 @@ static MUST_CHECK bool allocate_usm(struct bench *bench, struct host_memory *mem
     memory->set_pointer = (pointer_setter)set_pointer;
 
     cl_int status = CL_SUCCESS;
-    memory->bytes = ((allocator)allocate)(bench->context, NULL, BYTES, BYTES, &status);
+    memory->bytes = ((allocator)allocate)(bench->context, NULL, memory->size, ALIGNMENT, &status);
     return adopt_pointer(bench, memory, "clHostMemAllocINTEL", status);
 }
 
@@ -112,7 +112,7 @@ static MUST_CHECK bool adopt_and_map(struct bench *bench, struct host_memory *me
 
     memory->bytes =
         clEnqueueMapBuffer(memory->queue, memory->buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
-                           BYTES, 0, NULL, NULL, &status);
+                           memory->size, 0, NULL, NULL, &status);
     const struct object mapping = {OBJECT_OTHER, memory->bytes ? memory : NULL, unmap};
     return bench_adopt(bench, mapping, "clEnqueueMapBuffer", status);
 }
@@ -125,8 +125,8 @@ static MUST_CHECK bool allocate_nvidia_buffer(struct bench *bench, struct host_m
     TRY(find_extension_function(bench, "cl_nv_create_buffer", "clCreateBufferNV", &create));
 
     cl_int status = CL_SUCCESS;
-    memory->buffer = ((creator)create)(bench->context, CL_MEM_READ_WRITE, MEMORY_ON_HOST_NV, BYTES,
-                                       NULL, &status);
+    memory->buffer = ((creator)create)(bench->context, CL_MEM_READ_WRITE, MEMORY_ON_HOST_NV,
+                                       memory->size, NULL, &status);
     return adopt_and_map(bench, memory, "clCreateBufferNV", status);
 }
 
@@ -134,11 +134,11 @@ static MUST_CHECK bool allocate_mapped_buffer(struct bench *bench, struct host_m
 {
     cl_int status = CL_SUCCESS;
     memory->buffer = clCreateBuffer(bench->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                    BYTES, NULL, &status);
+                                    memory->size, NULL, &status);
     return adopt_and_map(bench, memory, "clCreateBuffer", status);
 }
 
-bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue queue,
+bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue queue, size_t size,
                         struct host_memory **memory)
 {
     static const struct {
@@ -152,7 +152,7 @@ bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue 
     *memory = arena_alloc(bench->arena, 1, sizeof **memory);
     if (!*memory)
         return FAIL_MEMORY(bench->error);
-    **memory = (struct host_memory){.queue = queue, .context = bench->context};
+    **memory = (struct host_memory){.size = size, .queue = queue, .context = bench->context};
 
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         if (string_equal(kinds[i].name, kind))

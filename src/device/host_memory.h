@@ -6,7 +6,8 @@
 typedef cl_int(CL_API_CALL *pointer_setter)(cl_kernel, cl_uint, const void *);
 
 struct host_memory {
-    void *bytes; /* A cache line. */
+    void *bytes;
+    size_t size;
 
     /* The rest is private. It is either a mapped buffer or a plain pointer. */
     cl_mem buffer;
@@ -20,7 +21,7 @@ struct host_memory {
 /* `kind` is one of HOST_MEMORY_NAMES; unsupported where the device lacks it. The bench owns the
  * memory, and needs the queue to release it. */
 MUST_CHECK bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue queue,
-                                   struct host_memory **memory);
+                                   size_t size, struct host_memory **memory);
 
 /* Makes it the kernel's first argument. */
 MUST_CHECK bool host_memory_set_argument(const struct host_memory *memory, cl_kernel kernel,

@@ -24,13 +24,13 @@ static const char *build_log_excerpt(struct bench *bench, cl_program program)
                       arena_format(bench->arena, "%.*s", (int)strcspn(line, "\n"), line));
 }
 
-static MUST_CHECK bool build(struct bench *bench, const char *source, struct program *program)
+static MUST_CHECK bool build(struct bench *bench, struct program *program)
 {
     cl_int status = CL_SUCCESS;
-    program->handle = clCreateProgramWithSource(bench->context, 1, &source, NULL, &status);
+    program->handle = clCreateProgramWithSource(bench->context, 1, &program->source, NULL, &status);
     TRY(opencl_check(bench->error, "clCreateProgramWithSource", status));
-    if (CL_CALL(bench->error, clBuildProgram, program->handle, 1, &bench->device, program->options,
-                NULL, NULL))
+    if (CL_CALL(bench->error, clBuildProgram, program->handle, 0, NULL, program->options, NULL,
+                NULL))
         return true;
 
     const struct error cause = *bench->error;
@@ -39,11 +39,10 @@ static MUST_CHECK bool build(struct bench *bench, const char *source, struct pro
     return FAIL(bench->error, ERROR_DRIVER, "%s: %.200s", cause.message, log);
 }
 
-static MUST_CHECK bool find_or_build(struct bench *bench, const char *source,
-                                     struct program *program)
+static MUST_CHECK bool find_or_build(struct bench *bench, struct program *program)
 {
     FOR_EACH (const struct program, built, &bench->programs) {
-        if (string_equal(built->name, program->name) &&
+        if (string_equal(built->source, program->source) &&
             string_equal(built->options, program->options)) {
             *program = *built;
             return true;
@@ -52,7 +51,7 @@ static MUST_CHECK bool find_or_build(struct bench *bench, const char *source,
 
     if (!LIST_RESERVE(bench->arena, &bench->programs, 1))
         return FAIL_MEMORY(bench->error);
-    TRY(build(bench, source, program));
+    TRY(build(bench, program));
     bench->programs.items[bench->programs.count++] = *program;
     return true;
 }
@@ -60,8 +59,8 @@ static MUST_CHECK bool find_or_build(struct bench *bench, const char *source,
 bool kernel_create(struct bench *bench, const char *name, const char *source, const char *options,
                    struct kernel *kernel)
 {
-    struct program program = {name, options, NULL};
-    TRY(find_or_build(bench, source, &program));
+    struct program program = {source, options, NULL};
+    TRY(find_or_build(bench, &program));
 
     cl_int status = CL_SUCCESS;
     *kernel = (struct kernel){clCreateKernel(program.handle, name, &status), 1, 1};

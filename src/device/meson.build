@@ -11,6 +11,7 @@ device_lib = static_library(
     'host_memory.c',
     'kernel.c',
     'opencl.c',
+    'waits.c',
   ),
   include_directories: kernel_include,
   dependencies: [model_dep, opencl_dep],

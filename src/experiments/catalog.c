@@ -28,13 +28,21 @@ bool catalog_applies(const struct experiment_spec *spec, const struct identity *
     return spec->placement != PLACE_ONE_CORE || string_equal(device->type, "cpu");
 }
 
+double catalog_most_processes(const struct experiment_spec *spec, const struct properties *values)
+{
+    if (!spec->processes_key)
+        return INFINITY;
+    return properties_number(values, spec->processes_key);
+}
+
 struct strings catalog_tasks(struct arena *arena, const struct strings *experiments)
 {
     struct strings tasks = {0};
     FOR_EACH (const char *, name, experiments)
         LIST_PUSH(arena, &tasks, *name);
 
-    for (size_t i = 0; i < catalog.count; i++)
+    /* From the last, so that callbacks, which leave a lasting mark, come after live objects. */
+    for (size_t i = catalog.count; i-- > 0;)
         if (specs[i]->epilogue && strings_has(experiments, specs[i]->name))
             LIST_PUSH(arena, &tasks, specs[i]->epilogue);
     return tasks;

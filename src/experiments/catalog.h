@@ -12,6 +12,9 @@ const struct experiment_spec *catalog_find(const char *name);
 /* A device has no results, not even unsupported ones, of an experiment that is not for its type. */
 bool catalog_applies(const struct experiment_spec *spec, const struct identity *device);
 
+/* How many of a device's processes run it. Infinite for most. */
+double catalog_most_processes(const struct experiment_spec *spec, const struct properties *values);
+
 /* A task is an experiment's name or an epilogue's. The order is that in which they run. */
 struct strings catalog_tasks(struct arena *arena, const struct strings *experiments);
 const struct experiment_spec *catalog_find_task(const char *task);

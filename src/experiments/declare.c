@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "base/string.h"
 
 void declare(const struct declaring *out, struct declaration declaration, const char *id_format,
@@ -55,4 +56,13 @@ void mark_results(struct recording *recording, const char *prefix, enum result_s
             result->reason = reason;
         }
     }
+}
+
+void require_delay(const struct declaring *out, const char *prefix, double delay_ns)
+{
+    const double longest_ns = out->job->profile.delay.longest_ns;
+    if (longest_ns < delay_ns)
+        mark_results(out->recording, prefix, RESULT_UNSUPPORTED,
+                     arena_format(out->arena, "the driver ends a kernel's loop after %s",
+                                  number_duration(longest_ns).text));
 }

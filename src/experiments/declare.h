@@ -38,6 +38,9 @@ void declare(const struct declaring *out, struct declaration declaration, const 
 /* One sample from every row of a table. */
 struct derivation each_row(const char *variant, enum stamp from, enum stamp to);
 
+/* For results that wait for a delay kernel of this length, which a driver may cut short. */
+void require_delay(const struct declaring *out, const char *prefix, double delay_ns);
+
 /* Gives a status to the results whose ids start with `prefix`, unless they have one. */
 void mark_results(struct recording *recording, const char *prefix, enum result_status status,
                   const char *reason);

@@ -13,5 +13,11 @@
     EACH(pipeline)        \
     EACH(arrival)         \
     EACH(one_core)        \
-    EACH(idle)
+    EACH(transfer)        \
+    EACH(arguments)       \
+    EACH(waiting)         \
+    EACH(objects)         \
+    EACH(idle)            \
+    EACH(contention)      \
+    EACH(soak)
 /* clang-format on */

@@ -51,6 +51,11 @@ void observe_text(struct bench *bench, const char *prefix, const char *key, cons
     observe_property(bench, prefix, (struct property){key, PROPERTY_TEXT, text});
 }
 
+void observe_flag(struct bench *bench, const char *prefix, const char *key)
+{
+    observe_property(bench, prefix, (struct property){key, PROPERTY_FLAG, .number = 1});
+}
+
 void observe_delay(struct bench *bench, const char *prefix, double actual_ns)
 {
     observe_text(bench, prefix, "delay_clock", bench->job->profile.delay.clock);

@@ -31,6 +31,7 @@ MUST_CHECK bool open_table(struct bench *bench, struct command_table **table, co
 /* These act on the results whose ids start with `prefix`. */
 void observe(struct bench *bench, const char *prefix, const char *key, double value);
 void observe_text(struct bench *bench, const char *prefix, const char *key, const char *text);
+void observe_flag(struct bench *bench, const char *prefix, const char *key);
 void observe_delay(struct bench *bench, const char *prefix, double actual_ns);
 
 /* Each sample of the result waits for delay kernels of this length, and cannot be much shorter. */

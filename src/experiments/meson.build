@@ -1,6 +1,6 @@
 # A folder has spec.c and findings.c, which need no OpenCL, and measure.c.
-folders = ['arrival', 'cold', 'gap', 'grid', 'idle', 'launch', 'observer', 'one_core']
-folders += ['pipeline', 'sync']
+folders = ['arguments', 'arrival', 'cold', 'contention', 'gap', 'grid', 'idle', 'launch', 'objects']
+folders += ['observer', 'one_core', 'pipeline', 'soak', 'sync', 'transfer', 'waiting']
 
 spec_sources = files(
   'catalog.c',
@@ -10,9 +10,14 @@ spec_sources = files(
   'parameter.c',
   'phases.c',
   'pipeline/steps.c',
+  'soak/period.c',
 )
 measure_sources = files(
+  'contention/measure_devices.c',
+  'contention/measure_threads.c',
   'measure.c',
+  'measure_operation.c',
+  'objects/measure_live.c',
   'pipeline/measure_held_work.c',
   'probes/delay.c',
   'probes/host_memory.c',

@@ -16,9 +16,23 @@ bool parse_count(const char *text, double least, double most, size_t *count, str
     return true;
 }
 
+/* Kernels and fills work on whole words. */
+static MUST_CHECK bool parse_size(const struct parameter *parameter, const char *text,
+                                  double *bytes, struct error *error)
+{
+    if (!number_parse_size(text, bytes) || *bytes < parameter->least || *bytes > parameter->most ||
+        fmod(*bytes, 8) != 0)
+        return FAIL(error, ERROR_USAGE, "'%s' is not a multiple of 8 bytes from %s to %s", text,
+                    number_size(parameter->least).text, number_size(parameter->most).text);
+    return true;
+}
+
 static MUST_CHECK bool parse_number(const struct parameter *parameter, const char *text,
                                     double *value, struct error *error)
 {
+    if (parameter->type == TYPE_SIZES)
+        return parse_size(parameter, text, value, error);
+
     if (parameter->type == TYPE_COUNT || parameter->type == TYPE_COUNTS) {
         size_t count = 0;
         TRY(parse_count(text, parameter->least, parameter->most, &count, error));
@@ -125,6 +139,13 @@ struct number_set parameter_items(const struct properties *values, const char *k
         if (number_scan(&(const char *){item}, &set.items[set.count]))
             set.count++;
     return set;
+}
+
+struct number_set number_set_up_to(struct number_set ascending, size_t most)
+{
+    while (ascending.count > 0 && ascending.items[ascending.count - 1] > (double)most)
+        ascending.count--;
+    return ascending;
 }
 
 double delay_if_chosen(const struct properties *values, const char *kernel_key,

@@ -12,6 +12,7 @@ enum parameter_type {
     TYPE_CHOICE,
     TYPE_COUNTS,
     TYPE_DURATIONS,
+    TYPE_SIZES,
     TYPE_CHOICES,
     TYPE_CUSTOM,
 };
@@ -51,13 +52,14 @@ size_t parameter_count(const struct properties *values, const char *key);
 size_t parameter_length(const struct properties *values, const char *key);
 bool parameter_has(const struct properties *values, const char *key, const char *choice);
 
-/* The items of a list of counts or durations. */
+/* The items of a list of counts, durations or sizes. */
 enum { MAX_LIST_ITEMS = 32 };
 struct number_set {
     double items[MAX_LIST_ITEMS];
     size_t count;
 };
 struct number_set parameter_items(const struct properties *values, const char *key);
+struct number_set number_set_up_to(struct number_set ascending, size_t most);
 
 /* The duration under `delay_key` if the kernel under `kernel_key` is the delay kernel, else 0. */
 double delay_if_chosen(const struct properties *values, const char *kernel_key,

@@ -35,10 +35,20 @@ static MUST_CHECK bool conclude(struct bench *bench, bool succeeded)
     return FAIL_IN(bench->error, "%s", bench->step);
 }
 
-/* A clock or a kind of host memory. That it does not work is no failure of the device. */
+static MUST_CHECK bool probe_candidate(struct bench *bench, const char *name)
+{
+    if (probe_is_clock(name))
+        return probe_clock(bench, name);
+    if (probe_is_host_memory(name))
+        return probe_host_memory(bench, name);
+    return probe_live_objects(bench, name);
+}
+
+/* A clock, a kind of host memory or a number of objects. That it does not work is no failure of the
+ * device. */
 static MUST_CHECK bool try_candidate(struct bench *bench, const char *name)
 {
-    if (probe_is_clock(name) ? probe_clock(bench, name) : probe_host_memory(bench, name))
+    if (probe_candidate(bench, name))
         return true;
 
     const struct error *error = bench->error;

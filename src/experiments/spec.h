@@ -38,19 +38,25 @@ struct fitting {
 enum placement {
     PLACE_ANYWHERE,
     PLACE_ALONE,    /* No other worker may have the device open. */
+    PLACE_APART,    /* The same, and its worker does nothing else. */
     PLACE_ONE_CORE, /* The worker is confined. Only CPU devices get it. */
 };
 
 struct experiment_spec {
     const char *name;
     const char *question;
+    /* The results that answer it. Each is a list of patterns, the best first, and of the results
+     * that one matches the last is taken. */
+    const char *answers[2];
     size_t method_version;              /* Raise it when the figures stop being comparable. */
     const struct parameter *parameters; /* The last has no key. */
     const char *probe;                  /* One that it needs besides those that always run. */
     enum placement placement;
     bool needs_fresh_process;
-    bool is_essential;    /* It is not dropped to fit a budget. */
-    const char *epilogue; /* A part that would disturb later experiments, and so runs last. */
+    bool is_on_request;
+    const char *processes_key; /* A parameter that says how many of the processes run it. */
+    bool is_essential;         /* It is not dropped to fit a budget. */
+    const char *epilogue;      /* A part that would disturb later experiments, and so runs last. */
 
     struct cost (*estimate)(const struct properties *values, const struct speed_profile *speed);
 

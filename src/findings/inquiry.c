@@ -39,6 +39,40 @@ bool exceeds(double time_ns, double usual_ns, double ratio, double margin_ns)
     return time_ns >= ratio * usual_ns && time_ns - usual_ns >= margin_ns;
 }
 
+bool exceeds_steadily(const struct result *result, const struct result *usual, double ratio,
+                      double margin_ns)
+{
+    if (!result || !usual || !exceeds(result->median, usual->median, ratio, margin_ns))
+        return false;
+
+    size_t pairs = 0;
+    size_t exceeding = 0;
+    for (size_t i = 0; i < at_most(result->process_medians.count, usual->process_medians.count);
+         i++) {
+        const double time_ns = result->process_medians.items[i];
+        const double usual_ns = usual->process_medians.items[i];
+        if (!isnan(time_ns + usual_ns))
+            pairs++;
+        exceeding += exceeds(time_ns, usual_ns, sqrt(ratio), margin_ns / 2);
+    }
+    return 5 * exceeding >= 4 * pairs;
+}
+
+struct rise rise_of(const struct inquiry *inquiry, const char *series, double ratio,
+                    double margin_ns)
+{
+    struct rise rise = {0};
+    FOR_EACH (const struct result, point, &inquiry->device->results) {
+        if (!is_in_series(point, series))
+            continue;
+        if (!rise.first)
+            rise.first = point;
+        rise.last = point;
+    }
+
+    return exceeds_steadily(rise.last, rise.first, ratio, margin_ns) ? rise : (struct rise){0};
+}
+
 bool helped(double before_ns, double after_ns)
 {
     return after_ns <= 0.9 * before_ns;

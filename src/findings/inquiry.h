@@ -30,6 +30,19 @@ const struct result *slower_of(const struct result *first, const struct result *
 /* Whether a time is above the usual both by a ratio and by an amount. */
 bool exceeds(double time_ns, double usual_ns, double ratio, double margin_ns);
 
+/* The same for two results, either of which may be NULL. Half of it must show within four processes
+ * in five, since where threads run can move a CPU device's figures as much. */
+bool exceeds_steadily(const struct result *result, const struct result *usual, double ratio,
+                      double margin_ns);
+
+/* The first and last points of a curve. Both are NULL unless the last exceeds the first. */
+struct rise {
+    const struct result *first;
+    const struct result *last;
+};
+struct rise rise_of(const struct inquiry *inquiry, const char *series, double ratio,
+                    double margin_ns);
+
 /* A remedy is recommended only if it saved a tenth. */
 bool helped(double before_ns, double after_ns);
 
@@ -40,8 +53,8 @@ const char *change_text(const struct inquiry *inquiry, double before_ns, double 
 void add_finding(const struct inquiry *inquiry, struct finding finding, const char *evidence);
 
 /* Those that belong to no one experiment. */
-enum { FEWEST_SAMPLES_FOR_A_SHAPE = 200 };
 void find_two_modes(const struct inquiry *inquiry, const struct result *result);
+double stall_threshold_ns(double usual_ns);
 void find_stalls(const struct inquiry *inquiry);
 void find_bad_timestamps(const struct inquiry *inquiry);
 void find_early_return(const struct inquiry *inquiry);

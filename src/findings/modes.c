@@ -6,6 +6,7 @@
 
 #define SMALLEST_MODE_SHARE 0.15
 #define MODE_RATIO 1.5
+enum { FEWEST_SAMPLES_FOR_A_SHAPE = 200 };
 
 struct modes {
     double fast_ns;

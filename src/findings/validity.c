@@ -6,6 +6,7 @@
 #include "findings/inquiry.h"
 
 #define CONTROL_SPREAD 1.5
+#define BUSY_SHARE_OF_CPUS 0.4
 enum { FEWEST_PROCESSES = 5, MOST_EVIDENCE = 8 };
 
 static bool has_fault(const struct timestamps *stamps, enum stamp_fault fault)
@@ -102,9 +103,32 @@ static double control_spread(const struct inquiry *inquiry)
            quantile_of_sorted(sorted.items, sorted.count, 0.2);
 }
 
+/* NULL unless other programs were busy beside a fifth of the processes. */
+static const char *describe_load(const struct inquiry *inquiry)
+{
+    const struct processes *processes = &inquiry->device->processes;
+    const double cpu_count = inquiry->host->cpu_count;
+    size_t busy = 0;
+    double most = 0;
+    FOR_EACH (const struct process, process, processes) {
+        busy += process->load >= BUSY_SHARE_OF_CPUS * cpu_count;
+        most = fmax(most, process->load);
+    }
+
+    if (busy > 0 && 5 * busy >= processes->count)
+        return say(inquiry,
+                   "The host was busy during %zu of %zu processes: other programs took up to %s of "
+                   "its %s CPUs.",
+                   busy, processes->count, number_fixed(most, 1).text,
+                   number_fixed(cpu_count, 0).text);
+    if (inquiry->host->load >= cpu_count)
+        return say(inquiry, "The host was busy: a load of %s on %s CPUs.",
+                   number_fixed(inquiry->host->load, 1).text, number_fixed(cpu_count, 0).text);
+    return NULL;
+}
+
 void find_noisy_host(const struct inquiry *inquiry)
 {
-    const struct machine *host = inquiry->host;
     const double spread = control_spread(inquiry);
     struct finding finding = {.id = "noisy_host",
                               .advice = "Stop other work, or keep CPUs free and use --pin. To "
@@ -116,10 +140,8 @@ void find_noisy_host(const struct inquiry *inquiry)
                               "The host was unsteady: fixed work that involves no driver took %s "
                               "times as long in some processes as in others.",
                               number_fixed(spread, 1).text);
-    else if (host->load >= host->cpu_count && !inquiry->device->identity.simulated)
-        finding.summary =
-            say(inquiry, "The host was busy: a load of %s on %s CPUs.",
-                number_fixed(host->load, 1).text, number_fixed(host->cpu_count, 0).text);
+    else if (!inquiry->device->identity.simulated)
+        finding.summary = describe_load(inquiry);
 
     if (device_is_trace(inquiry->device))
         finding.advice = "Stop other work, and trace again.";

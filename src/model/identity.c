@@ -30,6 +30,7 @@ static const struct field capabilities_fields[] = {
     {FIELD(capabilities, vendor_id, FIELD_COUNT)},
     {FIELD(capabilities, max_group_size, FIELD_COUNT)},
     {FIELD(capabilities, max_buffer_bytes, FIELD_COUNT)},
+    {FIELD(capabilities, max_argument_bytes, FIELD_COUNT), .omit_empty = true},
     {FIELD(capabilities, timer_resolution_ns, FIELD_NUMBER)},
     {FIELD(capabilities, out_of_order, FIELD_FLAG)},
     {FIELD(capabilities, priority_hints, FIELD_FLAG)},

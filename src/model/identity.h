@@ -24,6 +24,7 @@ struct capabilities {
     size_t vendor_id;
     size_t max_group_size;
     size_t max_buffer_bytes;
+    size_t max_argument_bytes;
     double timer_resolution_ns; /* As claimed. */
     bool out_of_order;
     bool priority_hints;

@@ -2,7 +2,8 @@
 
 #include "base/string.h"
 
-static const char *const job_kind_names[] = {"list", "probe", "measure", "controls", NULL};
+static const char *const job_kind_names[] = {"list",     "probe",     "measure",
+                                             "controls", "neighbour", NULL};
 
 static const struct field job_fields[] = {
     {FIELD(job, kind, FIELD_CHOICE), .names = job_kind_names},
@@ -13,6 +14,7 @@ static const struct field job_fields[] = {
     {FIELD(job, process, FIELD_COUNT)},
     {FIELD(job, processes, FIELD_COUNT)},
     {FIELD(job, pin, FIELD_NULLABLE_TEXT)},
+    {FIELD(job, worker, FIELD_NULLABLE_TEXT)},
     {FIELD(job, is_confined, FIELD_FLAG)},
     {FIELD(job, takes_turns, FIELD_FLAG)},
 };
@@ -35,9 +37,16 @@ bool probe_is_host_memory(const char *probe)
     return string_list_has(HOST_MEMORY_NAMES, ',', probe);
 }
 
+bool probe_is_of_live_objects(const char *probe)
+{
+    return string_starts_with(probe, PROBE_LIVE);
+}
+
 struct properties *probe_rejections(struct profile *profile, const char *probe)
 {
     if (probe_is_clock(probe))
         return &profile->delay.rejected;
-    return probe_is_host_memory(probe) ? &profile->host_memory.rejected : NULL;
+    if (probe_is_host_memory(probe))
+        return &profile->host_memory.rejected;
+    return probe_is_of_live_objects(probe) ? &profile->exhausted : NULL;
 }

@@ -5,10 +5,11 @@
 #include "model/plan.h"
 
 enum job_kind {
-    JOB_LIST,     /* Enumerate. */
-    JOB_PROBE,    /* Tasks are probes, and improve the profile. */
-    JOB_MEASURE,  /* Tasks are experiments. */
-    JOB_CONTROLS, /* Only time the host's controls. */
+    JOB_LIST,      /* Enumerate. */
+    JOB_PROBE,     /* Tasks are probes, and improve the profile. */
+    JOB_MEASURE,   /* Tasks are experiments. */
+    JOB_CONTROLS,  /* Only time the host's controls. */
+    JOB_NEIGHBOUR, /* Keep the device busy, until it is killed. */
 };
 
 struct job {
@@ -20,8 +21,9 @@ struct job {
     size_t process;
     size_t processes;
     const char *pin;
-    bool is_confined; /* To one of the CPUs that it may use. */
-    bool takes_turns; /* With another worker, block by block. */
+    const char *worker; /* The program that does it; NULL in the library. */
+    bool is_confined;   /* To one of the CPUs that it may use. */
+    bool takes_turns;   /* With another worker, block by block. */
 };
 
 extern const struct shape job_shape;
@@ -38,9 +40,11 @@ void job_drop_tasks(struct job *job, size_t count);
 #define PROBE_THROUGHPUT "throughput"
 #define PROBE_CACHE "cache"
 #define PROBE_HOST_MEMORY "host_memory" /* In a spec, for all its kinds. */
+#define PROBE_LIVE "live_"              /* In a spec, for each such as live_events_1000. */
 
 bool probe_is_clock(const char *probe);
 bool probe_is_host_memory(const char *probe);
+bool probe_is_of_live_objects(const char *probe);
 
 /* For a probe that only tries one of several ways, where its failure is noted; else NULL. */
 struct properties *probe_rejections(struct profile *profile, const char *probe);

@@ -41,6 +41,7 @@ static const struct field profile_fields[] = {
     {FIELD(profile, waits, FIELD_OBJECT), .shape = &wait_profile_shape},
     {FIELD(profile, delay, FIELD_OBJECT), .shape = &delay_profile_shape},
     {FIELD(profile, speed, FIELD_OBJECT), .shape = &speed_profile_shape},
+    {FIELD(profile, exhausted, FIELD_PROPERTIES)},
     {FIELD(profile, stamp_scale, FIELD_NUMBER)},
 };
 const struct shape profile_shape = SHAPE(profile, profile_fields);

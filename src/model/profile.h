@@ -60,7 +60,8 @@ struct profile {
     struct host_memory_profile host_memory;
     struct wait_profile waits;
     struct speed_profile speed;
-    double stamp_scale; /* Event time over host time. */
+    struct properties exhausted; /* By probe: why so many objects could not be kept alive. */
+    double stamp_scale;          /* Event time over host time. */
 };
 
 extern const struct shape delay_profile_shape;

@@ -41,6 +41,7 @@ static const struct shape timestamps_shape = SHAPE(timestamps, timestamps_fields
 static const struct field process_fields[] = {
     {FIELD(process, started, FIELD_TEXT)},
     {FIELD(process, controls, FIELD_PROPERTIES)},
+    {FIELD(process, load, FIELD_NUMBER), .omit_empty = true},
     {FIELD(process, outcome, FIELD_CHOICE), .names = process_outcome_names},
     {FIELD(process, reason, FIELD_NULLABLE_TEXT), .omit_empty = true},
 };

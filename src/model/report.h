@@ -37,6 +37,7 @@ struct timestamps {
 struct process {
     const char *started;
     struct properties controls; /* Nanoseconds for fixed work that involves no driver. */
+    double load;                /* The CPUs that other programs kept busy meanwhile. */
     enum process_outcome outcome;
     const char *reason;
 };

@@ -3,7 +3,7 @@
 #include "base/string.h"
 
 const char *const result_clock_names[] = {"host", "event", "kernel", NULL};
-const char *const result_unit_names[] = {"ns", "ratio", NULL};
+const char *const result_unit_names[] = {"ns", "ratio", "bytes", NULL};
 const char *const result_role_names[] = {"secondary", "primary", "info", NULL};
 const char *const result_status_names[] = {"ok",        "unsupported", "skipped",
                                            "untrusted", "failed",      NULL};

@@ -4,7 +4,7 @@
 #include "model/shape.h"
 
 enum result_clock { ON_HOST_CLOCK, ON_EVENT_CLOCK, ON_KERNEL_CLOCK };
-enum result_unit { UNIT_NS, UNIT_RATIO };
+enum result_unit { UNIT_NS, UNIT_RATIO, UNIT_BYTES };
 enum result_role { ROLE_SECONDARY, ROLE_PRIMARY, ROLE_INFO };
 enum result_status {
     RESULT_OK,
@@ -18,7 +18,8 @@ enum result_status {
 #define HOST_LATE_KEY "host_late_share"
 #define LAUNCHES_KEY "launches" /* In the batch or chain that a sample is of. */
 #define HOST_MEMORY_KEY "host_memory"
-#define CAVEAT_KEY "caveat" /* This driver's stamps mean something else here. */
+#define CAVEAT_KEY "caveat"   /* This driver's stamps mean something else here. */
+#define CROWDED_KEY "crowded" /* It was made to compete, so stalls are to be expected. */
 #define BELOW_STEP_KEY "below_step"
 #define FIT_KEY "fit" /* "intercept" or "slope" of a line through the result's series. */
 

@@ -19,12 +19,19 @@ static MUST_CHECK bool set_parameter(struct arena *arena, struct properties *val
     return arena_check(arena, error);
 }
 
+static bool is_named_in(const char *list, const struct experiment_spec *spec)
+{
+    if (string_list_has(list, ',', "default") && !spec->is_on_request)
+        return true;
+    return string_list_has(list, ',', spec->name) || string_list_has(list, ',', "all");
+}
+
 /* Those that `list` names, in the order in which they run. */
 static struct strings experiments_in(struct arena *arena, const char *list)
 {
     struct strings names = {0};
     for (size_t i = 0; i < catalog.count; i++)
-        if (string_list_has(list, ',', catalog.items[i]->name) || string_list_has(list, ',', "all"))
+        if (is_named_in(list, catalog.items[i]))
             LIST_PUSH(arena, &names, catalog.items[i]->name);
     return names;
 }
@@ -38,7 +45,7 @@ static const char *all_experiment_names(struct arena *arena)
 bool plan_init(struct arena *arena, struct plan *plan, struct error *error)
 {
     *plan = (struct plan){
-        .experiments = experiments_in(arena, "all"),
+        .experiments = experiments_in(arena, "default"),
         .processes = DEFAULT_PROCESSES,
         .samples = DEFAULT_SAMPLES,
         .timeout_ns = DEFAULT_TIMEOUT_NS,
@@ -56,8 +63,9 @@ static MUST_CHECK bool set_experiments(struct arena *arena, struct plan *plan, c
 {
     char name[64];
     for (const char *rest = text; string_next_item(&rest, ',', name, sizeof name);)
-        if (!catalog_find(name) && !string_equal(name, "all"))
-            return FAIL(error, ERROR_USAGE, "there is no experiment '%s'; choose from %s", name,
+        if (experiments_in(arena, name).count == 0)
+            return FAIL(error, ERROR_USAGE,
+                        "there is no experiment '%s'; choose from %s, default, all", name,
                         all_experiment_names(arena));
 
     plan->experiments = experiments_in(arena, text);
@@ -137,6 +145,15 @@ bool plan_set(struct arena *arena, struct plan *plan, const char *key, const cha
     return true;
 }
 
+/* No process is planned that would have nothing to do. */
+static size_t processes_with_work(const struct plan *plan)
+{
+    double most = 0;
+    FOR_EACH (const char *, name, &plan->experiments)
+        most = fmax(most, catalog_most_processes(catalog_find(*name), &plan->parameters));
+    return (size_t)fmin(most, (double)plan->processes);
+}
+
 bool plan_finish(struct arena *arena, struct plan *plan, struct error *error)
 {
     FOR_EACH_PARAMETER (parameter) {
@@ -151,6 +168,8 @@ bool plan_finish(struct arena *arena, struct plan *plan, struct error *error)
         if (catalog.items[i]->fit_defaults)
             catalog.items[i]->fit_defaults(
                 &(struct fitting){arena, &plan->parameters, &plan->fixed});
+
+    plan->processes = processes_with_work(plan);
 
     /* Whoever asks for more than the default expects to wait for it. */
     if (isnan(plan->budget_ns))

@@ -23,6 +23,18 @@ static void add_host_memories(struct arena *arena, const struct plan *plan, bool
     }
 }
 
+/* These come last, for a driver that has run out of objects may not recover. */
+static void add_live_objects(struct arena *arena, const struct plan *plan, struct strings *probes)
+{
+    static const char *const kinds[] = {"buffers", "events"};
+    const struct number_set counts = parameter_items(&plan->parameters, "objects.live");
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        for (size_t i = 0; i < counts.count; i++)
+            LIST_PUSH(
+                arena, probes,
+                arena_format(arena, PROBE_LIVE "%s_%zu", kinds[kind], (size_t)counts.items[i]));
+}
+
 struct strings plan_probes(struct arena *arena, const struct plan *plan, bool may_die)
 {
     struct strings probes = {0};
@@ -44,5 +56,7 @@ struct strings plan_probes(struct arena *arena, const struct plan *plan, bool ma
             LIST_PUSH(arena, &probes, optional[i]);
     if (is_needed(plan, PROBE_HOST_MEMORY))
         add_host_memories(arena, plan, may_die, &probes);
+    if (is_needed(plan, PROBE_LIVE) && may_die)
+        add_live_objects(arena, plan, &probes);
     return probes;
 }

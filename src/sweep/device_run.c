@@ -172,6 +172,10 @@ bool device_run_report(struct arena *arena, const struct plan *plan, struct devi
                   "Nothing tells this device from its twin but the driver's order, which may "
                   "change between processes.");
 
+    if (run->bad_exit)
+        LIST_PUSH(arena, &device->notes,
+                  arena_format(arena, "On its way out, with its figures delivered, a worker %s.",
+                               run->bad_exit));
     if (run->cannot_share)
         LIST_PUSH(arena, &device->notes, device_run_sharing_note(arena, run));
 

@@ -13,6 +13,7 @@ struct device_run {
     struct processes processes;
     struct recordings recordings;
     struct strings failures;
+    const char *bad_exit;    /* The first. */
     struct properties hangs; /* How often each task has hung. */
     size_t hangs_in_a_row;
 

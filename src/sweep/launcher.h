@@ -16,7 +16,8 @@ enum worker_ending {
 
 struct worker_outcome {
     enum worker_ending ending;
-    const char *reason; /* The step, what happened, and the last lines printed. */
+    const char *reason;   /* The step, what happened, and the last lines printed. */
+    const char *bad_exit; /* The same, of a worker that failed after its work was done. */
     bool device_is_gone;
     size_t tasks_done;
     size_t rests;

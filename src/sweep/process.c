@@ -3,19 +3,32 @@
 #include <math.h>
 
 #include "base/os/clock.h"
+#include "base/os/usage.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
 
 enum { MOST_EXPERIMENT_HANGS = 2, RESTS_BEFORE_A_BLOCK = 2 };
 
+/* The system counts the others' time in ticks. */
+#define SHORTEST_LOAD_NS (100 * NS_PER_MS)
+
 #define PLACED(placement) (1U << (placement))
 
-static bool is_due(const struct device_run *run, const char *task)
+/* Processes beyond the plan were added for the sake of their experiments. */
+static bool has_had_its_share(const struct process_run *process, const struct experiment_spec *spec)
 {
+    const size_t done = process->run->processes.count;
+    return (double)done >= catalog_most_processes(spec, &process->plan->parameters) &&
+           done < process->run->plan.processes;
+}
+
+static bool is_due(const struct process_run *process, const char *task)
+{
+    const struct device_run *run = process->run;
     const struct experiment_spec *spec = catalog_find_task(task);
     const bool keeps_hanging = properties_number(&run->hangs, task) >= MOST_EXPERIMENT_HANGS;
     return !keeps_hanging && !strings_has(&run->plan.skipped, spec->name) &&
-           catalog_applies(spec, &run->found.identity);
+           catalog_applies(spec, &run->found.identity) && !has_had_its_share(process, spec);
 }
 
 /* For the tasks with one of these placements. */
@@ -25,11 +38,11 @@ static struct job job_for(const struct process_run *process, unsigned placements
     struct strings tasks = {0};
     const struct strings planned = catalog_tasks(arena, process->experiments);
     FOR_EACH (const char *, task, &planned)
-        if ((placements & PLACED(catalog_find_task(*task)->placement)) &&
-            is_due(process->run, *task))
+        if ((placements & PLACED(catalog_find_task(*task)->placement)) && is_due(process, *task))
             LIST_PUSH(arena, &tasks, *task);
 
     struct job job = device_run_job(arena, process->plan, process->run, JOB_MEASURE, tasks);
+    job.worker = process->launcher->program;
     job.is_confined = placements == PLACED(PLACE_ONE_CORE);
     return job;
 }
@@ -76,6 +89,9 @@ static void keep_outcome(struct process_run *process, struct job *job,
         run->hangs_in_a_row = 0;
     }
 
+    if (!run->bad_exit)
+        run->bad_exit = outcome->bad_exit;
+
     job_drop_tasks(job, outcome->tasks_done);
     if (outcome->ending == WORKER_INTERRUPTED)
         process->process.outcome = PROCESS_INTERRUPTED;
@@ -95,8 +111,37 @@ static MUST_CHECK bool run_alone(struct process_run *process, struct job job, st
     return true;
 }
 
+static MUST_CHECK bool run_apart(struct process_run *process, struct error *error)
+{
+    const struct job all = job_for(process, PLACED(PLACE_APART));
+    FOR_EACH (const char *, task, &all.tasks) {
+        struct job job = all;
+        job.tasks = (struct strings){task, 1, 1};
+        TRY(run_alone(process, job, error));
+    }
+    return true;
+}
+
+static void begin(struct process_run *process)
+{
+    process->process.started = clock_utc_text(process->launcher->arena);
+    process->begin_ns = clock_now_ns();
+    process->others_cpu_ns = usage_others_cpu_ns();
+}
+
+static double load_meanwhile(const struct process_run *process)
+{
+    const double elapsed_ns = (double)(clock_now_ns() - process->begin_ns);
+    if (elapsed_ns < SHORTEST_LOAD_NS)
+        return NAN;
+
+    const double load = (usage_others_cpu_ns() - process->others_cpu_ns) / elapsed_ns;
+    return load < 0 ? 0 : round(10 * load) / 10;
+}
+
 static MUST_CHECK bool conclude(struct process_run *process, struct error *error)
 {
+    process->process.load = load_meanwhile(process);
     LIST_PUSH(process->launcher->arena, &process->run->processes, process->process);
     TRY(arena_check(process->launcher->arena, error));
     if (process->process.outcome == PROCESS_INTERRUPTED)
@@ -106,9 +151,10 @@ static MUST_CHECK bool conclude(struct process_run *process, struct error *error
 
 bool process_measure(struct process_run *process, struct error *error)
 {
-    process->process.started = clock_utc_text(process->launcher->arena);
+    begin(process);
     TRY(run_alone(process, job_for(process, PLACED(PLACE_ANYWHERE) | PLACED(PLACE_ALONE)), error));
     TRY(run_alone(process, job_for(process, PLACED(PLACE_ONE_CORE)), error));
+    TRY(run_apart(process, error));
     return conclude(process, error);
 }
 
@@ -161,10 +207,15 @@ static MUST_CHECK bool run_in_turns(struct process_run pair[2], enum placement p
 
 bool process_measure_pair(struct process_run pair[2], struct error *error)
 {
-    pair[0].process.started = pair[1].process.started = clock_utc_text(pair[0].launcher->arena);
+    begin(&pair[0]);
+    begin(&pair[1]);
+    pair[1].process.started = pair[0].process.started;
+
     TRY(run_in_turns(pair, PLACE_ALONE, error));
     TRY(run_in_turns(pair, PLACE_ANYWHERE, error));
     TRY(run_in_turns(pair, PLACE_ONE_CORE, error));
+    TRY(run_apart(&pair[0], error));
+    TRY(run_apart(&pair[1], error));
 
     const bool first_went_on = conclude(&pair[0], error);
     return conclude(&pair[1], error) && first_went_on;

@@ -10,7 +10,10 @@ struct process_run {
     struct device_run *run;
     const struct strings *experiments; /* The plan's, or some of them. */
 
-    struct process process; /* Private. */
+    /* Private. */
+    struct process process;
+    int64_t begin_ns;
+    double others_cpu_ns;
 };
 
 /* These add a process to the run, and fail with ERROR_CANCELLED when interrupted. */

@@ -1,5 +1,6 @@
 #include "sweep/worker.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -8,6 +9,8 @@
 #include "base/string.h"
 #include "base/utf8.h"
 #include "sweep/helpers.h"
+
+#define LONGEST_EXIT_NS (10 * NS_PER_S)
 
 enum {
     POLL_NS = 100000000,
@@ -133,14 +136,45 @@ static MUST_CHECK bool start(const struct launcher *launcher, const struct job *
     return started;
 }
 
+/* It goes on reading, for a driver may print as it is unloaded. False if the worker hangs. */
+static bool await_exit(struct watchdog *watchdog, double patience_ns)
+{
+    const int64_t deadline_ns = clock_now_ns() + (int64_t)patience_ns;
+    while (child_receive(watchdog->child, POLL_NS, &watchdog->answer, &watchdog->printed)) {
+        take_messages(watchdog);
+        if (clock_now_ns() > deadline_ns || is_interrupted(watchdog))
+            return false;
+    }
+    return true;
+}
+
+static void see_out(struct watchdog *watchdog)
+{
+    struct arena *arena = watchdog->launcher->arena;
+    const double patience_ns = fmin(watchdog->launcher->timeout_ns, LONGEST_EXIT_NS);
+    const bool has_left = await_exit(watchdog, patience_ns);
+    const struct child_ending ending =
+        child_finish(watchdog->child, has_left ? (int64_t)patience_ns : 0);
+    if (ending.succeeded || is_interrupted(watchdog))
+        return;
+
+    const char *how = ending.description;
+    if (!has_left)
+        how = arena_format(arena, "hung for %s", number_duration(patience_ns).text);
+    watchdog->outcome->bad_exit =
+        arena_format(arena, "%s%s", how, quote_last_lines(arena, &watchdog->printed));
+}
+
 static void finish(struct watchdog *watchdog)
 {
     struct worker_outcome *outcome = watchdog->outcome;
-    const bool ends_by_itself = outcome->ending == WORKER_DONE || outcome->ending == WORKER_FAILED;
-    const struct child_ending ending =
-        child_finish(watchdog->child, ends_by_itself ? EXIT_GRACE_NS : 0);
-    if (outcome->ending != WORKER_DONE)
+    if (outcome->ending == WORKER_DONE) {
+        see_out(watchdog);
+    } else {
+        const int64_t grace_ns = outcome->ending == WORKER_FAILED ? EXIT_GRACE_NS : 0;
+        const struct child_ending ending = child_finish(watchdog->child, grace_ns);
         outcome->reason = explain(watchdog, &ending);
+    }
 
     watchdog->launcher->arena->failed |= watchdog->answer.failed;
     text_release(&watchdog->answer);

@@ -5,6 +5,7 @@
 #include "base/os/child.h"
 #include "base/os/machine.h"
 #include "wire/wire.h"
+#include "worker/neighbour.h"
 #include "worker/serve.h"
 
 static MUST_CHECK bool deliver_to_parent(void *unused, const struct text *message,
@@ -40,6 +41,16 @@ static MUST_CHECK bool receive_job(struct arena *arena, struct text *request, st
     return wire_decode(arena, &record, &job_shape, job, error);
 }
 
+/* As a program would, so that a driver which hangs or crashes at its end is found out. */
+static _Noreturn void leave_in_full(struct bench *bench)
+{
+    if (bench_close(bench, bench->error))
+        exit(EXIT_SUCCESS);
+
+    (void)fprintf(stderr, "%s\n", bench->error->message);
+    parent_leave(EXIT_FAILURE);
+}
+
 int main(void)
 {
     struct arena arena = {0};
@@ -54,15 +65,23 @@ int main(void)
 
     struct server server = {
         .bench = {&arena, &error, &job, .observer = send_step, .observer_data = &server,
-                  .yield = yield},
+                  .yield = yield, .beside_neighbour = neighbour_run_beside},
         .deliver = deliver_to_parent,
     };
     enum message_kind ending = MESSAGE_DONE;
-    if (!serve_job(&server))
+    const bool succeeded =
+        job.kind == JOB_NEIGHBOUR ? neighbour_serve(&server) : serve_job(&server);
+    if (!succeeded)
         ending = error.kind == ERROR_NO_DEVICE ? MESSAGE_NO_DEVICE : MESSAGE_ERROR;
 
     /* What the driver printed belongs in the reason, and may still be in a buffer. */
     (void)fflush(NULL);
     const bool told = server_send(&server, ending, &note_shape, &(struct note){error.message});
-    parent_leave(told && ending == MESSAGE_DONE ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (!told || ending != MESSAGE_DONE)
+        parent_leave(EXIT_FAILURE);
+
+    /* That takes time, so the first process does it for all. */
+    if (job.kind == JOB_MEASURE && job.process == 0)
+        leave_in_full(&server.bench);
+    parent_leave(EXIT_SUCCESS);
 }

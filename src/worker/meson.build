@@ -3,7 +3,7 @@ serve_dep = declare_dependency(link_with: serve_lib, dependencies: [measure_dep,
 
 worker = executable(
   'cllatency-worker',
-  'main.c',
+  files('main.c', 'neighbour.c'),
   dependencies: serve_dep,
   install: true,
   install_dir: helper_folder,

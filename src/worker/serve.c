@@ -79,7 +79,7 @@ bool serve_job(struct server *server)
 
     /* Before any driver is loaded, so that none can colour the controls. */
     struct surroundings surroundings = {0};
-    if (job->kind != JOB_PROBE) {
+    if (job->kind == JOB_MEASURE || job->kind == JOB_CONTROLS) {
         surroundings.settings = settings_collect(bench->arena, &job->device.identity);
         TRY(time_host_controls(bench->arena, &surroundings.controls, bench->error));
         TRY(server_send(server, MESSAGE_SURROUNDINGS, &surroundings_shape, &surroundings));

@@ -43,7 +43,8 @@ class Waits(Case):
 
     def test_a_wait_for_an_event_that_does_not(self):
         report = self.sweep_device(early_wait="event")
-        self.assertEqual(untrusted(report), {"sync.wait_event"})
+        self.assertEqual(untrusted(report), {"sync.wait_event", "waiting.wait_event.late",
+                                             "waiting.wait_event.cpu_share"})
         self.assert_only_the_wait_is_blamed(report, "clWaitForEvents returned")
 
     def test_one_that_is_early_every_few_times(self):

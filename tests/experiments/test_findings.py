@@ -1,18 +1,8 @@
 """Five cases from public forums, and every other finding, on the simulated driver."""
-from harness import Case, findings, medians, results
+from harness import FindingCase, findings, medians, results
 
 NVIDIA = "0x10DE"
 FORUM_STEPS = "write:4KiB,kernel:150:3.7us,kernel:120:11.7ms,kernel:190:42us,read:4KiB"
-
-
-class FindingCase(Case):
-    def finding(self, report, name):
-        found = findings(report)
-        self.assertIn(name, found)
-        self.assertTrue(found[name]["summary"] and found[name]["advice"])
-        self.assertTrue(found[name]["evidence"])
-        self.assertLessEqual(set(found[name]["evidence"]), set(results(report)))
-        return found[name]
 
 
 class ForumCases(FindingCase):
@@ -133,6 +123,12 @@ class OtherFindings(FindingCase):
         self.assertIn("3.00 s", self.finding(report, "stalls")["summary"])
         report = self.sweep_device("-e", "idle", idle_penalty=2000000000, idle_after=50000000)
         self.assertIn("2.00 s", self.finding(report, "idle_penalty")["summary"])
+
+    def test_stalls_count_in_any_result(self):
+        report = self.sweep_device("-e", "observer", stall=5000000, stall_every=400)
+        self.assertRegex(self.finding(report, "stalls")["summary"], "of observer.* 5.01 ms")
+        self.assertNotIn("stalls", findings(self.sweep_device("-e", "observer", stall=900000,
+                                                              stall_every=400)))
 
     def test_bad_timestamps(self):
         report = self.sweep_device("-e", "launch", stamp_fault="zero")

@@ -11,8 +11,10 @@ from report_schema import validate
 
 # One small build of each kernel is most of the cost.
 SHORT = ["--processes", 1, "--samples", 50, "--timeout", 120, "--set", "idle.pauses=1ms",
-         "--set", "gap.launches=20", "--set", "sync.launches=50", "--set", "grid.groups=1,2,4"]
-EXPERIMENTS = {"cold", "launch", "sync", "observer", "grid", "gap", "pipeline", "idle"}
+         "--set", "gap.launches=20", "--set", "sync.launches=50", "--set", "grid.groups=1,2,4",
+         "--set", "objects.live=10,300", "--set", "soak.duration=100ms"]
+EXPERIMENTS = {"cold", "launch", "sync", "observer", "grid", "gap", "pipeline", "idle",
+               "transfer", "arguments", "waiting", "objects"}
 INTEL_VENDORS = os.environ.get("CLLATENCY_TEST_INTEL_VENDORS")
 
 
@@ -21,12 +23,14 @@ class RealDrivers(Case):
         """Every experiment gave figures on every device. Returns the devices by platform."""
         validate(report)
         self.assertTrue(report["complete"])
+        on_request = {"contention", "soak"} & set(report["plan"]["experiments"])
         for entry in report["devices"]:
             self.assertFalse(entry["simulated"])
             self.assertNotIn("failed", {result["status"] for result in entry["results"]})
             measured = {result["experiment"] for result in entry["results"]
                         if result["status"] == "ok" or result.get("fault") == "early_return"}
-            self.assertEqual(measured - {"arrival"},
+            self.assertLessEqual(on_request, measured)
+            self.assertEqual(measured - {"arrival"} - on_request,
                              EXPERIMENTS | ({"one_core"} if entry["type"] == "cpu" else set()))
         return {entry["platform"]: entry for entry in report["devices"]}
 
@@ -52,7 +56,7 @@ class RealDrivers(Case):
 
     def test_one_sweep_measures_pocl_and_both_mesa_drivers(self):
         self.use_real_drivers("pocl", "rusticl", "mesa")
-        self.check_pocl_and_mesa(self.check(self.sweep(*SHORT, "--budget", 600)))
+        self.check_pocl_and_mesa(self.check(self.sweep(*SHORT, "-e", "all", "--budget", 600)))
 
     @slow
     @unittest.skipUnless(INTEL_VENDORS, "CLLATENCY_TEST_INTEL_VENDORS names no vendors folder")
@@ -60,9 +64,18 @@ class RealDrivers(Case):
         self.use_real_drivers("pocl", "rusticl", "mesa")
         for entry in Path(INTEL_VENDORS).glob("intel*.icd"):
             shutil.copy(entry, self.environment["OCL_ICD_VENDORS"])
-        devices = self.check(self.sweep("--quick", "--timeout", 120))
+        devices = self.check(self.sweep("--quick", "--timeout", 120, "-e", "all",
+                                        "--set", "soak.duration=1s"))
         self.check_pocl_and_mesa(devices)
         self.check_sound_stamps(devices["Intel(R) OpenCL"])
+
+    def test_pocl_gives_two_devices_for_one_context(self):
+        self.use_real_drivers("pocl")
+        self.environment["POCL_DEVICES"] = "pthread pthread"
+        found = results(self.sweep(*SHORT, "-d", 0, "-e", "contention", "--budget", 600))
+        self.assertEqual(found["contention.two_devices"]["count"], 10)
+        self.assertGreater(found["contention.two_devices_at_once"]["median"], 0)
+        self.assertEqual(found["contention.beside_process"]["count"], 10)
 
     def test_arrival_runs_on_pocl(self):
         self.use_real_drivers("pocl")

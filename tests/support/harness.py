@@ -112,3 +112,13 @@ class Case(unittest.TestCase):
 
     def assert_holds(self, mapping, expected):
         self.assertEqual({key: mapping.get(key) for key in expected}, expected)
+
+
+class FindingCase(Case):
+    def finding(self, report, name):
+        found = findings(report)
+        self.assertIn(name, found)
+        self.assertTrue(found[name]["summary"] and found[name]["advice"])
+        self.assertTrue(found[name]["evidence"])
+        self.assertLessEqual(set(found[name]["evidence"]), set(results(report)))
+        return found[name]

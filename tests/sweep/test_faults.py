@@ -11,7 +11,8 @@ MEASURING_CALLS = """
     clCreateProgramWithSource clBuildProgram clCreateKernel clSetKernelArg clEnqueueNDRangeKernel
     clEnqueueReadBuffer clEnqueueWriteBuffer clFlush clFinish clWaitForEvents clGetEventInfo
     clGetEventProfilingInfo clSetEventCallback clReleaseEvent clReleaseKernel clReleaseMemObject
-    clReleaseCommandQueue""".split()
+    clReleaseCommandQueue clEnqueueCopyBuffer clEnqueueFillBuffer clEnqueueMapBuffer
+    clEnqueueUnmapMemObject clGetKernelInfo""".split()
 CAUSES = {"crash": "SIGSEGV", "exit": "exited with status 8", "exit0": "exited with status 0",
           "error": "CL_OUT_OF_RESOURCES", "hang": "timed out"}
 PROBING_PROCESS, FIRST_MEASURING_PROCESS = 2, 3
@@ -90,9 +91,9 @@ class LastingFaults(Case):
                           {"status": "failed", "median": None})
         self.assertEqual(medians(report, 1)["launch.round_trip"], 13000)
 
-    def test_a_call_that_always_crashes_costs_only_its_experiment(self):
+    def test_a_call_that_always_crashes_costs_only_the_experiments_that_make_it(self):
         report = self.sweep_device(*SHORT, fault="clSetEventCallback crash", status=3)
-        self.assertEqual(experiments_missing_from(report, 0), {"sync"})
+        self.assertEqual(experiments_missing_from(report, 0), {"sync", "waiting"})
         self.assertIn("waiting by callback", results(report)["sync.callback"]["reason"])
 
     def test_a_crash_while_probing_is_survived(self):
@@ -120,6 +121,25 @@ class LastingFaults(Case):
                                    "--set", "gap.launches=1000", "--set", "grid.samples=1200",
                                    "--set", "pipeline.samples=300", max_live_events=1100)
         self.assertEqual(results(report)["launch.round_trip"]["count"], 6000)
+
+
+class OnTheWayOut(Case):
+    def note_of(self, fault):
+        report = self.sweep_device("-e", "launch", "--timeout", 2, fault=fault)
+        self.assertEqual(medians(report)["launch.round_trip"], 13000)
+        note, = report["devices"][0]["notes"]
+        return note
+
+    def test_a_crash_an_error_or_a_hang_is_told_and_costs_no_figure(self):
+        for action, words in (("crash", "SIGSEGV"), ("error", "clReleaseContext returned"),
+                              ("exit", "status 8"), ("hang", "hung for 2.00 s")):
+            with self.subTest(action):
+                self.assertRegex(self.note_of(f"clReleaseContext {action}"),
+                                 f"^On its way out.*{words}")
+
+    def test_a_clean_end_is_not(self):
+        report = self.sweep_device("-e", "launch", fault="clReleaseContext print")
+        self.assertEqual(report["devices"][0]["notes"], [])
 
 
 class Enumeration(Case):

@@ -8,7 +8,7 @@ from report_schema import validate
 WITHOUT_HARDWARE = {"NEOReadDebugKeys": "1", "SetCommandStreamReceiver": "1",
                     "ProductFamilyOverride": "tgllp", "AUBDumpCaptureFileName": "/dev/null"}
 NEED_NO_KERNEL = {"cold.context", "cold.cached.build", "cold.uncached.build", "launch.enqueue",
-                  "sync.enqueue_only"}
+                  "sync.enqueue_only", "objects.create_kernel", "objects.create_queue"}
 
 
 class IntelDriver(Case):

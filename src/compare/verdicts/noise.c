@@ -14,11 +14,15 @@ static const struct noise gpu_other        = {{0.5, 0.40},  {4.0, 0.015},  0.50,
 static const struct noise gpu_tail         = {{0.5, 0.50},  {2.0, 0.015},  0.70, 1.6};
 static const struct noise one_core         = {{0.7, 0.30},  {0.5, 0.015},  0.02, 1.0};
 static const struct noise scheduled        = {{0.5, 0.50},  {2.0, 0.015},  1.00, 1.6};
+static const struct noise not_a_time       = {{0.0, 0.10},  {2.0, 0.050},  0.00, 1.0};
 /* clang-format on */
 
 struct noise noise_of(const struct run *device, const struct figure_kind *kind,
                       enum statistic statistic)
 {
+    if (kind->unit != UNIT_NS && kind->clock == ON_HOST_CLOCK)
+        return not_a_time;
+
     /* The scheduler makes a tail, and all that a CPU device does on several cores. */
     const bool is_tail = statistic == STATISTIC_P99;
     if (!string_equal(device->identity.type, "gpu"))

@@ -13,6 +13,10 @@
 /* Windows' clock steps by this much, and reading any clock takes a good part of it. */
 #define HOST_FLOOR_NS 100.0
 #define RATIO_FLOOR 0.01
+/* A share of a core moves by this much with what the scheduler does. */
+#define HOST_RATIO_FLOOR 0.2
+/* No allocation is smaller. */
+#define BYTES_FLOOR 16.0
 /* A slope is read over at least this many steps of its x. */
 #define SLOPE_BASELINE 4096.0
 /* A part that moves by less than this share of its whole slows nothing that anybody waits for. */
@@ -123,7 +127,9 @@ static double clock_floor(const struct pair *pair, const struct figure_kind *kin
     const struct run *base = pair->base->latest;
     const struct run *new = pair->new->latest;
     if (kind->unit == UNIT_RATIO)
-        return RATIO_FLOOR;
+        return kind->clock == ON_HOST_CLOCK ? HOST_RATIO_FLOOR : RATIO_FLOOR;
+    if (kind->unit == UNIT_BYTES)
+        return BYTES_FLOOR;
 
     double floor_ns = HOST_FLOOR_NS;
     if (kind->clock == ON_EVENT_CLOCK)

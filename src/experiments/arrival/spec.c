@@ -58,6 +58,7 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec arrival_spec = {
     .name = "arrival",
     .question = "When does a kernel really start?",
+    .answers = {"arrival.seen", "arrival.seen_to_finish"},
     .method_version = 1,
     .parameters = parameters,
     .probe = PROBE_HOST_MEMORY,

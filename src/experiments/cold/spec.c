@@ -65,6 +65,8 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec cold_spec = {
     .name = "cold",
     .question = "Why is the first launch slow?",
+    .answers = {"cold.cached.first_launch,cold.uncached.first_launch",
+                "cold.uncached.build,cold.cached.build"},
     .method_version = 1,
     .parameters = parameters,
     .probe = PROBE_CACHE,

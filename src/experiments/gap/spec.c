@@ -141,6 +141,8 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec gap_spec = {
     .name = "gap",
     .question = "How long is the device idle between dependent kernels?",
+    .answers = {"gap.one_queue.kernel,gap.one_queue.event,gap.one_queue.host_period",
+                "gap.two_queues.kernel,gap.two_queues.event,gap.two_queues.host_period"},
     .method_version = 1,
     .parameters = parameters,
     .estimate = estimate,

@@ -81,6 +81,8 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec grid_spec = {
     .name = "grid",
     .question = "Why is an empty kernel not free?",
+    .answers = {"grid.fixed.event,grid.fixed.host,grid.groups_1.host",
+                "grid.per_group.event,grid.per_group.host,grid.groups_*.host"},
     .method_version = 1,
     .parameters = parameters,
     .probe = PROBE_THROUGHPUT,

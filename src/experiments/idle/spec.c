@@ -66,6 +66,7 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec idle_spec = {
     .name = "idle",
     .question = "What does a pause cost the next launch?",
+    .answers = {"idle.no_pause", "idle.after_*"},
     .method_version = 1,
     .parameters = parameters,
     .placement = PLACE_ALONE,

@@ -48,6 +48,7 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec launch_spec = {
     .name = "launch",
     .question = "Where does one launch's time go?",
+    .answers = {"launch.round_trip", "launch.queued_to_start"},
     .method_version = 1,
     .parameters = parameters,
     .probe = PROBE_COPY,

@@ -37,6 +37,7 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec observer_spec = {
     .name = "observer",
     .question = "What does profiling itself cost?",
+    .answers = {"observer.plain", "observer.profiling_events"},
     .method_version = 1,
     .parameters = parameters,
     .estimate = estimate,

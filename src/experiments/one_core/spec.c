@@ -39,6 +39,7 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec one_core_spec = {
     .name = "one_core",
     .question = "What does a CPU's driver itself cost, without the scheduler?",
+    .answers = {"one_core.each", "one_core.once"},
     .method_version = 1,
     .parameters = parameters,
     .placement = PLACE_ONE_CORE,

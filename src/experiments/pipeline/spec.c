@@ -122,6 +122,8 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec pipeline_spec = {
     .name = "pipeline",
     .question = "Where does write, kernels, read lose time?",
+    .answers = {"pipeline.async.total_unprofiled,pipeline.*.total_unprofiled",
+                "pipeline.async.idle_share,pipeline.*.idle_share"},
     .method_version = 1,
     .parameters = parameters,
     .probe = PROBE_THROUGHPUT,

@@ -25,5 +25,8 @@ MUST_CHECK bool probe_clock(struct bench *bench, const char *clock);
 /* Calibrates a loop if no clock was chosen, then measures what a delay really takes. */
 MUST_CHECK bool probe_loop(struct bench *bench);
 
+/* Keeps as many objects alive as the probe's name says, and fails if the driver runs out. */
+MUST_CHECK bool probe_live_objects(struct bench *bench, const char *probe);
+
 /* Holds the event clock against the host's. */
 MUST_CHECK bool probe_scale(struct bench *bench);

@@ -1,7 +1,7 @@
 /* No profiling: all is by the host clock, per launch. */
 #include "experiments/measure.h"
 
-#include "base/os/thread.h"
+#include "device/waits.h"
 
 struct sync {
     cl_command_queue queue;
@@ -42,48 +42,9 @@ static MUST_CHECK bool time_wait_once(struct bench *bench, const struct sync *sy
     return time_batches(bench, sync->queue, &sync->kernel, batches);
 }
 
-static MUST_CHECK bool wait_for_event(struct bench *bench, cl_command_queue queue, cl_event event)
-{
-    (void)queue;
-    return CL_CALL(bench->error, clWaitForEvents, 1, &event);
-}
-
-static MUST_CHECK bool wait_by_polling(struct bench *bench, cl_command_queue queue, cl_event event)
-{
-    TRY(queue_flush(bench, queue));
-    for (;;) {
-        cl_int status = CL_QUEUED;
-        TRY(event_status(bench, event, &status));
-        if (status <= CL_COMPLETE) /* Below it are the errors. */
-            return opencl_check(bench->error, "the launch", status);
-        thread_yield(); /* A CPU device may need this very core. */
-    }
-}
-
-static void CL_CALLBACK open_gate(cl_event event, cl_int status, void *gate)
-{
-    (void)event;
-    (void)status;
-    gate_open(gate);
-}
-
-static MUST_CHECK bool wait_for_callback(struct bench *bench, cl_command_queue queue,
-                                         cl_event event)
-{
-    const cl_int status = clSetEventCallback(event, CL_COMPLETE, open_gate, bench->callback_gate);
-    if (status == CL_INVALID_OPERATION) /* As under Wine. */
-        return FAIL(bench->error, ERROR_UNSUPPORTED, "the driver refuses event callbacks");
-    TRY(opencl_check(bench->error, "clSetEventCallback", status));
-
-    TRY(queue_flush(bench, queue));
-    gate_wait(bench->callback_gate);
-    return true;
-}
-
 struct way_to_wait {
     const char *id;
-    /* Returns once the event's command is complete. */
-    MUST_CHECK bool (*wait)(struct bench *bench, cl_command_queue queue, cl_event event);
+    wait_function wait;
 };
 
 static MUST_CHECK bool time_block(struct bench *bench, const struct sync *sync,
@@ -149,8 +110,7 @@ static MUST_CHECK bool measure(struct bench *bench)
 
 static MUST_CHECK bool measure_callback(struct bench *bench)
 {
-    if (!bench->callback_gate)
-        TRY(gate_create(&bench->callback_gate, bench->error));
+    TRY(wait_prepare_callbacks(bench));
 
     struct sync sync;
     TRY(prepare(bench, &sync));

@@ -84,6 +84,7 @@ static void declare_results(const struct declaring *out)
 const struct experiment_spec sync_spec = {
     .name = "sync",
     .question = "Wait after each launch, or once? How?",
+    .answers = {"sync.each", "sync.once"},
     .method_version = 1,
     .parameters = parameters,
     /* After its first callback, NVIDIA's driver takes 2 µs longer over every launch. */

@@ -22,7 +22,7 @@ struct card {
     const struct device_report *device;
     struct result_group all;
     struct result_group wholes;
-    struct result_group loose[UNIT_RATIO + 1]; /* In no series and part of nothing, by unit. */
+    struct result_group loose[UNIT_BYTES + 1]; /* In no series and part of nothing, by unit. */
     struct result_groups series;
     struct result_groups absent; /* Without statistics, by reason. */
 };

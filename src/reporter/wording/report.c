@@ -64,6 +64,8 @@ struct number_text wording_value(enum result_unit unit, double value)
 {
     if (unit == UNIT_RATIO)
         return number_percent(value);
+    if (unit == UNIT_BYTES)
+        return number_size(value);
     return number_duration(value);
 }
 
@@ -83,8 +85,12 @@ const char *wording_interval(struct arena *arena, const struct result *result)
     if (isnan(result->median_low) || isnan(result->median_high))
         return "-";
 
-    const double unit =
-        result->unit == UNIT_RATIO ? 0.01 : number_duration_unit(result->median).factor;
+    double unit = number_duration_unit(result->median).factor;
+    if (result->unit == UNIT_RATIO)
+        unit = 0.01;
+    if (result->unit == UNIT_BYTES)
+        unit = number_size_unit(result->median).factor;
+
     return arena_format(arena, "%s–%s", number_rounded(result->median_low / unit).text,
                         number_rounded(result->median_high / unit).text);
 }
@@ -99,13 +105,18 @@ const char *wording_stamps(struct arena *arena, const struct timestamps *stamps)
                         number_duration(stamps->step_ns).text);
 }
 
+bool wording_delay_has_failed(const struct delay_profile *delay)
+{
+    return fabs(delay->actual_ns / delay->requested_ns - 1) > MOST_DELAY_ERROR;
+}
+
 const char *wording_delay(struct arena *arena, const struct delay_profile *delay)
 {
     if (!delay->clock)
         return NULL;
 
     const bool is_loop = string_equal(delay->clock, DELAY_LOOP_NAME);
-    const bool has_failed = fabs(delay->actual_ns / delay->requested_ns - 1) > MOST_DELAY_ERROR;
+    const bool has_failed = wording_delay_has_failed(delay);
     return arena_format(
         arena, "timed by %s%s; %sran %s when asked for %s", is_loop ? "a calibrated " : "",
         delay->clock, has_failed ? "its calibration failed: it " : "",

@@ -49,6 +49,7 @@ const char *wording_stamps(struct arena *arena, const struct timestamps *stamps)
 
 /* What timed the delay kernel and how long it really ran, or NULL. */
 const char *wording_delay(struct arena *arena, const struct delay_profile *delay);
+bool wording_delay_has_failed(const struct delay_profile *delay);
 
 /* The first primary result that has parts: one launch, unless it was not measured. Or NULL. */
 const struct result *wording_headline(const struct device_report *device);

@@ -1,5 +1,6 @@
 #include "trace/launch/tracing.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/os/clock.h"
@@ -122,7 +123,7 @@ static void remove_folder(struct arena *arena, const char *folder)
 bool tracing_run(struct arena *arena, struct tracing *tracing, struct report *report,
                  struct error *error)
 {
-    struct process process = {.started = clock_utc_text(arena)};
+    struct process process = {.started = clock_utc_text(arena), .load = NAN};
     report_begin(arena, report);
     TRY(time_controls(arena, &process, error));
 
