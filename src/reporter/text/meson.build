@@ -1,4 +1,5 @@
 text_sources = files(
+  'answers.c',
   'comparison.c',
   'layout.c',
   'report.c',

@@ -186,7 +186,7 @@ static void add_device(const struct rendering *rendering, const struct device_re
     text_results(rendering, device);
 
     const char *delay = wording_delay(rendering->arena, &device->delay);
-    if (delay) {
+    if (delay && (rendering->verbose || wording_delay_has_failed(&device->delay))) {
         text_add(rendering->out, "  delay     ");
         layout_paragraph(rendering, 12, STYLE_PLAIN, delay);
     }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/string.h"
+#include "reporter/text/answers.h"
 #include "reporter/text/layout.h"
 #include "reporter/text/trace.h"
 #include "reporter/wording/report.h"
@@ -13,7 +14,6 @@ enum {
     NUMBER_WIDTH = 12,
     INTERVAL_WIDTH = 13,
     BAR_WIDTH = 30,
-    EXPERIMENT_WIDTH = 10,
 };
 
 static void add_table_head(const struct rendering *rendering, size_t width, const char *title)
@@ -118,81 +118,6 @@ static void add_launch_table(const struct rendering *rendering, const struct dev
     add_headline_rows(rendering, stack, headline);
 }
 
-/* How well a result stands for its experiment; 0 if it cannot. */
-static int priority(const struct result *result)
-{
-    if (result->status != RESULT_OK || result->part_of)
-        return 0;
-    if (result->role == ROLE_PRIMARY)
-        return 3;
-    return result->series ? 2 : 1;
-}
-
-static bool is_in_series_of(const struct result *leader, const struct result *result)
-{
-    return priority(result) > 0 && string_equal(result->experiment, leader->experiment) &&
-           string_equal(result->series, leader->series);
-}
-
-/* One series stands for an experiment, and its fitted line, if it has one, for a curve. */
-static struct strings summarize_experiment(struct arena *arena, const struct results *results,
-                                           const struct result *leader)
-{
-    FOR_EACH (const struct result, result, results)
-        if (string_equal(result->experiment, leader->experiment) &&
-            (priority(result) > priority(leader) ||
-             (leader->status == RESULT_UNSUPPORTED && result->status == RESULT_UNTRUSTED)))
-            leader = result;
-
-    bool has_fit = false;
-    FOR_EACH (const struct result, result, results)
-        has_fit |= is_in_series_of(leader, result) && isnan(result->x);
-
-    struct strings items = {0};
-    FOR_EACH (const struct result, result, results)
-        if (is_in_series_of(leader, result) && (isnan(result->x) || !has_fit))
-            LIST_PUSH(
-                arena, &items,
-                arena_format(arena, "%s %s", wording_label(result), wording_median(result).text));
-
-    /* The last item says what the figures are, where that is not plain, or why there are none. */
-    if (items.count == 0)
-        LIST_PUSH(arena, &items, result_status_names[leader->status]);
-    else if (leader->clock != ON_HOST_CLOCK)
-        LIST_PUSH(arena, &items,
-                  arena_format(arena, "by the %s clock", result_clock_names[leader->clock]));
-    else if (leader->series && leader->role == ROLE_PRIMARY &&
-             !string_equal(leader->series, leader->experiment))
-        LIST_PUSH(arena, &items, leader->description);
-
-    return items;
-}
-
-static bool shares_experiment(const struct result *result, const struct result *other)
-{
-    return other && string_equal(result->experiment, other->experiment);
-}
-
-/* For the experiments that are not in the table. */
-static void add_experiment_lines(const struct rendering *rendering, const struct results *results,
-                                 const struct result *lead, const struct result *headline)
-{
-    struct strings shown = {0};
-
-    FOR_EACH (const struct result, result, results) {
-        if (strings_has(&shown, result->experiment) || shares_experiment(result, lead) ||
-            shares_experiment(result, headline))
-            continue;
-
-        const struct strings items = summarize_experiment(rendering->arena, results, result);
-        text_add(rendering->out, shown.count == 0 ? "\n  " : "  ");
-        layout_left(rendering, EXPERIMENT_WIDTH, result->experiment);
-        layout_items(rendering, 2 + EXPERIMENT_WIDTH, &items);
-
-        LIST_PUSH(rendering->arena, &shown, result->experiment);
-    }
-}
-
 static void add_full_table(const struct rendering *rendering, const struct results *results)
 {
     add_table_head(rendering, ID_WIDTH, "result");
@@ -228,5 +153,5 @@ void text_results(const struct rendering *rendering, const struct device_report 
     if (rendering->verbose)
         add_full_table(rendering, &device->results);
     else if (!is_trace)
-        add_experiment_lines(rendering, &device->results, lead, headline);
+        text_answers(rendering, device);
 }
