@@ -66,7 +66,12 @@ def compare(programs, device, options):
     benchlib.print_device(device)
     print(f"  {options.rounds} rounds of {options.processes} processes a side")
     results, sides = benchlib.take_turns(programs, device, run_options, options.rounds, 2)
+    shares = [name for name in results if results[name]["unit"] != "ns"]
+    results = {name: result for name, result in results.items() if name not in shares}
     print_table(results, *sides)
+    for name in shares:
+        print_figure(name, "{:.1%}; the bare loop's, {:.1%} and {:.1%}".format(
+            *(middle(side[name]) for side in sides)))
     print_share("medians", [name for name in results if results[name]["role"] != "info"], sides,
                 device)
     print_share("primary medians", [name for name in results if results[name]["role"] == "primary"],
@@ -78,7 +83,7 @@ def compare(programs, device, options):
 
 def main():
     parser = benchlib.parser(__doc__)
-    parser.add_argument("-e", "--experiments", default="all")
+    parser.add_argument("-e", "--experiments", default="default")
     parser.add_argument("--rounds", type=benchlib.positive, default=5)
     parser.add_argument("--processes", type=benchlib.positive, default=3,
                         help="for each side in a round")

@@ -143,7 +143,7 @@ def bare_clock(device):
 def bare_settings(report):
     """Has the bare loop follow the plan that cllatency followed, so that their counts agree."""
     plan, clock = report["plan"], bare_clock(report["devices"][0])
-    left_out = plan["devices"][0]["skipped"] + ([] if clock else ["gap", "pipeline"])
+    left_out = plan["devices"][0]["skipped"] + ([] if clock else ["gap", "pipeline", "waiting"])
     settings = {**plan["parameters"], **plan["devices"][0]["counts"], "clock": clock}
     arrival = results_of(report).get("arrival.seen")
     settings["memory"] = arrival and arrival["observed"]["host_memory"]

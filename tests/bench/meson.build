@@ -6,6 +6,7 @@ executable(
   'bare-loop',
   files(
     'bare/arrival.c',
+    'bare/costs.c',
     'bare/delay.c',
     'bare/device.c',
     'bare/gap.c',
@@ -15,6 +16,8 @@ executable(
     'bare/round_trips.c',
     'bare/support.c',
     'bare/sync.c',
+    'bare/transfer.c',
+    'bare/waiting.c',
   ),
   dependencies: [opencl_dep, dependency('threads'), sim_dl_dep],
 )

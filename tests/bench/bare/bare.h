@@ -10,7 +10,7 @@
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 #define CHECK(function, ...) check(function(__VA_ARGS__), #function)
 
-enum { EVENT_BATCH = 250, MOST_EVENTS = 1000, MOST_ITEMS = 64 };
+enum { EVENT_BATCH = 250, MOST_EVENTS = 1000, MOST_ITEMS = 64, UNTIMED = 3 };
 
 /* support.c. Every failure ends the program. */
 _Noreturn void die(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -36,6 +36,12 @@ static inline void check(cl_int status, const char *call)
 static inline size_t at_most(size_t count, size_t most)
 {
     return count < most ? count : most;
+}
+
+/* Where a loop's sample goes. Those of the warm-up are written over. */
+static inline size_t past_untimed(size_t round)
+{
+    return round < UNTIMED ? 0 : round - UNTIMED;
 }
 
 static inline int64_t now_ns(void)
@@ -106,4 +112,9 @@ void run_observer(void);
 void run_grid(void);
 void run_gap(void);
 void run_pipeline(void);
+void run_transfer(void);
+void run_arguments(void);
+void run_waiting(void);
+void run_objects(void);
+void run_live_objects(void);
 void run_idle(void);

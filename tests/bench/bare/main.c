@@ -10,11 +10,15 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } loops[] = {
-        {"cold", run_cold},         {"launch", run_launch},     {"sync", run_sync},
-        {"observer", run_observer}, {"grid", run_grid},         {"gap", run_gap},
-        {"pipeline", run_pipeline}, {"arrival", run_arrival},   {"idle", run_idle},
-        {"sync", run_callback},     {"one_core", run_one_core}, {"position", print_position}};
+    } loops[] = {{"cold", run_cold},          {"launch", run_launch},
+                 {"sync", run_sync},          {"observer", run_observer},
+                 {"grid", run_grid},          {"gap", run_gap},
+                 {"pipeline", run_pipeline},  {"arrival", run_arrival},
+                 {"transfer", run_transfer},  {"arguments", run_arguments},
+                 {"waiting", run_waiting},    {"objects", run_objects},
+                 {"idle", run_idle},          {"objects", run_live_objects},
+                 {"sync", run_callback},      {"one_core", run_one_core},
+                 {"position", print_position}};
     options_keep(argv + (argc > 0));
     const char *wanted = option_text("experiments", "launch");
     find_device();
