@@ -21,9 +21,9 @@ const char *idle_id_after(struct arena *arena, double pause_ns)
 
 size_t idle_samples_after(const struct properties *values, double pause_ns)
 {
-    const double full_count_up_to_ns = 2.5 * NS_PER_MS;
+    const double full_count_up_to_ns = 1.5 * NS_PER_MS;
     const double samples = properties_number(values, "idle.samples");
-    return (size_t)fmax(ceil(samples / 10),
+    return (size_t)fmax(ceil(samples / 20),
                         ceil(samples * fmin(1, full_count_up_to_ns / pause_ns)));
 }
 

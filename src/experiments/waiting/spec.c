@@ -9,7 +9,7 @@
 static const struct parameter parameters[] = {
     {"waiting.delay", "2ms", "duration of the kernel", TYPE_DURATION, USE_DEFINES, NS_PER_MS,
      LONGEST_DELAY_NS},
-    {"waiting.samples", "4", "kernels for each way to wait", TYPE_COUNT, USE_SAMPLES, 1, 900},
+    {"waiting.samples", "3", "kernels for each way to wait", TYPE_COUNT, USE_SAMPLES, 1, 900},
     {0},
 };
 
