@@ -23,6 +23,10 @@ class Transfer(FindingCase):
         self.assertRegex(self.finding(report, "pageable_transfers")["advice"],
                          "From 64 KiB on.* 142 µs → 11.0 µs")
 
+    def test_a_gain_of_two_microseconds_is_no_reason_to_pin(self):
+        report = self.sweep_device("-e", "transfer", per_pageable_byte=0.5)
+        self.assertIn("From 64 KiB on", self.finding(report, "pageable_transfers")["advice"])
+
     def test_a_slow_bus_is_not_blamed_on_pageable_memory(self):
         self.assertEqual(findings(self.sweep_device("-e", "transfer", per_byte=0.5)), {})
 

@@ -2,6 +2,7 @@
 
 #define PAGEABLE_RATIO 1.5
 #define PAGEABLE_NS (20 * NS_PER_US)
+#define WORTH_PINNING_NS (5 * NS_PER_US)
 
 struct pinning {
     const char *kind;
@@ -9,6 +10,12 @@ struct pinning {
     const struct result *pinned;
     double pays_from_bytes; /* It helped at this size and at all larger ones; else 0. */
 };
+
+static bool pays(const struct result *pageable, const struct result *pinned)
+{
+    return pinned && helped(pageable->median, pinned->median) &&
+           pageable->median - pinned->median >= WORTH_PINNING_NS;
+}
 
 /* The sizes are in ascending order. */
 static struct pinning weigh_pinning(const struct inquiry *inquiry, const char *kind)
@@ -23,7 +30,7 @@ static struct pinning weigh_pinning(const struct inquiry *inquiry, const char *k
         pinning.pageable = point;
         pinning.pinned =
             result_of(inquiry, say(inquiry, "%s_pinned.bytes_%zu", series, (size_t)point->x));
-        if (!pinning.pinned || !helped(point->median, pinning.pinned->median))
+        if (!pays(point, pinning.pinned))
             pinning.pays_from_bytes = 0;
         else if (pinning.pays_from_bytes == 0)
             pinning.pays_from_bytes = point->x;
