@@ -3,8 +3,11 @@
 
 #include "device/bench.h"
 
-/* Returns once the event's command, the last of its queue, is complete. */
-typedef bool (*wait_function)(struct bench *bench, cl_command_queue queue, cl_event event);
+struct way_to_wait {
+    const char *name;
+    /* Returns once the event's command, the last of its queue, is complete. */
+    MUST_CHECK bool (*wait)(struct bench *bench, cl_command_queue queue, cl_event event);
+};
 
 MUST_CHECK bool wait_by_finish(struct bench *bench, cl_command_queue queue, cl_event event);
 MUST_CHECK bool wait_for_event(struct bench *bench, cl_command_queue queue, cl_event event);

@@ -58,7 +58,7 @@ static MUST_CHECK bool listen(struct bench *bench, struct neighbour *neighbour, 
 }
 
 static MUST_CHECK bool work_beside(struct bench *bench, struct neighbour *neighbour,
-                                   bench_work work)
+                                   MUST_CHECK bool (*work)(struct bench *bench))
 {
     for (int polls = 0; !neighbour->is_busy; polls++) {
         if (polls == MOST_POLLS)

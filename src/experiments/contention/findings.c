@@ -29,7 +29,7 @@ static void weigh(struct contention *contention, const struct result *result,
                   const struct result *usual, const char *what, const char *remedy)
 {
     const struct inquiry *inquiry = contention->inquiry;
-    if (!exceeds_steadily(result, usual, CONTENTION_RATIO, CONTENTION_NS))
+    if (!result || !exceeds_steadily(result, usual, CONTENTION_RATIO, CONTENTION_NS))
         return;
 
     add_fact(contention, result,

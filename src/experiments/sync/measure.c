@@ -42,11 +42,6 @@ static MUST_CHECK bool time_wait_once(struct bench *bench, const struct sync *sy
     return time_batches(bench, sync->queue, &sync->kernel, batches);
 }
 
-struct way_to_wait {
-    const char *id;
-    wait_function wait;
-};
-
 static MUST_CHECK bool time_block(struct bench *bench, const struct sync *sync,
                                   struct way_to_wait way, size_t launches, struct measurement *out)
 {
@@ -74,12 +69,12 @@ static MUST_CHECK bool time_way_to_wait(struct bench *bench, const struct sync *
 {
     const size_t samples = count_of(bench, "sync.wait_samples");
     struct measurement *out;
-    TRY(open_result(bench, &out, samples, "%s", way.id));
+    TRY(open_result(bench, &out, samples, "%s", way.name));
     TRY(bench_step(bench, "waiting by %s", out->result.label));
 
     for (size_t done = 0; done < samples; done += BLOCK_LAUNCHES)
         if (!time_block(bench, sync, way, at_most(samples - done, BLOCK_LAUNCHES), out))
-            return accept_unsupported(bench, way.id);
+            return accept_unsupported(bench, way.name);
     return true;
 }
 

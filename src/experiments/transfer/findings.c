@@ -9,6 +9,7 @@ struct pinning {
     const struct result *pageable; /* Both at the largest size. */
     const struct result *pinned;
     double pays_from_bytes; /* It helped at this size and at all larger ones; else 0. */
+    double gain_ns;         /* At the largest size; 0 unless it is worth telling. */
 };
 
 static bool pays(const struct result *pageable, const struct result *pinned)
@@ -35,22 +36,19 @@ static struct pinning weigh_pinning(const struct inquiry *inquiry, const char *k
         else if (pinning.pays_from_bytes == 0)
             pinning.pays_from_bytes = point->x;
     }
-    return pinning;
-}
 
-static double gain_ns(const struct pinning *pinning)
-{
-    if (!exceeds_steadily(pinning->pageable, pinning->pinned, PAGEABLE_RATIO, PAGEABLE_NS))
-        return 0;
-    return pinning->pageable->median - pinning->pinned->median;
+    if (pinning.pinned &&
+        exceeds_steadily(pinning.pageable, pinning.pinned, PAGEABLE_RATIO, PAGEABLE_NS))
+        pinning.gain_ns = pinning.pageable->median - pinning.pinned->median;
+    return pinning;
 }
 
 void transfer_findings(const struct inquiry *inquiry)
 {
     const struct pinning reads = weigh_pinning(inquiry, "read");
     const struct pinning writes = weigh_pinning(inquiry, "write");
-    const struct pinning *best = gain_ns(&writes) > gain_ns(&reads) ? &writes : &reads;
-    if (gain_ns(best) == 0)
+    const struct pinning *best = writes.gain_ns > reads.gain_ns ? &writes : &reads;
+    if (!best->pinned || best->gain_ns == 0)
         return;
 
     const struct result *pageable = best->pageable;
@@ -67,7 +65,7 @@ void transfer_findings(const struct inquiry *inquiry)
                       number_size(best->pays_from_bytes).text,
                       change_text(inquiry, pageable->median, best->pinned->median)),
         /* One launch in ten is assumed to come with such a transfer. */
-        .time_lost_ns = RANKING_LAUNCHES / 10 * gain_ns(best),
+        .time_lost_ns = RANKING_LAUNCHES / 10 * best->gain_ns,
     };
     add_finding(inquiry, finding, say(inquiry, "%s,%s", pageable->id, best->pinned->id));
 }

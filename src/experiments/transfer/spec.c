@@ -27,10 +27,10 @@ static struct cost estimate(const struct properties *values, const struct speed_
 {
     const struct number_set sizes = parameter_items(values, "transfer.bytes");
     const double samples = properties_number(values, "transfer.samples");
-    const double kind_count = (double)COUNT_OF(kinds);
-    const double transfers = kind_count * (samples + 2 * WARM_UP_LAUNCHES);
+    const size_t kind_count = COUNT_OF(kinds);
+    const double transfers = (double)kind_count * (samples + 2 * WARM_UP_LAUNCHES);
 
-    struct cost cost = {0, kind_count * samples * (double)sizes.count};
+    struct cost cost = {0, (double)(kind_count * sizes.count) * samples};
     for (size_t i = 0; i < sizes.count; i++)
         cost.time_ns += transfers * (speed->launch_ns + sizes.items[i] * speed->transfer_byte_ns);
     return cost;

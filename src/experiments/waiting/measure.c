@@ -14,13 +14,8 @@ struct waiting {
     double own_cpu_ns; /* What one kernel itself takes of the host's cores. */
 };
 
-struct way {
-    const char *name;
-    wait_function wait;
-};
-
 static MUST_CHECK bool launch_and_wait(struct bench *bench, const struct waiting *waiting,
-                                       struct way way, size_t count)
+                                       struct way_to_wait way, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         struct command *command = command_next(bench);
@@ -33,7 +28,8 @@ static MUST_CHECK bool launch_and_wait(struct bench *bench, const struct waiting
     return queue_finish(bench, waiting->queue);
 }
 
-static MUST_CHECK bool warm_up(struct bench *bench, const struct waiting *waiting, struct way way)
+static MUST_CHECK bool warm_up(struct bench *bench, const struct waiting *waiting,
+                               struct way_to_wait way)
 {
     TRY(between_blocks(bench));
     TRY(delay_set_duration(bench, &waiting->delay, 0));
@@ -42,7 +38,8 @@ static MUST_CHECK bool warm_up(struct bench *bench, const struct waiting *waitin
     return delay_set_duration(bench, &waiting->delay, (double)count_of(bench, "waiting.delay"));
 }
 
-static MUST_CHECK bool time_way(struct bench *bench, const struct waiting *waiting, struct way way)
+static MUST_CHECK bool time_way(struct bench *bench, const struct waiting *waiting,
+                                struct way_to_wait way)
 {
     const size_t count = waiting_kernel_count(&bench->job->values);
     struct measurement *share;
@@ -95,7 +92,7 @@ static MUST_CHECK bool time_throttled(struct bench *bench, struct waiting waitin
 
     const struct queue_kind kind = {.profiling = true, .is_throttled = true};
     TRY(bench_queue(bench, kind, &waiting.queue));
-    return time_way(bench, &waiting, (struct way){"throttled", wait_by_finish});
+    return time_way(bench, &waiting, (struct way_to_wait){"throttled", wait_by_finish});
 }
 
 static MUST_CHECK bool measure(struct bench *bench)
@@ -103,7 +100,7 @@ static MUST_CHECK bool measure(struct bench *bench)
     struct waiting waiting;
     TRY(prepare(bench, &waiting));
 
-    static const struct way ways[] = {
+    static const struct way_to_wait ways[] = {
         {"finish", wait_by_finish}, {"wait_event", wait_for_event}, {"sleep", wait_by_napping}};
     for (size_t turn = 0; turn < COUNT_OF(ways); turn++)
         TRY(time_way(bench, &waiting, ways[rotated(bench, turn, COUNT_OF(ways))]));
@@ -119,7 +116,7 @@ static MUST_CHECK bool measure_callback(struct bench *bench)
     TRY(wait_prepare_callbacks(bench));
     TRY(prepare(bench, &waiting));
 
-    if (!time_way(bench, &waiting, (struct way){"callback", wait_for_callback}))
+    if (!time_way(bench, &waiting, (struct way_to_wait){"callback", wait_for_callback}))
         return accept_unsupported(bench, "waiting.callback");
     return true;
 }

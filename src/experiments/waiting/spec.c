@@ -37,9 +37,9 @@ size_t waiting_kernel_count(const struct properties *values)
 static struct cost estimate(const struct properties *values, const struct speed_profile *speed)
 {
     const double delay_ns = properties_number(values, "waiting.delay");
-    const double way_count = (double)COUNT_OF(ways);
-    const double kernels = way_count * (double)waiting_kernel_count(values);
-    const double launches = kernels + way_count * WARM_UP_LAUNCHES;
+    const size_t way_count = COUNT_OF(ways);
+    const double kernels = (double)(way_count * waiting_kernel_count(values));
+    const double launches = kernels + (double)way_count * WARM_UP_LAUNCHES;
 
     const double time_ns =
         launches * speed->profiled_launch_ns + (kernels + DELAY_CHECK_LAUNCHES) * delay_ns;

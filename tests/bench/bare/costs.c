@@ -69,6 +69,8 @@ void run_arguments(void)
     CHECK(clReleaseCommandQueue, queue);
 }
 
+enum { COPY_ENDS = 2 };
+
 static void time_fresh_buffer(cl_command_queue queue, const struct launch *launch, size_t bytes)
 {
     const size_t count = option("objects.samples", 20);
@@ -88,15 +90,15 @@ void run_objects(void)
 {
     cl_command_queue queue = new_queue(0);
     const struct launch launch = launch_of("move");
-    cl_mem ends[2];
-    set_new_buffers(&launch, ends, LENGTH(ends));
+    cl_mem ends[COPY_ENDS];
+    set_new_buffers(&launch, ends, COPY_ENDS);
 
     size_t sizes[MOST_ITEMS];
     const size_t size_count = option_list("objects.bytes", "65536,16777216", sizes);
     for (size_t turn = 0; turn < size_count; turn++)
         time_fresh_buffer(queue, &launch, sizes[in_turn(turn, size_count)]);
 
-    release_buffers(ends, LENGTH(ends));
+    release_buffers(ends, COPY_ENDS);
     CHECK(clReleaseCommandQueue, queue);
 }
 
@@ -119,8 +121,8 @@ void run_live_objects(void)
 {
     cl_command_queue queue = new_queue(0);
     const struct launch launch = launch_of("move");
-    cl_mem ends[2];
-    set_new_buffers(&launch, ends, LENGTH(ends));
+    cl_mem ends[COPY_ENDS];
+    set_new_buffers(&launch, ends, COPY_ENDS);
 
     size_t levels[MOST_ITEMS];
     const size_t level_count = option_list("objects.live", "10,1000,10000", levels);
