@@ -25,6 +25,8 @@ static void check_coverage(struct arena *arena, struct comparison *comparison,
     FOR_EACH (const struct compared_result, result, &device->results) {
         if (result->role == ROLE_INFO)
             continue;
+        if (compared_result_changed(result))
+            return;
         if (result->base_values.count >= FEWEST_REPLICATES &&
             result->new_values.count >= FEWEST_REPLICATES)
             return;
@@ -52,6 +54,16 @@ void compare_check_doubling(struct arena *arena, struct comparison *comparison,
             return;
         }
     }
+}
+
+/* Unlike a sweep, a program that failed says nothing of the time that it would have taken. */
+static void check_base_traces(struct arena *arena, struct comparison *comparison,
+                              const struct subject *base)
+{
+    FOR_EACH (const struct run, run, &base->runs)
+        if (run->is_trace && run->status != DEVICE_OK)
+            ADD_PROBLEM(arena, comparison, "%s is incomplete: %s", run->source->file,
+                        string_or(run->reason, "no reason is given"));
 }
 
 /* A variable that the loader or the driver ignores would pass for one that does no harm. */
@@ -114,6 +126,7 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
     comparison_sum_up(comparison);
     FOR_EACH (const struct pair, pair, &pairs) {
         const struct compared_device *device = &comparison->devices.items[pair->position];
+        check_base_traces(arena, comparison, pair->base);
         check_coverage(arena, comparison, device);
         compare_check_doubling(arena, comparison, device);
         check_difference(arena, comparison, device);

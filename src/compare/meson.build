@@ -11,6 +11,7 @@ compare_lib = static_library(
     'sides/loading.c',
     'sides/pairing.c',
     'sides/side.c',
+    'sides/workload.c',
     'verdicts/estimate.c',
     'verdicts/fleet.c',
     'verdicts/judge.c',

@@ -38,6 +38,22 @@ static const struct field change_fields[] = {
 };
 static const struct shape change_shape = SHAPE(change, change_fields);
 
+static const struct field compared_count_fields[] = {
+    {FIELD(compared_count, key, FIELD_TEXT)},
+    {FIELD(compared_count, base, FIELD_NUMBER)},
+    {FIELD(compared_count, new, FIELD_NUMBER)},
+};
+static const struct shape compared_count_shape = SHAPE(compared_count, compared_count_fields);
+
+static const struct field workload_fields[] = {
+    {FIELD(workload_changes, counts, FIELD_LIST), .shape = &compared_count_shape},
+    {FIELD(workload_changes, kernels_gone, FIELD_STRINGS)},
+    {FIELD(workload_changes, kernels_added, FIELD_STRINGS)},
+    {FIELD(workload_changes, findings_gone, FIELD_STRINGS)},
+    {FIELD(workload_changes, findings_added, FIELD_STRINGS)},
+};
+static const struct shape workload_shape = SHAPE(workload_changes, workload_fields);
+
 static const struct field compared_device_fields[] = {
     {FIELD(compared_device, host, FIELD_TEXT)},
     {FIELD(compared_device, id, FIELD_TEXT)},
@@ -57,6 +73,7 @@ static const struct field compared_device_fields[] = {
     {FIELD(compared_device, host_ratio, FIELD_NUMBER)},
     {FIELD(compared_device, paired, FIELD_FLAG)},
     {FIELD(compared_device, resolution, FIELD_NUMBER)},
+    {FIELD(compared_device, workload, FIELD_INLINE), .shape = &workload_shape},
     {FIELD(compared_device, results, FIELD_LIST), .shape = &compared_result_shape},
 };
 static const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);
@@ -103,6 +120,14 @@ bool compared_result_changed(const struct compared_result *result)
 bool compared_result_fails(const struct compared_result *result)
 {
     return result->role != ROLE_INFO && verdict_is_bad(result->verdict);
+}
+
+bool workload_has_changed(const struct workload_changes *workload)
+{
+    FOR_EACH (const struct compared_count, count, &workload->counts)
+        if (count->base != count->new)
+            return true;
+    return false;
 }
 
 const struct compared_result *compared_results_find(const struct compared_results *results,

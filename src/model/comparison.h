@@ -49,11 +49,12 @@ struct compared_result {
     /* The rest is not saved. */
     struct numbers base_values; /* The statistic in each process; none for a model. */
     struct numbers new_values;
-    double variance;   /* Of the logarithm of the judged ratio; else NaN. */
-    double host_error; /* See struct estimate. */
-    double floor;      /* No smaller change counts. */
-    double resolution; /* See struct compared_device. Only a decisive result has one. */
-    bool has_doubled;  /* Surely, as measured. Only a primary median may have. */
+    double variance;    /* Of the logarithm of the judged ratio; else NaN. */
+    double host_error;  /* See struct estimate. */
+    double floor;       /* No smaller change counts. */
+    double resolution;  /* See struct compared_device. Only a decisive result has one. */
+    bool has_doubled;   /* Surely, as measured. Only a primary median may have. */
+    bool explains_span; /* Of a trace: it is `info` only because the span decides. */
 };
 
 /* A fact that differs between the sides. NULL is absent. */
@@ -63,8 +64,25 @@ struct change {
     const char *new;
 };
 
+/* How often a traced program did something, as the median of each side's runs. */
+struct compared_count {
+    const char *key;
+    double base;
+    double new;
+};
+
 LIST_TYPE(compared_results, struct compared_result);
 LIST_TYPE(changes, struct change);
+LIST_TYPE(compared_counts, struct compared_count);
+
+/* Empty unless both sides are traces. */
+struct workload_changes {
+    struct compared_counts counts;
+    struct strings kernels_gone;
+    struct strings kernels_added;
+    struct strings findings_gone;
+    struct strings findings_added;
+};
 
 struct compared_device {
     const char *host;
@@ -85,6 +103,7 @@ struct compared_device {
     double host_ratio; /* The host's own time for fixed work, new over base; NaN for pairs. */
     bool paired;       /* Its processes were measured in pairs, by `ab`. */
     double resolution; /* The least slowdown that would probably have shown, as a ratio. */
+    struct workload_changes workload;
     struct compared_results results;
 
     /* The rest is not saved. */
@@ -136,6 +155,9 @@ bool compared_result_changed(const struct compared_result *result);
 
 /* Whether it makes the comparison fail, which an `info` result never does. */
 bool compared_result_fails(const struct compared_result *result);
+
+/* Whether a traced program launches, transfers or waits more or less often than before. */
+bool workload_has_changed(const struct workload_changes *workload);
 
 const struct compared_result *compared_results_find(const struct compared_results *results,
                                                     const char *id, enum statistic statistic);

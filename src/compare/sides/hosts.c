@@ -111,6 +111,15 @@ bool hosts_gather(struct arena *arena, struct side *side, const char *side_name,
     return arena_check(arena, error);
 }
 
+struct workloads subject_workloads(struct arena *arena, const struct subject *subject)
+{
+    struct workloads workloads = {0};
+    FOR_EACH (const struct run, run, &subject->runs)
+        if (run->is_trace && run->status == DEVICE_OK)
+            LIST_PUSH(arena, &workloads, run->workload);
+    return workloads;
+}
+
 struct host *hosts_find(const struct hosts *hosts, const char *name)
 {
     FOR_EACH (struct host, host, hosts)

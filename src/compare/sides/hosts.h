@@ -24,6 +24,9 @@ LIST_TYPE(hosts, struct host);
 MUST_CHECK bool hosts_gather(struct arena *arena, struct side *side, const char *side_name,
                              struct hosts *hosts, struct error *error);
 
+/* Those of its runs that are traces of a program that ran to its end. */
+struct workloads subject_workloads(struct arena *arena, const struct subject *subject);
+
 struct host *hosts_find(const struct hosts *hosts, const char *name);
 
 /* For an error message: a line for each of the first few devices. */

@@ -80,6 +80,8 @@ static void add_device(struct pairing *pairing, const struct subject *base,
         device.paired = were_paired(base, new);
         device.has_same_driver = have_same_driver(&known->identity, &new->latest->identity);
         list_changes(pairing->arena, &base->latest->facts, &new->latest->facts, &device.changed);
+        device.workload = workloads_compare(pairing->arena, subject_workloads(pairing->arena, base),
+                                            subject_workloads(pairing->arena, new));
     }
 
     LIST_PUSH(pairing->arena, &pairing->comparison->devices, device);

@@ -223,6 +223,15 @@ static struct properties copy_facts(struct arena *arena, const struct report *re
     return facts;
 }
 
+/* A program that failed did other work than one that ran to its end. */
+static void withhold_figures(struct run *run)
+{
+    FOR_EACH (struct figure, figure, &run->figures) {
+        figure->status = RESULT_SKIPPED;
+        figure->reason = run->reason;
+    }
+}
+
 static struct run copy_run(struct copying *copying, const struct report *report,
                            const struct device_report *device)
 {
@@ -242,6 +251,11 @@ static struct run copy_run(struct copying *copying, const struct report *report,
         .delay_ns = device->delay.actual_ns,
         .figures = copy_figures(copying, &device->results),
     };
+
+    if (run.is_trace)
+        run.workload = workload_of(arena, device);
+    if (run.is_trace && run.status != DEVICE_OK)
+        withhold_figures(&run);
 
     struct arena *scratch = &copying->scratch;
     const struct numbers wake_ns = process_controls(scratch, &device->processes, WAKE_KEY);

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "model/report.h"
+#include "compare/sides/workload.h"
 
 /* What a result is. Devices that measured the same thing share one. */
 struct figure_kind {
@@ -59,7 +59,8 @@ struct run {
     size_t position; /* Among the report's devices. */
     size_t vendor_id;
     bool is_trace;
-    struct properties facts; /* All that is listed if it changes. */
+    struct workload workload; /* Of a trace. */
+    struct properties facts;  /* All that is listed if it changes. */
     enum device_status status;
     const char *reason;
     size_t processes;

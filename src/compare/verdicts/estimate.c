@@ -9,6 +9,8 @@
 
 /* Two machines with one model of GPU and one driver have differed by a third. */
 #define OTHER_HOST_JUMP 1.35
+/* Of the logarithm of a trace's span. On a CPU device of a busy host it has been 0.1 to 0.25. */
+#define SPAN_DEVIATION 0.3
 
 /* Each run counts once. NaN if one has no values. */
 static double mean_logarithm(struct arena *scratch, const struct number_lists *runs)
@@ -228,6 +230,31 @@ struct estimate estimate_change(struct arena *scratch, const struct pair *pair,
         estimate.jump = log(noise_of(pair->base->latest, evidence->kind, STATISTIC_P99).jump);
     if (evidence->kind->rests_on_delay)
         estimate.calibration = drift->of_delay;
+    return estimate;
+}
+
+/* Whether a driver compiles at a first launch depends on its cache, and not on the program. */
+static double mean_log_span(const struct series *series)
+{
+    double sum = 0;
+    for (size_t run = 0; run < series->runs.count; run++) {
+        const double first_launches_ns = series->runs.items[run].workload.first_launches_ns;
+        sum += log(fmax(1, series->figures.items[run] - first_launches_ns));
+    }
+    return sum / (double)series->runs.count;
+}
+
+struct estimate estimate_from_few_spans(const struct evidence *evidence)
+{
+    const double base = mean_log_span(&evidence->base);
+    struct estimate estimate = {
+        .shift = {LOG_SCALE, base, mean_log_span(&evidence->new) - base},
+        .is_rough = true,
+        .host_change = NAN,
+    };
+
+    shift_add_error(&estimate.shift, SPAN_DEVIATION / sqrt((double)evidence->base.runs.count));
+    shift_add_error(&estimate.shift, SPAN_DEVIATION / sqrt((double)evidence->new.runs.count));
     return estimate;
 }
 

@@ -15,6 +15,7 @@ struct drift {
 struct estimate {
     struct shift shift;
     size_t replicates; /* Processes of the side with fewer, pairs, or hosts. */
+    bool is_rough;     /* Its error is assumed, so it needs no replicates. */
 
     /* Logarithms. */
     double jump;        /* No smaller change is ever sure. */
@@ -50,6 +51,9 @@ struct numbers series_pooled(struct arena *arena, const struct series *series);
 
 struct estimate estimate_change(struct arena *scratch, const struct pair *pair,
                                 const struct drift *drift, const struct evidence *evidence);
+
+/* For the spans of too few traces to show their own scatter. Only a large change is sure. */
+struct estimate estimate_from_few_spans(const struct evidence *evidence);
 
 /* The change as it was measured, with only the noise of the processes. */
 struct shift estimate_as_measured(struct arena *scratch, const struct evidence *evidence);

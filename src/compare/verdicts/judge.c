@@ -70,6 +70,8 @@ static const char *why_inconclusive(const struct estimate *estimate, double smal
 {
     const struct shift *shift = &estimate->shift;
     const double size = fabs(shift->change);
+    if (estimate->is_rough)
+        return "fewer than five runs a side settle only a large change";
     if (pow(shift_scale_share(shift, estimate->host_error), 2) > shift->variance / 2)
         return "the host changed too, in its speed or its scheduling";
     if (size > smallest && size < 2 * shift_scale_share(shift, fabs(estimate->calibration)))
@@ -142,7 +144,7 @@ void judge(const struct hypothesis_test *test, struct compared_result *result)
     const double smallest = smallest_change(&estimate->shift, test->threshold, test->floor);
 
     /* So few could give an interval, but not one to rely on. */
-    if (estimate->replicates < FEWEST_REPLICATES) {
+    if (estimate->replicates < FEWEST_REPLICATES && !estimate->is_rough) {
         set_numbers(&estimate->shift, (struct interval){NAN, NAN}, result);
         result->verdict = VERDICT_INCONCLUSIVE;
         result->reason = "it was measured in fewer than five processes a side";

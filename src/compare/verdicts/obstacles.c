@@ -86,6 +86,8 @@ struct obstacle obstacle_between(struct arena *arena, const struct pair *pair,
     if (is_newly_checked(pair, new))
         return (struct obstacle){
             .reason = why_unusable(arena, new, "now, by a check that the baseline has not had")};
+    if (!new && pair->base->latest->is_trace && pair->new->latest->is_trace)
+        return (struct obstacle){.reason = "not in the new trace"};
     if (base->status == RESULT_OK && (!new || new->status != RESULT_OK))
         return obstacle_of_loss(arena, base, new, was_asked_for(pair, base->kind->experiment));
 

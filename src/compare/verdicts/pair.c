@@ -44,6 +44,7 @@ struct comparer {
     /* Of the pair at hand. */
     struct arena scratch;
     const struct pair *pair;
+    bool span_decides;
     enum rank decisive_rank;
     struct drift drift;
     struct numbers host_changes;
@@ -59,9 +60,16 @@ static bool is_wanted(const struct comparer *comparer, const char *id)
     return comparer->options->only.count == 0;
 }
 
+static enum result_role role_of(const struct comparer *comparer, const struct figure_kind *kind)
+{
+    if (comparer->span_decides && !string_equal(kind->id, TRACE_SPAN_ID))
+        return ROLE_INFO;
+    return kind->role;
+}
+
 static enum rank rank_of(const struct comparer *comparer, const struct figure_kind *kind)
 {
-    if (kind->role == ROLE_INFO || !is_wanted(comparer, kind->id))
+    if (role_of(comparer, kind) == ROLE_INFO || !is_wanted(comparer, kind->id))
         return RANK_NONE;
     if (kind->role == ROLE_SECONDARY)
         return RANK_SECONDARY;
@@ -96,15 +104,30 @@ static enum rank find_decisive_rank(struct comparer *comparer, const struct pair
     return first;
 }
 
+/* A mended program may well pay more for each of its fewer launches. Only --only, or a driver whose
+ * stamps give no span, lets other results count. */
+static bool span_decides(const struct comparer *comparer, const struct pair *pair)
+{
+    const struct figure *span = best_figure(pair->base, TRACE_SPAN_ID, 0);
+    return span && figure_is_usable(span) && comparer->options->only.count == 0;
+}
+
+static void take_up(struct comparer *comparer, const struct pair *pair)
+{
+    comparer->pair = pair;
+    comparer->span_decides = span_decides(comparer, pair);
+    comparer->decisive_rank = find_decisive_rank(comparer, pair);
+}
+
 static void count_tests(struct comparer *comparer, const struct pair *pair)
 {
-    const enum rank decisive_rank = find_decisive_rank(comparer, pair);
+    take_up(comparer, pair);
     FOR_EACH (const struct figure, figure, &pair->base->latest->figures) {
         const enum rank rank = rank_of(comparer, figure->kind);
         if (figure->status != RESULT_OK || rank == RANK_NONE)
             continue;
 
-        if (rank == decisive_rank)
+        if (rank == comparer->decisive_rank)
             comparer->decisive_tests++;
         else
             comparer->other_tests++;
@@ -171,7 +194,8 @@ static void explain_floor(const struct comparer *comparer, const struct figure_k
                          phases_find_whole(comparer->pair->base->latest, kind)->kind->id);
 }
 
-static struct compared_result describe(const struct figure_kind *kind, enum statistic statistic)
+static struct compared_result describe(const struct comparer *comparer,
+                                       const struct figure_kind *kind, enum statistic statistic)
 {
     struct compared_result result;
     shape_clear(&compared_result_shape, &result);
@@ -180,7 +204,8 @@ static struct compared_result describe(const struct figure_kind *kind, enum stat
     result.label = string_or(kind->label, kind->id);
     result.experiment = kind->experiment;
     result.statistic = statistic;
-    result.role = kind->role;
+    result.role = role_of(comparer, kind);
+    result.explains_span = result.role != kind->role;
     result.clock = kind->clock;
     result.unit = kind->unit;
     result.resolution = result.variance = NAN;
@@ -199,7 +224,7 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
     if (evidence.base.runs.count == 0 || evidence.new.runs.count == 0)
         return;
 
-    struct compared_result result = describe(kind, statistic);
+    struct compared_result result = describe(comparer, kind, statistic);
     result.decisive =
         statistic == STATISTIC_MEDIAN && rank_of(comparer, kind) == comparer->decisive_rank;
     result.base = numbers_median(scratch, &evidence.base.figures);
@@ -207,8 +232,13 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
     result.base_values = series_pooled(comparer->arena, &evidence.base);
     result.new_values = series_pooled(comparer->arena, &evidence.new);
 
+    struct estimate estimate = estimate_change(scratch, pair, &comparer->drift, &evidence);
+    if (estimate.replicates < FEWEST_REPLICATES && string_equal(kind->id, TRACE_SPAN_ID) &&
+        workload_has_changed(&comparer->device->workload))
+        estimate = estimate_from_few_spans(&evidence);
+
     const struct hypothesis_test test = {
-        .estimate = estimate_change(scratch, pair, &comparer->drift, &evidence),
+        .estimate = estimate,
         .threshold = comparer->options->threshold,
         .floor = fmax(clock_floor(pair, kind), part_floor(comparer, kind)),
         .alpha = bonferroni_alpha(comparer, &result),
@@ -219,7 +249,7 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
     if (result.decisive)
         LIST_PUSH(scratch, &comparer->host_changes, test.estimate.host_change);
 
-    if (statistic == STATISTIC_MEDIAN && kind->role == ROLE_PRIMARY) {
+    if (statistic == STATISTIC_MEDIAN && result.role == ROLE_PRIMARY) {
         const struct shift measured = estimate_as_measured(scratch, &evidence);
         result.has_doubled = judge_has_doubled(&test, &measured);
     }
@@ -238,7 +268,7 @@ static void compare_figure(struct comparer *comparer, const struct figure *figur
 
     const struct obstacle obstacle = obstacle_between(comparer->arena, comparer->pair, base, new);
     if (obstacle.reason) {
-        struct compared_result result = describe(kind, STATISTIC_MEDIAN);
+        struct compared_result result = describe(comparer, kind, STATISTIC_MEDIAN);
         result.verdict = obstacle.verdict;
         result.reason = obstacle.reason;
         result.decisive =
@@ -319,10 +349,9 @@ static void describe_host(struct comparer *comparer, struct compared_device *dev
 static void compare_pair(struct comparer *comparer, const struct pair *pair,
                          struct compared_device *device)
 {
-    comparer->pair = pair;
+    take_up(comparer, pair);
     comparer->device = device;
     comparer->results = &device->results;
-    comparer->decisive_rank = find_decisive_rank(comparer, pair);
     comparer->drift = drift_between(&comparer->scratch, pair);
     comparer->host_changes = (struct numbers){0};
 

@@ -93,8 +93,9 @@ largest_change(const struct run *run, const struct compared_results *results, bo
 {
     const struct compared_result *largest = NULL;
     FOR_EACH (const struct compared_result, result, results) {
-        if (!compared_result_changed(result) || result->role == ROLE_INFO ||
-            result->statistic != STATISTIC_MEDIAN || result->unit != UNIT_NS)
+        const bool is_info = result->role == ROLE_INFO && !result->explains_span;
+        if (!compared_result_changed(result) || is_info || result->statistic != STATISTIC_MEDIAN ||
+            result->unit != UNIT_NS)
             continue;
 
         /* A part that changed says more than its whole. */

@@ -96,7 +96,7 @@ static void add_notable_rows(const struct rendering *rendering,
             above = result;
             rows++;
             shows_failure |= fails;
-        } else if (fails) {
+        } else if (verdict_is_bad(result->verdict)) {
             worse_left_out++;
         } else {
             better_left_out++;

@@ -3,10 +3,11 @@
 #include <math.h>
 
 #include "base/string.h"
+#include "model/trace.h"
 #include "reporter/wording/report.h"
 
 #define NOTABLE_HOST_RATIO 1.05
-enum { MOST_DEVICES_IN_FULL = 8, MOST_REASONS = 4 };
+enum { MOST_DEVICES_IN_FULL = 8, MOST_REASONS = 4, MOST_NAMES = 12 };
 
 struct number_text comparison_threshold_percent(const struct comparison *comparison)
 {
@@ -84,6 +85,8 @@ const char *comparison_verdict(enum verdict verdict)
 
 const char *comparison_result_verdict(struct arena *arena, const struct compared_result *result)
 {
+    if (result->explains_span && compared_result_changed(result))
+        return result->verdict == VERDICT_IMPROVED ? "faster" : "slower";
     return arena_format(arena, "%s%s", comparison_verdict(result->verdict),
                         result->role == ROLE_INFO ? " (info)" : "");
 }
@@ -96,7 +99,8 @@ bool comparison_result_is_primary_median(const struct compared_result *result)
 bool comparison_result_is_notable(const struct compared_result *result)
 {
     if (result->role == ROLE_INFO)
-        return false;
+        return result->explains_span && compared_result_changed(result) &&
+               result->statistic == STATISTIC_MEDIAN;
 
     /* A median may have moved without being judged, or too little for its whole. */
     if (result->verdict == VERDICT_NOT_COMPARED)
@@ -167,6 +171,34 @@ static const char *describe_host(struct arena *arena, const struct compared_devi
                         ratio > 1 ? "longer" : "less");
 }
 
+static void add_names(struct arena *arena, const char *heading, struct strings names,
+                      struct strings *account)
+{
+    const size_t count = names.count;
+    names.count = at_most(count, MOST_NAMES);
+    if (count > 0)
+        LIST_PUSH(arena, account,
+                  arena_format(arena, "%s: %s%s", heading, strings_join(arena, &names, ", "),
+                               wording_and_more(arena, count - names.count)));
+}
+
+static void add_workload(struct arena *arena, const struct workload_changes *workload,
+                         struct strings *account)
+{
+    struct strings counts = {0};
+    FOR_EACH (const struct compared_count, count, &workload->counts)
+        if (count->base > 0 || count->new > 0)
+            LIST_PUSH(arena, &counts,
+                      arena_format(arena, "%s %s → %s", count->key, number_exact(count->base).text,
+                                   number_exact(count->new).text));
+
+    add_names(arena, "Counts", counts, account);
+    add_names(arena, "Kernels no longer launched", workload->kernels_gone, account);
+    add_names(arena, "New kernels", workload->kernels_added, account);
+    add_names(arena, "Findings that went away", workload->findings_gone, account);
+    add_names(arena, "New findings", workload->findings_added, account);
+}
+
 struct strings comparison_device_account(struct arena *arena, const struct compared_device *device)
 {
     struct strings account = {0};
@@ -178,6 +210,8 @@ struct strings comparison_device_account(struct arena *arena, const struct compa
     if (device->results.count > 0 || device->changed.count > 0)
         LIST_PUSH(arena, &account,
                   arena_format(arena, "Changed: %s", list_changes(arena, &device->changed)));
+
+    add_workload(arena, &device->workload, &account);
 
     const struct compared_result *most =
         compared_results_find(&device->results, device->moved_most, STATISTIC_MEDIAN);
@@ -220,12 +254,16 @@ struct strings comparison_remainder(struct arena *arena, const struct compared_r
     struct strings reasons = {0};
 
     FOR_EACH (const struct compared_result, result, results) {
-        if (result->role == ROLE_INFO)
+        const bool is_shown = comparison_result_is_notable(result);
+        if (!is_shown && result->role == ROLE_INFO)
             info++;
-        else if (!comparison_result_is_notable(result))
+        else if (!is_shown)
             counts[result->verdict]++;
 
-        if (result->verdict == VERDICT_NOT_COMPARED && isnan(result->delta) &&
+        /* What came and went in a trace has a sentence of its own. */
+        const bool is_detail =
+            result->role == ROLE_INFO && string_equal(result->experiment, TRACE_EXPERIMENT);
+        if (result->verdict == VERDICT_NOT_COMPARED && isnan(result->delta) && !is_detail &&
             reasons.count < MOST_REASONS && !strings_has(&reasons, result->reason))
             LIST_PUSH(arena, &reasons, result->reason);
     }

@@ -40,8 +40,8 @@ bool comparison_device_is_notable(const struct comparison *comparison,
 const char *comparison_device_name(struct arena *arena, const struct compared_device *device);
 const char *comparison_model_name(struct arena *arena, const struct compared_model *model);
 
-/* Sentences: its reason, what changed, the phase that moved most, and how the host changed.
- * For a simulated device, a warning comes first. */
+/* Sentences: its reason, what changed, what a traced program does differently, the phase that moved
+ * most, and how the host changed. For a simulated device, a warning comes first. */
 struct strings comparison_device_account(struct arena *arena, const struct compared_device *device);
 
 /* Sentences: how many other results have each verdict, and why some were not compared. */
