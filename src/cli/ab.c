@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "base/os/file.h"
@@ -5,6 +6,7 @@
 #include "cli/plan_options.h"
 #include "cli/progress.h"
 #include "compare/ab.h"
+#include "compare/program/ab.h"
 #include "experiments/catalog.h"
 
 static const struct option ab_options[] = {
@@ -45,6 +47,37 @@ static MUST_CHECK bool read_side(struct invocation *invocation, struct session_s
     return claim_destination(&invocation->claims, side->destination, invocation->error);
 }
 
+static MUST_CHECK bool read_program(struct invocation *invocation, const struct plan *plan,
+                                    struct ab_program *program)
+{
+    static const char *const for_experiments[] = {"device", "experiments", "samples",
+                                                  "set",    "no-raw",      "pair"};
+    const struct arguments *arguments = &invocation->arguments;
+    struct error *error = invocation->error;
+    if (!arguments->has_separator)
+        return FAIL(error, ERROR_USAGE, "ab takes only options, not '%s'; a program goes after --",
+                    arguments->operands.items[0]);
+    if (arguments->operands.count == 0)
+        return FAIL(error, ERROR_USAGE, "name a program after --");
+
+    for (size_t i = 0; i < COUNT_OF(for_experiments); i++)
+        if (arguments_value(arguments, for_experiments[i]))
+            return FAIL(error, ERROR_USAGE,
+                        "--%s is for experiments, and cannot apply to a program",
+                        for_experiments[i]);
+
+    program->command_line = arguments->operands;
+    program->pairs_are_fixed = arguments_value(arguments, "processes") != NULL;
+    program->timeout_ns =
+        arguments_value(arguments, "timeout") ? plan->timeout_ns : (double)INFINITY;
+
+    /* Any word of its command line may be a file that the program needs. */
+    FOR_EACH (const char *, word, &arguments->operands)
+        if (file_kind(*word) == FILE_REGULAR)
+            LIST_PUSH(invocation->arena, &invocation->claims.inputs, *word);
+    return true;
+}
+
 static MUST_CHECK bool ab(struct invocation *invocation)
 {
     struct session session = {
@@ -57,6 +90,10 @@ static MUST_CHECK bool ab(struct invocation *invocation)
     TRY(plan_options_read(invocation, &session.plan));
     TRY(comparing_read_options(invocation, &comparing));
 
+    struct ab_program program = {0};
+    if (invocation->arguments.has_separator || invocation->arguments.operands.count > 0)
+        TRY(read_program(invocation, &session.plan, &program));
+
     for (size_t i = 0; i < COUNT_OF(session.sides); i++)
         TRY(read_side(invocation, &session.sides[i]));
     TRY(claim_export(&invocation->claims, comparing.output.path, invocation->error));
@@ -66,14 +103,27 @@ static MUST_CHECK bool ab(struct invocation *invocation)
         budget_ns *= DEFAULT_BUDGETS;
 
     struct comparison comparison;
-    TRY(ab_run(&session, comparing.options, budget_ns, &comparison, invocation->error));
+    program.budget_ns = budget_ns;
+    if (program.command_line.count > 0)
+        TRY(ab_program_run(&session, &program, comparing.options, &comparison, invocation->error));
+    else
+        TRY(ab_run(&session, comparing.options, budget_ns, &comparison, invocation->error));
     return comparing_deliver(invocation, &comparing, &comparison);
+}
+
+static void add_help(struct text *help)
+{
+    text_add(help, "\nWith a PROGRAM, its whole run time is compared, untraced, in place of the "
+                   "experiments. --timeout\nthen limits one run. Linux only.\n");
+    plan_options_add_help(help);
 }
 
 const struct command ab_command = {
     .name = "ab",
+    .operands = "[-- PROGRAM [ARGUMENT]...]",
     .summary = "Compare two drivers or settings on this machine, taking turns until it is settled.",
     .options = {{ab_options, device_option, plan_options, comparison_options}},
-    .add_help = plan_options_add_help,
+    .runs_a_program = true,
+    .add_help = add_help,
     .run = ab,
 };

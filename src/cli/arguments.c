@@ -80,7 +80,7 @@ bool arguments_parse(struct arena *arena, const struct option_tables *tables, st
             if (stop_at_operand)
                 options_ended = true;
         } else if (string_equal(word, "--")) {
-            options_ended = true;
+            options_ended = arguments->has_separator = true;
         } else {
             TRY(take_option(arena, tables, words, &i, arguments, error));
         }

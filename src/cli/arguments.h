@@ -22,6 +22,7 @@ struct arguments {
     struct strings names;
     struct strings values;
     struct strings operands;
+    bool has_separator; /* `--` was among the words. */
 };
 
 /* With `stop_at_operand`, all from the first operand on belongs to another program. */

@@ -1,22 +1,12 @@
 #include "compare/ab.h"
 
-#include <math.h>
-
 #include "base/os/clock.h"
 #include "base/string.h"
 #include "compare/counterparts.h"
+#include "compare/looks.h"
 #include "compare/verdicts/judge.h"
 #include "plan/planner.h"
 #include "sweep/turns.h"
-
-struct ab_run {
-    struct session *session;
-    struct sweep *a;
-    struct sweep *b;
-    struct compare_options options;
-    double budget_ns; /* For each device. */
-    int64_t begin_ns;
-};
 
 /* A device whose verdict is still open, and the experiments that leave it so. */
 struct open_question {
@@ -25,6 +15,17 @@ struct open_question {
 };
 
 LIST_TYPE(open_questions, struct open_question);
+
+struct ab_run {
+    struct session *session;
+    struct sweep *a;
+    struct sweep *b;
+    struct compare_options options;
+    double budget_ns; /* For each device. */
+    int64_t begin_ns;
+    struct turns turns;
+    struct open_questions open;
+};
 
 /* Side b's runs are in the order of its candidates. */
 static void introduce_partners(const struct ab_run *ab, const struct matching *matching)
@@ -78,18 +79,22 @@ static void add_side(struct arena *arena, const struct session_side *measured, c
                            string_or(changes, "the environment as it is")));
 }
 
-static MUST_CHECK bool compare_reports(const struct ab_run *ab, struct comparison *comparison,
-                                       struct error *error)
+bool ab_compare(const struct session *session, struct compare_options options,
+                struct comparison *comparison, struct error *error)
 {
-    struct arena *arena = ab->session->arena;
-    struct sides sides = {0};
-    add_side(arena, &ab->session->sides[0], "base", &sides.base, &sides.notes);
-    add_side(arena, &ab->session->sides[1], "new", &sides.new, &sides.notes);
+    /* The plan applies the selectors, and positions in its reports are not those of `list`. */
+    options.selectors = (struct strings){0};
+    options.advice = "Time ran out before all was settled; a larger --budget would sharpen it.";
 
-    FOR_EACH (const struct device_run, run, &ab->a->runs)
+    struct arena *arena = session->arena;
+    struct sides sides = {0};
+    add_side(arena, &session->sides[0], "base", &sides.base, &sides.notes);
+    add_side(arena, &session->sides[1], "new", &sides.new, &sides.notes);
+
+    FOR_EACH (const struct device_run, run, &session->sides[0].sweep.runs)
         if (run->cannot_share)
             LIST_PUSH(arena, &sides.notes, device_run_sharing_note(arena, run));
-    return compare_sides(arena, &sides, &ab->options, comparison, error);
+    return compare_sides(arena, &sides, &options, comparison, error);
 }
 
 static struct strings unsettled_experiments(struct arena *arena, const struct strings *planned,
@@ -120,15 +125,16 @@ static bool may_grow(const struct ab_run *ab, const struct device_run *run)
            plan_check_size(ab->a->arena, &grown, ab->a->runs.count, &(struct error){0});
 }
 
-static MUST_CHECK bool find_open_questions(const struct ab_run *ab, struct open_questions *open,
-                                           struct error *error)
+static MUST_CHECK bool find_open_questions(void *user, bool *is_open, struct error *error)
 {
+    struct ab_run *ab = user;
     struct arena *arena = ab->session->arena;
     struct comparison so_far;
     TRY(sweep_conclude(ab->a, error));
     TRY(sweep_conclude(ab->b, error));
-    TRY(compare_reports(ab, &so_far, error));
+    TRY(ab_compare(ab->session, ab->options, &so_far, error));
 
+    ab->open.count = 0;
     FOR_EACH (struct device_run, run, &ab->a->runs) {
         const struct compared_device *device =
             comparison_find_device(&so_far, run->found.identity.id);
@@ -138,68 +144,49 @@ static MUST_CHECK bool find_open_questions(const struct ab_run *ab, struct open_
         const struct open_question question = {
             run, unsettled_experiments(arena, &ab->a->report.plan.experiments, device)};
         if (question.experiments.count > 0)
-            LIST_PUSH(arena, open, question);
+            LIST_PUSH(arena, &ab->open, question);
     }
+
+    *is_open = ab->open.count > 0;
     return arena_check(arena, error);
 }
 
-static double elapsed_ns(const struct ab_run *ab)
-{
-    return (double)(clock_now_ns() - ab->begin_ns);
-}
-
-/* Adds rounds of pairs, one at least, while another as long as the last would end in time. */
-static MUST_CHECK bool measure_until(const struct ab_run *ab, const struct turns *turns,
-                                     const struct open_questions *open, double end_ns,
-                                     double *round_ns, struct error *error)
-{
-    for (bool goes_on = true; goes_on;) {
-        const double begin_ns = elapsed_ns(ab);
-        FOR_EACH (const struct open_question, question, open) {
-            TRY(turns_add_pair(turns, question->run, &question->experiments, error));
-            goes_on &= may_grow(ab, question->run);
-        }
-
-        *round_ns = elapsed_ns(ab) - begin_ns;
-        goes_on &= elapsed_ns(ab) + *round_ns <= end_ns;
-    }
-    return true;
-}
-
-/* The looks that are left divide the time that is left evenly on a logarithmic scale. The last is
- * that of ab_run, when the reports have been saved. */
-static MUST_CHECK bool measure(void *user, struct error *error)
+static MUST_CHECK bool add_pairs(void *user, bool *may_go_on, struct error *error)
 {
     const struct ab_run *ab = user;
-    const struct turns turns = turns_begin(ab->a, ab->b);
-    TRY(turns_measure_plan(&turns, error));
-
-    const double budget_ns = ab->budget_ns * (double)ab->a->runs.count;
-    double round_ns = elapsed_ns(ab) / (double)(1 + ab->a->report.plan.processes);
-    for (int left = MOST_LOOKS - 1; left > 0 && elapsed_ns(ab) + round_ns <= budget_ns; left--) {
-        struct open_questions open = {0};
-        TRY(find_open_questions(ab, &open, error));
-        if (open.count == 0)
-            break;
-
-        const double end_ns = elapsed_ns(ab) * pow(budget_ns / elapsed_ns(ab), 1.0 / left);
-        TRY(measure_until(ab, &turns, &open, end_ns, &round_ns, error));
+    FOR_EACH (const struct open_question, question, &ab->open) {
+        TRY(turns_add_pair(&ab->turns, question->run, &question->experiments, error));
+        *may_go_on &= may_grow(ab, question->run);
     }
     return true;
+}
+
+/* The last look is that of ab_run, when the reports have been saved. */
+static MUST_CHECK bool measure(void *user, struct error *error)
+{
+    struct ab_run *ab = user;
+    ab->turns = turns_begin(ab->a, ab->b);
+    TRY(turns_measure_plan(&ab->turns, error));
+
+    const struct looks looks = {
+        .begin_ns = ab->begin_ns,
+        .budget_ns = ab->budget_ns * (double)ab->a->runs.count,
+        .rounds = 1 + ab->a->report.plan.processes,
+        .look = find_open_questions,
+        .add_round = add_pairs,
+        .user = ab,
+    };
+    return looks_settle(&looks, error);
 }
 
 bool ab_run(struct session *session, struct compare_options options, double budget_ns,
             struct comparison *comparison, struct error *error)
 {
-    /* The plan applies the selectors, and positions in its reports are not those of `list`. */
-    options.selectors = (struct strings){0};
-    options.advice = "Time ran out before all was settled; a larger --budget would sharpen it.";
-
     struct ab_run ab = {
         session,       &session->sides[0].sweep, &session->sides[1].sweep, options, budget_ns,
         clock_now_ns()};
     session->takes_turns = true;
     session->hooks = (struct session_hooks){choose_devices, measure, .user = &ab};
     TRY(session_run(session, error));
-    return compare_reports(&ab, comparison, error);
+    return ab_compare(session, options, comparison, error);
 }

@@ -49,6 +49,10 @@ static MUST_CHECK bool repeat_plan(struct arena *arena, const char *file, struct
                         "use compare",
                         file);
 
+    if (strings_has(&report.plan.experiments, PROGRAM_EXPERIMENT))
+        return FAIL(error, ERROR_USAGE,
+                    "%s holds a program's times, which check cannot repeat; use ab", file);
+
     if (!plan_repeat(arena, &report.plan, plan, error) ||
         (plan->pin && !machine_check_pin(plan->pin, error)))
         return FAIL_IN(error, "%s: its plan cannot be repeated", file);

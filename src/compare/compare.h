@@ -1,11 +1,11 @@
 /* Holds one side against another. docs/comparison-method.md explains the method.
  *
  *   sides/       what is kept of the reports, and which device is which
- *   statistics/  estimates and their errors; it knows nothing of devices
  *   verdicts/    the noise model, and what a change means under it
  *   outcome.h    what all verdicts add up to
  *   check.h      measures the new side first
- *   ab.h         measures both */
+ *   ab.h         measures both, and looks.h says for how long
+ *   program/     the same for the user's own program */
 #pragma once
 
 #include "compare/options.h"

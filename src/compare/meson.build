@@ -6,6 +6,7 @@ compare_lib = static_library(
     'compare.c',
     'confirmation.c',
     'counterparts.c',
+    'looks.c',
     'outcome.c',
     'sides/hosts.c',
     'sides/loading.c',
@@ -20,6 +21,7 @@ compare_lib = static_library(
     'verdicts/pair.c',
     'verdicts/phases.c',
   ),
+  has_tracer ? files('program/ab.c', 'program/report.c') : files('program/unsupported.c'),
   dependencies: session_dep,
   kwargs: internal,
 )

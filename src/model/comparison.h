@@ -6,6 +6,9 @@
 #define COMPARISON_FORMAT "cllatency-comparison"
 enum { COMPARISON_FORMAT_VERSION = 1 };
 
+/* The experiment, and the id of the device, in the reports of a program that `ab` timed. */
+#define PROGRAM_EXPERIMENT "program"
+
 enum verdict {
     VERDICT_NOT_COMPARED,
     VERDICT_REGRESSED,

@@ -8,15 +8,21 @@ static size_t count_sides(const struct session *session)
     return session->takes_turns ? MOST_SIDES : 1;
 }
 
-static MUST_CHECK bool open_side(struct session *session, struct session_side *side,
-                                 struct error *error)
+bool session_open_side(const struct session *session, struct session_side *side,
+                       struct error *error)
 {
     side->sweep = (struct sweep){session->arena, .observer = session->listener->show_progress,
                                  .user = session->listener->user};
-    if (!session->takes_turns)
-        return sweep_open(&side->sweep, &session->plan, side->environment, error);
+    return sweep_open(&side->sweep, &session->plan, side->environment, error);
+}
 
-    if (!sweep_open(&side->sweep, &session->plan, side->environment, error) ||
+static MUST_CHECK bool open_side(struct session *session, struct session_side *side,
+                                 struct error *error)
+{
+    if (!session->takes_turns)
+        return session_open_side(session, side, error);
+
+    if (!session_open_side(session, side, error) ||
         !discovery_require_device(session->arena, &side->sweep.inventory, error))
         return FAIL_IN(error, "side %s", side->name);
     return true;

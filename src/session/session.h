@@ -59,6 +59,10 @@ struct session {
  * save goes before that. It may be run again. */
 MUST_CHECK bool session_run(struct session *session, struct error *error);
 
+/* The first step of session_run, for whoever measures something else. See sweep_open. */
+MUST_CHECK bool session_open_side(const struct session *session, struct session_side *side,
+                                  struct error *error);
+
 /* Saves a report that has just been measured, if it has a destination, and tells where. */
 MUST_CHECK bool session_save(struct arena *arena, struct saving saving, const struct report *report,
                              teller *tell, struct error *error);

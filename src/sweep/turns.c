@@ -5,10 +5,45 @@
 #include "base/os/clock.h"
 #include "sweep/process.h"
 
+/* SplitMix64. */
+static uint64_t next_random(uint64_t *state)
+{
+    *state += UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t bits = *state;
+    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+    return bits ^ bits >> 31;
+}
+
+static void swap(size_t *left, size_t *right)
+{
+    const size_t kept = *left;
+    *left = *right;
+    *right = kept;
+}
+
+void turns_order(uint64_t seed, size_t round, size_t *order, size_t count)
+{
+    uint64_t state = seed + round / 2;
+    for (size_t i = 0; i < count; i++) {
+        order[i] = i;
+        swap(&order[i], &order[next_random(&state) % (i + 1)]);
+    }
+
+    if (round % 2 == 1)
+        for (size_t i = 0; i < count / 2; i++)
+            swap(&order[i], &order[count - 1 - i]);
+}
+
+const char *turns_pairing(struct arena *arena, uint64_t seed)
+{
+    return arena_format(arena, "%016" PRIx64, seed);
+}
+
 struct turns turns_begin(struct sweep *first, struct sweep *second)
 {
     const struct turns turns = {{first, second}, clock_nonce()};
-    first->report.pairing = arena_format(first->arena, "%016" PRIx64, turns.coins);
+    first->report.pairing = turns_pairing(first->arena, turns.seed);
     second->report.pairing = first->report.pairing;
 
     /* A pair is one step of progress. */
@@ -16,23 +51,18 @@ struct turns turns_begin(struct sweep *first, struct sweep *second)
     return turns;
 }
 
-/* Pairs come in twos, one of which each side leads; a coin says which. A drift of the host, or a
- * rhythm in it, then favours neither. */
-static size_t leader_of(const struct turns *turns, size_t pair)
-{
-    const uint64_t coin = turns->coins >> (63 - pair / 2 % 64);
-    return (size_t)(coin + pair) % 2;
-}
-
 static MUST_CHECK bool measure_pair(const struct turns *turns, struct device_run *run,
                                     const struct strings *experiments, struct error *error)
 {
     struct device_run *runs[] = {run, run->partner};
-    const size_t leader = leader_of(turns, run->processes.count);
+    size_t order[2];
+    turns_order(turns->seed, run->processes.count, order, 2);
+
     struct process_run pair[2];
-    for (size_t side = 0; side < 2; side++) {
+    for (size_t turn = 0; turn < 2; turn++) {
+        const size_t side = order[turn];
         const struct sweep *sweep = turns->sweeps[side];
-        pair[side ^ leader] =
+        pair[turn] =
             (struct process_run){&sweep->launcher, &sweep->report.plan, runs[side], experiments};
     }
 

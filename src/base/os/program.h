@@ -1,4 +1,4 @@
-/* Runs somebody else's program as a shell would: same terminal, descriptors and signals. */
+/* Runs somebody else's program. Linux only. */
 #pragma once
 
 #include "base/list.h"
@@ -14,12 +14,33 @@ struct program_ending {
 void program_hold_signals(void);
 void program_release_signals(void);
 
-/* Call it while signals are held. `environment` is as for child_start. The program gets each signal
- * once, whether it was sent to this process or to the group of both. `ending` must start as zero.
- */
+/* As a shell would: same terminal, descriptors and signals. Call it while signals are held.
+ * `environment` is as for child_start. The program gets each signal once, whether it was sent to
+ * this process or to the group of both. `ending` must start as zero. */
 MUST_CHECK bool program_run(struct arena *arena, const struct strings *command_line,
                             const struct strings *environment, struct program_ending *ending,
                             struct error *error);
+
+struct timed_run {
+    const struct strings *command_line;
+    const struct strings *environment; /* As for child_start. Its PATH finds the program. */
+    double timeout_ns;
+    bool (*watch)(void *user); /* Called several times a second. Returns false to interrupt. */
+    void *user;
+};
+
+struct program_timing {
+    struct program_ending ending;
+    bool has_timed_out;
+    double wall_ns;
+    double cpu_ns;
+    char last_printed[300]; /* The end of its standard error. */
+};
+
+/* Runs it without a terminal, input or output, so that every run meets the same. One that is
+ * interrupted or times out is ended with its process group. */
+MUST_CHECK bool program_time(struct arena *arena, const struct timed_run *run,
+                             struct program_timing *timing, struct error *error);
 
 /* Ends this process by the signal that ended the program, if one did. */
 void reraise_signal(const struct program_ending *ending);

@@ -155,6 +155,10 @@ static const char *list_changes(struct arena *arena, const struct changes *chang
 static const char *describe_host(struct arena *arena, const struct compared_device *device)
 {
     const double ratio = device->host_ratio;
+    if (device->paired && string_equal(device->id, PROGRAM_EXPERIMENT))
+        return arena_format(arena,
+                            "It was timed from start to exit, untraced, in %zu pairs of runs",
+                            device->new_processes);
     if (device->paired)
         return arena_format(arena, "Both sides met the same host, in %zu pairs of processes",
                             device->new_processes);
