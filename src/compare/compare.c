@@ -7,6 +7,8 @@
 #include "compare/verdicts/judge.h"
 #include "compare/verdicts/pair.h"
 
+#define MOST_UNSTAMPED_SHARE 0.05
+
 static bool has_result_like(const struct side *side, const char *pattern)
 {
     FOR_EACH (const struct source, source, &side->sources)
@@ -64,6 +66,20 @@ static void check_base_traces(struct arena *arena, struct comparison *comparison
         if (run->is_trace && run->status != DEVICE_OK)
             ADD_PROBLEM(arena, comparison, "%s is incomplete: %s", run->source->file,
                         string_or(run->reason, "no reason is given"));
+}
+
+/* The first commands of two programs are not the same work. */
+static void check_span(struct arena *arena, struct comparison *comparison, const struct run *run)
+{
+    const double *tallies = run->workload.tallies;
+    const double commands = tallies[TALLY_LAUNCHES] + tallies[TALLY_TRANSFERS];
+    if (run->workload.unstamped > MOST_UNSTAMPED_SHARE * commands)
+        LIST_PUSH(arena, &comparison->warnings,
+                  arena_format(arena,
+                               "%s has no stamps for %s of its %s commands, so its span may not be "
+                               "that of the whole program.",
+                               run->source->file, number_exact(run->workload.unstamped).text,
+                               number_exact(commands).text));
 }
 
 /* A variable that the loader or the driver ignores would pass for one that does no harm. */
@@ -127,6 +143,8 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
     FOR_EACH (const struct pair, pair, &pairs) {
         const struct compared_device *device = &comparison->devices.items[pair->position];
         check_base_traces(arena, comparison, pair->base);
+        check_span(arena, comparison, pair->base->latest);
+        check_span(arena, comparison, pair->new->latest);
         check_coverage(arena, comparison, device);
         compare_check_doubling(arena, comparison, device);
         check_difference(arena, comparison, device);

@@ -99,6 +99,12 @@ class Traces(tracing.Case):
             self.assertEqual(comparison["verdict"], "not_compared")
             self.assertIn("exited with status 7", comparison["problems"][0])
 
+    def test_a_trace_that_was_cut_short_is_said_to_be(self):
+        self.runs("whole", 1)
+        self.cllatency("trace", "-o", "cut/", "--max-commands", 40, *self.client())
+        warning, = self.compare("whole", "cut", status=3)["warnings"]
+        self.assertRegex(warning, "^cut.* no stamps for 60 of its 100 commands")
+
     def test_without_stamps_the_host_s_times_decide(self):
         self.simulate(device(stamp_fault="zero"))
         self.runs("before")

@@ -22,6 +22,9 @@ static void add_name(struct arena *arena, const struct result *result, struct wo
 {
     const char *kind = properties_text(&result->observed, TRACE_KIND_KEY);
     const double commands = properties_number(&result->observed, TRACE_COMMANDS_KEY);
+    if (result->status == RESULT_OK)
+        workload->unstamped += commands - (double)(result->count + result->excluded);
+
     if (string_equal(kind, command_kind_name(COMMAND_KERNEL))) {
         workload->tallies[TALLY_LAUNCHES] += commands;
         LIST_PUSH(arena, &workload->kernels, arena_copy(arena, trace_command_of(result)));

@@ -10,6 +10,7 @@ enum tally { TALLY_LAUNCHES, TALLY_TRANSFERS, TALLY_WAITS, TALLY_COUNT };
 
 struct workload {
     double tallies[TALLY_COUNT];
+    double unstamped;         /* Commands that the span may not reach, as past --max-commands. */
     double first_launches_ns; /* Their waits on the driver, in which it may compile. */
     struct strings kernels;
     struct strings findings;
