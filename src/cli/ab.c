@@ -84,6 +84,7 @@ static MUST_CHECK bool ab(struct invocation *invocation)
         .arena = invocation->arena,
         .listener = &progress_listener,
         .label = arguments_value(&invocation->arguments, "label"),
+        .followers = 1,
         .sides = {{.name = "a"}, {.name = "b"}},
     };
     struct comparing comparing;
@@ -94,7 +95,7 @@ static MUST_CHECK bool ab(struct invocation *invocation)
     if (invocation->arguments.has_separator || invocation->arguments.operands.count > 0)
         TRY(read_program(invocation, &session.plan, &program));
 
-    for (size_t i = 0; i < COUNT_OF(session.sides); i++)
+    for (size_t i = 0; i <= session.followers; i++)
         TRY(read_side(invocation, &session.sides[i]));
     TRY(claim_export(&invocation->claims, comparing.output.path, invocation->error));
 

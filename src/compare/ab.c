@@ -5,8 +5,6 @@
 #include "compare/counterparts.h"
 #include "compare/looks.h"
 #include "compare/verdicts/judge.h"
-#include "plan/planner.h"
-#include "sweep/turns.h"
 
 /* A device whose verdict is still open, and the experiments that leave it so. */
 struct open_question {
@@ -27,43 +25,27 @@ struct ab_run {
     struct open_questions open;
 };
 
-/* Side b's runs are in the order of its candidates. */
-static void introduce_partners(const struct ab_run *ab, const struct matching *matching)
-{
-    struct device_run *run = ab->b->runs.items;
-    FOR_EACH (const struct candidate, candidate, &matching->new) {
-        if (candidate->partner)
-            ab->a->runs.items[candidate->partner - matching->base.items].partner = run;
-        if (candidate->partner || candidate->is_ambiguous)
-            run++;
-    }
-}
-
 /* Side a chooses the devices and the counts, and side b follows. */
 static MUST_CHECK bool choose_devices(void *user, struct error *error)
 {
     const struct ab_run *ab = user;
+    for (const struct session_side *side = ab->session->sides; side < ab->session->sides + 2;
+         side++)
+        if (!discovery_require_device(ab->session->arena, &side->sweep.inventory, error))
+            return FAIL_IN(error, "side %s", side->name);
+
     TRY(sweep_select(ab->a, error));
     TRY(sweep_probe(ab->a, error));
-
-    struct matching matching = {.is_same_host = true};
-    FOR_EACH (const struct device_run, run, &ab->a->runs) {
-        LIST_PUSH(ab->b->arena, &matching.base,
-                  ((struct candidate){.identity = &run->found.identity}));
+    FOR_EACH (const struct device_run, run, &ab->a->runs)
         LIST_PUSH(ab->b->arena, &ab->b->report.plan.devices, run->plan);
-    }
 
-    struct found_devices found = {0};
-    TRY(counterparts_find(ab->b, &matching, &ab->options.pairs, &found, error));
-    if (found.count == 0)
+    TRY(counterparts_follow(ab->b, ab->a, &ab->options.pairs, error));
+    if (ab->b->runs.count == 0)
         return FAIL(error, ERROR_USAGE,
                     "side b has none of side a's devices; to compare different ones, say so as in "
                     "--pair %s=%s",
                     ab->a->runs.items[0].found.identity.id,
                     ab->b->inventory.devices.items[0].identity.id);
-
-    TRY(sweep_take(ab->b, &found, error));
-    introduce_partners(ab, &matching);
     return sweep_probe(ab->b, error);
 }
 
@@ -115,16 +97,6 @@ static struct strings unsettled_experiments(struct arena *arena, const struct st
     return in_order;
 }
 
-/* More pairs cannot make good a failure, and a report must stay within its limits. */
-static bool may_grow(const struct ab_run *ab, const struct device_run *run)
-{
-    struct plan grown = ab->a->report.plan;
-    grown.processes = run->processes.count + 1;
-    return run->failures.count == 0 && run->partner->failures.count == 0 &&
-           grown.processes <= MOST_PROCESSES &&
-           plan_check_size(ab->a->arena, &grown, ab->a->runs.count, &(struct error){0});
-}
-
 static MUST_CHECK bool find_open_questions(void *user, bool *is_open, struct error *error)
 {
     struct ab_run *ab = user;
@@ -138,7 +110,7 @@ static MUST_CHECK bool find_open_questions(void *user, bool *is_open, struct err
     FOR_EACH (struct device_run, run, &ab->a->runs) {
         const struct compared_device *device =
             comparison_find_device(&so_far, run->found.identity.id);
-        if (!run->partner || !device || verdict_is_bad(device->verdict) || !may_grow(ab, run))
+        if (!device || verdict_is_bad(device->verdict) || !turns_may_add_round(&ab->turns, run))
             continue;
 
         const struct open_question question = {
@@ -151,12 +123,12 @@ static MUST_CHECK bool find_open_questions(void *user, bool *is_open, struct err
     return arena_check(arena, error);
 }
 
-static MUST_CHECK bool add_pairs(void *user, bool *may_go_on, struct error *error)
+static MUST_CHECK bool add_pairs(void *user, bool *may_grow, struct error *error)
 {
     const struct ab_run *ab = user;
     FOR_EACH (const struct open_question, question, &ab->open) {
-        TRY(turns_add_pair(&ab->turns, question->run, &question->experiments, error));
-        *may_go_on &= may_grow(ab, question->run);
+        TRY(turns_add_round(&ab->turns, question->run, &question->experiments, error));
+        *may_grow &= turns_may_add_round(&ab->turns, question->run);
     }
     return true;
 }
@@ -165,7 +137,7 @@ static MUST_CHECK bool add_pairs(void *user, bool *may_go_on, struct error *erro
 static MUST_CHECK bool measure(void *user, struct error *error)
 {
     struct ab_run *ab = user;
-    ab->turns = turns_begin(ab->a, ab->b);
+    ab->turns = session_turns(ab->session);
     TRY(turns_measure_plan(&ab->turns, error));
 
     const struct looks looks = {
@@ -185,7 +157,6 @@ bool ab_run(struct session *session, struct compare_options options, double budg
     struct ab_run ab = {
         session,       &session->sides[0].sweep, &session->sides[1].sweep, options, budget_ns,
         clock_now_ns()};
-    session->takes_turns = true;
     session->hooks = (struct session_hooks){choose_devices, measure, .user = &ab};
     TRY(session_run(session, error));
     return ab_compare(session, options, comparison, error);

@@ -40,3 +40,26 @@ bool counterparts_find(struct sweep *sweep, struct matching *matching, const str
     hand_over_counts(sweep, &matching->new);
     return arena_check(sweep->arena, error);
 }
+
+bool counterparts_follow(struct sweep *sweep, const struct sweep *first,
+                         const struct strings *pairs, struct error *error)
+{
+    struct matching matching = {.is_same_host = true};
+    FOR_EACH (const struct device_run, run, &first->runs)
+        LIST_PUSH(sweep->arena, &matching.base,
+                  ((struct candidate){.identity = &run->found.identity}));
+
+    struct found_devices found = {0};
+    TRY(counterparts_find(sweep, &matching, pairs, &found, error));
+    TRY(sweep_take(sweep, &found, error));
+
+    /* Its runs are in the order of its candidates. */
+    struct device_run *run = sweep->runs.items;
+    FOR_EACH (const struct candidate, candidate, &matching.new) {
+        if (candidate->partner)
+            run->follows = &first->runs.items[candidate->partner - matching.base.items];
+        if (candidate->partner || candidate->is_ambiguous)
+            run++;
+    }
+    return true;
+}

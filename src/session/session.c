@@ -5,7 +5,15 @@
 
 static size_t count_sides(const struct session *session)
 {
-    return session->takes_turns ? MOST_SIDES : 1;
+    return 1 + session->followers;
+}
+
+struct turns session_turns(struct session *session)
+{
+    struct turns turns = {.count = count_sides(session)};
+    for (size_t i = 0; i < turns.count; i++)
+        turns.sweeps[i] = &session->sides[i].sweep;
+    return turns;
 }
 
 bool session_open_side(const struct session *session, struct session_side *side,
@@ -13,25 +21,14 @@ bool session_open_side(const struct session *session, struct session_side *side,
 {
     side->sweep = (struct sweep){session->arena, .observer = session->listener->show_progress,
                                  .user = session->listener->user};
-    return sweep_open(&side->sweep, &session->plan, side->environment, error);
-}
-
-static MUST_CHECK bool open_side(struct session *session, struct session_side *side,
-                                 struct error *error)
-{
-    if (!session->takes_turns)
-        return session_open_side(session, side, error);
-
-    if (!session_open_side(session, side, error) ||
-        !discovery_require_device(session->arena, &side->sweep.inventory, error))
-        return FAIL_IN(error, "side %s", side->name);
-    return true;
+    return sweep_open(&side->sweep, side->plan ? side->plan : &session->plan, side->environment,
+                      error);
 }
 
 static MUST_CHECK bool begin(struct session *session, struct error *error)
 {
     for (size_t i = 0; i < count_sides(session); i++)
-        TRY(open_side(session, &session->sides[i], error));
+        TRY(session_open_side(session, &session->sides[i], error));
 
     if (session->hooks.choose_devices)
         return session->hooks.choose_devices(session->hooks.user, error);
@@ -67,7 +64,8 @@ static MUST_CHECK bool conclude_and_save(struct session *session, struct session
 {
     struct report *report = &side->sweep.report;
     TRY(sweep_conclude(&side->sweep, error));
-    report->label = utf8_clean(session->arena, string_or(session->label, ""));
+    report->label =
+        utf8_clean(session->arena, string_or(session->label, string_or(side->label, "")));
     session->has_report = true;
 
     FOR_EACH (const struct platform, platform, &report->platforms)
@@ -96,7 +94,7 @@ static MUST_CHECK bool run_sweeps(struct session *session, struct error *error)
     session->is_finished = measure(session, &deferred);
     session->listener->end_progress(session->listener->user);
 
-    /* One side's failure does not cost the other its report. */
+    /* One side's failure does not cost the others their reports. */
     session->is_saved = true;
     for (size_t i = 0; i < count_sides(session); i++)
         session->is_saved &= conclude_and_save(session, &session->sides[i], &deferred, error);

@@ -1,11 +1,9 @@
-/* Measure, conclude and save: the sequence of `run`, `check` and `ab`. It serves one sweep, or two
- * that take turns, and prints nothing itself. */
+/* Measure, conclude and save: the sequence of `run`, `check`, `ab` and `scan`. It serves one sweep,
+ * or several that take turns, and prints nothing itself. */
 #pragma once
 
 #include "store/writing.h"
-#include "sweep/sweep.h"
-
-enum { MOST_SIDES = 2 };
+#include "sweep/turns.h"
 
 /* Shows a message to the user. */
 typedef void teller(const char *format, ...) PRINTF_LIKE(1, 2);
@@ -37,6 +35,8 @@ struct session_side {
     const char *name;           /* Of a side that takes turns. */
     struct strings environment; /* Changes, as for child_start. */
     const char *destination;    /* A file or a folder; NULL to save nothing. */
+    const struct plan *plan;    /* NULL for the session's. */
+    const char *label;          /* For its report, if the session has none. */
     struct sweep sweep;         /* Afterwards, it has the report. */
 };
 
@@ -45,7 +45,7 @@ struct session {
     const struct session_listener *listener;
     const char *label;
     struct plan plan;
-    bool takes_turns; /* Else there is only the first side. */
+    size_t followers; /* The sides after the first, which take turns with it. */
     struct session_side sides[MOST_SIDES];
     struct session_hooks hooks;
 
@@ -62,6 +62,9 @@ MUST_CHECK bool session_run(struct session *session, struct error *error);
 /* The first step of session_run, for whoever measures something else. See sweep_open. */
 MUST_CHECK bool session_open_side(const struct session *session, struct session_side *side,
                                   struct error *error);
+
+/* Of all its sides. */
+struct turns session_turns(struct session *session);
 
 /* Saves a report that has just been measured, if it has a destination, and tells where. */
 MUST_CHECK bool session_save(struct arena *arena, struct saving saving, const struct report *report,

@@ -18,9 +18,9 @@ struct device_run {
     size_t hangs_in_a_row;
 
     /* For sweeps that take turns. */
-    struct device_run *partner; /* In the first sweep: the same device in the second, or NULL. */
-    bool has_shared;            /* Both have had a worker on the device at once. */
-    const char *cannot_share;   /* Why that failed, or NULL. */
+    const struct device_run *follows; /* The same device in the first sweep, or NULL. */
+    bool has_shared;                  /* It has had a worker on the device beside another's. */
+    const char *cannot_share;         /* Why that failed, or NULL. */
 };
 
 struct device_run device_run_begin(const struct found_device *found);

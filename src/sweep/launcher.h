@@ -6,6 +6,10 @@
 #include "wire/messages.h"
 #include "wire/wire.h"
 
+/* A heat is the workers that are alive together, and take turns. Each holds a context, which on a
+ * GPU may take half a gigabyte. */
+enum { LARGEST_HEAT = 6 };
+
 enum worker_ending {
     WORKER_DONE,
     WORKER_FAILED,
@@ -36,9 +40,10 @@ struct launcher {
                            struct worker_outcome *outcome, struct error *error);
     void *user;
 
-    /* The rest is for workers. Of a pair, only one runs at a time, and the first leads. */
-    MUST_CHECK bool (*run_pair)(const struct launcher *const launchers[2], const struct job jobs[2],
-                                struct worker_outcome outcomes[2], struct error *error);
+    /* The rest is for workers. Of a heat, only one runs at a time, and the first leads. */
+    MUST_CHECK bool (*run_heat)(const struct launcher *const launchers[], const struct job jobs[],
+                                struct worker_outcome outcomes[], size_t count,
+                                struct error *error);
     const char *program;
     struct strings environment; /* As for child_start. */
     double timeout_ns;

@@ -158,65 +158,77 @@ bool process_measure(struct process_run *process, struct error *error)
     return conclude(process, error);
 }
 
-/* A device that takes only one process refuses the other, or keeps it waiting, before it has timed
- * a block. A driver that is at fault will fail alone too. A crash is never put down to sharing. */
+/* A device that takes only one process refuses the others, or keeps them waiting, before they have
+ * timed a block. A driver that is at fault will fail alone too. A crash is never put down to
+ * sharing. */
 static const char *why_not_shared(const struct device_run *run,
-                                  const struct worker_outcome outcomes[2])
+                                  const struct worker_outcome *outcome)
 {
-    for (size_t side = 0; side < 2 && !run->has_shared; side++) {
-        const struct worker_outcome *outcome = &outcomes[side];
-        const bool was_refused = outcome->ending == WORKER_FAILED && outcome->complaint;
-        if ((was_refused || outcome->ending == WORKER_HUNG) &&
-            outcome->rests <= RESTS_BEFORE_A_BLOCK)
-            return outcome->reason;
-    }
+    const bool was_refused = outcome->ending == WORKER_FAILED && outcome->complaint;
+    if (!run->has_shared && (was_refused || outcome->ending == WORKER_HUNG) &&
+        outcome->rests <= RESTS_BEFORE_A_BLOCK)
+        return outcome->reason;
     return NULL;
 }
 
-static MUST_CHECK bool run_together(struct process_run pair[2], struct job jobs[2],
+static MUST_CHECK bool run_together(struct process_run heat[], struct job jobs[], size_t count,
                                     struct error *error)
 {
-    const struct launcher *const launchers[] = {pair[0].launcher, pair[1].launcher};
-    struct worker_outcome outcomes[2];
-    jobs[0].takes_turns = jobs[1].takes_turns = true;
-    TRY(launchers[0]->run_pair(launchers, jobs, outcomes, error));
+    const struct launcher *launchers[LARGEST_HEAT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        launchers[i] = heat[i].launcher;
+        jobs[i].takes_turns = true;
+    }
 
-    const char *obstacle = why_not_shared(pair[0].run, outcomes);
-    for (size_t side = 0; side < 2; side++) {
-        pair[side].run->cannot_share = obstacle;
-        pair[side].run->has_shared = !obstacle;
+    struct worker_outcome outcomes[LARGEST_HEAT];
+    TRY(heat[0].launcher->run_heat(launchers, jobs, outcomes, count, error));
+
+    const char *obstacle = NULL;
+    for (size_t i = 0; i < count && !obstacle; i++)
+        obstacle = why_not_shared(heat[i].run, &outcomes[i]);
+
+    for (size_t i = 0; i < count; i++) {
+        heat[i].run->cannot_share = obstacle;
+        heat[i].run->has_shared = !obstacle;
         if (!obstacle)
-            keep_outcome(&pair[side], &jobs[side], &outcomes[side]);
+            keep_outcome(&heat[i], &jobs[i], &outcomes[i]);
     }
     return true;
 }
 
-static MUST_CHECK bool run_in_turns(struct process_run pair[2], enum placement placement,
-                                    struct error *error)
+static MUST_CHECK bool run_in_turns(struct process_run heat[], size_t count,
+                                    enum placement placement, struct error *error)
 {
-    struct job jobs[] = {job_for(&pair[0], PLACED(placement)),
-                         job_for(&pair[1], PLACED(placement))};
-    const bool may_share = placement != PLACE_ALONE && !pair[0].run->cannot_share;
-    if (may_share && can_go_on(&pair[0], &jobs[0]) && can_go_on(&pair[1], &jobs[1]))
-        TRY(run_together(pair, jobs, error));
+    struct job jobs[LARGEST_HEAT] = {0};
+    bool may_share = placement != PLACE_ALONE;
+    for (size_t i = 0; i < count; i++) {
+        jobs[i] = job_for(&heat[i], PLACED(placement));
+        may_share &= !heat[i].run->cannot_share && can_go_on(&heat[i], &jobs[i]);
+    }
+    if (may_share)
+        TRY(run_together(heat, jobs, count, error));
 
     /* All of the jobs where they cannot share, and else what a crash has left of them. */
-    TRY(run_alone(&pair[0], jobs[0], error));
-    return run_alone(&pair[1], jobs[1], error);
+    for (size_t i = 0; i < count; i++)
+        TRY(run_alone(&heat[i], jobs[i], error));
+    return true;
 }
 
-bool process_measure_pair(struct process_run pair[2], struct error *error)
+bool process_measure_heat(struct process_run heat[], size_t count, struct error *error)
 {
-    begin(&pair[0]);
-    begin(&pair[1]);
-    pair[1].process.started = pair[0].process.started;
+    for (size_t i = 0; i < count; i++) {
+        begin(&heat[i]);
+        heat[i].process.started = heat[0].process.started;
+    }
 
-    TRY(run_in_turns(pair, PLACE_ALONE, error));
-    TRY(run_in_turns(pair, PLACE_ANYWHERE, error));
-    TRY(run_in_turns(pair, PLACE_ONE_CORE, error));
-    TRY(run_apart(&pair[0], error));
-    TRY(run_apart(&pair[1], error));
+    TRY(run_in_turns(heat, count, PLACE_ALONE, error));
+    TRY(run_in_turns(heat, count, PLACE_ANYWHERE, error));
+    TRY(run_in_turns(heat, count, PLACE_ONE_CORE, error));
+    for (size_t i = 0; i < count; i++)
+        TRY(run_apart(&heat[i], error));
 
-    const bool first_went_on = conclude(&pair[0], error);
-    return conclude(&pair[1], error) && first_went_on;
+    bool went_on = true;
+    for (size_t i = 0; i < count; i++)
+        went_on &= conclude(&heat[i], error);
+    return went_on;
 }

@@ -19,5 +19,6 @@ struct process_run {
 /* These add a process to the run, and fail with ERROR_CANCELLED when interrupted. */
 MUST_CHECK bool process_measure(struct process_run *process, struct error *error);
 
-/* One for each of two partners, whose workers take turns block by block where they can. */
-MUST_CHECK bool process_measure_pair(struct process_run pair[2], struct error *error);
+/* One for each of up to LARGEST_HEAT runs of one device, whose workers take turns block by block
+ * where they can. */
+MUST_CHECK bool process_measure_heat(struct process_run heat[], size_t count, struct error *error);

@@ -6,6 +6,14 @@
 #include "plan/budget.h"
 #include "sweep/process.h"
 
+struct device_run *sweep_counterpart(const struct sweep *sweep, const struct device_run *run)
+{
+    FOR_EACH (struct device_run, own, &sweep->runs)
+        if (own == run || own->follows == run)
+            return own;
+    return NULL;
+}
+
 bool sweep_probe(struct sweep *sweep, struct error *error)
 {
     const struct plan *plan = &sweep->report.plan;

@@ -1,4 +1,4 @@
-/* A sweep, step by step, so that two of them can take turns. */
+/* A sweep, step by step, so that several can take turns. */
 #pragma once
 
 #include "sweep/device_run.h"
@@ -40,6 +40,9 @@ void sweep_close(struct sweep *sweep);
 MUST_CHECK bool sweep_select(struct sweep *sweep, struct error *error);
 MUST_CHECK bool sweep_take(struct sweep *sweep, const struct found_devices *devices,
                            struct error *error);
+
+/* Its run of the device that `run` has in the first of the sweeps that take turns, or NULL. */
+struct device_run *sweep_counterpart(const struct sweep *sweep, const struct device_run *run);
 
 /* Probes each new device, and fits the plan to it unless the plan already has counts for its id. */
 MUST_CHECK bool sweep_probe(struct sweep *sweep, struct error *error);

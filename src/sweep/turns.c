@@ -40,60 +40,113 @@ const char *turns_pairing(struct arena *arena, uint64_t seed)
     return arena_format(arena, "%016" PRIx64, seed);
 }
 
-struct turns turns_begin(struct sweep *first, struct sweep *second)
-{
-    const struct turns turns = {{first, second}, clock_nonce()};
-    first->report.pairing = turns_pairing(first->arena, turns.seed);
-    second->report.pairing = first->report.pairing;
+/* Those that take part in one round on one device. */
+struct entrants {
+    struct process_run items[MOST_SIDES];
+    size_t count;
+};
 
-    /* A pair is one step of progress. */
-    second->launcher.user = first;
-    return turns;
+static void enter(struct entrants *entrants, const struct sweep *sweep, struct device_run *run,
+                  const struct strings *experiments)
+{
+    entrants->items[entrants->count++] =
+        (struct process_run){&sweep->launcher, &sweep->report.plan, run, experiments};
 }
 
-static MUST_CHECK bool measure_pair(const struct turns *turns, struct device_run *run,
-                                    const struct strings *experiments, struct error *error)
+/* Many run in heats, as even as can be, and drawn anew for every two rounds. */
+static MUST_CHECK bool measure_round(const struct turns *turns, const struct entrants *entrants,
+                                     struct error *error)
 {
-    struct device_run *runs[] = {run, run->partner};
-    size_t order[2];
-    turns_order(turns->seed, run->processes.count, order, 2);
-
-    struct process_run pair[2];
-    for (size_t turn = 0; turn < 2; turn++) {
-        const size_t side = order[turn];
-        const struct sweep *sweep = turns->sweeps[side];
-        pair[turn] =
-            (struct process_run){&sweep->launcher, &sweep->report.plan, runs[side], experiments};
-    }
-
+    const struct device_run *run = entrants->items[0].run;
     struct sweep_progress *progress = &turns->sweeps[0]->progress;
     progress->device = run->found.identity.name;
     progress->process = run->processes.count + 1;
-    TRY(process_measure_pair(pair, error));
+
+    size_t order[MOST_SIDES];
+    struct process_run drawn[MOST_SIDES];
+    turns_order(turns->seed, run->processes.count, order, entrants->count);
+    for (size_t turn = 0; turn < entrants->count; turn++)
+        drawn[turn] = entrants->items[order[turn]];
+
+    const size_t heats = (entrants->count + LARGEST_HEAT - 1) / LARGEST_HEAT;
+    for (size_t heat = 0; heat < heats; heat++) {
+        const size_t begin = heat * entrants->count / heats;
+        const size_t end = (heat + 1) * entrants->count / heats;
+        TRY(process_measure_heat(&drawn[begin], end - begin, error));
+    }
+
     progress->workers_done++;
     return true;
 }
 
-bool turns_measure_plan(const struct turns *turns, struct error *error)
+static MUST_CHECK bool measure_planned_round(const struct turns *turns,
+                                             const struct device_run *run, struct error *error)
+{
+    struct entrants entrants = {0};
+    for (size_t i = 0; i < turns->count; i++) {
+        const struct sweep *sweep = turns->sweeps[i];
+        struct device_run *own = sweep_counterpart(sweep, run);
+        if (own && !device_run_is_finished(own))
+            enter(&entrants, sweep, own, &sweep->report.plan.experiments);
+    }
+    return entrants.count < 2 || measure_round(turns, &entrants, error);
+}
+
+static bool are_finished(const struct turns *turns)
+{
+    for (size_t i = 0; i < turns->count; i++)
+        if (!sweep_is_finished(turns->sweeps[i]))
+            return false;
+    return true;
+}
+
+bool turns_measure_plan(struct turns *turns, struct error *error)
 {
     struct sweep *first = turns->sweeps[0];
-    struct sweep *second = turns->sweeps[1];
-    for (size_t round = 0; !sweep_is_finished(first) || !sweep_is_finished(second); round++) {
-        FOR_EACH (struct device_run, run, &first->runs)
-            if (run->partner && !device_run_is_finished(run) &&
-                !device_run_is_finished(run->partner))
-                TRY(measure_pair(turns, run, &first->report.plan.experiments, error));
+    turns->seed = clock_nonce();
+    for (size_t i = 0; i < turns->count; i++) {
+        turns->sweeps[i]->report.pairing = turns_pairing(first->arena, turns->seed);
+        turns->sweeps[i]->launcher.user = first; /* A round is one step of progress. */
+    }
 
-        /* Those without a partner, or whose partner has been given up. */
-        TRY(sweep_round(first, round, error));
-        TRY(sweep_round(second, round, error));
+    for (size_t round = 0; !are_finished(turns); round++) {
+        FOR_EACH (const struct device_run, run, &first->runs)
+            TRY(measure_planned_round(turns, run, error));
+
+        /* Those that have nobody to take turns with. */
+        for (size_t i = 0; i < turns->count; i++)
+            TRY(sweep_round(turns->sweeps[i], round, error));
     }
     return true;
 }
 
-bool turns_add_pair(const struct turns *turns, struct device_run *run,
-                    const struct strings *experiments, struct error *error)
+static struct entrants sound_runs(const struct turns *turns, const struct device_run *run,
+                                  const struct strings *experiments)
 {
+    struct entrants entrants = {0};
+    for (size_t i = 0; i < turns->count; i++) {
+        struct device_run *own = sweep_counterpart(turns->sweeps[i], run);
+        if (own && own->failures.count == 0)
+            enter(&entrants, turns->sweeps[i], own, experiments);
+    }
+    return entrants;
+}
+
+bool turns_may_add_round(const struct turns *turns, const struct device_run *run)
+{
+    const struct sweep *first = turns->sweeps[0];
+    struct plan grown = first->report.plan;
+    grown.processes = run->processes.count + 1;
+
+    return run->failures.count == 0 && sound_runs(turns, run, NULL).count >= 2 &&
+           grown.processes <= MOST_PROCESSES &&
+           plan_check_size(first->arena, &grown, first->runs.count, &(struct error){0});
+}
+
+bool turns_add_round(const struct turns *turns, const struct device_run *run,
+                     const struct strings *experiments, struct error *error)
+{
+    const struct entrants entrants = sound_runs(turns, run, experiments);
     turns->sweeps[0]->progress.workers++;
-    return measure_pair(turns, run, experiments, error);
+    return measure_round(turns, &entrants, error);
 }

@@ -1,11 +1,14 @@
-/* Two sweeps that are measured together, so that both meet the same host. A run of the first that
- * has a partner gets its processes in pairs with it. */
+/* Sweeps that are measured together, so that all meet the same host. In each round, a run of the
+ * first gets a process together with the runs that follow it. */
 #pragma once
 
 #include "sweep/sweep.h"
 
+enum { MOST_SIDES = 64 };
+
 struct turns {
-    struct sweep *sweeps[2];
+    struct sweep *sweeps[MOST_SIDES];
+    size_t count;
     uint64_t seed;
 };
 
@@ -16,11 +19,14 @@ void turns_order(uint64_t seed, size_t round, size_t *order, size_t count);
 /* For the `pairing` of the reports that took turns by this seed. */
 const char *turns_pairing(struct arena *arena, uint64_t seed);
 
-/* Marks the two reports as belonging together. */
-struct turns turns_begin(struct sweep *first, struct sweep *second);
+/* The turns bring their sweeps. This marks the reports as belonging together. */
+MUST_CHECK bool turns_measure_plan(struct turns *turns, struct error *error);
 
-MUST_CHECK bool turns_measure_plan(const struct turns *turns, struct error *error);
+/* Whether a run of the first sweep may have another round: more cannot make good a failure, and
+ * the reports must stay within their limits. */
+bool turns_may_add_round(const struct turns *turns, const struct device_run *run);
 
-/* One more pair than the plan asks for, of only these experiments. */
-MUST_CHECK bool turns_add_pair(const struct turns *turns, struct device_run *run,
-                               const struct strings *experiments, struct error *error);
+/* One more than the plan asks for, of only these experiments, and without those that have failed.
+ */
+MUST_CHECK bool turns_add_round(const struct turns *turns, const struct device_run *run,
+                                const struct strings *experiments, struct error *error);

@@ -191,7 +191,7 @@ bool worker_run(const struct launcher *launcher, const struct job *job,
     return arena_check(launcher->arena, error);
 }
 
-/* A worker that has ended must be gone, and one that rests be held, before the other goes on. */
+/* A worker that has ended must be gone, and one that rests be held, before the next goes on. */
 static void take_turn(struct watchdog *watchdog)
 {
     struct worker_outcome *outcome = watchdog->outcome;
@@ -209,37 +209,51 @@ static void take_turn(struct watchdog *watchdog)
     child_hold(watchdog->child);
 }
 
-static MUST_CHECK bool run_pair(const struct launcher *const launchers[2], const struct job jobs[2],
-                                struct worker_outcome outcomes[2], struct error *error)
+/* The fewest that a resting worker has done; SIZE_MAX once none rests. */
+static size_t fewest_tasks_done(const struct worker_outcome outcomes[], size_t count)
 {
-    struct watchdog watchdogs[2];
-    TRY(start(launchers[0], &jobs[0], &outcomes[0], &watchdogs[0], error));
-    if (!start(launchers[1], &jobs[1], &outcomes[1], &watchdogs[1], error)) {
-        outcomes[0].ending = WORKER_INTERRUPTED;
-        finish(&watchdogs[0]);
-        return false;
+    size_t fewest = SIZE_MAX;
+    for (size_t i = 0; i < count; i++)
+        if (outcomes[i].ending == WORKER_RESTS)
+            fewest = at_most(outcomes[i].tasks_done, fewest);
+    return fewest;
+}
+
+static void abandon(struct watchdog watchdogs[], size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        watchdogs[i].outcome->ending = WORKER_INTERRUPTED;
+        finish(&watchdogs[i]);
+    }
+}
+
+static MUST_CHECK bool run_heat(const struct launcher *const launchers[], const struct job jobs[],
+                                struct worker_outcome outcomes[], size_t count, struct error *error)
+{
+    struct watchdog watchdogs[LARGEST_HEAT];
+    for (size_t i = 0; i < count; i++) {
+        if (!start(launchers[i], &jobs[i], &outcomes[i], &watchdogs[i], error)) {
+            abandon(watchdogs, i);
+            return false;
+        }
     }
 
     /* They start up side by side, and rest before they time anything. */
-    take_turn(&watchdogs[0]);
-    take_turn(&watchdogs[1]);
+    for (size_t i = 0; i < count; i++)
+        take_turn(&watchdogs[i]);
 
     /* One that has fallen behind by a task catches up first. */
-    size_t next = 0;
-    while (outcomes[0].ending == WORKER_RESTS || outcomes[1].ending == WORKER_RESTS) {
-        const struct worker_outcome *other = &outcomes[1 - next];
-        const bool is_ahead =
-            other->ending == WORKER_RESTS && outcomes[next].tasks_done > other->tasks_done;
-        if (outcomes[next].ending == WORKER_RESTS && !is_ahead)
-            take_turn(&watchdogs[next]);
-        next = 1 - next;
-    }
+    while (fewest_tasks_done(outcomes, count) != SIZE_MAX)
+        for (size_t i = 0; i < count; i++)
+            if (outcomes[i].ending == WORKER_RESTS &&
+                outcomes[i].tasks_done == fewest_tasks_done(outcomes, count))
+                take_turn(&watchdogs[i]);
     return arena_check(launchers[0]->arena, error);
 }
 
 bool launcher_init(struct arena *arena, struct launcher *launcher, struct error *error)
 {
-    *launcher = (struct launcher){arena, worker_run, .run_pair = run_pair,
+    *launcher = (struct launcher){arena, worker_run, .run_heat = run_heat,
                                   .timeout_ns = DEFAULT_TIMEOUT_NS};
     return helper_find(arena, WORKER_FILE_NAME, "src/worker", &launcher->program, error);
 }
