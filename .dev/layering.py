@@ -27,7 +27,8 @@ BUILDS_ON: dict[str, list[str]] = {
     "store": ["reporter"],
     "session": ["sweep", "store"],
     "compare": ["session"],
-    "cli": ["compare", "trace/launch"],
+    "scan": ["compare"],
+    "cli": ["scan", "trace/launch"],
     "api": ["sweep", "store", "worker", "trace/handover"],
 }
 # The files of experiments/ that may use OpenCL. Specs and findings may not.

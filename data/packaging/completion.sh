@@ -20,9 +20,12 @@ _cllatency_value() {
         _cllatency_offer "${3##*,}" "$(_cllatency_from_help 's/^  ([a-z_]+): .*\?$/\1/p' run)" \
             "${3%"${3##*,}"}"
         ;;
-    --set)
-        _cllatency_offer "$3" "$(_cllatency_from_help 's/^    ([a-z_]+\.[a-z_]+=).*/\1/p' run)"
-        compopt -o nospace 2>/dev/null
+    --set | --vary)
+        _cllatency_offer "$3" "$(
+            _cllatency_from_help 's/^    ([a-z_]+\.[a-z_]+=).*/\1/p' run
+            [[ $2 == --set ]] || echo settings
+        )"
+        [[ ${COMPREPLY[*]} == settings ]] || compopt -o nospace 2>/dev/null
         ;;
     -f | --format)
         if [[ $1 == report ]]; then

@@ -99,12 +99,10 @@ static MUST_CHECK bool ab(struct invocation *invocation)
         TRY(read_side(invocation, &session.sides[i]));
     TRY(claim_export(&invocation->claims, comparing.output.path, invocation->error));
 
-    double budget_ns = session.plan.budget_ns;
-    if (!arguments_value(&invocation->arguments, "budget"))
-        budget_ns *= DEFAULT_BUDGETS;
+    const double budget_ns = comparing_budget_ns(invocation, &session.plan);
+    program.budget_ns = budget_ns;
 
     struct comparison comparison;
-    program.budget_ns = budget_ns;
     if (program.command_line.count > 0)
         TRY(ab_program_run(&session, &program, comparing.options, &comparison, invocation->error));
     else

@@ -5,7 +5,7 @@
 
 static const struct command *const commands[] = {
     &list_command,  &run_command, &report_command, &compare_command,
-    &check_command, &ab_command,  &trace_command,
+    &check_command, &ab_command,  &scan_command,   &trace_command,
 };
 
 static const struct option help_option[] = {{"help", 'h', NULL, "show this help"}, {0}};

@@ -37,6 +37,7 @@ extern const struct command report_command;
 extern const struct command compare_command;
 extern const struct command check_command;
 extern const struct command ab_command;
+extern const struct command scan_command;
 extern const struct command trace_command;
 
 /* `words` leaves the program's name out. Returns the exit status. */

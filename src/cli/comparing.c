@@ -17,18 +17,29 @@ const struct option comparison_options[] = {
     {0},
 };
 
-static MUST_CHECK bool parse_threshold(const char *text, double *threshold, struct error *error)
+bool comparing_read_threshold(const struct invocation *invocation, double *threshold)
 {
+    const char *text = arguments_value(&invocation->arguments, "threshold");
+    if (!text)
+        return true;
+
     const char *unit = text;
     double percent = 0;
     const bool is_number = number_scan(&unit, &percent);
     const bool is_percent = *unit == '\0' || string_equal(unit, "%") || string_equal(unit, " %");
     if (!is_number || !is_percent || percent < 0 || percent > 1e6)
-        return FAIL(error, ERROR_USAGE, "--threshold: '%s' is not a percentage such as 10 or 2.5%%",
-                    text);
+        return FAIL(invocation->error, ERROR_USAGE,
+                    "--threshold: '%s' is not a percentage such as 10 or 2.5%%", text);
 
     *threshold = percent / 100;
     return true;
+}
+
+double comparing_budget_ns(const struct invocation *invocation, const struct plan *plan)
+{
+    if (arguments_value(&invocation->arguments, "budget"))
+        return plan->budget_ns;
+    return DEFAULT_BUDGETS * plan->budget_ns;
 }
 
 bool comparing_read_options(struct invocation *invocation, struct comparing *comparing)
@@ -43,10 +54,7 @@ bool comparing_read_options(struct invocation *invocation, struct comparing *com
         .output.verbose = arguments_value(arguments, "verbose") != NULL,
     };
 
-    const char *threshold = arguments_value(arguments, "threshold");
-    if (threshold)
-        TRY(parse_threshold(threshold, &comparing->options.threshold, invocation->error));
-
+    TRY(comparing_read_threshold(invocation, &comparing->options.threshold));
     return format_choose(DOCUMENT_COMPARISON, arguments_value(arguments, "format"),
                          comparing->output.path, &comparing->output.format, invocation->error);
 }

@@ -1,4 +1,4 @@
-/* The options and the output that `compare`, `check` and `ab` share. */
+/* The options and the output that the commands which compare share. */
 #pragma once
 
 #include "cli/commands.h"
@@ -13,6 +13,12 @@ struct comparing {
 };
 
 MUST_CHECK bool comparing_read_options(struct invocation *invocation, struct comparing *comparing);
+
+/* Leaves it as it is unless the option is there. */
+MUST_CHECK bool comparing_read_threshold(const struct invocation *invocation, double *threshold);
+
+/* For each device, of a command that measures on until its verdict is settled. */
+double comparing_budget_ns(const struct invocation *invocation, const struct plan *plan);
 
 /* Writes the comparison, and sets the exit status. */
 MUST_CHECK bool comparing_deliver(struct invocation *invocation, const struct comparing *comparing,

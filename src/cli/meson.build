@@ -13,10 +13,11 @@ cli_lib = static_library(
     'progress.c',
     'report.c',
     'run.c',
+    'scan.c',
     'trace.c',
     has_tracer ? 'trace_linux.c' : 'trace_unsupported.c',
   ),
-  dependencies: [compare_dep, trace_launch_dep],
+  dependencies: [scan_dep, trace_launch_dep],
   kwargs: internal,
 )
-cli_dep = declare_dependency(link_with: cli_lib, dependencies: [compare_dep, trace_launch_dep])
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [scan_dep, trace_launch_dep])

@@ -3,6 +3,7 @@
 #include "base/os/adapter.h"
 #include "base/os/environment.h"
 #include "base/os/machine.h"
+#include "base/string.h"
 #include "base/utf8.h"
 
 static const char *const variables[] = {
@@ -18,7 +19,12 @@ static const char *const variables[] = {
     "NEOReadDebugKeys",
     "EnableDirectSubmission",
     "CsrDispatchMode",
+    "DirectSubmissionControllerTimeout",
+    "OverrideEnableKmdNotify",
     "NEO_CACHE_PERSISTENT",
+    "DPCPP_CPU_NUM_CUS",
+    "DPCPP_CPU_CU_AFFINITY",
+    "DPCPP_CPU_SCHEDULE",
     "CUDA_VISIBLE_DEVICES",
     "CUDA_CACHE_DISABLE",
     "CUDA_DEVICE_MAX_CONNECTIONS",
@@ -32,6 +38,14 @@ static const char *const variables[] = {
     "MESA_SHADER_CACHE_DISABLE",
     "OPENCL_LAYERS",
 };
+
+bool settings_has_variable(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (string_equal(variables[i], name))
+            return true;
+    return false;
+}
 
 struct properties settings_collect(struct arena *arena, const struct identity *device)
 {

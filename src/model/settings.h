@@ -6,5 +6,8 @@
 /* Windows' hardware-accelerated GPU scheduling: "on", "off" or "unknown". */
 #define GPU_SCHEDULING_KEY "gpu_scheduling"
 
+/* Whether it is one of the environment variables that are recorded. */
+bool settings_has_variable(const char *name);
+
 /* As this process sees them, without asking a driver. */
 struct properties settings_collect(struct arena *arena, const struct identity *device);

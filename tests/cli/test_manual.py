@@ -5,7 +5,7 @@ import subprocess
 import harness
 
 PACKAGING = harness.SOURCE / "data/packaging"
-SHARES_OPTIONS_OF = {"check": ["compare"], "ab": ["run", "compare"]}
+SHARES_OPTIONS_OF = {"check": ["compare"], "ab": ["run", "compare"], "scan": ["run"]}
 
 
 class Manual(harness.Case):
@@ -48,6 +48,8 @@ class Manual(harness.Case):
     def test_completion_offers_values(self):
         self.assertEqual(self.offered("-e", "launch,g"), ["launch,grid", "launch,gap"])
         self.assertEqual(self.offered("run", "--set", "idle.p"), ["idle.pauses="])
+        self.assertEqual(self.offered("scan", "--vary", "idle.s"), ["idle.samples="])
+        self.assertEqual(self.offered("scan", "--vary", "set"), ["settings"])
         self.assertEqual(self.offered("report", "--format", "=", "j"), ["json"])
         self.assertEqual(self.offered("report", "base"), [])
         self.assertEqual(self.offered("trace", "--", "program", "--"), [])

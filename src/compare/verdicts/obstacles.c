@@ -38,7 +38,7 @@ static bool was_asked_for(const struct pair *pair, const char *experiment)
     return strings_has(&new->experiments, experiment);
 }
 
-static const char *why_unusable(struct arena *arena, const struct figure *figure, const char *when)
+const char *why_unusable(struct arena *arena, const struct figure *figure, const char *when)
 {
     if (figure->status != RESULT_OK)
         return arena_format(arena, "%s %s: %s", result_status_names[figure->status], when,

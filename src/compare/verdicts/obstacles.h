@@ -16,3 +16,6 @@ struct obstacle obstacle_between(struct arena *arena, const struct pair *pair,
 /* How two results of one id differ in what they measure, or NULL. */
 const char *obstacle_between_kinds(struct arena *arena, const struct figure_kind *base,
                                    const struct figure_kind *new);
+
+/* For a figure that is not usable. `when` names its side, as in "now". */
+const char *why_unusable(struct arena *arena, const struct figure *figure, const char *when);

@@ -144,11 +144,8 @@ static double bonferroni_alpha(const struct comparer *comparer,
     return OTHERS_ERROR_RATE / fmax(1, (double)comparer->other_tests);
 }
 
-/* The least change that the result's clock can show. */
-static double clock_floor(const struct pair *pair, const struct figure_kind *kind)
+double clock_floor(const struct run *base, const struct run *new, const struct figure_kind *kind)
 {
-    const struct run *base = pair->base->latest;
-    const struct run *new = pair->new->latest;
     if (kind->unit == UNIT_RATIO)
         return kind->clock == ON_HOST_CLOCK ? HOST_RATIO_FLOOR : RATIO_FLOOR;
     if (kind->unit == UNIT_BYTES)
@@ -184,18 +181,18 @@ static void explain_floor(const struct comparer *comparer, const struct figure_k
     if (result->verdict != VERDICT_UNCHANGED || !has_moved)
         return;
 
-    const bool is_within_step = fabs(result->delta) <= clock_floor(comparer->pair, kind);
+    const struct pair *pair = comparer->pair;
+    const bool is_within_step =
+        fabs(result->delta) <= clock_floor(pair->base->latest, pair->new->latest, kind);
     if (is_within_step && result->decisive)
         result->reason = "it moved by no more than its clock can tell";
     if (!is_within_step && !isnan(part_floor(comparer, kind)))
-        result->reason =
-            arena_format(comparer->arena, "it moved by %s, which is under 2%% of %s",
-                         number_duration(fabs(result->delta)).text,
-                         phases_find_whole(comparer->pair->base->latest, kind)->kind->id);
+        result->reason = arena_format(comparer->arena, "it moved by %s, which is under 2%% of %s",
+                                      number_duration(fabs(result->delta)).text,
+                                      phases_find_whole(pair->base->latest, kind)->kind->id);
 }
 
-static struct compared_result describe(const struct comparer *comparer,
-                                       const struct figure_kind *kind, enum statistic statistic)
+struct compared_result compared_result_of(const struct figure_kind *kind, enum statistic statistic)
 {
     struct compared_result result;
     shape_clear(&compared_result_shape, &result);
@@ -204,11 +201,19 @@ static struct compared_result describe(const struct comparer *comparer,
     result.label = string_or(kind->label, kind->id);
     result.experiment = kind->experiment;
     result.statistic = statistic;
-    result.role = role_of(comparer, kind);
-    result.explains_span = result.role != kind->role;
+    result.role = kind->role;
     result.clock = kind->clock;
     result.unit = kind->unit;
     result.resolution = result.variance = NAN;
+    return result;
+}
+
+static struct compared_result describe(const struct comparer *comparer,
+                                       const struct figure_kind *kind, enum statistic statistic)
+{
+    struct compared_result result = compared_result_of(kind, statistic);
+    result.role = role_of(comparer, kind);
+    result.explains_span = result.role != kind->role;
     return result;
 }
 
@@ -240,7 +245,8 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
     const struct hypothesis_test test = {
         .estimate = estimate,
         .threshold = comparer->options->threshold,
-        .floor = fmax(clock_floor(pair, kind), part_floor(comparer, kind)),
+        .floor = fmax(clock_floor(pair->base->latest, pair->new->latest, kind),
+                      part_floor(comparer, kind)),
         .alpha = bonferroni_alpha(comparer, &result),
         .looks = pair->is_paired || comparer->options->may_measure_more ? MOST_LOOKS : 1,
     };

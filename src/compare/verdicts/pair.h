@@ -7,3 +7,9 @@
  * the arena afterwards. */
 void pairs_compare(struct arena *arena, const struct pairs *pairs,
                    const struct compare_options *options, struct compared_devices *devices);
+
+/* The least change that the result's clock can show. */
+double clock_floor(const struct run *base, const struct run *new, const struct figure_kind *kind);
+
+/* Describes the result, and has no figures yet. */
+struct compared_result compared_result_of(const struct figure_kind *kind, enum statistic statistic);

@@ -2,7 +2,9 @@ text_sources = files(
   'answers.c',
   'comparison.c',
   'layout.c',
+  'ranking.c',
   'report.c',
   'results.c',
+  'scan.c',
   'trace.c',
 )

@@ -1,0 +1,103 @@
+"""`scan --vary settings`: the driver's known settings, and the confirmation of the best."""
+import os
+
+from harness import device, slow
+from scanning import Case, column, ranking
+
+POLLS = '[ "$HSA_ENABLE_INTERRUPT" = 0 ]'
+NVIDIA = {"vendor_id": "0x10DE"}
+
+
+class Settings(Case):
+    def settings(self, *arguments, status=0):
+        return self.scan("--vary", "settings", *arguments, status=status)
+
+    def test_it_finds_the_one_that_helps_and_tells_what_it_costs(self):
+        self.obey(device(completion=20000), {POLLS: device(completion=1000, gap=3000),
+                                             '[ "$HSA_ENABLE_SDMA" ]': device(completion=90000)})
+        scan = self.settings("--save", "kept")
+        found = scan["devices"][0]
+        self.assertEqual(found["recommended"], ["HSA_ENABLE_INTERRUPT=0"])
+        self.assertEqual(self.printed.splitlines()[-1], "  export HSA_ENABLE_INTERRUPT=0")
+        self.assertIn("Gain (sync.each): 32.0 µs → 13.0 µs, -59%", self.text)
+        self.assertRegex(self.text, r"\(sync.once\): 6\.0\d µs → 8\.0\d µs, \+33% \S+ to \S+ slower")
+
+        self.assertEqual(len(self.saved("kept/*.json")), len(ranking(scan)))
+        self.assertCountEqual([report["devices"][0]["settings"].get("HSA_ENABLE_INTERRUPT")
+                               for report in self.saved("kept/confirmation/*")], [None, "0"])
+
+    def test_it_finds_none_where_none_helps(self):
+        self.obey(device(), {POLLS: device(completion=20000)})
+        self.assert_holds(self.settings()["devices"][0], {"recommended": [], "confirmation": []})
+        self.assertIn("Nothing helped: no setting gains 5% or more.", self.text)
+
+    def test_a_gain_that_does_not_come_again_is_not_advised(self):
+        lucky = '[ "$CUDA_DEVICE_MAX_CONNECTIONS" = 1 ] && [ ! -e kept/confirmation ]'
+        self.obey(device(completion=20000, **NVIDIA), {lucky: device(**NVIDIA)})
+        scan = self.settings("--save", "kept")
+        name = "CUDA_DEVICE_MAX_CONNECTIONS=1"
+        self.assertEqual([column(scan, "verdict", stage=stage)[name]
+                          for stage in ("rankings", "confirmation")], ["improved", "unchanged"])
+        self.assertIn("Nothing helped", self.text)
+        self.assertNotIn("export", self.text)
+
+    def test_one_that_is_set_is_tried_unset(self):
+        self.obey(device(**NVIDIA),
+                  {'[ "$CUDA_DEVICE_MAX_CONNECTIONS" ]': device(completion=20000, **NVIDIA)})
+        self.environment["CUDA_DEVICE_MAX_CONNECTIONS"] = "1"
+        self.assertEqual(len(ranking(self.settings())), 3)
+        self.assertEqual(self.printed.splitlines()[-1], "  unset CUDA_DEVICE_MAX_CONNECTIONS")
+
+    def test_one_that_takes_the_device_away_is_named_and_the_rest_are_tried(self):
+        self.obey(device(completion=20000, **NVIDIA),
+                  {'[ "$CUDA_DEVICE_MAX_CONNECTIONS" = 1 ]': "fault=clGetDeviceIDs crash",
+                   '[ "$CUDA_DEVICE_MAX_CONNECTIONS" = 32 ]': device(**NVIDIA)})
+        scan = self.settings(status=3)
+        self.assertEqual(scan["problems"],
+                         ["CUDA_DEVICE_MAX_CONNECTIONS=1: the device is not there"])
+        self.assertEqual(scan["devices"][0]["recommended"], ["CUDA_DEVICE_MAX_CONNECTIONS=32"])
+
+    def test_each_driver_gets_its_own_and_all_are_recorded_by_a_plain_run(self):
+        self.simulate(device(name="amd") + device(name="nvidia", **NVIDIA)
+                      + device(name="gpu", vendor_id="0x8086")
+                      + device(name="cpu", vendor_id="0x8086", type="cpu")
+                      + "[platform]\nname=Portable Computing Language\n"
+                      + device(name="pocl", type="cpu") + "[platform]\nname=rusticl\n"
+                      + device(name="mesa"))
+        tried = {found["name"]: {key for rows in found["rankings"][:1]
+                                 for row in rows["variants"] for key in row["values"]}
+                 for found in self.settings("--quick", "--processes", 1)["devices"]}
+        for name, key in (("amd", "AMD_DIRECT_DISPATCH"), ("gpu", "NEOReadDebugKeys"),
+                          ("cpu", "DPCPP_CPU_SCHEDULE"), ("pocl", "POCL_AFFINITY"),
+                          ("nvidia", "CUDA_DEVICE_MAX_CONNECTIONS")):
+            self.assertEqual([other for other in tried if key in tried[other]], [name])
+        self.assertEqual(tried["mesa"], set())
+        self.assertIn("No setting of this driver", self.text)
+
+        keys = set().union(*tried.values())
+        self.environment.update(dict.fromkeys(keys, "1"))
+        report = self.sweep("--quick", "-d", "amd", "-e", "launch")
+        self.assertLessEqual(keys, set(report["devices"][0]["settings"]))
+
+    def test_it_runs_on_pocl(self):
+        """The threshold is out of any noise's reach."""
+        self.use_real_drivers("pocl")
+        scan = self.settings("--threshold", 1000000, "--samples", 20)
+        self.assert_holds(scan["devices"][0], {"simulated": False, "recommended": []})
+        self.assertGreater(column(scan, "new")["POCL_AFFINITY=1"], 0)
+
+    @slow
+    def test_noise_passes_for_a_difference_in_at_most_one_scan_of_a_hundred(self):
+        """Nine variants whose processes differ by up to a factor of two. At that rate, the count
+        allowed here would be passed less than once in a thousand times."""
+        scans = int(os.environ.get("CLLATENCY_TEST_SCANS", 20))
+        self.simulate(device(process_jitter=13000))
+        advised = told_apart = 0
+        for _ in range(scans):
+            found = self.settings("--samples", 10, "--set", "sync.launches=10",
+                                  "--budget", 6.8)["devices"][0]
+            advised += bool(found["recommended"])
+            told_apart += any(row["rank"] > 1 for rows in found["rankings"]
+                              for row in rows["variants"])
+        print(f"of {scans} scans, {told_apart} told variants apart and {advised} advised one")
+        self.assertLessEqual(max(advised, told_apart), 3 + scans // 50)
