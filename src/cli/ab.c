@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/os/file.h"
+#include "base/string.h"
 #include "cli/comparing.h"
 #include "cli/plan_options.h"
 #include "cli/progress.h"
@@ -78,6 +79,38 @@ static MUST_CHECK bool read_program(struct invocation *invocation, const struct 
     return true;
 }
 
+/* The command as it was given, but for what only says where its results go. */
+static struct steps repeat_command(const struct invocation *invocation)
+{
+    struct arena *arena = invocation->arena;
+    const struct arguments *arguments = &invocation->arguments;
+    struct step step = {0};
+    LIST_PUSH(arena, &step.words, "cllatency");
+    LIST_PUSH(arena, &step.words, "ab");
+
+    for (size_t i = 0; i < arguments->names.count; i++) {
+        const char *name = arguments->names.items[i];
+        if (string_list_has("save,label,no-raw,anonymize,format,output,verbose", ',', name))
+            continue;
+
+        LIST_PUSH(arena, &step.words, arena_format(arena, "--%s", name));
+        if (*arguments->values.items[i])
+            LIST_PUSH(arena, &step.words, arguments->values.items[i]);
+    }
+
+    if (arguments->operands.count > 0)
+        LIST_PUSH(arena, &step.words, "--");
+    if (arguments->operands.count > 0 && arguments_value(arguments, "anonymize"))
+        LIST_PUSH(arena, &step.words, PROGRAM_PLACEHOLDER);
+    else
+        FOR_EACH (const char *, word, &arguments->operands)
+            LIST_PUSH(arena, &step.words, *word);
+
+    struct steps steps = {0};
+    LIST_PUSH(arena, &steps, step);
+    return steps;
+}
+
 static MUST_CHECK bool ab(struct invocation *invocation)
 {
     struct session session = {
@@ -107,6 +140,8 @@ static MUST_CHECK bool ab(struct invocation *invocation)
         TRY(ab_program_run(&session, &program, comparing.options, &comparison, invocation->error));
     else
         TRY(ab_run(&session, comparing.options, budget_ns, &comparison, invocation->error));
+
+    comparison.reproduction = repeat_command(invocation);
     return comparing_deliver(invocation, &comparing, &comparison);
 }
 

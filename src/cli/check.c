@@ -27,6 +27,7 @@ static MUST_CHECK bool check(struct invocation *invocation)
 
     struct comparing comparing;
     TRY(comparing_read_options(invocation, &comparing));
+    comparing.inputs = arguments->operands;
 
     struct check check = {
         .baseline = arguments->operands.items[0],

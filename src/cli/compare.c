@@ -2,6 +2,18 @@
 #include "cli/plan_options.h"
 #include "compare/sides/loading.h"
 
+/* Each side has devices, and none of them is on the other. */
+static bool has_only_strangers(const struct comparison *comparison)
+{
+    size_t in_base = 0;
+    size_t in_new = 0;
+    FOR_EACH (const struct compared_device, device, &comparison->devices) {
+        in_base += device->base_files.count > 0;
+        in_new += device->new_files.count > 0;
+    }
+    return in_base > 0 && in_new > 0 && in_base + in_new == comparison->devices.count;
+}
+
 static MUST_CHECK bool compare(struct invocation *invocation)
 {
     struct error *error = invocation->error;
@@ -15,6 +27,7 @@ static MUST_CHECK bool compare(struct invocation *invocation)
     struct comparing comparing;
     TRY(comparing_read_options(invocation, &comparing));
 
+    comparing.inputs = *paths;
     comparing.options.advice =
         "Not all could be settled; more reports on each side would sharpen it.";
 
@@ -25,6 +38,13 @@ static MUST_CHECK bool compare(struct invocation *invocation)
 
     struct comparison comparison;
     TRY(compare_sides(invocation->arena, &sides, &comparing.options, &comparison, error));
+    if (has_only_strangers(&comparison))
+        LIST_PUSH(
+            invocation->arena, &comparison.warnings,
+            arena_format(invocation->arena,
+                         "These are different devices, and compare holds a device against itself. "
+                         "To see them side by side: cllatency report %s %s -o page.html",
+                         paths->items[0], paths->items[1]));
     return comparing_deliver(invocation, &comparing, &comparison);
 }
 

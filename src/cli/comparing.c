@@ -1,8 +1,12 @@
 #include "cli/comparing.h"
 
+#include <string.h>
+
 #include "base/number.h"
+#include "base/os/file.h"
 #include "base/string.h"
 #include "compare/outcome.h"
+#include "reporter/anonymize/anonymize.h"
 #include "reporter/wording/headline.h"
 
 const struct option comparison_options[] = {
@@ -11,6 +15,7 @@ const struct option comparison_options[] = {
     {"pair", 0, "BASE=NEW", "take these two devices, by id or name, for one; repeatable"},
     {"strict", 0, NULL, "exit 3 unless the verdict is settled"},
     {"bisect", 0, NULL, "exit 125 unless it is a measured regression or a conclusive pass"},
+    {"anonymize", 0, NULL, "replace host names, UUIDs and paths in it with pseudonyms"},
     {"format", 'f', "FORMAT", "text, markdown, json, junit or html (by the extension, else text)"},
     {"output", 'o', "FILE", "write the comparison to a file"},
     {"verbose", 'v', NULL, "show every device and result"},
@@ -66,6 +71,26 @@ static enum strictness strictness_of(const struct arguments *arguments)
     return arguments_value(arguments, "strict") ? STRICTNESS_STRICT : STRICTNESS_DEFAULT;
 }
 
+/* Its reports, all else in their folders, and the values of ab's variables. */
+static struct strings mentioned_paths(const struct invocation *invocation,
+                                      const struct comparing *comparing)
+{
+    struct arena *arena = invocation->arena;
+    struct strings paths = {0};
+    FOR_EACH (const char *, input, &comparing->inputs)
+        if (!folder_list(arena, *input, &paths, &(struct error){0}))
+            LIST_PUSH(arena, &paths, *input);
+
+    const struct arguments *arguments = &invocation->arguments;
+    for (size_t i = 0; i < arguments->names.count; i++) {
+        const char *value = strchr(arguments->values.items[i], '=');
+        if (string_list_has("a,b", ',', arguments->names.items[i]) && value &&
+            strpbrk(value, "/\\"))
+            LIST_PUSH(arena, &paths, value + 1);
+    }
+    return paths;
+}
+
 bool comparing_deliver(struct invocation *invocation, const struct comparing *comparing,
                        struct comparison *comparison)
 {
@@ -73,6 +98,11 @@ bool comparing_deliver(struct invocation *invocation, const struct comparing *co
     const enum strictness strictness = strictness_of(&invocation->arguments);
     const enum outcome outcome = comparison_outcome(comparison, strictness);
     comparison->is_undecided = outcome == OUTCOME_UNDECIDED;
+
+    if (arguments_value(&invocation->arguments, "anonymize")) {
+        const struct strings paths = mentioned_paths(invocation, comparing);
+        TRY(comparison_anonymize(invocation->arena, comparison, &paths, invocation->error));
+    }
     TRY(output_export(output, (struct document){.comparison = comparison}, invocation->error));
 
     /* Whoever watches should not have to open a file for these. */

@@ -9,6 +9,7 @@ extern const struct option comparison_options[];
 
 struct comparing {
     struct compare_options options;
+    struct strings inputs;        /* The reports and folders that the user named. */
     struct export_options output; /* Claim its path once all inputs are known. */
 };
 

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/string.h"
 #include "compare/outcome.h"
+#include "compare/reproduction.h"
 #include "compare/verdicts/fleet.h"
 #include "compare/verdicts/judge.h"
 #include "compare/verdicts/pair.h"
@@ -115,6 +116,17 @@ static void advise(struct arena *arena, const struct pairs *pairs, const char *a
     LIST_PUSH(arena, &comparison->notes, advice);
 }
 
+static void add_origins(struct arena *arena, const struct side *side, struct origins *origins)
+{
+    FOR_EACH (const struct source, source, &side->sources) {
+        if (source->runs.count == 0)
+            LIST_PUSH(arena, origins, ((struct origin){source->file, source->host}));
+        FOR_EACH (const struct run, run, &source->runs)
+            LIST_PUSH(arena, origins,
+                      ((struct origin){source->file, source->host, &run->identity}));
+    }
+}
+
 bool compare_sides(struct arena *arena, struct sides *sides, const struct compare_options *options,
                    struct comparison *comparison, struct error *error)
 {
@@ -155,5 +167,9 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
     comparison_sum_up(comparison);
     if (!comparison->conclusive && comparison->complete && comparison->verdict != VERDICT_REGRESSED)
         advise(arena, &pairs, options->advice, comparison);
+
+    comparison->reproduction = reproduction_of(arena, &pairs, options, comparison);
+    add_origins(arena, &sides->base, &comparison->origins);
+    add_origins(arena, &sides->new, &comparison->origins);
     return arena_check(arena, error);
 }

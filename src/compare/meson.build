@@ -8,6 +8,7 @@ compare_lib = static_library(
     'counterparts.c',
     'looks.c',
     'outcome.c',
+    'reproduction.c',
     'sides/hosts.c',
     'sides/loading.c',
     'sides/pairing.c',

@@ -76,7 +76,7 @@ static const struct field compared_device_fields[] = {
     {FIELD(compared_device, workload, FIELD_INLINE), .shape = &workload_shape},
     {FIELD(compared_device, results, FIELD_LIST), .shape = &compared_result_shape},
 };
-static const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);
+const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);
 
 static const struct field compared_model_fields[] = {
     {FIELD(compared_model, name, FIELD_TEXT)},

@@ -1,6 +1,7 @@
 /* The outcome of holding new reports against a baseline. docs/regressions.md explains it. */
 #pragma once
 
+#include "model/identity.h"
 #include "model/result.h"
 
 #define COMPARISON_FORMAT "cllatency-comparison"
@@ -127,6 +128,25 @@ struct compared_model {
 LIST_TYPE(compared_devices, struct compared_device);
 LIST_TYPE(compared_models, struct compared_model);
 
+/* In a step, for a program and its arguments. */
+#define PROGRAM_PLACEHOLDER "PROGRAM"
+
+/* A command that somebody else can run. */
+struct step {
+    const char *remark;   /* What it needs, as in "With driver 1.0"; or NULL. */
+    struct strings words; /* Not quoted. */
+};
+
+/* One device in one of the reports: all that could identify it, or its machine. */
+struct origin {
+    const char *file;
+    const char *host;
+    const struct identity *identity; /* NULL for a report without devices. */
+};
+
+LIST_TYPE(steps, struct step);
+LIST_TYPE(origins, struct origin);
+
 struct comparison {
     const char *format;
     size_t format_version;
@@ -139,12 +159,17 @@ struct comparison {
     struct strings notes;
     struct compared_models models;
     struct compared_devices devices;
-    bool is_undecided; /* The exit status says so. Not saved. */
+
+    /* The rest is not saved. */
+    bool is_undecided; /* The exit status says so. */
+    struct steps reproduction;
+    struct origins origins;
 };
 
 extern const char *const verdict_names[];
 extern const char *const statistic_names[];
 extern const struct shape compared_result_shape;
+extern const struct shape compared_device_shape;
 extern const struct shape comparison_shape;
 
 /* Regressed, missing or failed. */

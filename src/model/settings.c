@@ -6,6 +6,8 @@
 #include "base/string.h"
 #include "base/utf8.h"
 
+#define AFFINITY_KEY "cpu_affinity"
+
 static const char *const variables[] = {
     "AMD_DIRECT_DISPATCH",
     "GPU_MAX_HW_QUEUES",
@@ -47,6 +49,16 @@ bool settings_has_variable(const char *name)
     return false;
 }
 
+struct strings settings_as_variables(struct arena *arena, const struct properties *settings)
+{
+    struct strings changes = {0};
+    FOR_EACH (const struct property, setting, settings)
+        if (setting->kind == PROPERTY_TEXT && setting->text &&
+            !string_list_has(AFFINITY_KEY "," GPU_SCHEDULING_KEY, ',', setting->key))
+            LIST_PUSH(arena, &changes, arena_format(arena, "%s=%s", setting->key, setting->text));
+    return changes;
+}
+
 struct properties settings_collect(struct arena *arena, const struct identity *device)
 {
     struct properties settings = {0};
@@ -55,7 +67,7 @@ struct properties settings_collect(struct arena *arena, const struct identity *d
         if (value)
             properties_set_text(arena, &settings, variables[i], utf8_clean(arena, value));
     }
-    properties_set_text(arena, &settings, "cpu_affinity", machine_affinity(arena));
+    properties_set_text(arena, &settings, AFFINITY_KEY, machine_affinity(arena));
     properties_set_number(arena, &settings, "numa_node", machine_numa_node());
     if (device->pci)
         properties_set_number(arena, &settings, "device_numa_node",

@@ -9,5 +9,8 @@
 /* Whether it is one of the environment variables that are recorded. */
 bool settings_has_variable(const char *name);
 
+/* Those of a device's settings that are environment variables, as new texts NAME=VALUE. */
+struct strings settings_as_variables(struct arena *arena, const struct properties *settings);
+
 /* As this process sees them, without asking a driver. */
 struct properties settings_collect(struct arena *arena, const struct identity *device);

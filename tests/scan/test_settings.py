@@ -13,14 +13,17 @@ class Settings(Case):
         return self.scan("--vary", "settings", *arguments, status=status)
 
     def test_it_finds_the_one_that_helps_and_tells_what_it_costs(self):
-        self.obey(device(completion=20000), {POLLS: device(completion=1000, gap=3000),
-                                             '[ "$HSA_ENABLE_SDMA" ]': device(completion=90000)})
+        clock = {"clock": "amd_realtime"}
+        self.obey(device(completion=20000, **clock),
+                  {POLLS: device(gap=3000, busy_wait=1, **clock),
+                   '[ "$HSA_ENABLE_SDMA" ]': device(completion=90000, **clock)})
         scan = self.settings("--save", "kept")
         found = scan["devices"][0]
         self.assertEqual(found["recommended"], ["HSA_ENABLE_INTERRUPT=0"])
         self.assertEqual(self.printed.splitlines()[-1], "  export HSA_ENABLE_INTERRUPT=0")
         self.assertIn("Gain (sync.each): 32.0 µs → 13.0 µs, -59%", self.text)
         self.assertRegex(self.text, r"\(sync.once\): 6\.0\d µs → 8\.0\d µs, \+33% \S+ to \S+ slower")
+        self.assertRegex(self.text, r"CPU while waiting \S+ 0\S+ → (99|100)\S+ .*?: higher")
 
         self.assertEqual(len(self.saved("kept/*.json")), len(ranking(scan)))
         self.assertCountEqual([report["devices"][0]["settings"].get("HSA_ENABLE_INTERRUPT")

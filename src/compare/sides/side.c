@@ -4,6 +4,7 @@
 
 #include "base/quantile.h"
 #include "base/string.h"
+#include "model/settings.h"
 
 enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
 
@@ -242,6 +243,7 @@ static struct run copy_run(struct copying *copying, const struct report *report,
         .vendor_id = device->capabilities.vendor_id,
         .is_trace = device_is_trace(device),
         .facts = copy_facts(arena, report, device),
+        .variables = settings_as_variables(arena, &device->settings),
         .status = device->status,
         .reason = arena_copy(arena, device->reason),
         .processes = device->processes.count,
@@ -280,6 +282,10 @@ void side_add(struct arena *arena, struct side *side, const struct report *repor
         .host = arena_copy(arena, string_or(report->host.name, "")),
         .experiments = copy_strings(arena, &report->plan.experiments),
         .selectors = copy_strings(arena, &report->plan.selectors),
+        .fixed = copy_strings(arena, &report->plan.fixed),
+        .processes = report->plan.processes,
+        .samples = report->plan.samples,
+        .pin = arena_copy(arena, report->plan.pin),
     };
     copy_as_text(arena, &report->plan.parameters, &source.parameters);
 

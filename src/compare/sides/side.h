@@ -61,6 +61,7 @@ struct run {
     bool is_trace;
     struct workload workload; /* Of a trace. */
     struct properties facts;  /* All that is listed if it changes. */
+    struct strings variables; /* Those of its settings that are, as NAME=VALUE. */
     enum device_status status;
     const char *reason;
     size_t processes;
@@ -86,6 +87,10 @@ struct source {
     struct strings experiments;
     struct strings selectors;
     struct properties parameters;
+    struct strings fixed;
+    size_t processes;
+    size_t samples;
+    const char *pin;
     struct runs runs;
 };
 

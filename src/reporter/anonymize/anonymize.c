@@ -6,8 +6,9 @@
 #include "reporter/anonymize/pseudonym.h"
 
 /* Comparison and the renderers match on these fields, which name no host, path or UUID. */
-#define VOCABULARY \
-    "format,id,experiment,experiments,skipped,part_of,series,x_unit,idle_after,evidence,fault"
+#define VOCABULARY                                                                              \
+    "format,id,experiment,experiments,skipped,part_of,series,x_unit,idle_after,evidence,fault," \
+    "moved_most"
 
 /* A host may well be called "gpu" or "debian". In these fields that word is not the host. */
 #define PRODUCT_WORDS                                                                         \
@@ -108,20 +109,25 @@ static void drop_absent_plans(struct report *report)
     report->plan.devices.count = kept;
 }
 
-static void rename_host(struct scrubber *scrubber, struct machine *host)
+/* Gives its pseudonym. */
+static const char *add_host(struct scrubber *scrubber, const char *name)
 {
     struct arena *arena = scrubber->arena;
-    FOR_EACH (const struct alias, alias, &scrubber->everywhere)
-        LIST_PUSH(arena, &scrubber->with_host, *alias);
+    if (!name || !*name)
+        return name;
 
-    if (!host->name || !*host->name)
-        return;
-
-    const char *pseudonym = pseudonym_host(arena, host->name);
-    const char *short_name = arena_format(arena, "%.*s", (int)strcspn(host->name, "."), host->name);
-    add_alias(arena, &scrubber->with_host, host->name, pseudonym);
+    const char *pseudonym = pseudonym_host(arena, name);
+    const char *short_name = arena_format(arena, "%.*s", (int)strcspn(name, "."), name);
+    add_alias(arena, &scrubber->with_host, name, pseudonym);
     add_alias(arena, &scrubber->with_host, short_name, pseudonym);
-    host->name = pseudonym;
+    return pseudonym;
+}
+
+/* Once all aliases are known. */
+static void share_aliases(struct scrubber *scrubber)
+{
+    FOR_EACH (const struct alias, alias, &scrubber->everywhere)
+        LIST_PUSH(scrubber->arena, &scrubber->with_host, *alias);
 }
 
 bool report_anonymize(struct arena *arena, struct report *report, struct error *error)
@@ -136,7 +142,8 @@ bool report_anonymize(struct arena *arena, struct report *report, struct error *
     }
 
     drop_absent_plans(report);
-    rename_host(&scrubber, &report->host);
+    share_aliases(&scrubber);
+    report->host.name = add_host(&scrubber, report->host.name);
     report->label = pseudonym_label(arena, report->label);
 
     scrub_object(&scrubber, &report_shape, report);
@@ -147,4 +154,85 @@ bool report_is_anonymized(struct arena *arena, const struct report *report)
 {
     const char *host = report->host.name;
     return host && string_equal(pseudonym_host(arena, host), host);
+}
+
+/* What was just measured has a note in brackets for a file's name. */
+static const char *rename_file(struct arena *arena, const char *path)
+{
+    if (*path == '(' || string_equal(path, "-"))
+        return path;
+    return pseudonym_path(arena, path);
+}
+
+static void rename_files(struct arena *arena, const struct strings *paths)
+{
+    FOR_EACH (const char *, path, paths)
+        *path = rename_file(arena, *path);
+}
+
+static void add_origin(struct scrubber *scrubber, const struct origin *origin)
+{
+    struct arena *arena = scrubber->arena;
+    add_host(scrubber, origin->host);
+    if (!origin->identity)
+        return;
+
+    struct identity renamed = *origin->identity;
+    add_library(scrubber, renamed.driver_library);
+    renamed.uuid = pseudonym_uuid(arena, renamed.uuid);
+    if (string_equal(renamed.uuid, origin->identity->uuid))
+        return;
+
+    add_alias(arena, &scrubber->everywhere, origin->identity->uuid, renamed.uuid);
+    add_alias(arena, &scrubber->everywhere, renamed.id, identity_make_id(arena, &renamed));
+}
+
+/* With the aliases of its own hosts only: a fleet has too many for each of its texts. */
+static void scrub_device(struct arena *arena, const struct origins *origins,
+                         struct compared_device *device)
+{
+    struct scrubber scrubber = {.arena = arena};
+    FOR_EACH (const struct origin, origin, origins)
+        if (string_equal(origin->host, device->host) ||
+            strings_has(&device->new_files, origin->file))
+            add_origin(&scrubber, origin);
+    share_aliases(&scrubber);
+
+    rename_files(arena, &device->base_files);
+    rename_files(arena, &device->new_files);
+    device->id = pseudonym_text(arena, &scrubber.everywhere, device->id);
+    scrub_object(&scrubber, &compared_device_shape, device);
+}
+
+/* Only a variable's value may name the host. Elsewhere "gpu" is a selector, whatever it is called.
+ */
+static void scrub_step(const struct scrubber *scrubber, struct step *step)
+{
+    step->remark = pseudonym_text(scrubber->arena, &scrubber->everywhere, step->remark);
+    FOR_EACH (const char *, word, &step->words) {
+        const bool has_value = strchr(*word, '=') != NULL;
+        *word = pseudonym_text(scrubber->arena,
+                               has_value ? &scrubber->with_host : &scrubber->everywhere, *word);
+    }
+}
+
+bool comparison_anonymize(struct arena *arena, struct comparison *comparison,
+                          const struct strings *paths, struct error *error)
+{
+    struct scrubber scrubber = {.arena = arena};
+    FOR_EACH (const struct origin, origin, &comparison->origins)
+        add_origin(&scrubber, origin);
+    FOR_EACH (const char *, path, paths)
+        add_alias(arena, &scrubber.everywhere, *path, rename_file(arena, *path));
+    share_aliases(&scrubber);
+
+    FOR_EACH (struct step, step, &comparison->reproduction)
+        scrub_step(&scrubber, step);
+    FOR_EACH (struct compared_device, device, &comparison->devices)
+        scrub_device(arena, &comparison->origins, device);
+
+    struct comparison rest = *comparison;
+    rest.devices = (struct compared_devices){0};
+    scrub_object(&scrubber, &comparison_shape, &rest); /* Its lists are the comparison's own. */
+    return arena_check(arena, error);
 }

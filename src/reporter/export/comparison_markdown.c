@@ -1,8 +1,14 @@
+#include <string.h>
+
 #include "reporter/export/markdown_syntax.h"
 #include "reporter/formats.h"
 #include "reporter/wording/comparison.h"
+#include "reporter/wording/escape.h"
 #include "reporter/wording/headline.h"
 #include "reporter/wording/report.h"
+
+#define PLAIN_PUNCTUATION "%+,-./:=@_"
+#define QUOTED_PUNCTUATION PLAIN_PUNCTUATION " !\"#$&()*;?^{}~"
 
 static void add_result(const struct rendering *rendering, const struct compared_result *result)
 {
@@ -47,6 +53,50 @@ static void add_heading(struct text *out, const char *name, enum verdict verdict
     text_format(out, "%s\n", verdict_names[verdict]);
 }
 
+static bool is_made_of(const char *word, const char *punctuation)
+{
+    for (; *word; word++)
+        if (!escape_is_alphanumeric(*word) && !strchr(punctuation, *word))
+            return false;
+    return true;
+}
+
+/* For Bash. What could end the line, or pass for markup where code is not honoured, is in hex. */
+static void add_quoted(struct text *out, const char *word)
+{
+    if (*word && is_made_of(word, PLAIN_PUNCTUATION)) {
+        text_add(out, word);
+    } else if (is_made_of(word, QUOTED_PUNCTUATION)) {
+        text_format(out, "'%s'", word);
+    } else {
+        text_add(out, "$'");
+        for (; *word; word++)
+            if (is_made_of((char[]){*word, '\0'}, QUOTED_PUNCTUATION))
+                text_add_bytes(out, word, 1);
+            else
+                text_format(out, "\\x%02x", (unsigned char)*word);
+        text_add(out, "'");
+    }
+}
+
+static void add_reproduction(struct text *out, const struct steps *steps)
+{
+    if (steps->count > 0)
+        text_add(out, "\n## To reproduce\n");
+
+    FOR_EACH (const struct step, step, steps) {
+        if (step->remark)
+            markdown_add(out, "\n", step->remark, ":\n");
+
+        text_add(out, "\n   ");
+        FOR_EACH (const char *, word, &step->words) {
+            text_add(out, " ");
+            add_quoted(out, *word);
+        }
+        text_add(out, "\n");
+    }
+}
+
 void render_comparison_markdown(const struct rendering *rendering,
                                 const struct comparison *comparison)
 {
@@ -75,4 +125,5 @@ void render_comparison_markdown(const struct rendering *rendering,
 
     if (left_out > 0)
         text_format(out, "\nNo regression was found on %zu more devices.\n", left_out);
+    add_reproduction(out, &comparison->reproduction);
 }

@@ -1,0 +1,153 @@
+#include "compare/reproduction.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "base/string.h"
+#include "experiments/catalog.h"
+#include "plan/planner.h"
+
+#define BASE_FOLDER "base/"
+#define NEW_FOLDER "new/"
+
+static void add_option(struct arena *arena, struct strings *words, const char *name,
+                       const char *value)
+{
+    LIST_PUSH(arena, words, name);
+    LIST_PUSH(arena, words, value);
+}
+
+static struct strings begin_command(struct arena *arena, const struct strings *variables,
+                                    const char *command)
+{
+    struct strings words = {0};
+    if (variables->count > 0)
+        LIST_PUSH(arena, &words, "env");
+    FOR_EACH (const char *, variable, variables)
+        LIST_PUSH(arena, &words, *variable);
+
+    add_option(arena, &words, "cllatency", command);
+    return words;
+}
+
+static void add_plan(struct arena *arena, const struct source *source, struct strings *words)
+{
+    add_option(arena, words, "-e", strings_join(arena, &source->experiments, ","));
+    if (source->processes != DEFAULT_PROCESSES)
+        add_option(arena, words, "--processes", arena_format(arena, "%zu", source->processes));
+    if (source->samples != DEFAULT_SAMPLES)
+        add_option(arena, words, "--samples", arena_format(arena, "%zu", source->samples));
+    if (source->pin)
+        add_option(arena, words, "--pin", source->pin);
+
+    FOR_EACH (const char *, key, &source->fixed) {
+        const struct parameter *parameter = catalog_find_parameter(*key);
+        const char *value = properties_text(&source->parameters, *key);
+        if (parameter && value)
+            add_option(arena, words, "--set",
+                       arena_format(arena, "%s=%s%s", *key, value,
+                                    parameter->type == TYPE_DURATION ? "ns" : ""));
+    }
+}
+
+static void add_judging(struct arena *arena, const struct compare_options *options,
+                        struct strings *words)
+{
+    if (options->threshold != DEFAULT_THRESHOLD)
+        add_option(arena, words, "--threshold",
+                   arena_copy(arena, number_exact(round(options->threshold * 1e8) / 1e6).text));
+    FOR_EACH (const char *, pattern, &options->only)
+        add_option(arena, words, "--only", *pattern);
+}
+
+static const char *name_driver(struct arena *arena, const struct run *run)
+{
+    return arena_format(arena, "With driver %s of %s", run->identity.driver_version,
+                        run->identity.name);
+}
+
+/* `check` repeats the counts too, to which the baseline's plan may have shrunk. */
+static struct steps check_steps(struct arena *arena, const struct run *base, const struct run *new,
+                                const struct compare_options *options)
+{
+    const bool is_cpu_or_gpu = string_list_has("cpu,gpu", ',', base->identity.type);
+    struct step first = {name_driver(arena, base), begin_command(arena, &base->variables, "run")};
+    add_option(arena, &first.words, "-d",
+               is_cpu_or_gpu ? base->identity.type : base->identity.name);
+    add_plan(arena, base->source, &first.words);
+    add_option(arena, &first.words, "-o", BASE_FOLDER);
+
+    struct step second = {name_driver(arena, new), begin_command(arena, &new->variables, "check")};
+    LIST_PUSH(arena, &second.words, BASE_FOLDER);
+    add_judging(arena, options, &second.words);
+    if (options->pairs.count > 0)
+        add_option(arena, &second.words, "--pair",
+                   arena_format(arena, "%s=%s", base->identity.name, new->identity.name));
+
+    struct steps steps = {0};
+    LIST_PUSH(arena, &steps, first);
+    LIST_PUSH(arena, &steps, second);
+    return steps;
+}
+
+static struct step trace_step(struct arena *arena, const struct run *run, const char *folder)
+{
+    struct step step = {arena_format(arena, "%s, five times or more", name_driver(arena, run)),
+                        begin_command(arena, &run->variables, "trace")};
+    add_option(arena, &step.words, "-o", folder);
+    add_option(arena, &step.words, "--", PROGRAM_PLACEHOLDER);
+    return step;
+}
+
+static struct steps trace_steps(struct arena *arena, const struct run *base, const struct run *new,
+                                const struct compare_options *options)
+{
+    struct step last = {.words = begin_command(arena, &(struct strings){0}, "compare")};
+    add_option(arena, &last.words, BASE_FOLDER, NEW_FOLDER);
+    add_judging(arena, options, &last.words);
+
+    struct steps steps = {0};
+    LIST_PUSH(arena, &steps, trace_step(arena, base, BASE_FOLDER));
+    LIST_PUSH(arena, &steps, trace_step(arena, new, NEW_FOLDER));
+    LIST_PUSH(arena, &steps, last);
+    return steps;
+}
+
+/* Reports do not keep the variables that chose the drivers. */
+static struct steps program_steps(struct arena *arena, const struct run *base,
+                                  const struct run *new, const struct compare_options *options)
+{
+    struct step step = {arena_format(arena, "With %s on side a, and %s on side b",
+                                     base->identity.driver_version, new->identity.driver_version),
+                        begin_command(arena, &(struct strings){0}, "ab")};
+    FOR_EACH (const char *, variable, &base->variables)
+        add_option(arena, &step.words, "--a", *variable);
+    FOR_EACH (const char *, variable, &new->variables)
+        add_option(arena, &step.words, "--b", *variable);
+    add_judging(arena, options, &step.words);
+    add_option(arena, &step.words, "--", PROGRAM_PLACEHOLDER);
+
+    struct steps steps = {0};
+    LIST_PUSH(arena, &steps, step);
+    return steps;
+}
+
+struct steps reproduction_of(struct arena *arena, const struct pairs *pairs,
+                             const struct compare_options *options,
+                             const struct comparison *comparison)
+{
+    const struct pair *worst = pairs->items;
+    FOR_EACH (const struct pair, pair, pairs)
+        if (comparison->devices.items[pair->position].verdict == VERDICT_REGRESSED)
+            worst = pair;
+    if (!worst)
+        return (struct steps){0};
+
+    const struct run *base = worst->base->latest;
+    const struct run *new = worst->new->latest;
+    if (base->is_trace)
+        return trace_steps(arena, base, new, options);
+    if (string_equal(base->identity.id, PROGRAM_EXPERIMENT))
+        return program_steps(arena, base, new, options);
+    return check_steps(arena, base, new, options);
+}
