@@ -1,6 +1,6 @@
 # shellcheck shell=bash
-# Bash completion for cllatency. Commands, options, experiments and parameters are read from the
-# program's own help, so they are always those of the installed version.
+# Bash completion for cllatency. Commands, options, formats, experiments and parameters are read from
+# the program's own help, so they are always those of the installed version.
 
 # _cllatency_from_help SED_SCRIPT [COMMAND]
 _cllatency_from_help() {
@@ -17,7 +17,8 @@ _cllatency_value() {
     case $2 in
     -d | --device) _cllatency_offer "$3" 'gpu cpu' ;;
     -e | --experiments)
-        _cllatency_offer "${3##*,}" "$(_cllatency_from_help 's/^  ([a-z_]+): .*\?$/\1/p' run)" \
+        _cllatency_offer "${3##*,}" \
+            "default all $(_cllatency_from_help 's/^  ([a-z_]+)[a-z ()]*: .*\?$/\1/p' run)" \
             "${3%"${3##*,}"}"
         ;;
     --set | --vary)
@@ -28,11 +29,8 @@ _cllatency_value() {
         [[ ${COMPREPLY[*]} == settings ]] || compopt -o nospace 2>/dev/null
         ;;
     -f | --format)
-        if [[ $1 == report ]]; then
-            _cllatency_offer "$3" 'text markdown json html csv samples-csv events-csv trace gbench'
-        else
-            _cllatency_offer "$3" 'text markdown json junit html'
-        fi
+        _cllatency_offer "$3" \
+            "$(_cllatency_from_help '/--format FORMAT/{s/.*FORMAT|\(.*|[|,]| or / /g;p}' "$1")"
         ;;
     *) return 1 ;;
     esac

@@ -13,7 +13,7 @@ const struct option device_option[] = {
 };
 
 const struct option plan_options[] = {
-    {"experiments", 'e', "NAME,...", "the experiments to run; all adds those on request (default)"},
+    {"experiments", 'e', "NAME,...", "some experiments; default, the usual ones; or all"},
     {"quick", 0, NULL, "two processes: a first look, too few to compare"},
     {"processes", 0, "N", "fresh processes for each device (10)"},
     {"samples", 0, "N", "launches in each process (1000); other counts scale with it"},
@@ -26,6 +26,12 @@ const struct option plan_options[] = {
     {0},
 };
 
+static bool takes_one_value(const struct parameter *parameter)
+{
+    return parameter && (parameter->type == TYPE_COUNT || parameter->type == TYPE_DURATION ||
+                         parameter->type == TYPE_CHOICE);
+}
+
 static MUST_CHECK bool set_assignment(struct arena *arena, struct plan *plan,
                                       const char *assignment, struct error *error)
 {
@@ -36,7 +42,14 @@ static MUST_CHECK bool set_assignment(struct arena *arena, struct plan *plan,
                     assignment);
 
     const char *key = arena_format(arena, "%.*s", (int)(equals - assignment), assignment);
-    return plan_set(arena, plan, key, equals + 1, error);
+    if (plan_set(arena, plan, key, equals + 1, error))
+        return true;
+
+    if (takes_one_value(catalog_find_parameter(key)) && strchr(equals, ','))
+        return FAIL(error, ERROR_USAGE,
+                    "%s; to rank several values, use: cllatency scan --vary %s=A,B",
+                    arena_copy(arena, error->message), key);
+    return false;
 }
 
 bool plan_options_read(struct invocation *invocation, struct plan *plan)

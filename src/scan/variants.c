@@ -46,11 +46,16 @@ static struct strings split_values(struct arena *arena, const char *list)
     }
 }
 
+static bool is_list(enum parameter_type type)
+{
+    return type == TYPE_COUNTS || type == TYPE_DURATIONS || type == TYPE_SIZES ||
+           type == TYPE_CHOICES;
+}
+
 static MUST_CHECK bool check_key(struct arena *arena, const struct axis *axis, struct error *error)
 {
     const struct parameter *parameter = axis->parameter;
-    if (parameter && (parameter->type == TYPE_COUNTS || parameter->type == TYPE_DURATIONS ||
-                      parameter->type == TYPE_CHOICES))
+    if (parameter && is_list(parameter->type))
         return FAIL(error, ERROR_USAGE,
                     "one run measures several of these, each as a result of its own: use "
                     "cllatency run --set %s=A,B",

@@ -45,6 +45,15 @@ class Manual(harness.Case):
                 long_options = {name for name in self.options(command) if name.startswith("--")}
                 self.assertEqual(set(self.offered(command, "--")), long_options)
 
+    def test_completion_and_the_man_page_have_every_experiment(self):
+        refusal = self.cllatency("run", "-e", "none", status=2).stderr
+        names = set(refusal.split("choose from ")[1].strip().split(", "))
+        self.assertEqual(set(self.offered("-e", "")), names)
+
+        page = (PACKAGING / "cllatency.1.in").read_text()
+        section = page.split(r"\-\-experiments")[1].split(".TP")[0]
+        self.assertEqual(set(re.findall(r"(?m)^\.BR? (\S+)", section)), names)
+
     def test_completion_offers_values(self):
         self.assertEqual(self.offered("-e", "launch,g"), ["launch,grid", "launch,gap"])
         self.assertEqual(self.offered("run", "--set", "idle.p"), ["idle.pauses="])

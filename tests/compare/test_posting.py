@@ -16,9 +16,10 @@ def commands(markdown):
 
 
 class Anonymize(Measuring):
-    def assert_hidden(self, secrets, *arguments, status):
+    def assert_hidden(self, secrets, command, *arguments, status):
         for form in FORMATS:
-            text = self.cllatency(*arguments, "--anonymize", "-v", "-f", form, status=status).stdout
+            text = self.cllatency(command, "--anonymize", "-v", "-f", form, *arguments,
+                                  status=status).stdout
             self.assertEqual([word for word in secrets if word.lower() in text.lower()], [], form)
 
     def test_nothing_is_left_of_a_fleet_and_its_folders(self):

@@ -49,7 +49,7 @@ class Parameters(Case):
 
     def test_all_variants_get_the_counts_of_the_slowest(self):
         self.obey(device(), {'[ "$KNOB" ]': device(start_to_end=2000000)})
-        self.scan("--vary", "KNOB=,1", "--save", "kept")
+        self.scan("--vary", "KNOB=,1", "--quick", "--save", "kept")
         first, second = (report["plan"]["devices"][0]["counts"] for report in self.saved("kept/*"))
         self.assertEqual(first, second)
         self.assertLess(first["sync.launches"], 1000)
@@ -83,7 +83,7 @@ class Parameters(Case):
                 ("--vary launch.delay=1ms,1000us", "there twice"), ("--vary A=1", "two values"),
                 ("--vary A=1,2 --vary A=3,4", "varied twice"), ("--vary =1,2", "neither"),
                 ("--vary samples=10,20", "would change nothing"),
-                ("--vary grid.groups=1,8", "run --set"),
+                ("--vary grid.groups=1,8", "run --set"), ("--vary transfer.bytes=8,16", "run --set"),
                 ("--vary settings --vary A=1,2", "cannot be crossed"),
                 ("--vary launch.items=64,128 -e sync", "which -e leaves out"),
                 ("--vary launch.items=64,128 --set launch.items=64", "both --set and --vary"),
@@ -91,6 +91,12 @@ class Parameters(Case):
                 ("--vary A=1,2 -o page.html", "cllatency report")):
             with self.subTest(arguments):
                 self.assertIn(words, self.run_scan(*arguments.split(), status=2).stderr)
+
+    def test_run_points_here_when_it_is_given_several_values(self):
+        for assignment, points in (("launch.items=64,128", True), ("launch.items=x", False),
+                                   ("grid.groups=1,x", False)):
+            refusal = self.cllatency("run", "--set", assignment, status=2).stderr
+            self.assertEqual("scan --vary" in refusal, points, refusal)
 
     def test_the_manual_names_every_key_of_the_json(self):
         self.simulate(device())

@@ -21,9 +21,9 @@ class Settings(Case):
         found = scan["devices"][0]
         self.assertEqual(found["recommended"], ["HSA_ENABLE_INTERRUPT=0"])
         self.assertEqual(self.printed.splitlines()[-1], "  export HSA_ENABLE_INTERRUPT=0")
-        self.assertIn("Gain (sync.each): 32.0 µs → 13.0 µs, -59%", self.text)
-        self.assertRegex(self.text, r"\(sync.once\): 6\.0\d µs → 8\.0\d µs, \+33% \S+ to \S+ slower")
-        self.assertRegex(self.text, r"CPU while waiting \S+ 0\S+ → (99|100)\S+ .*?: higher")
+        self.assertIn("Gain (sync.each): 32.0 µs → 13.0 µs, faster: -59%", self.text)
+        self.assertRegex(self.text, r"\(sync.once\): 6\.0\d µs → 8\.0\d µs, slower: \+33%")
+        self.assertRegex(self.text, r"\(waiting.finish.cpu_share\): 0\S+ → (99|100)\S*%, higher")
 
         self.assertEqual(len(self.saved("kept/*.json")), len(ranking(scan)))
         self.assertCountEqual([report["devices"][0]["settings"].get("HSA_ENABLE_INTERRUPT")
@@ -85,7 +85,7 @@ class Settings(Case):
     def test_it_runs_on_pocl(self):
         """The threshold is out of any noise's reach."""
         self.use_real_drivers("pocl")
-        scan = self.settings("--threshold", 1000000, "--samples", 20)
+        scan = self.settings("--threshold", 1000000, "--samples", 20, "--quick", "--processes", 2)
         self.assert_holds(scan["devices"][0], {"simulated": False, "recommended": []})
         self.assertGreater(column(scan, "new")["POCL_AFFINITY=1"], 0)
 

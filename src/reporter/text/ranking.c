@@ -8,16 +8,18 @@
 #include "reporter/wording/comparison.h"
 #include "reporter/wording/report.h"
 
-enum { RANK_WIDTH = 6, WIDEST_NAME = 42, VALUE_WIDTH = 10, RATIO_WIDTH = 9, INTERVAL_WIDTH = 17 };
+enum { RANK_WIDTH = 6, WIDEST_NAME = 38, VALUE_WIDTH = 10, RATIO_WIDTH = 9, INTERVAL_WIDTH = 17 };
 enum { X_WIDTH = 14, BAR_CELLS = 50 };
 
-/* For a small figure the clock's step is more than the threshold. */
+/* For a small figure the floor, such as the clock's step, is more than the threshold. */
 static const char *describe_sameness(struct arena *arena, const struct ranking *ranking,
                                      const struct compared_result *change)
 {
-    if (change->floor > ranking->threshold * fabs(change->base))
-        return "same";
-    return arena_format(arena, "within %s", ranking_threshold(arena, ranking));
+    if (change->floor <= ranking->threshold * fabs(change->base))
+        return arena_format(arena, "within %s", ranking_threshold(arena, ranking));
+    if (change->unit == UNIT_RATIO)
+        return arena_format(arena, "within %s points", number_exact(round(100 * change->floor)).text);
+    return arena_format(arena, "within %s", wording_value(change->unit, change->floor).text);
 }
 
 const char *ranking_threshold(struct arena *arena, const struct ranking *ranking)

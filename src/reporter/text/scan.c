@@ -109,19 +109,28 @@ static const char *describe_change(struct arena *arena, const char *what,
     if (row->rank == 0 || row->is_reference)
         return arena_format(arena, "%s (%s): not measured on both sides", what, ranking->id);
 
-    return arena_format(
-        arena, "%s (%s): %s → %s, %s (%s): %s", what, ranking->id,
-        wording_value(change->unit, change->base).text,
-        wording_value(change->unit, change->new).text, comparison_result_judged(arena, change),
-        comparison_result_interval(arena, change), ranking_verdict(arena, ranking, row));
+    const char *verdict = arena_format(arena, "%s (%s): %s → %s, %s", what, ranking->id,
+                                       wording_value(change->unit, change->base).text,
+                                       wording_value(change->unit, change->new).text,
+                                       ranking_verdict(arena, ranking, row));
+
+    /* A percentage of a percentage would only confuse. */
+    if (change->verdict == VERDICT_UNCHANGED || change->unit == UNIT_RATIO)
+        return verdict;
+
+    const char *interval = comparison_result_interval(arena, change);
+    if (change->verdict == VERDICT_INCONCLUSIVE)
+        return arena_format(arena, "%s (%s)", verdict, interval);
+    return arena_format(arena, "%s: %s (%s)", verdict, comparison_result_judged(arena, change),
+                        interval);
 }
 
 static const char *cost_name(const char *id)
 {
     if (string_equal(id, "sync.once"))
-        return "Throughput, as time a launch";
+        return "Throughput, as the time per launch";
     if (string_equal(id, "waiting.finish.cpu_share"))
-        return "CPU while waiting";
+        return "CPU while waiting, of a core";
     return string_equal(id, "waiting.finish.late") ? "Waking after a long kernel" : NULL;
 }
 
