@@ -39,12 +39,10 @@ static MUST_CHECK bool compare(struct invocation *invocation)
     struct comparison comparison;
     TRY(compare_sides(invocation->arena, &sides, &comparing.options, &comparison, error));
     if (has_only_strangers(&comparison))
-        LIST_PUSH(
-            invocation->arena, &comparison.warnings,
-            arena_format(invocation->arena,
-                         "These are different devices, and compare holds a device against itself. "
-                         "To see them side by side: cllatency report %s %s -o page.html",
-                         paths->items[0], paths->items[1]));
+        LIST_PUSH(invocation->arena, &comparison.warnings,
+                  "These are different devices, and compare holds a device against itself. To see "
+                  "them side by side: cllatency report BASE NEW -o page.html");
+
     return comparing_deliver(invocation, &comparing, &comparison);
 }
 

@@ -101,7 +101,7 @@ class Reproduction(Measuring):
 class DifferentDevices(Measuring):
     def test_compare_points_to_the_page_for_them(self):
         other = self.report(self.gpu(1, name="Other", platform="Another"))
-        advice = "cllatency report base.json new.json -o page.html"
+        advice = "cllatency report BASE NEW -o page.html"
         self.assertIn(advice, " ".join(self.run_compare(self.report(), other, status=1).stdout.split()))
 
         both = self.report(self.gpu(), other["devices"][0])

@@ -3,7 +3,7 @@ import json
 
 import tracing
 from comparing import Case, rows, verdicts
-from harness import device
+from harness import device, results
 
 MERGED = {"kernel": "merged", "launches": 50, "every": 50}
 
@@ -43,6 +43,7 @@ class Traces(tracing.Case):
         self.assertEqual(counts, {"launches": (100, 50), "transfers": (0, 0), "waits": (100, 1)})
 
         text = self.cllatency("compare", "before", "after").stdout
+        self.assertRegex(text, r"^IMPROVED: faster; trace.span, -\d+%\.\n")
         for words in ("launches 100 → 50, waits 100 → 1", "no longer launched: step_on",
                       "went away: sync_dominates"):
             self.assertIn(words, text)
@@ -58,6 +59,21 @@ class Traces(tracing.Case):
         self.assert_holds(compared[enqueue], {"verdict": "regressed", "role": "info"})
         self.assertEqual([name for name in compared if compared[name]["decisive"]], ["trace.span"])
         self.compare("before", "after", "--only", enqueue, status=1)
+
+    def test_the_steady_part_decides_where_it_stands_in_for_the_span(self):
+        def lighten(report):
+            traced = report["devices"][0]
+            traced["results"] = [row for row in traced["results"] if row["id"] != "trace.steady"]
+            results(report)["trace.span"]["id"] = "trace.steady"
+
+        self.runs("before", 1)
+        self.simulate(device(completion=50000, enqueue=5000))
+        self.runs("after", 1, **MERGED)
+        for side in ("before", "after"):
+            self.edit(side, lighten)
+        compared = rows(self.compare("before", "after", status=0))
+        self.assertEqual({name: row["verdict"] for name, row in compared.items() if row["decisive"]},
+                         {"trace.steady": "improved"})
 
     def test_no_result_fails_by_coming_or_going(self):
         def add_result(report):

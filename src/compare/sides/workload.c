@@ -8,7 +8,7 @@
 static double count_waits(const struct results *results)
 {
     static const char *const ids[] = {"trace.host.finish", "trace.host.wait_for_events",
-                                      "trace.host.blocking_command"};
+                                      "trace.host.blocking_command", "trace.host.polling"};
     double waits = 0;
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         const struct result *result = results_find(results, ids[i]);
@@ -49,6 +49,12 @@ struct workload workload_of(struct arena *arena, const struct device_report *dev
     FOR_EACH (const struct finding, finding, &device->findings)
         if (!strings_has(&workload.findings, finding->id))
             LIST_PUSH(arena, &workload.findings, arena_copy(arena, finding->id));
+
+    /* Without a span the steady part decides, which needs no stamps and has no first launches. */
+    if (!results_find_ok(results, TRACE_SPAN_ID)) {
+        workload.unstamped = 0;
+        return workload;
+    }
 
     const struct result *first = results_find_ok(results, "trace.all-kernels.first_launch");
     if (first)

@@ -44,7 +44,7 @@ struct comparer {
     /* Of the pair at hand. */
     struct arena scratch;
     const struct pair *pair;
-    bool span_decides;
+    const char *deciding_span; /* Its id, or NULL. */
     enum rank decisive_rank;
     struct drift drift;
     struct numbers host_changes;
@@ -62,7 +62,7 @@ static bool is_wanted(const struct comparer *comparer, const char *id)
 
 static enum result_role role_of(const struct comparer *comparer, const struct figure_kind *kind)
 {
-    if (comparer->span_decides && !string_equal(kind->id, TRACE_SPAN_ID))
+    if (comparer->deciding_span && !string_equal(kind->id, comparer->deciding_span))
         return ROLE_INFO;
     return kind->role;
 }
@@ -104,18 +104,26 @@ static enum rank find_decisive_rank(struct comparer *comparer, const struct pair
     return first;
 }
 
-/* A mended program may well pay more for each of its fewer launches. Only --only, or a driver whose
- * stamps give no span, lets other results count. */
-static bool span_decides(const struct comparer *comparer, const struct pair *pair)
+/* A mended program may well pay more for each of its fewer launches. Only --only, or a trace without
+ * any span, lets other results count. */
+static const char *find_deciding_span(const struct comparer *comparer, const struct pair *pair)
 {
-    const struct figure *span = best_figure(pair->base, TRACE_SPAN_ID, 0);
-    return span && figure_is_usable(span) && comparer->options->only.count == 0;
+    static const char *const ids[] = {TRACE_SPAN_ID, TRACE_STEADY_ID};
+    if (comparer->options->only.count > 0)
+        return NULL;
+
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        const struct figure *span = best_figure(pair->base, ids[i], 0);
+        if (span && figure_is_usable(span) && span->kind->role == ROLE_PRIMARY)
+            return ids[i];
+    }
+    return NULL;
 }
 
 static void take_up(struct comparer *comparer, const struct pair *pair)
 {
     comparer->pair = pair;
-    comparer->span_decides = span_decides(comparer, pair);
+    comparer->deciding_span = find_deciding_span(comparer, pair);
     comparer->decisive_rank = find_decisive_rank(comparer, pair);
 }
 
@@ -238,7 +246,7 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
     result.new_values = series_pooled(comparer->arena, &evidence.new);
 
     struct estimate estimate = estimate_change(scratch, pair, &comparer->drift, &evidence);
-    if (estimate.replicates < FEWEST_REPLICATES && string_equal(kind->id, TRACE_SPAN_ID) &&
+    if (estimate.replicates < FEWEST_REPLICATES && string_equal(kind->id, comparer->deciding_span) &&
         workload_has_changed(&comparer->device->workload))
         estimate = estimate_from_few_spans(&evidence);
 

@@ -112,12 +112,41 @@ static const char *describe_scope(struct arena *arena, const struct comparison *
     return scope;
 }
 
+/* NULL unless every decisive result has improved. */
+static const char *describe_gain(struct arena *arena, const struct comparison *comparison)
+{
+    const struct compared_result *least = NULL;
+    size_t count = 0;
+    FOR_EACH (const struct compared_device, device, &comparison->devices) {
+        FOR_EACH (const struct compared_result, result, &device->results) {
+            if (!result->decisive)
+                continue;
+            if (result->verdict != VERDICT_IMPROVED)
+                return NULL;
+
+            count++;
+            if (!least || result->judged_ratio > least->judged_ratio)
+                least = result;
+        }
+    }
+
+    if (!least)
+        return NULL;
+    return arena_format(arena, "faster%s; %s%s, %s", describe_scope(arena, comparison),
+                        count > 1 ? "least gain: " : "", comparison_result_name(arena, least),
+                        comparison_result_judged(arena, least));
+}
+
 const char *comparison_conclusion(struct arena *arena, const struct comparison *comparison)
 {
     if (comparison->verdict == VERDICT_REGRESSED)
         return describe_regression(arena, comparison);
     if (comparison->verdict == VERDICT_NOT_COMPARED)
         return "the two sides have nothing in common.";
+
+    const char *gain = describe_gain(arena, comparison);
+    if (gain && comparison->complete)
+        return arena_format(arena, "%s%s.", gain, name_suspect(arena, comparison));
 
     const char *lead = "";
     if (!comparison->complete)
