@@ -1,5 +1,7 @@
 #include "model/settings.h"
 
+#include <string.h>
+
 #include "base/os/adapter.h"
 #include "base/os/environment.h"
 #include "base/os/machine.h"
@@ -7,6 +9,7 @@
 #include "base/utf8.h"
 
 #define AFFINITY_KEY "cpu_affinity"
+#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 static const char *const variables[] = {
     "AMD_DIRECT_DISPATCH",
@@ -49,11 +52,16 @@ bool settings_has_variable(const char *name)
     return false;
 }
 
+bool is_variable_name(const char *name)
+{
+    return *name && name[strspn(name, NAME_LETTERS)] == '\0';
+}
+
 struct strings settings_as_variables(struct arena *arena, const struct properties *settings)
 {
     struct strings changes = {0};
     FOR_EACH (const struct property, setting, settings)
-        if (setting->kind == PROPERTY_TEXT && setting->text &&
+        if (setting->kind == PROPERTY_TEXT && setting->text && is_variable_name(setting->key) &&
             !string_list_has(AFFINITY_KEY "," GPU_SCHEDULING_KEY, ',', setting->key))
             LIST_PUSH(arena, &changes, arena_format(arena, "%s=%s", setting->key, setting->text));
     return changes;

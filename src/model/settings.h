@@ -14,3 +14,6 @@ struct strings settings_as_variables(struct arena *arena, const struct propertie
 
 /* As this process sees them, without asking a driver. */
 struct properties settings_collect(struct arena *arena, const struct identity *device);
+
+/* Only letters, digits and underscores, so that no shell or `env` takes it for more. */
+bool is_variable_name(const char *name);

@@ -71,7 +71,8 @@ static double usual_variance(const struct ranker *ranker, size_t variant)
             continue;
 
         const struct shift shift =
-            estimate_between(&scratch, usable_figure(ranker, variant), usable_figure(ranker, rival)).shift;
+            estimate_between(&scratch, usable_figure(ranker, variant), usable_figure(ranker, rival))
+                .shift;
         if (shift.scale == LOG_SCALE)
             LIST_PUSH(&scratch, &variances, shift.variance);
     }
@@ -105,7 +106,7 @@ static struct compared_result compare_variants(const struct ranker *ranker, size
         .looks = MOST_LOOKS,
     };
 
-    if (base != new && test.estimate.shift.scale == LOG_SCALE)
+    if (base != new &&test.estimate.shift.scale == LOG_SCALE)
         shift_raise_variance(&test.estimate.shift,
                              fmax(ranker->usual_variances[base], ranker->usual_variances[new]));
 

@@ -12,7 +12,6 @@
 #include "plan/planner.h"
 #include "sweep/turns.h"
 
-#define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 #define OPTIONS "experiments,samples,processes,timeout,budget,pin,device,label,raw,settings"
 
 /* A variable with fewer numbers for values is rather a switch. */
@@ -68,7 +67,7 @@ static MUST_CHECK bool check_key(struct arena *arena, const struct axis *axis, s
     if (string_list_has(OPTIONS, ',', axis->key))
         return FAIL(error, ERROR_USAGE,
                     "%s is no parameter, and as a variable it would change nothing", axis->key);
-    if (!parameter && (!*axis->key || axis->key[strspn(axis->key, NAME_LETTERS)]))
+    if (!parameter && !is_variable_name(axis->key))
         return FAIL(error, ERROR_USAGE, "'%s' is neither a parameter nor a variable's name",
                     axis->key);
     return true;

@@ -57,6 +57,9 @@ static void enter(struct entrants *entrants, const struct sweep *sweep, struct d
 static MUST_CHECK bool measure_round(const struct turns *turns, const struct entrants *entrants,
                                      struct error *error)
 {
+    if (entrants->count < 2)
+        return true;
+
     const struct device_run *run = entrants->items[0].run;
     struct sweep_progress *progress = &turns->sweeps[0]->progress;
     progress->device = run->found.identity.name;
@@ -89,7 +92,7 @@ static MUST_CHECK bool measure_planned_round(const struct turns *turns,
         if (own && !device_run_is_finished(own))
             enter(&entrants, sweep, own, &sweep->report.plan.experiments);
     }
-    return entrants.count < 2 || measure_round(turns, &entrants, error);
+    return measure_round(turns, &entrants, error);
 }
 
 static bool are_finished(const struct turns *turns)

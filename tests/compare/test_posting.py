@@ -75,7 +75,7 @@ class Reproduction(Measuring):
         plan = ("--set", "launch.items=128", "--set", "launch.delay=50us")
         base, new = self.measure(*plan), self.measure(*plan, **SLOW)
         awkward = "it's <b> `id` $HOME \\ é"
-        base["devices"][0]["settings"]["LP_CL"] = awkward
+        base["devices"][0]["settings"].update({"LP_CL": awkward, "--chdir": "nowhere"})
         run, check = commands(self.run_compare(base, new, "-f", "markdown", "--threshold", 2.5,
                                                "--only", "launch.*", status=1).stdout)
         self.assertEqual(check, "cllatency check base/ --threshold 2.5 --only 'launch.*'")
@@ -102,9 +102,12 @@ class DifferentDevices(Measuring):
     def test_compare_points_to_the_page_for_them(self):
         other = self.report(self.gpu(1, name="Other", platform="Another"))
         advice = "cllatency report BASE NEW -o page.html"
-        self.assertIn(advice, " ".join(self.run_compare(self.report(), other, status=1).stdout.split()))
+        text = self.run_compare(self.report(), other, status=1).stdout
+        self.assertIn(advice, " ".join(text.split()))
 
         both = self.report(self.gpu(), other["devices"][0])
+        paired = ("--pair", "Simulated GPU=Other")
         for base, new, options, status in ((self.report(), both, (), 0), (both, other, (), 1),
-                                           (self.report(), other, ("--pair", "Simulated GPU=Other"), 0)):
-            self.assertNotIn("page.html", self.run_compare(base, new, *options, status=status).stdout)
+                                           (self.report(), other, paired, 0)):
+            text = self.run_compare(base, new, *options, status=status).stdout
+            self.assertNotIn("page.html", text)

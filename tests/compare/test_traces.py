@@ -72,8 +72,8 @@ class Traces(tracing.Case):
         for side in ("before", "after"):
             self.edit(side, lighten)
         compared = rows(self.compare("before", "after", status=0))
-        self.assertEqual({name: row["verdict"] for name, row in compared.items() if row["decisive"]},
-                         {"trace.steady": "improved"})
+        decisive = {name: row["verdict"] for name, row in compared.items() if row["decisive"]}
+        self.assertEqual(decisive, {"trace.steady": "improved"})
 
     def test_no_result_fails_by_coming_or_going(self):
         def add_result(report):

@@ -20,6 +20,9 @@ class Parameters(Case):
                           {"values": {"launch.items": 6400}, "base": 23000, "new": 14000,
                            "verdict": "improved", "judged_ratio": round(14 / 23, 6)})
 
+        self.assertIn("Best: launch.items=640, at 13.1 µs, but not told apart from 1 other.",
+                      self.text)
+
         curve = re.findall(r"(?m)^ +(\d+) +[\d.]+ µs  (█+)$", self.printed)
         self.assertEqual([(x, len(bar)) for x, bar in curve],
                          [("640", 28), ("704", 29), ("6400", 30), ("64000", 50)])
@@ -83,7 +86,8 @@ class Parameters(Case):
                 ("--vary launch.delay=1ms,1000us", "there twice"), ("--vary A=1", "two values"),
                 ("--vary A=1,2 --vary A=3,4", "varied twice"), ("--vary =1,2", "neither"),
                 ("--vary samples=10,20", "would change nothing"),
-                ("--vary grid.groups=1,8", "run --set"), ("--vary transfer.bytes=8,16", "run --set"),
+                ("--vary grid.groups=1,8", "run --set"),
+                ("--vary transfer.bytes=8,16", "run --set"),
                 ("--vary settings --vary A=1,2", "cannot be crossed"),
                 ("--vary launch.items=64,128 -e sync", "which -e leaves out"),
                 ("--vary launch.items=64,128 --set launch.items=64", "both --set and --vary"),

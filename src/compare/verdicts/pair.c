@@ -104,8 +104,8 @@ static enum rank find_decisive_rank(struct comparer *comparer, const struct pair
     return first;
 }
 
-/* A mended program may well pay more for each of its fewer launches. Only --only, or a trace without
- * any span, lets other results count. */
+/* A mended program may well pay more for each of its fewer launches. Only --only, or a trace
+ * without any span, lets other results count. */
 static const char *find_deciding_span(const struct comparer *comparer, const struct pair *pair)
 {
     static const char *const ids[] = {TRACE_SPAN_ID, TRACE_STEADY_ID};
@@ -246,7 +246,8 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
     result.new_values = series_pooled(comparer->arena, &evidence.new);
 
     struct estimate estimate = estimate_change(scratch, pair, &comparer->drift, &evidence);
-    if (estimate.replicates < FEWEST_REPLICATES && string_equal(kind->id, comparer->deciding_span) &&
+    if (estimate.replicates < FEWEST_REPLICATES &&
+        string_equal(kind->id, comparer->deciding_span) &&
         workload_has_changed(&comparer->device->workload))
         estimate = estimate_from_few_spans(&evidence);
 

@@ -18,7 +18,8 @@ static const char *describe_sameness(struct arena *arena, const struct ranking *
     if (change->floor <= ranking->threshold * fabs(change->base))
         return arena_format(arena, "within %s", ranking_threshold(arena, ranking));
     if (change->unit == UNIT_RATIO)
-        return arena_format(arena, "within %s points", number_exact(round(100 * change->floor)).text);
+        return arena_format(arena, "within %s points",
+                            number_exact(round(100 * change->floor)).text);
     return arena_format(arena, "within %s", wording_value(change->unit, change->floor).text);
 }
 

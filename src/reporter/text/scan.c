@@ -10,8 +10,6 @@
 #include "reporter/wording/comparison.h"
 #include "reporter/wording/report.h"
 
-enum { MOST_NAMED = 3 };
-
 static void add_remark(const struct rendering *rendering, const char *margin, enum style style,
                        const char *words)
 {
@@ -39,15 +37,18 @@ static bool has_real_difference(const struct ranking *ranking)
     return count_of_rank(ranking, 2, SIZE_MAX) > 0;
 }
 
+/* Others of the first rank may be its equals, or only too noisy to be beaten. */
 static const char *name_the_best(struct arena *arena, const struct ranking *ranking)
 {
-    const size_t count = count_of_rank(ranking, 1, 1);
-    struct strings names = {0};
-    for (size_t i = 0; i < at_most(count, MOST_NAMED); i++)
-        LIST_PUSH(arena, &names, ranking->variants.items[i].name);
+    const struct ranked_variant *best = &ranking->variants.items[0];
+    const char *figure = arena_format(arena, "%s, at %s", best->name,
+                                      wording_value(best->change.unit, best->change.new).text);
 
-    return arena_format(arena, "%s%s", strings_join(arena, &names, "; "),
-                        wording_and_more(arena, count - names.count));
+    const size_t rivals = count_of_rank(ranking, best->rank, best->rank) - 1;
+    if (rivals == 0)
+        return figure;
+    return arena_format(arena, "%s, but not told apart from %zu other%s", figure, rivals,
+                        wording_plural(rivals));
 }
 
 static const char *answer(struct arena *arena, const struct ranking *ranking)
@@ -56,12 +57,8 @@ static const char *answer(struct arena *arena, const struct ranking *ranking)
     if (count_of_rank(ranking, 1, SIZE_MAX) < 2)
         return arena_format(arena, "Only %s has a figure, so there is nothing to rank.",
                             best->name);
-    if (has_real_difference(ranking) && count_of_rank(ranking, 1, 1) > 1)
-        return arena_format(arena, "Best, with no real difference among them: %s.",
-                            name_the_best(arena, ranking));
     if (has_real_difference(ranking))
-        return arena_format(arena, "Best: %s, at %s.", best->name,
-                            wording_value(best->change.unit, best->change.new).text);
+        return arena_format(arena, "Best: %s.", name_the_best(arena, ranking));
 
     if (ranking->settled)
         return arena_format(arena, "No real difference: none reaches %s.",

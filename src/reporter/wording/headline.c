@@ -145,7 +145,7 @@ const char *comparison_conclusion(struct arena *arena, const struct comparison *
         return "the two sides have nothing in common.";
 
     const char *gain = describe_gain(arena, comparison);
-    if (gain && comparison->complete)
+    if (gain && comparison->complete && comparison->verdict == VERDICT_IMPROVED)
         return arena_format(arena, "%s%s.", gain, name_suspect(arena, comparison));
 
     const char *lead = "";
