@@ -6,7 +6,7 @@ import time
 import unittest
 
 from comparing import Measuring, rows
-from harness import BUILD, device
+from harness import BUILD, device, slow
 from report_schema import validate
 
 TIME = "program.time"
@@ -115,6 +115,7 @@ class Program(Measuring):
                                  (["-o", "input.txt", "--", "cat", "input.txt"], "the input")):
             self.assertIn(words, self.cllatency("ab", *arguments, status=2).stderr)
 
+    @slow
     def test_it_times_a_real_program_on_pocl(self):
         self.use_real_drivers("pocl")
         self.environment["LSAN_OPTIONS"] = "detect_leaks=0"

@@ -3,7 +3,7 @@ import json
 import re
 
 from comparing import SLOW, TRIP, workers_of
-from harness import SOURCE, device, medians
+from harness import SOURCE, device, medians, slow
 from report_schema import validate
 from scanning import SMALL, Case, column, ranking
 
@@ -144,6 +144,7 @@ class Variables(Case):
             states = [worker["State"][0] for worker in workers_of(program)]
         self.assertEqual((len(states), states.count("T")), (4, 3))
 
+    @slow
     def test_a_variant_that_breaks_the_driver_spares_the_others(self):
         for broken in "ac":
             self.obey(device(), {f'[ "$KNOB" = {broken} ]': device(fault="clCreateContext error"),
