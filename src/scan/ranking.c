@@ -106,7 +106,7 @@ static struct compared_result compare_variants(const struct ranker *ranker, size
         .looks = MOST_LOOKS,
     };
 
-    if (base != new &&test.estimate.shift.scale == LOG_SCALE)
+    if (test.estimate.shift.scale == LOG_SCALE && base != new)
         shift_raise_variance(&test.estimate.shift,
                              fmax(ranker->usual_variances[base], ranker->usual_variances[new]));
 
