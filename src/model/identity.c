@@ -10,6 +10,7 @@ static const char *const platform_status_names[] = {"ok", "empty", "duplicate", 
 
 static const struct field identity_fields[] = {
     {FIELD(identity, id, FIELD_TEXT), .required = true},
+    {FIELD(identity, key, FIELD_TEXT)},
     {FIELD(identity, name, FIELD_TEXT), .required = true},
     {FIELD(identity, vendor, FIELD_TEXT)},
     {FIELD(identity, platform, FIELD_TEXT)},
@@ -150,6 +151,62 @@ static int compare_platforms(const void *left_platform, const void *right_platfo
     return compare_keys(left_keys, right_keys, COUNT_OF(left_keys));
 }
 
+/* The driver, the type and the slot: no name of the device's own, and no UUID. */
+static const char *key_stem(struct arena *arena, const struct identity *identity)
+{
+    const char *platform = identity->platform;
+
+    /* Intel's GPU driver renamed its platform after 22.43. */
+    if (string_equal(platform, "Intel(R) OpenCL HD Graphics"))
+        platform = "Intel(R) OpenCL Graphics";
+
+    const char *words =
+        arena_format(arena, "%.64s %s %s", platform, identity->type, string_or(identity->pci, ""));
+    char slug[96];
+    string_slug(slug, sizeof slug, words);
+    return arena_copy(arena, string_or(slug, "device"));
+}
+
+struct keyed {
+    const char *stem;
+    struct identity *identity;
+};
+
+/* The UUID goes before the name, since it stays when a name changes. */
+static int compare_keyed(const void *left_keyed, const void *right_keyed)
+{
+    const struct keyed *left = left_keyed;
+    const struct keyed *right = right_keyed;
+    const char *left_keys[] = {left->stem, left->identity->uuid, left->identity->id};
+    const char *right_keys[] = {right->stem, right->identity->uuid, right->identity->id};
+    return compare_keys(left_keys, right_keys, COUNT_OF(left_keys));
+}
+
+void devices_make_keys(struct arena *arena, struct found_devices *devices)
+{
+    LIST_TYPE(keyed_list, struct keyed) all = {0};
+    FOR_EACH (struct found_device, device, devices)
+        LIST_PUSH(arena, &all,
+                  ((struct keyed){key_stem(arena, &device->identity), &device->identity}));
+    LIST_SORT(&all, compare_keyed);
+
+    size_t rank = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        const struct keyed *keyed = &all.items[i];
+        const bool is_first = i == 0 || !string_equal(keyed[-1].stem, keyed->stem);
+        const bool is_last = i + 1 == all.count || !string_equal(keyed[1].stem, keyed->stem);
+        rank = is_first ? 1 : rank + 1;
+
+        /* A twin keeps its number in a report that left out the others. */
+        if (keyed->identity->twin > rank)
+            rank = keyed->identity->twin;
+
+        keyed->identity->key = keyed->stem;
+        if (!is_first || !is_last || keyed->identity->twin > 0)
+            keyed->identity->key = arena_format(arena, "%s-%zu", keyed->stem, rank);
+    }
+}
+
 void inventory_finish(struct arena *arena, struct inventory *inventory)
 {
     LIST_SORT(&inventory->platforms, compare_platforms);
@@ -165,6 +222,8 @@ void inventory_finish(struct arena *arena, struct inventory *inventory)
         device->identity.twin = equals > 1 ? rank : 0;
         device->identity.id = identity_make_id(arena, &device->identity);
     }
+
+    devices_make_keys(arena, &inventory->devices);
 }
 
 /* Tools print a UUID with or without hyphens, and nvidia-smi with "GPU-" in front. */

@@ -5,6 +5,7 @@
 
 struct identity {
     const char *id;
+    const char *key;
     const char *name;
     const char *vendor;
     const char *platform;
@@ -67,8 +68,12 @@ extern const struct shape platform_shape;
 extern const struct shape found_device_shape;
 extern const struct shape inventory_shape;
 
-/* Made of what outlives a driver upgrade. */
+/* Made of names and the UUID, which a driver upgrade may change. */
 const char *identity_make_id(struct arena *arena, const struct identity *identity);
+
+/* Gives each device of a host its key. That is made of what outlives a driver upgrade, and of
+ * nothing that an anonymized report hides. */
+void devices_make_keys(struct arena *arena, struct found_devices *devices);
 
 /* Equal but for the twin number. */
 bool identity_same_device(const struct identity *left, const struct identity *right);
@@ -77,7 +82,7 @@ bool identity_same_device(const struct identity *left, const struct identity *ri
 void inventory_add(struct arena *arena, struct inventory *inventory, struct platform platform,
                    const struct found_device *devices);
 
-/* Numbers twins, gives every device its id, and sorts so that positions are stable. */
+/* Numbers twins, gives every device its id and key, and sorts so that positions are stable. */
 void inventory_finish(struct arena *arena, struct inventory *inventory);
 
 /* Whether a driver broke while it listed its devices. */

@@ -26,7 +26,7 @@ static struct inventory list_pair(void **state, struct identity first, struct id
 }
 
 /* Baselines are matched by id, so this one may never change. */
-static void an_id_outlives_a_driver_upgrade(void **state)
+static void an_id_outlives_a_drivers_version(void **state)
 {
     struct identity upgraded = card;
     upgraded.driver_version = "580";
@@ -34,6 +34,57 @@ static void an_id_outlives_a_driver_upgrade(void **state)
     assert_string_equal(identity_make_id(arena_of(state), &card), "geforce-rtx-4090-accb299f");
     assert_string_equal(identity_make_id(arena_of(state), &upgraded),
                         identity_make_id(arena_of(state), &card));
+}
+
+static const char *key_alone(void **state, struct identity identity)
+{
+    struct found_device device = {.identity = identity};
+    devices_make_keys(arena_of(state), &(struct found_devices){&device, 1, 1});
+    return device.identity.key;
+}
+
+/* Dashboards hold these, so they may never change. */
+static void a_key_outlives_new_names_and_a_new_uuid(void **state)
+{
+    assert_string_equal(key_alone(state, card), "nvidia-cuda-gpu-0000-0a-00-0");
+
+    struct identity old = card;
+    old.platform = "Intel(R) OpenCL HD Graphics";
+    old.name = "Intel(R) Graphics [0x56a0]";
+    old.uuid = NULL;
+    struct identity upgraded = card;
+    upgraded.platform = "Intel(R) OpenCL Graphics";
+    assert_string_equal(key_alone(state, old), "intel-r-opencl-graphics-gpu-0000-0a-00-0");
+    assert_string_equal(key_alone(state, upgraded), key_alone(state, old));
+}
+
+static void keys_tell_twins_and_drivers_apart(void **state)
+{
+    struct identity others[] = {card, card, card, card};
+    others[1].uuid = "ff112233-4455-6677-8899-aabbccddeeff";
+    others[2].pci = "0000:0b:00.0";
+    others[3].platform = "rusticl";
+
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const struct found_device *pair = list_pair(state, card, others[i]).devices.items;
+        assert_string_not_equal(pair[0].identity.key, pair[1].identity.key);
+
+        /* Only those that nothing but the UUID tells apart need each other for their keys. */
+        if (i != 1)
+            assert_string_equal(key_alone(state, pair[1].identity), pair[1].identity.key);
+    }
+}
+
+static void partitions_of_one_slot_keep_their_keys_when_renamed(void **state)
+{
+    struct identity other = card;
+    other.uuid = "ff112233-4455-6677-8899-aabbccddeeff";
+    other.name = "A name that sorts first";
+
+    const struct found_device *pair = list_pair(state, card, other).devices.items;
+    assert_string_equal(pair[0].identity.uuid, other.uuid);
+    assert_string_equal(pair[0].identity.key, "nvidia-cuda-gpu-0000-0a-00-0-2");
+    assert_string_equal(pair[1].identity.key, "nvidia-cuda-gpu-0000-0a-00-0-1");
 }
 
 static void the_order_of_enumeration_does_not_matter(void **state)
@@ -95,7 +146,10 @@ static void selectors_are_read_as_other_tools_print_them(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(an_id_outlives_a_driver_upgrade),
+        TEST(an_id_outlives_a_drivers_version),
+        TEST(a_key_outlives_new_names_and_a_new_uuid),
+        TEST(keys_tell_twins_and_drivers_apart),
+        TEST(partitions_of_one_slot_keep_their_keys_when_renamed),
         TEST(the_order_of_enumeration_does_not_matter),
         TEST(twins_are_ambiguous_but_have_ids_of_their_own),
         TEST(only_a_platform_with_the_same_device_is_a_duplicate),

@@ -49,7 +49,7 @@ bool report_parse(struct arena *arena, struct text *bytes, struct report *report
     if (!was_read)
         return false;
 
-    report_upgrade(report);
+    report_upgrade(arena, report);
     return report_check(arena, report, error);
 }
 

@@ -15,8 +15,23 @@ static void fill_in_idle_after(struct result *result)
             result->idle_after = steps[i][1];
 }
 
-void report_upgrade(struct report *report)
+static void fill_in_keys(struct arena *arena, struct report *report)
 {
+    struct found_devices all = {0};
+    FOR_EACH (const struct device_report, device, &report->devices)
+        LIST_PUSH(arena, &all, (struct found_device){device->identity});
+    devices_make_keys(arena, &all);
+
+    for (size_t i = 0; i < all.count; i++) {
+        struct identity *identity = &report->devices.items[i].identity;
+        if (!*identity->key)
+            identity->key = all.items[i].identity.key;
+    }
+}
+
+void report_upgrade(struct arena *arena, struct report *report)
+{
+    fill_in_keys(arena, report);
     FOR_EACH (struct device_report, device, &report->devices)
         FOR_EACH (struct result, result, &device->results)
             fill_in_idle_after(result);

@@ -3,4 +3,4 @@
 #include "model/report.h"
 
 /* Fills in the fields that a report of an earlier release lacks. */
-void report_upgrade(struct report *report);
+void report_upgrade(struct arena *arena, struct report *report);
