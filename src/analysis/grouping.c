@@ -11,6 +11,15 @@ static bool report_holds_id(const struct sightings *all, const void *report, con
     return false;
 }
 
+/* The key also knows a platform that was renamed. Yet a new card in an old slot has it too. */
+static bool may_be_renamed(const struct identity *before, const struct identity *after)
+{
+    struct identity on_old_platform = *after;
+    if (string_equal(before->key, after->key))
+        on_old_platform.platform = before->platform;
+    return matching_may_be_renamed(before, &on_old_platform);
+}
+
 /* The history that `sighting` continues, or NULL. A rename counts only where just one device could
  * have been renamed, and that one is gone. */
 static struct sightings *find_history(const struct device_histories *histories,
@@ -27,7 +36,7 @@ static struct sightings *find_history(const struct device_histories *histories,
             return history;
 
         if (grouping == GROUP_ACROSS_RENAMES &&
-            matching_may_be_renamed(latest->identity, sighting->identity) &&
+            may_be_renamed(latest->identity, sighting->identity) &&
             !report_holds_id(all, sighting->report, latest->identity->id)) {
             renamed = history;
             renamed_count++;

@@ -1,0 +1,31 @@
+/* How one run's result stands to another's, as measured. It decides no verdict: compare/ does. */
+#pragma once
+
+#include <math.h>
+
+#include "analysis/collection/factors.h"
+
+/* A `struct run_noise`: runs at different times differ by more than their processes show. */
+#define DRIFT_BETWEEN_RUNS ((struct run_noise){.factor = 1, .floor = 0.015})
+
+/* With its 95% interval. Any of the three may be NaN. */
+struct ratio {
+    double value;
+    double low;
+    double high;
+};
+
+#define NO_RATIO ((struct ratio){NAN, NAN, NAN})
+
+struct observation {
+    struct run run;
+    const struct result *result;
+};
+
+struct ratio ratio_of_medians(struct arena *arena, struct observation base, struct observation new);
+
+/* Of p99. It has an interval only where every process has samples enough for a p99 of its own. */
+struct ratio ratio_of_tails(struct arena *arena, struct observation base, struct observation new);
+
+/* By method, clock and unit. The parameters may still differ. */
+bool results_are_alike(const struct result *left, const struct result *right);
