@@ -2,31 +2,64 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "reporter/anonymize/anonymize.h"
-#include "reporter/json/report_file.h"
+#include "store/reading.h"
 
 static const struct option report_options[] = {
-    {"format", 'f', "FORMAT", "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench"},
+    {"format", 'f', "FORMAT",
+     "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench|prometheus"},
     {"anonymize", 0, NULL, "replace the label, host names, UUIDs and paths with pseudonyms"},
     {"output", 'o', "FILE", "write to a file, whose extension picks the format"},
-    {"verbose", 'v', NULL, "show every result and finding"},
+    {"verbose", 'v', NULL, "show every result and finding, of every report"},
     {0},
 };
 
-static MUST_CHECK bool load(struct invocation *invocation, const char *file,
-                            const struct format *format, struct report *loaded)
+struct loading {
+    struct arena *arena;
+    const struct format *format;
+    struct reports reports;
+};
+
+static void take(void *user, const struct report *report, const char *file)
 {
-    TRY(report_load(invocation->arena, file, loaded, invocation->error));
+    struct loading *loading = user;
+    LIST_PUSH(loading->arena, &loading->reports, *report);
 
     /* The parser's tree may have taken a gigabyte, which would be kept beside the output. */
     machine_trim_heap();
 
-    const char *missing = format_misses(format, loaded);
+    const char *missing = format_misses(loading->format, report);
     if (missing)
         output_tell("warning: %s holds no %s to export; was it measured with --no-raw?", file,
                     missing);
+}
 
-    if (arguments_value(&invocation->arguments, "anonymize"))
-        TRY(report_anonymize(invocation->arena, loaded, invocation->error));
+/* One damaged file in a folder must not keep the others from being shown. */
+static MUST_CHECK bool load(struct invocation *invocation, struct loading *loading)
+{
+    struct strings problems = {0};
+    struct strings notes = {0};
+    const struct reading reading = {
+        .arena = invocation->arena,
+        .take = take,
+        .user = loading,
+        .keeps = true,
+        .inputs = &invocation->claims.inputs,
+        .problems = &problems,
+        .notes = &notes,
+    };
+    FOR_EACH (const char *, path, &invocation->arguments.operands)
+        TRY(store_read(&reading, *path, invocation->error));
+
+    FOR_EACH (const char *, note, &notes)
+        output_tell("%s", *note);
+    if (loading->reports.count == 0)
+        return FAIL(invocation->error, ERROR_FILE, "%s",
+                    strings_join(invocation->arena, &problems, "\n"));
+
+    FOR_EACH (const char *, problem, &problems)
+        output_tell("left out: %s", *problem);
+    if (problems.count > 0)
+        invocation->status = EXIT_INCOMPLETE;
     return true;
 }
 
@@ -35,7 +68,8 @@ static MUST_CHECK bool report(struct invocation *invocation)
     const struct arguments *arguments = &invocation->arguments;
     struct error *error = invocation->error;
     if (arguments->operands.count == 0)
-        return FAIL(error, ERROR_USAGE, "name a saved report, or - for standard input");
+        return FAIL(error, ERROR_USAGE,
+                    "name a saved report, a folder of them, or - for standard input");
 
     struct export_options options = {
         .path = arguments_value(arguments, "output"),
@@ -45,27 +79,25 @@ static MUST_CHECK bool report(struct invocation *invocation)
     TRY(format_choose(DOCUMENT_REPORTS, arguments_value(arguments, "format"), options.path,
                       &options.format, error));
 
+    struct loading loading = {invocation->arena, options.format};
+    TRY(load(invocation, &loading));
+
     /* Whether JSON may replace a report depends on what it turns out to be. */
-    invocation->claims.inputs = arguments->operands;
     if (options.format == format_json)
         TRY(claim_file(&invocation->claims, options.path, error));
     else
         TRY(claim_export(&invocation->claims, options.path, error));
 
-    struct reports reports = {0};
-    FOR_EACH (const char *, file, &arguments->operands) {
-        struct report *loaded = LIST_ADD(invocation->arena, &reports);
-        if (!loaded)
-            return FAIL_MEMORY(error);
-        TRY(load(invocation, *file, options.format, loaded));
-    }
+    FOR_EACH (struct report, loaded, &loading.reports)
+        if (options.is_anonymized)
+            TRY(report_anonymize(invocation->arena, loaded, error));
 
-    return output_export(&options, (struct document){&reports}, error);
+    return output_export(&options, (struct document){&loading.reports}, error);
 }
 
 const struct command report_command = {
     .name = "report",
-    .operands = "REPORT...",
+    .operands = "REPORT|DIR...",
     .summary = "Show saved reports, or turn them into another format.",
     .options = {{report_options}},
     .run = report,

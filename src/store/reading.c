@@ -68,10 +68,29 @@ static enum omission find_omission(const char *path)
     return OMIT_OTHER;
 }
 
+static uint64_t hash_properties(struct arena *arena, const struct properties *properties)
+{
+    /* A sum, since a copy may have its keys in another order. */
+    uint64_t sum = 0;
+    FOR_EACH (const struct property, property, properties)
+        sum += string_hash(string_hash(STRING_HASH_SEED, property->key),
+                           string_or(property_as_text(arena, property), ""));
+    return sum;
+}
+
+/* The variants of a scan begin at one time, and a coarse clock may give them the same figures. */
+static uint64_t fingerprint_with_choices(struct arena *arena, const struct report *report)
+{
+    uint64_t sum = report_fingerprint(report) + hash_properties(arena, &report->plan.parameters);
+    FOR_EACH (const struct device_report, device, &report->devices)
+        sum += hash_properties(arena, &device->settings);
+    return sum;
+}
+
 static void take_unless_copy(struct folder *folder, const struct report *report, const char *path)
 {
     const struct reading *reading = folder->reading;
-    const uint64_t fingerprint = report_fingerprint(report);
+    const uint64_t fingerprint = fingerprint_with_choices(reading->arena, report);
     FOR_EACH (const uint64_t, taken, &folder->taken) {
         if (*taken == fingerprint) {
             LIST_PUSH(reading->arena, &folder->omitted[OMIT_COPY], path);
@@ -87,7 +106,8 @@ static MUST_CHECK bool read_file(struct folder *folder, const char *path, struct
 {
     struct arena scratch = {0};
     struct report report;
-    const bool loaded = report_load(&scratch, path, &report, error);
+    struct arena *arena = folder->reading->keeps ? folder->reading->arena : &scratch;
+    const bool loaded = report_load(arena, path, &report, error);
     if (loaded)
         take_unless_copy(folder, &report, path);
     arena_release(&scratch);

@@ -6,7 +6,8 @@ import unittest
 import browser
 import harness
 import saved_reports
-from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, novel_result
+from saved_reports import (GPU_REPORT, HOSTILE_SHOWN, gpu_report, novel_result, replicated_result,
+                           small_report)
 
 UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9, "%": 0.01}
 
@@ -17,7 +18,7 @@ def value_of(text):
 
 
 @unittest.skipUnless(browser.CHROMIUM, "Chromium is not installed")
-class Pages(saved_reports.Case):
+class Case(saved_reports.Case):
     @classmethod
     def setUpClass(cls):
         cls.browser = browser.Browser()
@@ -37,6 +38,8 @@ class Pages(saved_reports.Case):
     def assert_shows(self, text, value):
         self.assertAlmostEqual(value_of(text), value, delta=max(abs(value) * 0.006, 0.006))
 
+
+class Pages(Case):
     def test_the_charts_show_the_reports_values(self):
         self.show(GPU_REPORT)
         results = harness.results(gpu_report())
@@ -169,6 +172,119 @@ class Pages(saved_reports.Case):
         self.assertEqual(self.browser.each("[data-chart=devices] > svg:not(.axis)",
                                            "e.children.length"), [4, 1])
         self.assertIn("unusable", self.browser.each(".warning")[0])
+
+
+class Bars(Case):
+    """Each is read off its axis, as a reader would."""
+
+    ROWS = """[...e.querySelectorAll(':scope > svg:has(rect)')].map(svg => [
+        svg.nextElementSibling.textContent,
+        [...svg.querySelectorAll('rect')].map(r => [r.x, r.width].map(percent))])"""
+    TICKS = """[...e.querySelectorAll('.axis text')].map(t =>
+        [t.textContent, parseFloat(t.getAttribute('x'))])"""
+
+    def assert_bars_match_their_labels(self, kinds):
+        self.browser.evaluate("percent = length => length.baseVal.valueInSpecifiedUnits")
+        charts = self.browser.each(".bars", f"[e.dataset.chart, {self.TICKS}, {self.ROWS}]")
+        self.assertEqual({kind for kind, _, _ in charts}, kinds)
+        for kind, ticks, rows in charts:
+            (low, left), (high, right) = [(0 if text == "0" else value_of(text), place)
+                                          for text, place in (ticks[0], ticks[-1])]
+            per_percent = (high - low) / (right - left)
+            for label, spans in rows:
+                with self.subTest(kind=kind, label=label):
+                    values = [value_of(part) for part in label.split("+ ")]
+                    slack = 1 + 0.005 / per_percent * label.endswith("%")  # Labels are rounded.
+                    self.assertAlmostEqual(sum(width for _, width in spans),
+                                           sum(map(abs, values)) / per_percent, delta=slack)
+                    if kind in ("bars", "devices", "scan-bars"):
+                        end = max(x + width for x, width in spans) if values[0] > 0 else spans[0][0]
+                        self.assertAlmostEqual(end, left + (values[0] - low) / per_percent,
+                                               delta=slack)
+
+    def test_those_of_a_real_gpu(self):
+        self.show(GPU_REPORT)
+        self.assert_bars_match_their_labels({"phases", "bars", "timeline"})
+
+    def test_phases_that_add_up_to_less_or_more_than_their_whole(self):
+        def device(name, *phases):
+            parts = [replicated_result(f"p{number}", median, part_of="novel.time")
+                     for number, median in enumerate(phases)]
+            return small_report(name=name, results=[replicated_result("time", 51000), *parts])
+
+        self.show(self.save_all([device("Less", 11000, 30000), device("More", 40000, 30000)]))
+        self.assert_bars_match_their_labels({"devices", "phases"})
+
+    def test_negative_times_and_parts_that_outgrow_theirs(self):
+        def part(name, median, whole, **fields):
+            return replicated_result(name, median, part_of=f"novel.{whole}", **fields)
+
+        steps = {"series": "steps", "experiment": "steps"}
+        results = [
+            replicated_result("time", 10000), part("early", -4000, "time"),
+            part("late", 14000, "time"), part("finer", 25000, "late"),
+            replicated_result("beside", -9000),
+            replicated_result("line", 9000, experiment="steps"), part("a", 3000, "line", **steps),
+            part("idle", -5000, "line", idle_after="kernel", **steps),
+            part("b", 11000, "line", **steps),
+            replicated_result("down", -300, series="s"), replicated_result("up", 900, series="s")]
+        self.show(self.save_all([small_report(results=results), small_report(
+            day=2, results=[{**results[0], "median": 20000}, *results[1:]], settings={"A": "1"})]))
+        self.assert_bars_match_their_labels({"phases", "timeline", "bars", "scan-bars"})
+
+
+class Collections(Case):
+    def sizes(self, *settings):
+        return [small_report(size * 1000 * (1 + number), size, parameters={"novel.size": size},
+                             settings=setting)
+                for number, setting in enumerate(settings) for size in (16, 1, 4)]
+
+    def test_a_numeric_parameter_gives_a_curve_and_no_history(self):
+        self.show(self.save_all(self.sizes({})))
+        self.assertEqual(self.browser.each("h2")[0], "Scan")
+        self.assertNotIn("history", self.charts())
+        self.assertEqual(self.browser.each("[data-chart=scan] circle", "e.getAttribute('cx')"),
+                         ["3.7%", "50.0%", "96.3%"])
+        self.assertEqual(self.browser.each("[data-chart=scan] .value"),
+                         ["1.00 µs", "4.00 µs", "16.0 µs"])
+        self.assertEqual(self.browser.each(".lineup thead th"), ["novel.size", "1", "4", "16"])
+        self.assertRegex(self.browser.each(".lineup .higher")[0], r"^×4.00 \(3.\d+–4.\d+\)")
+
+    def test_a_second_factor_gives_a_line_for_each_value(self):
+        self.show(self.save_all(self.sizes({}, {"SPIN": "on"})))
+        self.assertEqual(self.browser.each(".legend .key"), ["default", "SPIN=on"])
+        self.assertEqual(self.browser.each("[data-chart=scan] .line",
+                                           "e.getAttribute('d').split('L').length"), [3, 3])
+
+    def test_choices_give_bars(self):
+        self.show(self.save_all([small_report(median, day, settings=settings) for day, (
+            median, settings) in enumerate([(5000, {"SPIN": "1"}), (10000, {})], 1)]))
+        self.assertEqual(self.browser.each("[data-chart=scan-bars] > :is(span, b)"),
+                         ["default", "10.0 µs ", "SPIN=1", "5.00 µs ×0.50"])
+
+    def test_a_caveat_is_marked_in_the_table(self):
+        bent = replicated_result("time", 20000, observed={"caveat": True})
+        self.show(self.save_all([small_report(), small_report(name="B", results=[bent])]))
+        self.assertEqual(self.browser.each(".lineup td b"), ["10.0 µs", "20.0 µs†"])
+        self.assertRegex(self.browser.each(".scroll + .remark")[0], "^† This driver's stamps")
+
+    def test_a_step_is_drawn_only_in_the_result_that_has_it(self):
+        self.show(self.save_all([
+            small_report(day=day, results=[replicated_result("moves", 1000 * (1 + (day > 3))),
+                                           replicated_result("stays", 1000)])
+            for day in range(1, 7)]))
+        self.assertEqual(self.browser.each("[data-chart=history]",
+                                           "e.querySelectorAll('.level, .mark').length"), [2, 0])
+        self.assertEqual(self.browser.each(".level", "e.getAttribute('d')"),
+                         ["M0 56H500V1H1000"])
+        self.assertEqual(self.browser.each(".change li"), ["novel.moves: 1.00 µs → 2.00 µs, ×2.00"])
+
+    def test_other_peoples_text_stays_text_and_fits_a_phone(self):
+        self.show(self.save_all(saved_reports.hostile_folder()), width=360)
+        self.assertLessEqual({"scan", "history"}, self.charts())
+        self.assertEqual(len(self.browser.each("script, img")), 1)
+        self.assertIn(HOSTILE_SHOWN, self.browser.each(".lineup thead th"))
+        self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
 
 
 class Size(saved_reports.Case):

@@ -1,9 +1,12 @@
 /* For a bug report: the set-up, the findings and the primary results, with the rest folded. */
 #include "base/string.h"
+#include "reporter/export/markdown_digest.h"
 #include "reporter/export/markdown_syntax.h"
 #include "reporter/formats.h"
+#include "reporter/wording/escape.h"
 #include "reporter/wording/facts.h"
 #include "reporter/wording/report.h"
+#include "reporter/wording/subjects.h"
 
 static void add_facts(struct text *out, struct properties facts)
 {
@@ -121,26 +124,62 @@ static void add_device(const struct rendering *rendering, const struct device_re
         add_results(rendering, device);
 }
 
-void render_markdown(const struct rendering *rendering, const struct reports *reports)
+static void add_report(const struct rendering *rendering, const struct report *report)
 {
     struct text *out = rendering->out;
+    if (!report->complete)
+        text_add(out, "\n> **" INCOMPLETE_WARNING "**\n");
 
-    FOR_EACH (const struct report, report, reports) {
-        if (report > reports->items)
-            text_add(out, "\n");
-        text_add(out, "# OpenCL launch latency\n");
-        if (!report->complete)
-            text_add(out, "\n> **" INCOMPLETE_WARNING "**\n");
-
-        add_facts(out, facts_of_run(rendering->arena, report));
-        FOR_EACH (const struct platform, platform, &report->platforms) {
-            if (platform->status == PLATFORM_FAILED) {
-                markdown_add(out, "- **Failed platform:** ", platform->name, ": ");
-                markdown_add(out, "", platform->reason, "\n");
-            }
+    add_facts(out, facts_of_run(rendering->arena, report));
+    FOR_EACH (const struct platform, platform, &report->platforms) {
+        if (platform->status == PLATFORM_FAILED) {
+            markdown_add(out, "- **Failed platform:** ", platform->name, ": ");
+            markdown_add(out, "", platform->reason, "\n");
         }
+    }
 
-        FOR_EACH (const struct device_report, device, &report->devices)
-            add_device(rendering, device);
+    FOR_EACH (const struct device_report, device, &report->devices)
+        add_device(rendering, device);
+}
+
+/* The name of a variant whose latest run the report holds; NULL if later ones outdate it all. */
+static const char *latest_variant_in(const struct subjects *subjects, const struct report *report)
+{
+    FOR_EACH (const struct subject, subject, subjects)
+        FOR_EACH (const struct variant, variant, &subject->variants)
+            if (variant_latest(variant)->report == report)
+                return subject->variants.count > 1 ? variant->name : subject->unique_name;
+    return NULL;
+}
+
+static void add_folded_reports(const struct rendering *rendering, const struct reports *reports,
+                               const struct subjects *subjects)
+{
+    FOR_EACH (const struct report, report, reports) {
+        const char *variant = latest_variant_in(subjects, report);
+        if (!variant && !rendering->verbose)
+            continue;
+
+        text_add(rendering->out, "\n<details><summary>The report of ");
+        escape_markup(rendering->out,
+                      WORDING_JOIN(rendering->arena, ": ", report->created, variant));
+        text_add(rendering->out, "</summary>\n");
+        add_report(rendering, report);
+        text_add(rendering->out, "\n</details>\n");
+    }
+}
+
+void render_markdown(const struct rendering *rendering, const struct reports *reports)
+{
+    const struct subjects subjects = wording_subjects(rendering->arena, reports);
+    const struct digest digest = digest_of(rendering->arena, reports, &subjects);
+
+    text_add(rendering->out, "# OpenCL launch latency\n");
+    if (reports->count > 1) {
+        markdown_digest(rendering->out, &digest);
+        add_folded_reports(rendering, reports, &subjects);
+    } else if (reports->count == 1) {
+        add_report(rendering, &reports->items[0]);
+        markdown_digest_sections(rendering->out, &digest);
     }
 }

@@ -5,5 +5,6 @@ export_sources = files(
   'gbench.c',
   'junit.c',
   'markdown.c',
+  'markdown_digest.c',
   'markdown_syntax.c',
 )

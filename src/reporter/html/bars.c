@@ -2,6 +2,7 @@
 
 #include "base/string.h"
 #include "reporter/html/plot.h"
+#include "reporter/wording/lineup.h"
 #include "reporter/wording/report.h"
 
 enum { MOST_BARS = 24, MOST_DESCRIPTIONS = 3 };
@@ -72,30 +73,41 @@ void bars_absent(struct page *page, const struct result *result, size_t depth)
                result_status_names[result->status]);
 }
 
+/* One wild interval must not shrink every bar. */
+static void include_result(struct extent *extent, const struct result *result)
+{
+    const double reach = fabs(result->median) / 2;
+    extent_include(extent, result->median);
+
+    if (result->median_high > result->median_low)
+        extent_include_both(extent, fmax(result->median_low, result->median - reach),
+                            fmin(result->median_high, result->median + reach));
+}
+
 struct extent bars_extent(const struct result_group *group)
 {
     struct extent extent = NO_EXTENT;
 
-    FOR_EACH (const struct result *, result, group) {
-        if ((*result)->status == RESULT_OK) {
-            extent_include(&extent, (*result)->median);
-
-            /* One wild interval must not shrink every bar. */
-            if (!isnan((*result)->median_high))
-                extent_include(&extent, fmin((*result)->median_high, 1.5 * (*result)->median));
-        }
-    }
+    FOR_EACH (const struct result *, result, group)
+        if ((*result)->status == RESULT_OK)
+            include_result(&extent, *result);
     return extent;
+}
+
+void bars_median(struct page *page, const struct scale *scale, const struct result *result)
+{
+    page_write(page, "<svg>");
+    bars_span(page, scale, (struct extent){0, result->median}, result_clock_names[result->clock],
+              bars_tip(page, result));
+    bars_interval(page, scale, (struct extent){result->median_low, result->median_high}, "ink");
+    page_write(page, "</svg>");
 }
 
 static void add_bar(struct page *page, const struct scale *scale, const struct result *result)
 {
-    page_write(page, "<span>%s</span><svg>", wording_label(result));
-    bars_span(page, scale, (struct extent){0, result->median}, result_clock_names[result->clock],
-              bars_tip(page, result));
-    bars_interval(page, scale, (struct extent){result->median_low, result->median_high}, "ink");
-    page_write(page, "</svg><b>%s%s</b>", wording_median(result).text,
-               result_host_was_late(result) ? "*" : "");
+    page_write(page, "<span>%s</span>", wording_label(result));
+    bars_median(page, scale, result);
+    page_write(page, "<b>%s</b>", wording_marked_median(result, hindrance_of(result)).text);
 }
 
 /* Their common description, or if there are only a few, each one's. */
@@ -123,14 +135,15 @@ static const char *describe(struct arena *arena, const struct result_group *grou
 static void add_caption(struct page *page, const char *title, const struct result_group *group)
 {
     bool has_clock[ON_KERNEL_CLOCK + 1] = {false};
-    bool was_late = false;
+    bool has_hindrance[HINDRANCE_COUNT] = {false};
     FOR_EACH (const struct result *, result, group) {
         has_clock[(*result)->clock] = true;
-        was_late |= (*result)->status == RESULT_OK && result_host_was_late(*result);
+        has_hindrance[hindrance_of(*result)] = true;
     }
 
-    const char *words = arena_format(page->arena, "%s.%s", describe(page->arena, group),
-                                     was_late ? " " LATE_HOST_FOOTNOTE : "");
+    const struct strings footnotes = wording_footnotes(page->arena, has_hindrance);
+    const char *words = arena_format(page->arena, "%s. %s", describe(page->arena, group),
+                                     strings_join(page->arena, &footnotes, " "));
     figure_open(page, (struct caption){.title = title, .words = words});
 
     for (size_t clock = 0; clock < COUNT_OF(has_clock); clock++)
@@ -145,7 +158,7 @@ void bars_figure(struct page *page, const char *title, const struct result_group
     if (isnan(bars_extent(group).high) || !page_spend(&page->figures_left))
         return;
 
-    const struct scale scale = scale_from_zero(extent, (enum quantity)group->items[0]->unit);
+    const struct scale scale = scale_from_zero(extent, quantity_of(group->items[0]));
     add_caption(page, title, group);
     bars_open(page, "bars", "bars");
 

@@ -5,8 +5,6 @@
 #include "reporter/html/result_group.h"
 #include "reporter/html/scale.h"
 
-#define LATE_HOST_FOOTNOTE "* Includes waiting for the host."
-
 /* Ends the caption that figure_open began. `kind` is the chart's data-chart attribute. */
 void bars_open(struct page *page, const char *classes, const char *kind);
 
@@ -20,6 +18,9 @@ void bars_span(struct page *page, const struct scale *scale, struct extent span,
 /* A level line, with an arrow where it runs off the axis. */
 void bars_interval(struct page *page, const struct scale *scale, struct extent interval,
                    const char *classes);
+
+/* An svg element with a bar from zero to the median, and its interval. */
+void bars_median(struct page *page, const struct scale *scale, const struct result *result);
 
 /* What hovering over a result shows. */
 const char *bars_tip(struct page *page, const struct result *result);

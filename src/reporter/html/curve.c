@@ -67,8 +67,7 @@ static void draw_polyline(const struct plot *plot, const struct result_group *po
 {
     plot_path(plot, "line");
     FOR_EACH (const struct result *, point, points)
-        page_write(plot->page, "%s%d %d", point == points->items ? "M" : "L",
-                   plot_x(&plot->x, (*point)->x), plot_y(plot, (*point)->median));
+        plot_vertex(plot, (*point)->x, (*point)->median, point > points->items);
 }
 
 static void draw_points(const struct plot *plot, const struct result_group *points)
@@ -80,8 +79,7 @@ static void draw_points(const struct plot *plot, const struct result_group *poin
         page_write(plot->page, "<circle cx=\"%s\" cy=\"%d\" r=\"5\"><title>%s</title></circle>",
                    x.text, y, bars_tip(plot->page, *point));
         if (points->count <= MOST_LABELLED_POINTS)
-            page_write(plot->page, "<text class=\"value\" x=\"%s\" y=\"%d\">%s</text>", x.text,
-                       y - 10, wording_median(*point).text);
+            plot_value(plot, (*point)->x, (*point)->median, wording_median(*point).text);
     }
 }
 
@@ -111,7 +109,7 @@ static struct plot lay_out(struct page *page, const struct curve *curve,
         .page = page,
         .caption = caption_of(page, curve, reference),
         .x = scale_around(curve->x, curve->x.low, x_is_time ? QUANTITY_TIME : QUANTITY_COUNT),
-        .y = scale_around(curve->y, first->median, (enum quantity)first->unit),
+        .y = scale_of_curve(curve->y, first->median, quantity_of(first)),
         .height = 160,
         .kind = "curve",
         .x_title = string_or(first->x_unit, "x"),
@@ -120,11 +118,6 @@ static struct plot lay_out(struct page *page, const struct curve *curve,
 
     if (x_is_time)
         plot.x_title = arena_format(page->arena, "%s time", first->experiment);
-
-    /* A linear axis that left out zero would make a small rise look steep. */
-    if (plot.y.spacing == SPACING_LINEAR)
-        plot.y =
-            scale_from_zero((struct extent){curve->y.low, curve->y.high * 1.1}, plot.y.quantity);
     return plot;
 }
 

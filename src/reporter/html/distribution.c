@@ -194,7 +194,7 @@ void distribution_figures(struct page *page, const struct result *result, enum c
     struct extent extent = scatter.extremes;
     FOR_EACH (const double, median, &result->process_medians)
         extent_include(&extent, *median);
-    const struct scale scale = scale_around(extent, result->median, (enum quantity)result->unit);
+    const struct scale scale = scale_around(extent, result->median, quantity_of(result));
 
     page_write(page, "<div class=\"grid\">");
     if (scatter.count > 0)

@@ -81,17 +81,18 @@ static void add_stacks(struct page *page, const struct card *card,
     const struct results *results = &card->device->results;
 
     /* Timelines share an axis. */
-    double longest_ns = 0;
+    struct extent shared = NO_EXTENT;
     FOR_EACH (const struct result *, whole, &card->wholes) {
         const struct result_group parts = stack_parts(page->arena, results, *whole);
-        longest_ns = fmax(longest_ns, stack_length(&parts));
+        const struct extent own = stack_extent(page->arena, results, &parts);
+        extent_include_both(&shared, own.low, own.high);
     }
 
     FOR_EACH (const struct result *, whole, &card->wholes) {
         const struct result_group parts = stack_parts(page->arena, results, *whole);
 
         if (stack_is_timeline(&parts))
-            stack_timeline(page, &parts, longest_ns);
+            stack_timeline(page, &parts, shared);
         else
             stack_figure(page, results, *whole, beside);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "reporter/html/subjects.h"
+#include "analysis/collection/subjects.h"
+#include "reporter/html/page.h"
 
-/* A device's primary results from run to run, with the changes of its driver marked. */
-void history_card(struct page *page, const struct subject *subject);
+/* The variant's primary results from run to run, with their lasting steps and what changed. */
+void history_card(struct page *page, const struct subject *subject, const struct variant *variant);

@@ -73,6 +73,12 @@ void page_warn(struct page *page, const char *words)
     page_write(page, "<p class=\"warning\">%s</p>\n", words);
 }
 
+void page_remarks(struct page *page, const struct strings *remarks)
+{
+    FOR_EACH (const char *, remark, remarks)
+        page_write(page, "<p class=\"dim remark\">%s</p>\n", *remark);
+}
+
 void page_facts(struct page *page, struct properties facts)
 {
     page_write(page, "<dl>");

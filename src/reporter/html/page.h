@@ -26,6 +26,7 @@ void page_close(struct page *page);
 void page_write(struct page *page, const char *pattern, ...) PRINTF_LIKE(2, 3);
 
 void page_warn(struct page *page, const char *words);
+void page_remarks(struct page *page, const struct strings *remarks);
 void page_facts(struct page *page, struct properties facts);
 
 /* A copy of `string` with `replacement` for every `letter`. */

@@ -2,6 +2,14 @@
 
 #include "base/string.h"
 #include "reporter/html/ticks.h"
+#include "reporter/wording/report.h"
+
+struct caption caption_of_result(struct page *page, const struct result *result)
+{
+    const char *clock = result_clock_names[result->clock];
+    return (struct caption){clock, wording_label(result),
+                            arena_format(page->arena, "%s, %s clock", result->id, clock)};
+}
 
 void figure_open(struct page *page, struct caption caption)
 {
@@ -128,11 +136,25 @@ void plot_close(const struct plot *plot)
     page_write(plot->page, "</svg></figure>\n");
 }
 
+void plot_vertex(const struct plot *plot, double x, double y, bool is_joined)
+{
+    page_write(plot->page, "%s%d %d", is_joined ? "L" : "M", plot_x(&plot->x, x), plot_y(plot, y));
+}
+
 void plot_error_bar(const struct plot *plot, double x, const struct result *result)
 {
     if (result->median_high > result->median_low)
         page_write(plot->page, "M%d %dV%d", plot_x(&plot->x, x), plot_y(plot, result->median_low),
                    plot_y(plot, result->median_high));
+}
+
+void plot_value(const struct plot *plot, double x, double y, const char *label)
+{
+    /* Further left it would run into the labels of the y axis. */
+    const bool is_at_edge = scale_place(&plot->x, x) < 0.1;
+
+    page_write(plot->page, "<text class=\"value\" x=\"%s\" y=\"%d\" dx=\"%d\">%s</text>",
+               plot_x_percent(&plot->x, x).text, plot_y(plot, y) - 10, is_at_edge ? 12 : 0, label);
 }
 
 void plot_mark(const struct plot *plot, double x, const char *label, bool prefers_left)

@@ -26,6 +26,9 @@ struct plot {
     bool has_own_x_labels;
 };
 
+/* For one of many small charts, each of one result. */
+struct caption caption_of_result(struct page *page, const struct result *result);
+
 /* Begins a figure, and leaves its caption open for the keys of a legend. */
 void figure_open(struct page *page, struct caption caption);
 void figure_key(struct page *page, const char *colour, const char *words);
@@ -50,8 +53,14 @@ int plot_y(const struct plot *plot, double value);
 struct number_text plot_percent(double place);
 struct number_text plot_x_percent(const struct scale *scale, double value);
 
+/* Adds a point to the path that is being written, with or without a line from the one before. */
+void plot_vertex(const struct plot *plot, double x, double y, bool is_joined);
+
 /* Adds the interval of a result's median to the path that is being written. */
 void plot_error_bar(const struct plot *plot, double x, const struct result *result);
+
+/* A label above a point. */
+void plot_value(const struct plot *plot, double x, double y, const char *label);
 
 /* A dashed upright line. Its label is above the chart, on the side that is asked for if it fits. */
 void plot_mark(const struct plot *plot, double x, const char *label, bool prefers_left);

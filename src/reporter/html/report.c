@@ -1,4 +1,4 @@
-/* The page: findings, devices side by side, their history, and then each device in full. */
+/* The page: findings, what the reports show together, and then each device in full. */
 #include <string.h>
 
 #include "base/string.h"
@@ -6,9 +6,11 @@
 #include "reporter/html/experiment.h"
 #include "reporter/html/history.h"
 #include "reporter/html/result_rows.h"
+#include "reporter/html/scan.h"
 #include "reporter/html/side_by_side.h"
 #include "reporter/wording/facts.h"
 #include "reporter/wording/report.h"
+#include "reporter/wording/subjects.h"
 
 enum { MOST_EVIDENCE_LINKS = 3, FINDINGS_IN_AN_OVERVIEW = 3 };
 
@@ -22,58 +24,63 @@ static size_t dots_for_each(const struct subjects *subjects)
     return (size_t)fmax(60, fmin(40000 / results, 500));
 }
 
-static bool has_history(const struct subjects *subjects)
+static bool has_scan(const struct subjects *subjects)
 {
     FOR_EACH (const struct subject, subject, subjects)
-        if (subject->runs.count > 1)
+        if (subject->variants.count > 1)
             return true;
     return false;
 }
 
-static const char *describe_runs(struct arena *arena, const struct reports *reports)
+static bool has_history(const struct subjects *subjects)
 {
-    if (reports->count != 1)
-        return arena_format(arena, "%zu reports · details are from each device's latest run",
-                            reports->count);
-
-    return WORDING_JOIN(arena, " · ", reports->items[0].label, reports->items[0].host.name,
-                        reports->items[0].created);
+    FOR_EACH (const struct subject, subject, subjects)
+        if (subject->runs.count > subject->variants.count)
+            return true;
+    return false;
 }
 
 static void add_byline(struct page *page, const struct reports *reports,
                        const struct subjects *subjects)
 {
     const char *distinction = subjects->count == 1 ? subjects->items[0].distinction : NULL;
+    const char *contents = wording_contents(page->arena, reports, subjects);
+    if (reports->count == 1)
+        contents = WORDING_JOIN(page->arena, " · ", reports->items[0].label,
+                                reports->items[0].host.name, reports->items[0].created);
 
     page_write(page, "<p class=\"dim\">%s</p>\n",
-               WORDING_JOIN(page->arena, " · ", distinction, describe_runs(page->arena, reports)));
-}
+               WORDING_JOIN(page->arena, " · ", distinction, contents));
 
-static void add_warnings(struct page *page, const struct reports *reports)
-{
-    FOR_EACH (const struct report, report, reports) {
-        const char *which = "";
-        if (reports->count > 1)
-            which = arena_format(page->arena, "%s: ", report->created);
-
-        if (!report->complete)
-            page_warn(page, arena_format(page->arena, "%s%s", which, INCOMPLETE_WARNING));
-
-        FOR_EACH (const struct platform, platform, &report->platforms)
-            if (platform->status == PLATFORM_FAILED)
-                page_warn(page, arena_format(page->arena, "%sPlatform %s failed: %s", which,
-                                             platform->name, string_or(platform->reason, "")));
-    }
+    const struct strings warnings = wording_warnings(page->arena, reports);
+    FOR_EACH (const char *, warning, &warnings)
+        page_warn(page, *warning);
 }
 
 static void add_navigation(struct page *page, const struct subjects *subjects)
 {
-    page_write(page, "<nav><a href=\"#devices\">Side by side</a>");
+    page_write(page, "<nav>");
+    if (has_scan(subjects))
+        page_write(page, "<a href=\"#scan\">Scan</a>");
+    if (subjects->count > 1)
+        page_write(page, "<a href=\"#devices\">Side by side</a>");
     if (has_history(subjects))
         page_write(page, "<a href=\"#history\">History</a>");
+
+    page_write(page, "<a href=\"#findings\">Findings</a>");
     FOR_EACH (const struct subject, subject, subjects)
-        page_write(page, "<a href=\"#d%zu\">%s</a>", subject->number, subject->unique_name);
+        page_write(page, "<a href=\"#d%zu\">%s</a>", subject->number,
+                   subjects->count > 1 ? subject->unique_name : "Measurements");
     page_write(page, "</nav>");
+}
+
+/* Findings and measurements are of a subject's latest run. NULL where it has no other. */
+static const char *describe_latest(struct arena *arena, const struct subject *subject)
+{
+    if (subject->runs.count == 1)
+        return NULL;
+    return WORDING_JOIN(arena, ", ", "latest run", subject->report->created,
+                        wording_latest_variant(subject));
 }
 
 static void add_device_warnings(struct page *page, const struct device_report *device)
@@ -156,6 +163,9 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
     page_write(page, "<section class=\"card\">");
     if (is_one_of_several)
         page_write(page, "<h3>%s <small>%s</small></h3>", subject->name, subject->distinction);
+    if (subject->runs.count > 1)
+        page_write(page, "<p class=\"dim legend\">Of the %s.</p>",
+                   describe_latest(page->arena, subject));
     add_device_warnings(page, device);
 
     const struct result *lead = wording_lead(device);
@@ -185,12 +195,13 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
 
 static void add_device(struct page *page, const struct subject *subject, bool is_one_of_several)
 {
+    const char *latest = describe_latest(page->arena, subject);
     if (is_one_of_several) {
         page_write(page, "<h2 id=\"d%zu\">%s <small>%s</small></h2>\n", subject->number,
-                   subject->name, subject->distinction);
+                   subject->name, WORDING_JOIN(page->arena, " · ", subject->distinction, latest));
         add_device_warnings(page, subject->device);
     } else {
-        page_write(page, "<h2>Measurements</h2>\n");
+        page_write(page, "<h2 id=\"d0\">Measurements <small>%s</small></h2>\n", latest);
     }
 
     experiment_cards(page, subject);
@@ -201,37 +212,65 @@ static void add_device(struct page *page, const struct subject *subject, bool is
     page_write(page, "</div></section>\n");
 }
 
+static void add_all_findings(struct page *page, const struct subjects *subjects)
+{
+    if (subjects->count > 0)
+        page_write(page, "<h2 id=\"findings\">Findings</h2>\n");
+    FOR_EACH (const struct subject, subject, subjects)
+        add_findings(page, subject, subjects->count > 1);
+}
+
+static void add_overviews(struct page *page, const struct subjects *subjects)
+{
+    if (has_scan(subjects))
+        page_write(page, "<h2 id=\"scan\">Scan</h2>\n");
+    FOR_EACH (const struct subject, subject, subjects)
+        if (subject->variants.count > 1)
+            scan_card(page, subject);
+
+    if (subjects->count > 1)
+        side_by_side(page, subjects);
+
+    if (has_history(subjects))
+        page_write(page, "<h2 id=\"history\">History</h2>\n");
+    FOR_EACH (const struct subject, subject, subjects)
+        FOR_EACH (const struct variant, variant, &subject->variants)
+            if (variant->runs.count > 1)
+                history_card(page, subject, variant);
+}
+
+static const char *title_of(struct arena *arena, const struct subjects *subjects)
+{
+    const struct subject *first = subjects->items;
+    if (subjects->count == 1)
+        return first->name;
+    if (subjects->count == 2 && !string_equal(first->name, first[1].name))
+        return arena_format(arena, "%s and %s", first->name, first[1].name);
+    return arena_format(arena, "%zu devices", subjects->count);
+}
+
 void render_html(const struct rendering *rendering, const struct reports *reports)
 {
-    const struct subjects subjects = subjects_gather(rendering->arena, reports);
+    const struct subjects subjects = wording_subjects(rendering->arena, reports);
     const bool has_several = subjects.count > 1;
 
-    const char *title = arena_format(rendering->arena, "%zu devices", subjects.count);
-    if (subjects.count == 1)
-        title = subjects.items[0].name;
-
-    struct page page = page_open(rendering, "OpenCL launch latency", title);
+    struct page page =
+        page_open(rendering, "OpenCL launch latency", title_of(rendering->arena, &subjects));
     page.small_chart_dots = dots_for_each(&subjects);
 
     add_byline(&page, reports, &subjects);
-    add_warnings(&page, reports);
-    if (has_several)
+    if (has_several || has_scan(&subjects) || has_history(&subjects))
         add_navigation(&page, &subjects);
     page_write(&page, "</header>\n<main>\n");
 
-    if (subjects.count > 0)
-        page_write(&page, "<h2 id=\"findings\">Findings</h2>\n");
-    FOR_EACH (const struct subject, subject, &subjects)
-        add_findings(&page, subject, has_several);
-
-    if (has_several)
-        side_by_side(&page, &subjects);
-
-    if (has_history(&subjects))
-        page_write(&page, "<h2 id=\"history\">History</h2>\n");
-    FOR_EACH (const struct subject, subject, &subjects)
-        if (subject->runs.count > 1)
-            history_card(&page, subject);
+    /* Whoever gives several reports asks first what they show together. */
+    if (reports->count == 1) {
+        add_all_findings(&page, &subjects);
+        add_overviews(&page, &subjects);
+    } else {
+        add_overviews(&page, &subjects);
+        add_all_findings(&page, &subjects);
+    }
 
     FOR_EACH (const struct subject, subject, &subjects)
         add_device(&page, subject, has_several);

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "analysis/collection/subjects.h"
 #include "reporter/html/bars.h"
-#include "reporter/html/subjects.h"
+#include "reporter/html/page.h"
 
 /* The id of a result's row, for links. */
 const char *result_anchor(struct page *page, const struct subject *subject,

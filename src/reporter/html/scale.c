@@ -93,6 +93,14 @@ struct scale scale_around(struct extent extent, double typical, enum quantity qu
                           quantity, scale.spacing, scale.knee};
 }
 
+struct scale scale_of_curve(struct extent extent, double typical, enum quantity quantity)
+{
+    const struct scale around = scale_around(extent, typical, quantity);
+    if (around.spacing != SPACING_LINEAR)
+        return around;
+    return scale_from_zero((struct extent){extent.low * 1.1, extent.high * 1.1}, quantity);
+}
+
 const char *scale_remark(const struct scale *scale)
 {
     static const char *const remarks[] = {

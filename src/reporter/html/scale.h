@@ -21,6 +21,11 @@ struct extent {
 void extent_include(struct extent *extent, double value);
 void extent_include_both(struct extent *extent, double first, double second);
 
+static inline enum quantity quantity_of(const struct result *result)
+{
+    return (enum quantity)result->unit;
+}
+
 struct scale {
     double low;
     double high;
@@ -33,6 +38,9 @@ struct scale scale_from_zero(struct extent extent, enum quantity quantity);
 
 /* A little wider than the extent, and logarithmic if a linear axis would crush `typical`. */
 struct scale scale_around(struct extent extent, double typical, enum quantity quantity);
+
+/* The same, but a linear axis begins at zero: without, a small rise would look steep. */
+struct scale scale_of_curve(struct extent extent, double typical, enum quantity quantity);
 
 /* From 0 at the low end to 1 at the high end, and never beyond. NaN is at 0. */
 double scale_place(const struct scale *scale, double value);

@@ -1,14 +1,14 @@
 #include "reporter/html/side_by_side.h"
 
 #include "base/string.h"
+#include "reporter/html/lineup_table.h"
 #include "reporter/html/plot.h"
 #include "reporter/html/stack.h"
+#include "reporter/wording/lineup.h"
 #include "reporter/wording/report.h"
 
 /* Beyond this ratio between devices, the faster one's phases could not be seen on a common axis. */
 #define WIDEST_COMMON_RATIO 12
-
-enum { MOST_TABLE_ROWS = 24 };
 
 struct overview {
     const struct subjects *subjects;
@@ -30,7 +30,7 @@ static size_t position_of(const struct result_group *group, const struct result 
 
 static void add_once(struct arena *arena, struct result_group *group, const struct result *result)
 {
-    if (position_of(group, result) == group->count && group->count < MOST_TABLE_ROWS)
+    if (position_of(group, result) == group->count)
         result_group_add(arena, group, result);
 }
 
@@ -43,10 +43,32 @@ static void gather_launches(struct arena *arena, struct overview *overview)
             continue;
 
         const struct result_group leaves = stack_leaves(arena, results, whole);
-        extent_include(&overview->lengths, fmax(whole->median, stack_length(&leaves)));
+        extent_include(&overview->lengths, whole->median);
         overview->has_unsplit_launch |= leaves.count == 0;
         FOR_EACH (const struct result *, leaf, &leaves)
             add_once(arena, &overview->phases, *leaf);
+    }
+}
+
+/* Medians need not add up, so the phases share the whole in their own proportions. */
+static void add_phases(struct page *page, const struct overview *overview,
+                       const struct scale *scale, const struct result *whole,
+                       const struct result_group *leaves)
+{
+    double sum = 0;
+    FOR_EACH (const struct result *, leaf, leaves)
+        sum += fmax((*leaf)->median, 0);
+    if (sum == 0) {
+        bars_span(page, scale, (struct extent){0, whole->median}, "whole", bars_tip(page, whole));
+        return;
+    }
+
+    double offset = 0;
+    FOR_EACH (const struct result *, leaf, leaves) {
+        const double length = whole->median * (fmax((*leaf)->median, 0) / sum);
+        bars_span(page, scale, (struct extent){offset, offset + length},
+                  stack_colour(position_of(&overview->phases, *leaf)), bars_tip(page, *leaf));
+        offset += length;
     }
 }
 
@@ -65,22 +87,10 @@ static void add_launch(struct page *page, const struct overview *overview,
     }
 
     const struct result_group leaves = stack_leaves(page->arena, results, whole);
-    const double length = leaves.count > 0 ? stack_length(&leaves) : whole->median;
-    const struct scale own = scale_from_zero((struct extent){0, length}, QUANTITY_TIME);
-    const struct scale *scale = common ? common : &own;
+    const struct scale own = scale_from_zero((struct extent){0, whole->median}, QUANTITY_TIME);
 
     page_write(page, "<svg>");
-    if (leaves.count == 0)
-        bars_span(page, scale, (struct extent){0, length}, "whole", bars_tip(page, whole));
-
-    double offset = 0;
-    FOR_EACH (const struct result *, leaf, &leaves) {
-        const struct extent span = {offset, offset + fmax((*leaf)->median, 0)};
-        bars_span(page, scale, span, stack_colour(position_of(&overview->phases, *leaf)),
-                  bars_tip(page, *leaf));
-        offset = span.high;
-    }
-
+    add_phases(page, overview, common ? common : &own, whole, &leaves);
     page_write(page, "</svg><b>%s</b>", wording_median(whole).text);
 }
 
@@ -91,10 +101,11 @@ static void add_caption(struct page *page, const struct overview *overview, bool
         (struct caption){
             .title = arena_format(page->arena, "%s, profiled, by phase",
                                   wording_label(overview->headline)),
-            .words = has_common_axis
-                         ? "Medians."
-                         : "Medians. The devices differ too much for one axis, so each bar shows "
-                           "shares of its own total.",
+            .words =
+                has_common_axis
+                    ? "Each bar is as long as its median, and divided as its phases' medians are."
+                    : "Medians. The devices differ too much for one axis, so each bar shows "
+                      "shares of its own total.",
         });
 
     bool split_varies = false;
@@ -140,55 +151,18 @@ static void add_leads(struct page *page, const struct overview *overview)
     bars_figure(page, "until the kernel runs, without profiling", &rows, bars_extent(&rows));
 }
 
-/* Returns whether a figure in it needs the footnote. */
-static bool add_table_row(struct page *page, const struct overview *overview,
-                          const struct result *row)
+static struct lineup line_up(struct arena *arena, const struct overview *overview)
 {
-    bool was_late = false;
-
-    page_write(page, "<tr><th><b>%s</b> <small>%s, %s clock</small></th>", wording_label(row),
-               row->id, result_clock_names[row->clock]);
-
-    FOR_EACH (const struct subject, subject, overview->subjects) {
-        const struct result *result = results_find(&subject->device->results, row->id);
-        const bool is_ok = result && result->status == RESULT_OK;
-        const bool is_late = is_ok && result_host_was_late(result);
-
-        page_write(page, "<td class=\"%s\">%s%s</td>", is_ok ? "" : "dim",
-                   result ? wording_median(result).text : "-", is_late ? "*" : "");
-        was_late |= is_late;
-    }
-
-    page_write(page, "</tr>\n");
-    return was_late;
-}
-
-static void add_table(struct page *page, const struct overview *overview)
-{
-    struct result_group rows = {0};
+    struct lineup lineup = lineup_of_devices(arena, overview->subjects);
     if (overview->lead)
-        add_once(page->arena, &rows, overview->lead);
+        lineup_add_row(arena, &lineup, overview->lead);
     if (overview->headline)
-        add_once(page->arena, &rows, overview->headline);
+        lineup_add_row(arena, &lineup, overview->headline);
     FOR_EACH (const struct result *, phase, &overview->phases)
-        add_once(page->arena, &rows, *phase);
-    FOR_EACH (const struct subject, subject, overview->subjects)
-        FOR_EACH (const struct result, result, &subject->device->results)
-            if (result->role == ROLE_PRIMARY && result->status == RESULT_OK)
-                add_once(page->arena, &rows, result);
+        lineup_add_row(arena, &lineup, *phase);
 
-    page_write(page, "<div class=\"scroll\"><table><thead><tr><th>Medians</th>");
-    FOR_EACH (const struct subject, subject, overview->subjects)
-        page_write(page, "<th>%s</th>", subject->unique_name);
-    page_write(page, "</tr></thead>\n");
-
-    bool was_late = false;
-    FOR_EACH (const struct result *, row, &rows)
-        was_late |= add_table_row(page, overview, *row);
-    page_write(page, "</table></div>");
-
-    if (was_late)
-        page_write(page, "<p class=\"dim\">" LATE_HOST_FOOTNOTE "</p>");
+    lineup_add_primary_rows(arena, &lineup);
+    return lineup;
 }
 
 void side_by_side(struct page *page, const struct subjects *subjects)
@@ -201,13 +175,19 @@ void side_by_side(struct page *page, const struct subjects *subjects)
             overview.headline = wording_headline(subject->device);
     }
 
+    if (overview.headline)
+        gather_launches(page->arena, &overview);
+    const struct lineup lineup = line_up(page->arena, &overview);
+
     page_write(page, "<h2 id=\"devices\">Side by side</h2><section class=\"card\">");
+    lineup_standings(page, &lineup);
     if (overview.lead)
         add_leads(page, &overview);
-    if (overview.headline) {
-        gather_launches(page->arena, &overview);
+    if (overview.headline)
         add_launches(page, &overview);
-    }
-    add_table(page, &overview);
+    lineup_table(page, &lineup);
+
+    const struct strings stand_ins = wording_stand_ins(page->arena, subjects);
+    page_remarks(page, &stand_ins);
     page_write(page, "</section>\n");
 }

@@ -36,19 +36,10 @@ struct result_group stack_leaves(struct arena *arena, const struct results *resu
     return leaves;
 }
 
-/* A part that is not there, or has no statistics, takes no room. */
+/* A part that is not there, or has no statistics, takes no room. A negative one leads back. */
 static double length_of(const struct result *part)
 {
-    return part && part->status == RESULT_OK ? fmax(part->median, 0) : 0;
-}
-
-double stack_length(const struct result_group *parts)
-{
-    double sum = 0;
-
-    FOR_EACH (const struct result *, part, parts)
-        sum += length_of(*part);
-    return sum;
+    return part && part->status == RESULT_OK ? part->median : 0;
 }
 
 const char *stack_colour(size_t position)
@@ -56,6 +47,27 @@ const char *stack_colour(size_t position)
     static const char *const colours[] = {"part0", "part1", "part2", "part3", "part4", "part5"};
 
     return colours[position % COUNT_OF(colours)];
+}
+
+/* Where each of the parts ends, and each of their parts, if the first begins at `offset`. */
+static void include_ends(struct arena *arena, const struct results *results,
+                         const struct result_group *parts, double offset, struct extent *extent)
+{
+    FOR_EACH (const struct result *, part, parts) {
+        const struct result_group finer = stack_parts(arena, results, *part);
+        include_ends(arena, results, &finer, offset, extent);
+
+        offset += length_of(*part);
+        extent_include(extent, offset);
+    }
+}
+
+struct extent stack_extent(struct arena *arena, const struct results *results,
+                           const struct result_group *parts)
+{
+    struct extent extent = {0, 0};
+    include_ends(arena, results, parts, 0, &extent);
+    return extent;
 }
 
 struct waterfall {
@@ -99,12 +111,14 @@ void stack_figure(struct page *page, const struct results *results, const struct
                   const struct result_group *beside)
 {
     const struct result_group parts = stack_parts(page->arena, results, whole);
-    if (stack_length(&parts) == 0 && beside->count == 0)
+    struct extent extent = stack_extent(page->arena, results, &parts);
+    if (extent.low == extent.high && beside->count == 0)
         return;
 
-    struct extent extent = {0, fmax(stack_length(&parts), length_of(whole))};
-    extent_include(&extent, bars_extent(beside).high);
-    if (extent.high == 0 || !page_spend(&page->figures_left))
+    const struct extent of_others = bars_extent(beside);
+    extent_include_both(&extent, of_others.low, of_others.high);
+    extent_include(&extent, length_of(whole));
+    if (extent.low == extent.high || !page_spend(&page->figures_left))
         return;
 
     figure_open(page, (struct caption){
@@ -116,7 +130,7 @@ void stack_figure(struct page *page, const struct results *results, const struct
 
     struct waterfall waterfall = {
         .results = results,
-        .scale = scale_from_zero(extent, (enum quantity)whole->unit),
+        .scale = scale_from_zero(extent, quantity_of(whole)),
         .rows_left = MOST_PARTS,
     };
     bars_open(page, "bars", "phases");
@@ -141,7 +155,7 @@ static void add_timed_step(struct page *page, const struct scale *scale, double 
     const double end_ns = begin_ns + length_of(step);
 
     page_write(page, "<span>%s</span><svg>", wording_label(step));
-    if (idle && length_of(idle) > 0)
+    if (idle && length_of(idle) != 0)
         bars_span(page, scale, (struct extent){end_ns, end_ns + length_of(idle)}, "idle",
                   bars_tip(page, idle));
     bars_span(page, scale, (struct extent){begin_ns, end_ns},
@@ -153,9 +167,9 @@ static void add_timed_step(struct page *page, const struct scale *scale, double 
     page_write(page, "</b>");
 }
 
-void stack_timeline(struct page *page, const struct result_group *parts, double longest_ns)
+void stack_timeline(struct page *page, const struct result_group *parts, struct extent extent)
 {
-    if (stack_length(parts) == 0 || !page_spend(&page->figures_left))
+    if (isnan(bars_extent(parts).high) || !page_spend(&page->figures_left))
         return;
 
     const struct result *first = parts->items[0];
@@ -168,7 +182,7 @@ void stack_timeline(struct page *page, const struct result_group *parts, double 
     figure_key(page, result_clock_names[first->clock], "running");
     figure_key(page, "idle", "idle");
 
-    const struct scale scale = scale_from_zero((struct extent){0, longest_ns}, QUANTITY_TIME);
+    const struct scale scale = scale_from_zero(extent, QUANTITY_TIME);
     double begin_ns = 0;
     bars_open(page, "bars", "timeline");
 

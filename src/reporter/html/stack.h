@@ -11,8 +11,9 @@ struct result_group stack_parts(struct arena *arena, const struct results *resul
 struct result_group stack_leaves(struct arena *arena, const struct results *results,
                                  const struct result *whole);
 
-/* The sum of the medians. */
-double stack_length(const struct result_group *parts);
+/* From zero, as far as any part reaches. */
+struct extent stack_extent(struct arena *arena, const struct results *results,
+                           const struct result_group *parts);
 
 const char *stack_colour(size_t position);
 
@@ -22,4 +23,4 @@ void stack_figure(struct page *page, const struct results *results, const struct
 
 /* Parts that form a series are steps in time, with idle time between them. */
 bool stack_is_timeline(const struct result_group *parts);
-void stack_timeline(struct page *page, const struct result_group *parts, double longest_ns);
+void stack_timeline(struct page *page, const struct result_group *parts, struct extent extent);

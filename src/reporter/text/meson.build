@@ -1,6 +1,7 @@
 text_sources = files(
   'answers.c',
   'comparison.c',
+  'digest.c',
   'layout.c',
   'ranking.c',
   'report.c',

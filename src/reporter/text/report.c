@@ -5,8 +5,10 @@
 
 #include "base/string.h"
 #include "base/utf8.h"
+#include "reporter/text/digest.h"
 #include "reporter/text/layout.h"
 #include "reporter/text/results.h"
+#include "reporter/wording/lineup.h"
 
 enum { NAME_WIDTH = 36, NARROWEST_COLUMN = 12, MOST_COLUMNS = 4, FINDINGS_SHOWN = 5 };
 
@@ -100,17 +102,24 @@ static void add_overview(const struct rendering *rendering, const struct report 
         layout_right(rendering, column_width(column), column->label);
     layout_end_line(rendering);
 
+    bool has[HINDRANCE_COUNT] = {false};
     FOR_EACH (const struct device_report, device, &report->devices) {
         text_add(rendering->out, "  ");
         layout_left(rendering, name_width, row_name(rendering->arena, report, &device->identity));
 
         FOR_EACH (const struct result, column, &columns) {
             const struct result *result = results_find(&device->results, column->id);
+            const enum hindrance hindrance = hindrance_of(result);
+            has[hindrance] = true;
             layout_right(rendering, column_width(column),
-                         result ? wording_median(result).text : "-");
+                         wording_marked_median(result, hindrance).text);
         }
         layout_end_line(rendering);
     }
+
+    const struct strings footnotes = wording_footnotes(rendering->arena, has);
+    FOR_EACH (const char *, footnote, &footnotes)
+        add_remark(rendering, "  ", STYLE_DIM, *footnote);
 
     if (columns.items[0].leads && columns.count > 1)
         add_remark(rendering, "  ", STYLE_DIM, "Only the first column is without profiling.");
@@ -214,6 +223,9 @@ static void add_other_platforms(const struct rendering *rendering, const struct 
 
 void render_text(const struct rendering *rendering, const struct reports *reports)
 {
+    if (reports->count > 1 && text_digest(rendering, reports) && !rendering->verbose)
+        return;
+
     FOR_EACH (const struct report, report, reports) {
         if (report != reports->items)
             text_add(rendering->out, "\n");

@@ -69,6 +69,19 @@ void escape_markdown(struct text *out, const char *string)
     add_substituted(out, string, for_markdown);
 }
 
+static const char *for_label(const char *begin, const char *at)
+{
+    static const char *const escapes[UCHAR_MAX + 1] = {['\\'] = "\\\\", ['"'] = "\\\""};
+
+    (void)begin;
+    return escapes[(unsigned char)*at];
+}
+
+void escape_label(struct text *out, const char *string)
+{
+    add_substituted(out, string, for_label);
+}
+
 static const char *for_csv(const char *begin, const char *at)
 {
     (void)begin;

@@ -12,6 +12,9 @@ void escape_markdown(struct text *out, const char *string);
 /* One field, quoted if need be. What a spreadsheet would compute gets an apostrophe in front. */
 void escape_csv(struct text *out, const char *string);
 
+/* Between the quotes of a Prometheus label. */
+void escape_label(struct text *out, const char *string);
+
 /* ASCII only, whatever the locale. */
 static inline bool escape_is_alphanumeric(char letter)
 {

@@ -1,0 +1,73 @@
+#include "reporter/html/scan.h"
+
+#include "reporter/html/bars.h"
+#include "reporter/html/lineup_table.h"
+#include "reporter/html/plot.h"
+#include "reporter/html/scan_curve.h"
+#include "reporter/wording/lineup.h"
+#include "reporter/wording/report.h"
+#include "reporter/wording/subjects.h"
+
+static void add_bar(struct page *page, const struct scale *scale, const char *name,
+                    const struct cell *cell)
+{
+    const struct number_text median = wording_marked_median(cell->result, cell->hindrance);
+    page_write(page, "<span>%s</span>", name);
+    if (!cell_has_figures(cell)) {
+        page_write(page, "<i>%s</i>", median.text);
+        return;
+    }
+
+    bars_median(page, scale, cell->result);
+    page_write(page, "<b>%s <small class=\"%s\">%s</small></b>", median.text,
+               ratio_class(cell->median), wording_ratio(page->arena, cell->median));
+}
+
+static void add_bars(struct page *page, const struct lineup *lineup, const struct lineup_row *row)
+{
+    struct result_group results = {0};
+    FOR_EACH (const struct cell, cell, &row->cells)
+        if (cell->result)
+            result_group_add(page->arena, &results, cell->result);
+    const struct scale scale = scale_from_zero(bars_extent(&results), quantity_of(row->kind));
+
+    figure_open(page, caption_of_result(page, row->kind));
+    bars_open(page, "bars choices", "scan-bars");
+    for (size_t i = 0; i < row->cells.count; i++)
+        add_bar(page, &scale, lineup->entrants.items[i].name, &row->cells.items[i]);
+    bars_close(page, &scale);
+}
+
+void scan_card(struct page *page, const struct subject *subject)
+{
+    struct arena *arena = page->arena;
+    page_write(page, "<section class=\"card\"><h3>%s <small>%s</small></h3>",
+               wording_factors(arena, &subject->factors),
+               WORDING_JOIN(arena, " · ", subject->name, subject->distinction));
+
+    const struct strings warnings = wording_scan_warnings(arena, subject);
+    FOR_EACH (const char *, warning, &warnings)
+        page_warn(page, *warning);
+
+    const struct lineup lineup = lineup_of_variants(arena, subject);
+    const struct scan_axis axis = scan_axis_of(arena, subject);
+    if (axis.factor)
+        scan_legend(page, &axis);
+    else
+        lineup_standings(page, &lineup);
+
+    page_write(page, "<div class=\"grid %s\">", axis.factor ? "thirds" : "even");
+    FOR_EACH (const struct lineup_row, row, &lineup.rows) {
+        if (!page_spend(&page->figures_left))
+            break;
+
+        if (axis.factor)
+            scan_curve(page, &axis, row);
+        else
+            add_bars(page, &lineup, row);
+    }
+    page_write(page, "</div>");
+
+    lineup_table(page, &lineup);
+    page_write(page, "</section>\n");
+}
