@@ -27,6 +27,7 @@ static const struct format formats[] = {
     {"events-csv", NULL, render_events_csv, .is_made_of = RAW_EVENTS},
     {"trace", ".trace", render_chrome_trace, .is_made_of = RAW_EVENTS},
     {"gbench", NULL, render_gbench, .takes_one_report = true},
+    {"prometheus", ".prom", render_prometheus},
 };
 
 const struct format *const format_text = &formats[0];

@@ -52,6 +52,6 @@ MUST_CHECK bool format_render(const struct format *format, const struct renderin
                               struct document document, struct error *error);
 
 report_renderer render_text, render_markdown, render_html, render_csv, render_samples_csv,
-    render_events_csv, render_chrome_trace, render_gbench;
+    render_events_csv, render_chrome_trace, render_gbench, render_prometheus;
 comparison_renderer render_comparison_text, render_comparison_markdown, render_comparison_html,
     render_comparison_junit;

@@ -13,11 +13,17 @@ from pathlib import Path
 
 import harness
 import saved_reports
-from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, hostile_report
+from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, hostile_report, small_report
 
 EXAMPLES = harness.SOURCE / "docs/examples"
 COMPARE_PY = Path("/usr/share/benchmark/compare.py")
-FORMATS = ["markdown", "html", "csv", "samples-csv", "events-csv", "trace", "gbench"]
+FORMATS = ["markdown", "html", "csv", "samples-csv", "events-csv", "trace", "gbench",
+           "prometheus"]
+
+COLUMNS_OF_THE_FIRST_RELEASE = (
+    "report,device_id,simulated,host,created,report_label,device,platform,driver_version,id,"
+    "experiment,label,clock,unit,role,part_of,series,x,x_unit,status,reason,count,excluded,min,"
+    "median,mean,p90,p99,max,median_low,median_high")
 
 
 def needs(program):
@@ -29,11 +35,11 @@ def needs_module(name):
 
 
 class Case(saved_reports.Case):
-    def execute(self, *command, **options):
+    def execute(self, *command, status=0, **options):
         environment = {**self.environment, "MPLCONFIGDIR": str(self.folder), "MPLBACKEND": "agg"}
         done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True,
                               encoding="utf-8", check=False, **options)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.returncode, status, done.stderr)
         return done.stdout
 
 
@@ -74,6 +80,24 @@ class Tables(Case):
             self.assertEqual(list(table[stamp]), [time for part in events for time in part[stamp]])
         self.assertEqual(int(table["origin"][0]), int(events[0]["origin"]))
 
+    def test_what_varies_gets_columns_after_those_of_the_first_release(self):
+        folder = self.save_all([
+            small_report(parameters={"novel.size": 8, "novel.same": 1}, settings={"numa_node": 0}),
+            small_report(day=2, parameters={"novel.size": 64, "novel.same": 1},
+                         settings={"numa_node": 1, "SPIN": "-1", "median": "x"})])
+        heading, *rows = csv.reader(io.StringIO(self.export("csv", folder)))
+        self.assertEqual(",".join(heading[:31]), COLUMNS_OF_THE_FIRST_RELEASE)
+        self.assertEqual([row[31:] for row in (heading, *rows)],
+                         [["device_key", "novel.size", "SPIN", "settings.median"],
+                          ["maker-gpu", "8", "", ""], ["maker-gpu", "64", "-1", "x"]])
+
+    def test_the_names_and_values_of_settings_are_no_formulas(self):
+        folder = self.save_all(saved_reports.hostile_folder())
+        rows = list(csv.reader(io.StringIO(self.export("csv", folder))))
+        self.assertEqual({len(row) for row in rows}, {34})
+        self.assertEqual(rows[0][-2:], ["'- " + HOSTILE_SHOWN, "'" + HOSTILE_SHOWN])
+        self.assertEqual(rows[-1][-3:], ["'" + HOSTILE_SHOWN, "1", "'" + HOSTILE_SHOWN])
+
     def test_no_cell_is_a_formula(self):
         path = self.save(hostile_report())
         for form in ("csv", "samples-csv", "events-csv"):
@@ -103,6 +127,24 @@ class Markdown(Case):
         self.assertFalse(set(re.findall(r"<(\w+)", page)) & {"script", "img", "a", "em", "code"})
         self.assertEqual(html.unescape(re.search("<h2>(.*)</h2>", page)[1]), HOSTILE_SHOWN)
         self.assertEqual(html.unescape(re.findall("<td>(=.*)</td>", page)[0]), HOSTILE_SHOWN)
+
+    @needs("cmark-gfm")
+    def test_several_reports_get_tables_and_only_the_latest_in_full(self):
+        page = self.to_html(self.save_all([
+            small_report(10000, 1), small_report(10000, 2), small_report(20000, 3, name="Other")]))
+        self.assertIn("<p>3 reports: 2 devices side by side; a history from", page)
+        self.assertRegex(page, r"(?s)<td>\(2\) Other</td>\n[^\n]*20.0 µs.*?×2.00 \(1.9")
+        self.assertEqual(re.findall("<summary>The report of (.*)</summary>", page),
+                         ["2026-01-02T03:00:00Z: Card", "2026-01-03T03:00:00Z: Other"])
+
+    @needs("cmark-gfm")
+    def test_it_stays_text_in_what_several_reports_show(self):
+        page = self.to_html(self.save_all(saved_reports.hostile_folder()))
+        self.assertFalse(set(re.findall(r"<(\w+)", page))
+                         & {"script", "img", "a", "em", "code", "ol", "hr"})
+        items = [html.unescape(item) for item in re.findall("<li>(.*)</li>", page)]
+        self.assertTrue(items[0].startswith(f"- {HOSTILE_SHOWN}=2, "), items[0])
+        self.assertIn(f"{HOSTILE_SHOWN}: 10.0 µs → 30.0 µs, ×3.00", items)
 
 
 class Trace(Case):
@@ -171,6 +213,8 @@ class EveryFormat(Case):
             if "csv" in form:
                 self.assertEqual({row["simulated"] for row in csv.DictReader(io.StringIO(text))},
                                  {"true"})
+            elif form == "prometheus":
+                self.assertNotRegex(text, r'(?m)^cllatency(?!.*simulated="true")')
             else:
                 self.assertRegex(text, r"\[simulated\] Plain|SIMULATED", form)
 
@@ -187,7 +231,7 @@ class EveryFormat(Case):
 
     def test_the_extension_picks_the_format_unless_one_is_named(self):
         for name, form in {"a.md": "markdown", "a.HTML": "html", "a.htm": "html", "a.csv": "csv",
-                           "a.trace": "trace"}.items():
+                           "a.trace": "trace", "a.prom": "prometheus"}.items():
             self.cllatency("report", GPU_REPORT, "-o", name)
             self.assertTrue((self.folder / name).read_text("utf-8") == self.export(form), name)
         self.cllatency("report", GPU_REPORT, "--format", "events-csv", "-o", "a.csv")
@@ -207,7 +251,7 @@ class EveryFormat(Case):
 class Examples(Case):
     def test_the_manual_shows_them_as_they_are(self):
         manual = (harness.SOURCE / "docs/exports.md").read_text("utf-8")
-        for name in ("plot_samples.py", "plot_grid.gp", "primary.jq"):
+        for name in ("plot_samples.py", "plot_grid.gp", "primary.jq", "nightly.sh"):
             self.assertIn((EXAMPLES / name).read_text("utf-8"), manual)
 
     @needs_module("pandas")
@@ -227,6 +271,20 @@ class Examples(Case):
                    if result["series"] == "grid.host" and result["x"]]
         self.assertAlmostEqual(float(output), max(medians) / 1000, places=3)
         self.assertIn("work-groups", (self.folder / "grid.svg").read_text("utf-8"))
+
+    def test_the_nightly_job_exports_a_night_that_failed_too(self):
+        self.environment["PATH"] = f"{harness.BUILD}:{self.environment['PATH']}"
+        job = ["sh", EXAMPLES / "nightly.sh", "nights", ".", "--quick", "-e", "launch"]
+        self.simulate(harness.device())
+        self.execute(*job)
+        self.assertRegex((self.folder / "cllatency.prom").read_text(), "device_ok{.*} 1")
+
+        (first,) = (self.folder / "nights").glob("*.json")
+        self.save({**json.loads(first.read_text()), "created": "2020-01-01T00:00:00Z"}, first)
+        self.simulate(harness.device(fault="clCreateContext crash"))
+        self.execute(*job, status=3)
+        self.assertRegex((self.folder / "cllatency.prom").read_text(), "device_ok{.*} 0")
+        self.assertIn("2 reports: a history", (self.folder / "nights/index.html").read_text())
 
     @needs("jq")
     def test_jq(self):

@@ -9,8 +9,9 @@
 
 enum { DEFAULT_ROUNDS = 600 };
 
-static const char *const formats[] = {"text",       "markdown", "csv",    "samples-csv",
-                                      "events-csv", "trace",    "gbench", "html"};
+static const char *const formats[] = {"text",        "markdown",   "csv",
+                                      "samples-csv", "events-csv", "trace",
+                                      "gbench",      "prometheus", "html"};
 
 static const char *const values[] = {"null",
                                      "true",

@@ -1,8 +1,10 @@
 /* Three tables that join on `report` and `device_id`: results, samples and events. */
 #include <math.h>
 
+#include "analysis/collection/factors.h"
 #include "analysis/event_rows.h"
 #include "base/number.h"
+#include "base/string.h"
 #include "reporter/formats.h"
 #include "reporter/wording/escape.h"
 
@@ -10,7 +12,9 @@
 
 /* The rows of one device. */
 struct sheet {
+    struct arena *arena;
     struct text *out;
+    struct factors factors; /* Those that have a column. */
     const struct report *report;
     const struct device_report *device;
     struct text prefix; /* The cells that many rows share, escaped once; the KEY_COLUMNS first. */
@@ -29,21 +33,25 @@ static void add_number(struct text *out, double number)
         text_add(out, number_exact(number).text);
 }
 
-static void add_table(struct text *out, const struct reports *reports, const char *heading,
+/* `blank` is what the sheets of all devices have in common. */
+static void add_table(struct sheet blank, const struct reports *reports, const char *heading,
                       void (*add_rows)(struct sheet *))
 {
-    text_format(out, KEY_COLUMNS ",%s\n", heading);
+    text_format(blank.out, KEY_COLUMNS ",%s\n", heading);
 
     FOR_EACH (const struct report, report, reports) {
         FOR_EACH (const struct device_report, device, &report->devices) {
-            struct sheet sheet = {out, report, device};
+            struct sheet sheet = blank;
+            sheet.report = report;
+            sheet.device = device;
+
             text_format(&sheet.prefix, "%zu", (size_t)(report - reports->items));
             add_text(&sheet.prefix, device->identity.id);
             add_text(&sheet.prefix, device->identity.simulated ? "true" : "false");
 
             add_rows(&sheet);
 
-            out->failed |= sheet.prefix.failed;
+            sheet.out->failed |= sheet.prefix.failed;
             text_release(&sheet.prefix);
         }
     }
@@ -64,6 +72,25 @@ static void add_result_cell(struct text *out, const struct result *result, const
         add_text(out, value.text);
 }
 
+/* A number stays one, even if it is negative. */
+static const char *last_cells(const struct sheet *sheet)
+{
+    struct text cells = {0};
+    add_text(&cells, sheet->device->identity.key);
+
+    FOR_EACH (const struct factor, factor, &sheet->factors) {
+        const char *value =
+            factor_value(sheet->arena, factor, &(struct run){sheet->report, sheet->device});
+
+        double number = 0;
+        if (value && number_parse(value, &number))
+            text_format(&cells, ",%s", value);
+        else
+            add_text(&cells, value);
+    }
+    return text_move_to_arena(&cells, sheet->arena);
+}
+
 static void add_result_rows(struct sheet *sheet)
 {
     const char *context[] = {
@@ -77,22 +104,47 @@ static void add_result_rows(struct sheet *sheet)
     for (size_t i = 0; i < COUNT_OF(context); i++)
         add_text(&sheet->prefix, context[i]);
 
+    const char *ending = last_cells(sheet);
     FOR_EACH (const struct result, result, &sheet->device->results) {
         text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
         for (size_t i = 0; i < COUNT_OF(result_columns); i++)
             add_result_cell(sheet->out, result, result_columns[i]);
-        text_add(sheet->out, "\n");
+        text_format(sheet->out, "%s\n", ending);
     }
+}
+
+static struct factors factors_among(struct arena *arena, const struct reports *reports)
+{
+    struct runs runs = {0};
+    FOR_EACH (const struct report, report, reports)
+        FOR_EACH (const struct device_report, device, &report->devices)
+            LIST_PUSH(arena, &runs, ((struct run){report, device}));
+    return factors_that_vary(arena, &runs);
+}
+
+static const char *results_heading(struct arena *arena, const struct factors *factors)
+{
+    const struct strings columns = {(const char **)result_columns, COUNT_OF(result_columns)};
+    const char *fixed = arena_format(
+        arena, "host,created,report_label,device,platform,driver_version,%s,device_key",
+        strings_join(arena, &columns, ","));
+
+    struct text heading = {0};
+    text_add(&heading, fixed);
+    FOR_EACH (const struct factor, factor, factors) {
+        /* A variable may have any name, and must not hide a column from who looks it up. */
+        const bool is_taken = string_list_has(KEY_COLUMNS, ',', factor->key) ||
+                              string_list_has(fixed, ',', factor->key);
+        add_text(&heading, arena_format(arena, "%s%s", is_taken ? "settings." : "", factor->key));
+    }
+    return text_move_to_arena(&heading, arena);
 }
 
 void render_csv(const struct rendering *rendering, const struct reports *reports)
 {
-    const struct strings columns = {(const char **)result_columns, COUNT_OF(result_columns)};
-    const char *heading = arena_format(
-        rendering->arena, "host,created,report_label,device,platform,driver_version,%s",
-        strings_join(rendering->arena, &columns, ","));
-
-    add_table(rendering->out, reports, heading, add_result_rows);
+    const struct sheet blank = {rendering->arena, rendering->out,
+                                factors_among(rendering->arena, reports)};
+    add_table(blank, reports, results_heading(rendering->arena, &blank.factors), add_result_rows);
 }
 
 static void add_samples_of(const struct sheet *sheet, const struct result *result)
@@ -125,7 +177,8 @@ static void add_sample_rows(struct sheet *sheet)
 
 void render_samples_csv(const struct rendering *rendering, const struct reports *reports)
 {
-    add_table(rendering->out, reports, "id,clock,unit,process,index,value", add_sample_rows);
+    add_table((struct sheet){rendering->arena, rendering->out}, reports,
+              "id,clock,unit,process,index,value", add_sample_rows);
 }
 
 static void add_events_of(const struct sheet *sheet, const struct event_table *table)
@@ -163,7 +216,7 @@ static void add_event_rows(struct sheet *sheet)
 
 void render_events_csv(const struct rendering *rendering, const struct reports *reports)
 {
-    add_table(rendering->out, reports,
+    add_table((struct sheet){rendering->arena, rendering->out}, reports,
               "trust,experiment,variant,process,origin,host_origin,index,name,queue,"
               "queued,submit,start,end,host_begin,host_enqueued,host_done,fault",
               add_event_rows);

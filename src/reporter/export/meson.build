@@ -7,4 +7,5 @@ export_sources = files(
   'markdown.c',
   'markdown_digest.c',
   'markdown_syntax.c',
+  'prometheus.c',
 )

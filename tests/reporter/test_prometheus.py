@@ -1,0 +1,115 @@
+"""--format prometheus, for node_exporter's textfile collector."""
+import datetime
+import json
+import re
+import shutil
+import subprocess
+import unittest
+
+import harness
+import saved_reports
+from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, replicated_result, small_report
+
+LABEL = r'(\w+)="((?:[^"\\]|\\["\\])*)"'
+
+
+class Prometheus(saved_reports.Case):
+    def scrape(self, *arguments):
+        """Each family's samples, as (labels, value)."""
+        families = {}
+        for line in self.export("prometheus", *arguments).splitlines():
+            if line.startswith("# TYPE"):
+                self.assertNotIn(line.split()[2], families)
+                family = families[line.split()[2]] = []
+            elif not line.startswith("# HELP"):
+                self.assertRegex(line, rf"^{list(families)[-1]}{{{LABEL}(,{LABEL})*}} \S+$")
+                labels = {name: json.loads(f'"{text}"') for name, text in re.findall(LABEL, line)}
+                self.assertNotIn(labels, [known for known, _ in family])
+                family.append((labels, float(line.split()[-1])))
+        return {name.removeprefix("cllatency_"): samples for name, samples in families.items()}
+
+    def test_it_has_the_primary_medians_and_tails_in_seconds(self):
+        families = self.scrape(GPU_REPORT)
+        primary = [result for result in harness.results(gpu_report()).values()
+                   if result["role"] == "primary"]
+        for statistic in ("median", "p99"):
+            self.assertEqual(
+                {labels["result"]: value for labels, value in families[f"{statistic}_seconds"]},
+                {result["id"]: result[statistic] / 1e9 for result in primary})
+
+    def test_a_series_stays_whole_across_an_upgrade_and_has_the_latest_run(self):
+        old = small_report(10000, 1, type="cpu", name="pthread-x", settings={"A": "1"})
+        new = small_report(20000, 2, type="cpu", name="cpu-x", settings={"A": "1"}, uuid="u",
+                           driver_version="7.1")
+        (labels, _), = self.scrape(self.save(old))["median_seconds"]
+        families = self.scrape(self.save_all([new, old]))
+        self.assertEqual(families["median_seconds"], [(labels, 20000 / 1e9)])
+        self.assertEqual([labels["driver_version"] for labels, _ in families["device_info"]],
+                         ["7.1"])
+
+    def test_each_variant_is_a_series_whatever_else_is_given(self):
+        reports = [small_report(day=size, parameters={"novel.size": size}, settings=settings)
+                   for size, settings in ((1, {"cpu_affinity": "0"}),
+                                          (2, {"cpu_affinity": "0", "A": "x"}))]
+        together = self.scrape(self.save_all(reports))["median_seconds"]
+        self.assertEqual([labels["variant"] for labels, _ in together],
+                         ["A=x,novel.size=2", "novel.size=1"])
+        for report in reports:
+            self.assertIn(self.scrape(self.save(report))["median_seconds"][0], together)
+
+    def test_a_card_that_took_anothers_slot_gives_no_series_twice(self):
+        families = self.scrape(self.save_all([
+            small_report(day * 1000, day, name=name, uuid=name, pci="0000:01:00.0")
+            for day, name in ((2, "New"), (1, "Old"))]))
+        self.assertEqual([value for _, value in families["median_seconds"]], [2000 / 1e9])
+        self.assertEqual([labels["name"] for labels, _ in families["device_info"]], ["New"])
+
+    def test_a_failed_run_does_not_pass_for_the_one_before(self):
+        failed = small_report(day=2, status="failed")
+        failed["devices"][0]["results"] = []
+        families = self.scrape(self.save_all([small_report(), failed]))
+        self.assertEqual(set(families), {"device_info", "device_ok", "run_timestamp_seconds"})
+        self.assertEqual(families["device_ok"][0][1], 0)
+
+    def test_shares_negative_times_and_caveats(self):
+        families = self.scrape(self.save(small_report(results=[
+            replicated_result("share", 0.5, unit="ratio"),
+            replicated_result("gap", -27, observed={"caveat": True})])))
+        self.assertEqual(families["median_ratio"][0][1], 0.5)
+        self.assertEqual(families["median_seconds"][0][1], -27 / 1e9)
+        self.assertEqual([(labels["result"], value) for labels, value in families["caveat"]],
+                         [("novel.gap", 1)])
+
+    def test_the_time_of_the_run(self):
+        for time in ("1970-01-01T00:00:00", "2024-02-29T23:59:59", "2100-03-01T01:02:03"):
+            families = self.scrape(self.save({**small_report(), "created": f"{time}Z"}))
+            self.assertEqual(families["run_timestamp_seconds"][0][1],
+                             datetime.datetime.fromisoformat(f"{time}+00:00").timestamp())
+        self.assertNotIn("run_timestamp_seconds",
+                         self.scrape(self.save({**small_report(), "created": "2026-01"})))
+
+    def test_other_peoples_text_stays_text(self):
+        samples = self.scrape(self.save_all(saved_reports.hostile_folder()))["median_seconds"]
+        self.assertEqual({labels[name] for labels, _ in samples for name in ("host", "result")},
+                         {HOSTILE_SHOWN})
+        self.assertIn(f"- {HOSTILE_SHOWN}=2,{HOSTILE_SHOWN}={HOSTILE_SHOWN}\\",
+                      [labels["variant"] for labels, _ in samples])
+
+    def test_anonymized_it_names_no_host(self):
+        report = small_report()
+        report["host"]["name"] = "orchid"
+        self.assertNotIn("orchid", self.export("prometheus", "--anonymize", self.save(report)))
+
+    @unittest.skipUnless(shutil.which("promtool"), "promtool is not installed")
+    def test_promtool_accepts_it(self):
+        def check(text):
+            return subprocess.run(["promtool", "check", "metrics"], input=text, encoding="utf-8",
+                                  capture_output=True, check=False)
+
+        kinds = small_report(results=[replicated_result("share", 0.5, unit="ratio"),
+                                      replicated_result("gap", -27, observed={"caveat": True})])
+        text = self.export("prometheus", GPU_REPORT,
+                           self.save_all([kinds, *saved_reports.hostile_folder()]))
+        done = check(text)
+        self.assertEqual((done.returncode, done.stdout + done.stderr), (0, ""))
+        self.assertNotEqual(check(text.replace("_seconds", "_ns")).returncode, 0)
