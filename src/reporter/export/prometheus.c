@@ -16,6 +16,7 @@ static const struct {
 } base_units[] = {
     [UNIT_NS] = {"seconds", NS_PER_S},
     [UNIT_RATIO] = {"ratio", 1},
+    [UNIT_BYTES] = {"bytes", 1},
 };
 
 struct family {
@@ -100,11 +101,11 @@ static void add_result(struct exposition *exposition, const struct result *resul
     const double divisor = base_units[result->unit].divisor;
 
     const struct family median = {arena_format(arena, "median_%s", suffix),
-                                  "The median of a primary result."};
+                                  "The median of a result."};
     add_sample(exposition, (struct sample){median, labels, .value = result->median / divisor});
 
     const struct family tail = {arena_format(arena, "p99_%s", suffix),
-                                "The 99th percentile of a primary result."};
+                                "The 99th percentile of a result."};
     add_sample(exposition, (struct sample){tail, labels, .value = result->p99 / divisor});
 
     const struct family caveat = {"caveat", "1 for a result that includes waiting for the host, or "
@@ -131,6 +132,14 @@ static double unix_time_s(const char *utc)
     return ((days * 24 + parts[HOUR]) * 60 + parts[MINUTE]) * 60 + parts[SECOND];
 }
 
+static bool has_primary_result(const struct device_report *device)
+{
+    FOR_EACH (const struct result, result, &device->results)
+        if (result->role == ROLE_PRIMARY)
+            return true;
+    return false;
+}
+
 static void add_run(struct exposition *exposition)
 {
     static const struct family info = {"device_info", "The device and its driver."};
@@ -149,8 +158,10 @@ static void add_run(struct exposition *exposition)
     add_sample(exposition,
                (struct sample){time, .value = unix_time_s(exposition->run->report->created)});
 
+    /* Whoever runs only experiments without a primary result wants to watch those. */
+    const enum result_role role = has_primary_result(device) ? ROLE_PRIMARY : ROLE_SECONDARY;
     FOR_EACH (const struct result, result, &device->results)
-        if (result->role == ROLE_PRIMARY && result->status == RESULT_OK)
+        if (result->role == role && result->status == RESULT_OK)
             add_result(exposition, result);
 }
 

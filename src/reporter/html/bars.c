@@ -89,7 +89,7 @@ struct extent bars_extent(const struct result_group *group)
     struct extent extent = NO_EXTENT;
 
     FOR_EACH (const struct result *, result, group)
-        if ((*result)->status == RESULT_OK)
+        if ((*result)->status == RESULT_OK && !properties_find(&(*result)->observed, FIT_KEY))
             include_result(&extent, *result);
     return extent;
 }
@@ -137,7 +137,7 @@ static void add_caption(struct page *page, const char *title, const struct resul
     bool has_clock[ON_KERNEL_CLOCK + 1] = {false};
     bool has_hindrance[HINDRANCE_COUNT] = {false};
     FOR_EACH (const struct result *, result, group) {
-        has_clock[(*result)->clock] = true;
+        has_clock[(*result)->clock] |= (*result)->unit != UNIT_BYTES;
         has_hindrance[hindrance_of(*result)] = true;
     }
 
@@ -157,6 +157,10 @@ void bars_figure(struct page *page, const char *title, const struct result_group
 {
     if (isnan(bars_extent(group).high) || !page_spend(&page->figures_left))
         return;
+
+    /* One per cent must not fill a row. */
+    if (group->items[0]->unit == UNIT_RATIO)
+        extent_include(&extent, 1);
 
     const struct scale scale = scale_from_zero(extent, quantity_of(group->items[0]));
     add_caption(page, title, group);

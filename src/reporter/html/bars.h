@@ -31,7 +31,7 @@ const char *bars_title(struct page *page, const struct result *result);
 /* The row of a result that has no statistics. */
 void bars_absent(struct page *page, const struct result *result, size_t depth);
 
-/* Of the medians and their intervals. */
+/* Of the medians and their intervals. The terms of a fitted line are left out. */
 struct extent bars_extent(const struct result_group *group);
 
 /* The medians of results of one unit, with their intervals. */

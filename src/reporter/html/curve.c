@@ -10,6 +10,7 @@ struct curve {
     struct result_group points;
     const struct result *intercept;
     const struct result *slope;
+    struct numbers x_values;
     struct extent x;
     struct extent y;
 };
@@ -32,9 +33,8 @@ static void add_result(struct arena *arena, struct curve *curve, const struct re
 
     if (!isnan(result->x) && curve->points.count < MOST_POINTS) {
         result_group_add(arena, &curve->points, result);
+        LIST_PUSH(arena, &curve->x_values, result->x);
         extent_include(&curve->x, result->x);
-        extent_include(&curve->y, result->median);
-        extent_include_both(&curve->y, result->median_low, result->median_high);
     }
 }
 
@@ -100,31 +100,42 @@ static struct caption caption_of(struct page *page, const struct curve *curve,
     return (struct caption){result_clock_names[first->clock], bars_title(page, first), words};
 }
 
+static enum quantity x_quantity_of(const struct result *result)
+{
+    if (string_equal(result->x_unit, "ns"))
+        return QUANTITY_TIME;
+    if (string_equal(result->x_unit, "bytes"))
+        return QUANTITY_SIZE;
+    return QUANTITY_COUNT;
+}
+
 static struct plot lay_out(struct page *page, const struct curve *curve,
                            const struct result *reference)
 {
     const struct result *first = curve->points.items[0];
-    const bool x_is_time = string_equal(first->x_unit, "ns");
     struct plot plot = {
         .page = page,
         .caption = caption_of(page, curve, reference),
-        .x = scale_around(curve->x, curve->x.low, x_is_time ? QUANTITY_TIME : QUANTITY_COUNT),
+        .x = scale_around(curve->x, curve->x.low, x_quantity_of(first)),
         .y = scale_of_curve(curve->y, first->median, quantity_of(first)),
         .height = 160,
         .kind = "curve",
         .x_title = string_or(first->x_unit, "x"),
         .y_title = arena_format(page->arena, "%s clock", result_clock_names[first->clock]),
+        .x_values = &curve->x_values,
     };
 
-    if (x_is_time)
+    if (plot.x.quantity == QUANTITY_TIME)
         plot.x_title = arena_format(page->arena, "%s time", first->experiment);
+    if (plot.x.quantity == QUANTITY_SIZE)
+        plot.x_title = "size";
     return plot;
 }
 
-void curve_figure(struct page *page, const struct result_group *series,
+void curve_figure(struct page *page, const struct result_group *series, struct extent extent,
                   const struct result *reference)
 {
-    struct curve curve = {.x = NO_EXTENT, .y = NO_EXTENT};
+    struct curve curve = {.x = NO_EXTENT, .y = extent};
     FOR_EACH (const struct result *, result, series)
         if ((*result)->status == RESULT_OK)
             add_result(page->arena, &curve, *result);

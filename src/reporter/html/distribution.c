@@ -8,6 +8,12 @@ enum { LARGE_CHART_DOTS = 2000, MOST_PROCESS_TIPS = 50, MOST_PROCESS_LABELS = 12
 
 static const int chart_heights[] = {[CHART_SMALL] = 100, [CHART_LARGE] = 140};
 
+static const char *const unit_titles[] = {
+    [UNIT_NS] = "time",
+    [UNIT_RATIO] = "share",
+    [UNIT_BYTES] = "size",
+};
+
 /* A small chart lies in its result's row, which says all that a caption would. */
 static struct caption caption_of(struct page *page, const struct result *result,
                                  enum chart_size size, const char *title, const char *words)
@@ -137,7 +143,7 @@ static void draw_process_medians(const struct plot *plot, const struct numbers *
 
 static void add_run_sequence(struct page *page, const struct result *result,
                              const struct scale *scale, enum chart_size size,
-                             const struct scatter *scatter)
+                             const struct scatter *scatter, struct caption caption)
 {
     const size_t processes =
         scatter->count > 0 ? result->samples.count : result->process_medians.count;
@@ -146,20 +152,17 @@ static void add_run_sequence(struct page *page, const struct result *result,
         for (size_t i = 0; i < processes; i++)
             LIST_PUSH(page->arena, &tips, process_tip(page->arena, result, i));
 
-    const char *words = scatter->count > 0
-                            ? "A dot is a sample, and a line the median of a process."
-                            : "The median of each process. The report holds no samples.";
     const char *thinning = scatter->count > scatter->most_dots ? "; thinned, extremes kept" : "";
     const struct plot plot = {
         .page = page,
-        .caption = caption_of(page, result, size, "in the order measured", words),
+        .caption = caption,
         .x = {0, (double)processes, QUANTITY_COUNT},
         .y = *scale,
         .height = chart_heights[size],
         .kind = "order",
         .x_title = arena_format(page->arena, "%zu process%s in order%s", processes,
                                 processes == 1 ? "" : "es", thinning),
-        .y_title = result->unit == UNIT_NS ? "time" : "share",
+        .y_title = unit_titles[result->unit],
         .tips = &tips,
         .has_own_x_labels = true,
     };
@@ -176,12 +179,12 @@ static void add_run_sequence(struct page *page, const struct result *result,
     plot_close(&plot);
 }
 
-void distribution_figures(struct page *page, const struct result *result, enum chart_size size)
+static struct scatter scatter_of(const struct result *result, size_t most_dots)
 {
     struct scatter scatter = {
         .samples = &result->samples,
         .extremes = NO_EXTENT,
-        .most_dots = size == CHART_LARGE ? LARGE_CHART_DOTS : page->small_chart_dots,
+        .most_dots = most_dots,
     };
     FOR_EACH (const struct numbers, process, &result->samples) {
         FOR_EACH (const double, sample, process) {
@@ -190,16 +193,54 @@ void distribution_figures(struct page *page, const struct result *result, enum c
                 scatter.count++;
         }
     }
+    return scatter;
+}
 
-    struct extent extent = scatter.extremes;
+static struct extent extent_of(const struct result *result, const struct scatter *scatter)
+{
+    struct extent extent = scatter->extremes;
     FOR_EACH (const double, median, &result->process_medians)
         extent_include(&extent, *median);
+    return extent;
+}
+
+static const char *describe_marks(const struct scatter *scatter)
+{
+    if (scatter->count == 0)
+        return "The median of each process. The report holds no samples.";
+    return "A dot is a sample, and a line the median of a process.";
+}
+
+void distribution_figures(struct page *page, const struct result *result, enum chart_size size)
+{
+    const struct scatter scatter =
+        scatter_of(result, size == CHART_LARGE ? LARGE_CHART_DOTS : page->small_chart_dots);
+    const struct extent extent = extent_of(result, &scatter);
     const struct scale scale = scale_around(extent, result->median, quantity_of(result));
+    const struct caption caption =
+        caption_of(page, result, size, "in the order measured", describe_marks(&scatter));
 
     page_write(page, "<div class=\"grid\">");
     if (scatter.count > 0)
         add_histogram(page, result, &scale, size);
     if (!isnan(extent.low))
-        add_run_sequence(page, result, &scale, size, &scatter);
+        add_run_sequence(page, result, &scale, size, &scatter, caption);
     page_write(page, "</div>");
+}
+
+void distribution_course(struct page *page, const struct result *result)
+{
+    const struct scatter scatter = scatter_of(result, page->small_chart_dots);
+    const struct extent extent = extent_of(result, &scatter);
+    if (isnan(extent.low) || !page_spend(&page->figures_left))
+        return;
+
+    const struct scale scale = scale_of_curve(extent, result->median, quantity_of(result));
+    const struct caption caption = {
+        result_clock_names[result->clock],
+        wording_label(result),
+        arena_format(page->arena, "%s: median %s. %s", result->description,
+                     wording_median(result).text, describe_marks(&scatter)),
+    };
+    add_run_sequence(page, result, &scale, CHART_LARGE, &scatter, caption);
 }

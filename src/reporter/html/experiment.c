@@ -20,6 +20,7 @@ LIST_TYPE(result_groups, struct result_group);
 /* The results of one experiment, by the chart that they belong in. */
 struct card {
     const struct device_report *device;
+    bool is_in_catalog;
     struct result_group all;
     struct result_group wholes;
     struct result_group loose[UNIT_BYTES + 1]; /* In no series and part of nothing, by unit. */
@@ -106,22 +107,38 @@ static bool is_curve(const struct result_group *series)
     return false;
 }
 
-/* Series that begin with the same row and are of like size share an axis, so that their bars can
- * be compared. */
+/* Curves over the same x by the same clock, or bars that begin with the same row. */
+static bool invite_comparison(const struct result *left, const struct result *right)
+{
+    if (left->unit != right->unit)
+        return false;
+    if (isnan(left->x))
+        return string_equal(wording_label(left), wording_label(right));
+    return left->x == right->x && left->clock == right->clock;
+}
+
+/* Such series share an axis, if they are of like size. */
 static struct extent shared_extent(const struct card *card, const struct result_group *series)
 {
     const struct extent own = bars_extent(series);
     struct extent shared = own;
 
     FOR_EACH (const struct result_group, other, &card->series) {
-        const double high = bars_extent(other).high;
+        const struct extent extent = bars_extent(other);
 
-        if (high <= WIDEST_SHARED_RATIO * own.high &&
-            other->items[0]->unit == series->items[0]->unit &&
-            string_equal(wording_label(other->items[0]), wording_label(series->items[0])))
-            extent_include(&shared, high);
+        if (extent.high <= WIDEST_SHARED_RATIO * own.high &&
+            invite_comparison(series->items[0], other->items[0]))
+            extent_include_both(&shared, extent.low, extent.high);
     }
     return shared;
+}
+
+/* What an experiment notes on the side, with nothing to hold it against, is told by its course. */
+static bool is_course(const struct card *card, const struct result_group *series)
+{
+    const struct result *first = series->items[0];
+    return card->is_in_catalog && series->count == 1 && first->role == ROLE_INFO &&
+           first->status == RESULT_OK && first->count > 1;
 }
 
 /* A lone result beside a curve is the level to compare it with. If no curve takes it, it gets a
@@ -137,8 +154,10 @@ static void add_series(struct page *page, const struct card *card, const struct 
         const struct result *first = series->items[0];
         if (is_curve(series)) {
             const bool is_alike = lone && lone->clock == first->clock && lone->unit == first->unit;
-            curve_figure(page, series, is_alike ? lone : NULL);
+            curve_figure(page, series, shared_extent(card, series), is_alike ? lone : NULL);
             is_lone_drawn |= is_alike;
+        } else if (is_course(card, series)) {
+            distribution_course(page, first);
         } else {
             bars_figure(page, bars_title(page, first), series, shared_extent(card, series));
         }
@@ -152,6 +171,7 @@ static void add_summaries(struct page *page, const struct card *card)
 {
     const struct result_group *times = &card->loose[UNIT_NS];
     const struct result_group *shares = &card->loose[UNIT_RATIO];
+    const struct result_group *sizes = &card->loose[UNIT_BYTES];
 
     /* Loose times go under the only stack, or in a chart of their own, or beside a curve. */
     struct result_group beside = {0};
@@ -168,11 +188,12 @@ static void add_summaries(struct page *page, const struct card *card)
 
     add_stacks(page, card, &beside);
     bars_figure(page, "shares", shares, bars_extent(shares));
+    bars_figure(page, "sizes", sizes, bars_extent(sizes));
     add_series(page, card, lone);
 }
 
 /* The first primary result; in an experiment that the catalog lacks, failing that, any first. */
-static const struct result *choose_featured(const struct card *card, bool is_in_catalog)
+static const struct result *choose_featured(const struct card *card)
 {
     const struct result *fallback = NULL;
 
@@ -182,7 +203,7 @@ static const struct result *choose_featured(const struct card *card, bool is_in_
 
         if ((*result)->role == ROLE_PRIMARY)
             return *result;
-        if (!fallback && !is_in_catalog)
+        if (!fallback && !card->is_in_catalog)
             fallback = *result;
     }
     return fallback;
@@ -209,12 +230,12 @@ static void add_absences(struct page *page, const struct card *card)
 
 static void add_card(struct page *page, const struct subject *subject, const char *experiment)
 {
-    struct card card = {.device = subject->device};
+    const struct experiment_spec *entry = catalog_find(experiment);
+    struct card card = {subject->device, .is_in_catalog = entry != NULL};
     FOR_EACH (const struct result, result, &subject->device->results)
         if (string_equal(result->experiment, experiment))
             classify(page->arena, &card, result);
 
-    const struct experiment_spec *entry = catalog_find(experiment);
     page_write(page, "<section class=\"card\"><h3>%s <small>%s</small></h3><div class=\"grid\">\n",
                entry ? entry->question : string_or(experiment, "Other results"),
                entry ? experiment : "");
@@ -223,7 +244,7 @@ static void add_card(struct page *page, const struct subject *subject, const cha
     add_summaries(page, &card);
     page_write(page, "</div>");
 
-    const struct result *featured = choose_featured(&card, entry != NULL);
+    const struct result *featured = choose_featured(&card);
     if (featured && page_spend(&page->features_left))
         distribution_figures(page, featured, CHART_LARGE);
 

@@ -44,10 +44,21 @@ struct number_text plot_x_percent(const struct scale *scale, double value)
     return plot_percent(scale_place(scale, value));
 }
 
-static void add_x_labels(struct page *page, const struct scale *scale, int y)
+static struct ticks x_ticks_of(const struct plot *plot)
 {
-    const struct ticks ticks = ticks_of(scale);
+    if (plot->has_own_x_labels)
+        return (struct ticks){0};
 
+    if (plot->x_values) {
+        const struct ticks measured = ticks_at(&plot->x, plot->x_values);
+        if (!measured.overflowed)
+            return measured;
+    }
+    return ticks_of(&plot->x);
+}
+
+static void add_x_labels(struct page *page, const struct scale *scale, struct ticks ticks, int y)
+{
     for (size_t i = 0; i < ticks.count; i++)
         page_write(page, "<text x=\"%s\" y=\"%d\">%s</text>",
                    plot_x_percent(scale, ticks.values[i]).text, y,
@@ -66,8 +77,7 @@ static void add_labels(const struct plot *plot, const struct ticks *y_ticks)
         page_write(plot->page, "<text class=\"start\" x=\"-52\" y=\"-11\">%s%s</text>",
                    plot->y_title, scale_remark(&plot->y));
 
-    if (!plot->has_own_x_labels)
-        add_x_labels(plot->page, &plot->x, plot->height + 16);
+    add_x_labels(plot->page, &plot->x, x_ticks_of(plot), plot->height + 16);
     page_write(plot->page, "<text x=\"50%%\" y=\"%d\">%s%s</text>", plot->height + 32,
                plot->x_title, scale_remark(&plot->x));
 }
@@ -82,12 +92,9 @@ static void add_gridlines(const struct plot *plot, const struct ticks *y_ticks)
     for (size_t i = 0; i < y_ticks->count; i++)
         page_write(plot->page, "M0 %dh%d", plot_y(plot, y_ticks->values[i]), PLOT_WIDTH);
 
-    if (!plot->has_own_x_labels) {
-        const struct ticks x_ticks = ticks_of(&plot->x);
-        for (size_t i = 0; i < x_ticks.count; i++)
-            page_write(plot->page, "M%d 0v%d", plot_x(&plot->x, x_ticks.values[i]),
-                       plot->height + 4);
-    }
+    const struct ticks x_ticks = x_ticks_of(plot);
+    for (size_t i = 0; i < x_ticks.count; i++)
+        page_write(plot->page, "M%d 0v%d", plot_x(&plot->x, x_ticks.values[i]), plot->height + 4);
 }
 
 /* A bar in a tip would shift the later ones, so it becomes a broken bar. */
@@ -171,6 +178,6 @@ void plot_mark(const struct plot *plot, double x, const char *label, bool prefer
 void plot_axis(struct page *page, const struct scale *scale)
 {
     page_write(page, "<svg class=\"axis\">");
-    add_x_labels(page, scale, 13);
+    add_x_labels(page, scale, ticks_of(scale), 13);
     page_write(page, "</svg>");
 }

@@ -5,7 +5,12 @@
 
 #include "model/result.h"
 
-enum quantity { QUANTITY_TIME = UNIT_NS, QUANTITY_SHARE = UNIT_RATIO, QUANTITY_COUNT };
+enum quantity {
+    QUANTITY_TIME = UNIT_NS,
+    QUANTITY_SHARE = UNIT_RATIO,
+    QUANTITY_SIZE = UNIT_BYTES,
+    QUANTITY_COUNT,
+};
 
 /* A signed logarithm is linear within a knee of zero, for a long tail with values at or below 0. */
 enum spacing { SPACING_LINEAR, SPACING_LOG, SPACING_SIGNED_LOG };

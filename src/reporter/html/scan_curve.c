@@ -4,14 +4,12 @@
 #include "reporter/html/bars.h"
 #include "reporter/html/plot.h"
 #include "reporter/html/stack.h"
+#include "reporter/html/ticks.h"
 #include "reporter/wording/lineup.h"
 #include "reporter/wording/report.h"
 #include "reporter/wording/subjects.h"
 
 enum { MOST_LINES = 5 };
-
-/* As a share of the axis. */
-#define LABEL_WIDTH 0.2
 
 /* A setting with two values is a switch. */
 enum { FEWEST_VALUES_OF_A_SETTING = 3 };
@@ -131,34 +129,6 @@ static void draw_points(const struct plot *plot, const struct points *points, co
     }
 }
 
-/* Whether the axis can be labelled with the values that were measured, in place of round ones. */
-static bool has_room_for_values(const struct scan_axis *axis, const struct scale *scale)
-{
-    FOR_EACH (const double, x, &axis->x)
-        for (const double *other = axis->x.items; other < x; other++)
-            if (*x != *other &&
-                fabs(scale_place(scale, *x) - scale_place(scale, *other)) < LABEL_WIDTH)
-                return false;
-    return true;
-}
-
-static void draw_x_values(const struct plot *plot, const struct scan_axis *axis)
-{
-    struct arena *arena = plot->page->arena;
-    struct strings drawn = {0};
-
-    FOR_EACH (const double, x, &axis->x) {
-        const char *value = arena_copy(arena, number_exact(*x).text);
-        const char *label = wording_factor_value(arena, axis->factor, value);
-        if (strings_has(&drawn, label))
-            continue;
-
-        LIST_PUSH(arena, &drawn, label);
-        page_write(plot->page, "<text x=\"%s\" y=\"%d\">%s</text>",
-                   plot_x_percent(&plot->x, *x).text, plot->height + 16, label);
-    }
-}
-
 static struct plot lay_out(struct page *page, const struct scan_axis *axis,
                            const struct lineup_row *row)
 {
@@ -187,7 +157,7 @@ static struct plot lay_out(struct page *page, const struct scan_axis *axis,
         .kind = "scan",
         .x_title = axis->factor->key,
         .y_title = axis->lines.count == 1 ? "median and p99" : "median",
-        .has_own_x_labels = has_room_for_values(axis, &scale),
+        .x_values = &axis->x,
     };
 }
 
@@ -209,9 +179,8 @@ void scan_curve(struct page *page, const struct scan_axis *axis, const struct li
     }
     plot_end_paths(&plot);
 
+    const bool has_room = is_alone && !ticks_at(&plot.x, &axis->x).overflowed;
     for (size_t i = 0; i < axis->lines.count; i++)
-        draw_points(&plot, &lines[i], colours[i], is_alone && plot.has_own_x_labels);
-    if (plot.has_own_x_labels)
-        draw_x_values(&plot, axis);
+        draw_points(&plot, &lines[i], colours[i], has_room);
     plot_close(&plot);
 }

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* As a share of the axis. */
+#define LABEL_WIDTH 0.18
+
 static void add_tick(const struct scale *scale, struct ticks *ticks, double value)
 {
     const double place = scale_place(scale, value);
@@ -78,6 +81,25 @@ struct ticks ticks_of(const struct scale *scale)
     return ticks;
 }
 
+struct ticks ticks_at(const struct scale *scale, const struct numbers *values)
+{
+    struct ticks ticks = {0};
+    FOR_EACH (const double, value, values) {
+        bool is_new = true;
+        for (size_t i = 0; i < ticks.count; i++) {
+            const double distance = scale_place(scale, *value) - scale_place(scale, ticks.values[i]);
+            if (*value == ticks.values[i])
+                is_new = false;
+            else if (fabs(distance) < LABEL_WIDTH)
+                ticks.overflowed = true;
+        }
+
+        if (is_new)
+            add_tick(scale, &ticks, *value);
+    }
+    return ticks;
+}
+
 static struct number_text without_trailing_zeros(double value, const char *unit)
 {
     struct number_text digits = number_fixed(value, 4);
@@ -103,6 +125,18 @@ static struct number_text time_label(const struct scale *scale, double time_ns)
     return without_trailing_zeros(time_ns / unit.factor, unit.name);
 }
 
+/* Round ticks are decimal, and sizes that were measured mostly binary. */
+static struct number_text size_label(double bytes)
+{
+    if (fmod(bytes, 1e6) == 0)
+        return without_trailing_zeros(bytes / 1e6, " MB");
+    if (fmod(bytes, 1e3) == 0)
+        return without_trailing_zeros(bytes / 1e3, " kB");
+    if (fmod(bytes, 1024) == 0)
+        return number_size(bytes);
+    return without_trailing_zeros(bytes, " B");
+}
+
 struct number_text tick_label(const struct scale *scale, double value)
 {
     if (value == 0)
@@ -111,10 +145,12 @@ struct number_text tick_label(const struct scale *scale, double value)
         return time_label(scale, value);
     if (scale->quantity == QUANTITY_SHARE)
         return without_trailing_zeros(value * 100, "%");
+    if (scale->quantity == QUANTITY_SIZE)
+        return size_label(value);
 
-    if (value >= 1e6)
+    if (value >= 1e6 && fmod(value, 1e5) == 0)
         return without_trailing_zeros(value / 1e6, "M");
-    if (value >= 1e4)
+    if (value >= 1e4 && fmod(value, 1e3) == 0)
         return without_trailing_zeros(value / 1e3, "k");
     return without_trailing_zeros(value, "");
 }

@@ -1,4 +1,4 @@
-/* The round values at which an axis is labelled. */
+/* The values at which an axis is labelled. */
 #pragma once
 
 #include "base/number.h"
@@ -12,8 +12,11 @@ struct ticks {
     bool overflowed; /* There were more than these. */
 };
 
-/* The finest that do not overflow. */
+/* The finest round ones that do not overflow. */
 struct ticks ticks_of(const struct scale *scale);
+
+/* The values that were measured, each once. They overflow if their labels would touch. */
+struct ticks ticks_at(const struct scale *scale, const struct numbers *values);
 
 /* With its unit, and without needless zeros. */
 struct number_text tick_label(const struct scale *scale, double value);
