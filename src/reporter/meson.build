@@ -14,6 +14,7 @@ reporter_lib = static_library(
     'json/report_file.c',
     'json/upgrade.c',
     'json/write.c',
+    'wording/answers.c',
     'wording/comparison.c',
     'wording/digest.c',
     'wording/escape.c',

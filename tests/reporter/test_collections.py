@@ -131,7 +131,7 @@ class Devices(Case):
         slow = replicated_result("time", 30000, p99=100000, process_p99s=[100000] * 10)
         text = self.summary(small_report(day=2), small_report(results=[slow], name="Slow"))
         self.assertRegex(text, "^2 reports: 2 devices side by side")
-        self.assertIn("(2) Slow against (1) Card: slower in 1 of 1 primary result.", text)
+        self.assertIn("(2) Slow against (1) Card, of 1 primary result: 1 slower.", text)
         self.assertRegex(text, r"Slow 30.0 µs 29.7–30.3 ×3.00 \(2.8\d–3.1\d\) 100 µs ×5.00 \(4")
 
     def test_the_interval_rests_on_processes_and_not_on_samples(self):
@@ -144,11 +144,35 @@ class Devices(Case):
         self.assertGreater(interval()[0], 1)
         self.assertLess(interval(spread=0.6)[0], 1)
 
+    def test_an_interval_lies_evenly_around_a_ratio_that_the_processes_miss(self):
+        pooled = {**replicated_result("time", 6000), "median": 9000}
+        text = self.summary(small_report(), small_report(results=[pooled], name="B"))
+        low, high = self.interval_of("0.90", text)
+        self.assertLess(low, 0.6)
+        self.assertAlmostEqual(low * high, 0.9**2, delta=0.02)
+        self.assertIn("1 not told apart", text)
+
+    def test_a_narrow_difference_counts_alone_but_not_among_many(self):
+        def summary(others):
+            return self.summary(*(
+                small_report(name=name, results=[
+                    replicated_result("time", time),
+                    *(replicated_result(f"same{number}", 500) for number in range(others))])
+                for name, time in (("A", 10000), ("B", 10550))))
+
+        self.assertIn("of 1 primary result: 1 slower.", summary(0))
+        self.assertIn("of 20 primary results: 20 not told apart.", summary(19))
+
+    def test_two_drivers_of_one_processor_go_by_their_platforms(self):
+        text = self.summary(small_report(type="cpu", name="pthread-Xeon"),
+                            small_report(type="cpu", name="Xeon", platform="Rival"))
+        self.assertIn("(1) CPU with Maker · pthread-Xeon · driver 1.0 (2) CPU with Rival · X", text)
+
     def test_a_host_that_changed_its_speed_widens_the_interval(self):
         text = self.summary(*(
             small_report(results=[replicated_result("time", time, process_controls=[time] * 10)],
                          name=name) for name, time in (("A", 10000), ("B", 13000))))
-        self.assertIn("not told apart in 1 of 1", text)
+        self.assertIn("of 1 primary result: 1 not told apart", text)
 
     def test_one_process_or_few_samples_give_no_interval(self):
         lone = replicated_result("time", 20000, process_medians=[20000], count=1999)

@@ -9,7 +9,7 @@ import saved_reports
 from saved_reports import (GPU_REPORT, HOSTILE_SHOWN, gpu_report, novel_result, replicated_result,
                            small_report)
 
-UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9, "%": 0.01}
+UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9, "%": 0.01, "B": 1, "kB": 1e3, "KiB": 1024}
 
 
 def value_of(text):
@@ -233,6 +233,32 @@ class Bars(Case):
         self.assert_bars_match_their_labels({"phases", "timeline", "bars", "scan-bars"})
 
 
+class Units(Case):
+    def test_sizes_and_shares_are_drawn_as_such(self):
+        self.show(self.save(small_report(results=[
+            replicated_result("share", 0.01, unit="ratio"),
+            replicated_result("growth", 4096, unit="bytes")])))
+        self.assertEqual(self.browser.each(".bars > b"), ["1.0%", "4 KiB"])
+        self.assertEqual(self.browser.each(".bars .axis text:last-child"), ["100%", "4 kB"])
+
+    def test_curves_over_the_same_sizes_name_them_and_share_an_axis(self):
+        self.show(self.save(small_report(results=[
+            replicated_result(f"{series}{size}", time, series=series, x=size, x_unit="bytes")
+            for series, time in (("read", 10000), ("write", 30000)) for size in (8, 4096, 2**20)])))
+        read, write = self.browser.each(
+            "[data-chart=curve]",
+            "[...e.querySelectorAll('text:not(.value)')].map(text => text.textContent)")
+        self.assertEqual(read, write)
+        self.assertEqual(read[-4:], ["8 B", "4 KiB", "1 MiB", "size, log scale"])
+
+    def test_a_soak_is_drawn_in_its_course(self):
+        self.simulate(harness.device())
+        self.show(self.save(self.sweep("-e", "soak", "--processes", 1,
+                                       "--set", "soak.duration=100ms")))
+        self.assertIn("throughout", self.browser.each(
+            ".card > .grid > figure:has([data-chart=order]) figcaption b"))
+
+
 class Collections(Case):
     def sizes(self, *settings):
         return [small_report(size * 1000 * (1 + number), size, parameters={"novel.size": size},
@@ -267,6 +293,12 @@ class Collections(Case):
         self.show(self.save_all([small_report(), small_report(name="B", results=[bent])]))
         self.assertEqual(self.browser.each(".lineup td b"), ["10.0 µs", "20.0 µs†"])
         self.assertRegex(self.browser.each(".scroll + .remark")[0], "^† This driver's stamps")
+
+    def test_devices_also_meet_in_what_the_other_experiments_found(self):
+        self.simulate(harness.device(name="A"), harness.device(name="B"))
+        self.show(self.save(self.sweep("-e", "sync,transfer", "--processes", 1, "--samples", 20)))
+        self.assertEqual(self.browser.each("details .lineup tbody th small"),
+                         ["transfer.write.bytes_8", "transfer.read.bytes_8"])
 
     def test_a_step_is_drawn_only_in_the_result_that_has_it(self):
         self.show(self.save_all([

@@ -63,17 +63,27 @@ static struct cells cells_of(struct arena *arena, const struct lineup *lineup, c
     return cells;
 }
 
-void lineup_add_row(struct arena *arena, struct lineup *lineup, const struct result *kind)
+bool lineup_has_row(const struct lineup *lineup, const char *id)
 {
     FOR_EACH (const struct lineup_row, row, &lineup->rows)
-        if (string_equal(row->kind->id, kind->id))
-            return;
-    if (lineup->rows.count == MOST_ROWS)
+        if (string_equal(row->kind->id, id))
+            return true;
+    return false;
+}
+
+void lineup_add_row(struct arena *arena, struct lineup *lineup, const struct result *kind)
+{
+    if (lineup_has_row(lineup, kind->id) || lineup->rows.count == MOST_ROWS)
         return;
 
     const struct lineup_row row = {kind, cells_of(arena, lineup, kind->id)};
-    if (!arena->failed)
-        LIST_PUSH(arena, &lineup->rows, row);
+    if (arena->failed)
+        return;
+
+    LIST_PUSH(arena, &lineup->rows, row);
+    FOR_EACH (const struct cell, cell, &row.cells)
+        if (!isnan(cell->median.value))
+            lineup->ratio_count++;
 }
 
 /* Without factors, all results are of interest. */

@@ -41,6 +41,7 @@ LIST_TYPE(lineup_rows, struct lineup_row);
 struct lineup {
     struct entrants entrants;
     struct lineup_rows rows;
+    size_t ratio_count;            /* Of medians, in all rows. */
     const struct subject *scanned; /* Whose variants the entrants are; NULL if they are devices. */
 };
 
@@ -49,6 +50,8 @@ struct lineup lineup_of_devices(struct arena *arena, const struct subjects *subj
 
 /* Each variant's latest run, with a row for each primary result that the factors may affect. */
 struct lineup lineup_of_variants(struct arena *arena, const struct subject *subject);
+
+bool lineup_has_row(const struct lineup *lineup, const char *id);
 
 /* Adds a row for results with the id of `kind`, unless there is one, or too many. */
 void lineup_add_row(struct arena *arena, struct lineup *lineup, const struct result *kind);

@@ -1,6 +1,7 @@
 #include "analysis/collection/ratio.h"
 
 #include "analysis/statistics/shift.h"
+#include "analysis/statistics/student.h"
 #include "base/string.h"
 
 enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
@@ -39,19 +40,36 @@ static struct shift estimate(struct arena *arena, struct observation base, struc
     return shift;
 }
 
-/* The ratio is that of the figures shown. The processes' interval is widened to hold it. */
+/* The ratio is that of the figures shown, which the processes' own estimate may miss. So the
+ * interval is the narrowest around that ratio to hold theirs. */
 static struct ratio ratio_with_interval(double base, double new, const struct shift *shift)
 {
     struct ratio ratio = {new / base, NAN, NAN};
     if (!(base > 0 && new > 0 && isfinite(ratio.value)))
         return NO_RATIO;
 
-    const double margin = shift_margin_of_error(shift, TAIL_PROBABILITY);
-    if (shift->scale == LOG_SCALE && isfinite(exp(shift->change + margin))) {
-        ratio.low = fmin(ratio.value, exp(shift->change - margin));
-        ratio.high = fmax(ratio.value, exp(shift->change + margin));
+    const double miss = fabs(log(ratio.value) - shift->change);
+    const double factor = exp(miss + shift_margin_of_error(shift, TAIL_PROBABILITY));
+    if (shift->scale == LOG_SCALE && isfinite(ratio.value * factor)) {
+        ratio.low = ratio.value / factor;
+        ratio.high = ratio.value * factor;
+        ratio.t_statistic = shift->change / sqrt(shift->variance);
+        ratio.degrees_of_freedom = shift_degrees_of_freedom(shift);
     }
     return ratio;
+}
+
+enum direction ratio_direction(const struct ratio *ratio, size_t among)
+{
+    if (!(ratio->low > 1 || ratio->high < 1))
+        return DIRECTION_UNCLEAR;
+
+    /* Bonferroni's correction. Without any noise there are no degrees of freedom. */
+    const double tail = TAIL_PROBABILITY / (double)among;
+    if (isfinite(ratio->degrees_of_freedom) &&
+        fabs(ratio->t_statistic) <= student_critical_value(tail, ratio->degrees_of_freedom))
+        return DIRECTION_UNCLEAR;
+    return ratio->value > 1 ? DIRECTION_HIGHER : DIRECTION_LOWER;
 }
 
 struct ratio ratio_of_medians(struct arena *arena, struct observation base, struct observation new)

@@ -1,12 +1,14 @@
 #include "reporter/html/history.h"
 
+#include <string.h>
+
+#include "base/string.h"
 #include "reporter/html/plot.h"
 #include "reporter/wording/history.h"
 #include "reporter/wording/report.h"
 #include "reporter/wording/subjects.h"
 
-/* With more runs, dots and error bars would hide the line. With more marks, labels would collide.
- */
+/* More dots and error bars would hide the line, and the labels of more marks would collide. */
 enum { MOST_DOTS = 60, MOST_MARKS_WITHOUT_A_STEP = 6 };
 
 /* Each run takes one unit of the x axis, and is drawn in the middle of it. */
@@ -44,6 +46,17 @@ static void draw_levels(const struct plot *plot, const struct track *track)
     page_write(plot->page, "H%d", PLOT_WIDTH);
 }
 
+/* The day, or where both ends of the axis lie in one, the time. */
+static const char *end_label(struct arena *arena, const struct report *end,
+                             const struct report *other_end)
+{
+    const char *date = wording_date(arena, end);
+    const char *time = strchr(end->created, 'T');
+    if (time && string_equal(date, wording_date(arena, other_end)))
+        return arena_format(arena, "%.5s UTC", time + 1);
+    return date;
+}
+
 static void draw_labels(const struct plot *plot, const struct history *history,
                         const struct track *track)
 {
@@ -57,12 +70,13 @@ static void draw_labels(const struct plot *plot, const struct history *history,
                       wording_milestone_mark(page->arena, history, milestone), false);
     }
 
-    const struct runs *runs = &history->runs;
+    const struct report *first = history->runs.items[0].report;
+    const struct report *last = history->runs.items[history->runs.count - 1].report;
     page_write(page,
                "<text class=\"start\" y=\"%d\">%s</text>"
                "<text class=\"end\" x=\"100%%\" y=\"%d\">%s</text>",
-               plot->height + 16, wording_date(page->arena, runs->items[0].report),
-               plot->height + 16, wording_date(page->arena, runs->items[runs->count - 1].report));
+               plot->height + 16, end_label(page->arena, first, last), plot->height + 16,
+               end_label(page->arena, last, first));
 }
 
 static struct strings tips_of(struct arena *arena, const struct runs *runs,
@@ -156,12 +170,27 @@ static void add_run_table(struct page *page, const struct runs *runs)
     page_write(page, "</table></div></details>");
 }
 
-void history_card(struct page *page, const struct subject *subject, const struct variant *variant)
+static void add_legend(struct page *page, const struct history *history)
+{
+    bool has_step = false;
+    FOR_EACH (const struct milestone, milestone, &history->milestones)
+        has_step |= milestone->has_step;
+
+    page_write(page, "<p class=\"dim remark\">The median of each run, evenly spaced in order. ");
+    if (has_step)
+        figure_key(page, "levels", "the level before and after a lasting step");
+    page_write(page, "</p>");
+}
+
+void history_card(struct page *page, const struct subject *subject, const struct variant *variant,
+                  bool is_one_of_several)
 {
     const struct history history = history_of(page->arena, &variant->runs);
-    page_write(page,
-               "<section class=\"card\"><h3>%s <small>%s</small></h3><p class=\"standing\">%s</p>",
-               wording_history_title(page->arena, subject, variant), subject->distinction,
+    page_write(page, "<section class=\"card\">");
+    if (is_one_of_several || subject->variants.count > 1)
+        page_write(page, "<h3>%s <small>%s</small></h3>",
+                   wording_history_title(page->arena, subject, variant), subject->distinction);
+    page_write(page, "<p class=\"standing\">%s</p>",
                wording_history_verdict(page->arena, &history));
 
     FOR_EACH (const struct milestone, milestone, &history.milestones)
@@ -173,6 +202,7 @@ void history_card(struct page *page, const struct subject *subject, const struct
             add_chart(page, &history, track);
     page_write(page, "</div>");
 
+    add_legend(page, &history);
     add_run_table(page, &variant->runs);
     page_write(page, "</section>\n");
 }

@@ -6,11 +6,15 @@
 
 enum { MOST_WIDE_COLUMNS = 4 };
 
-const char *ratio_class(struct ratio ratio)
+const char *ratio_class(const struct lineup *lineup, const struct ratio *ratio)
 {
-    if (ratio.low > 1)
-        return "higher";
-    return ratio.high < 1 ? "lower" : "";
+    static const char *const classes[DIRECTION_COUNT] = {
+        [DIRECTION_UNCLEAR] = "",
+        [DIRECTION_HIGHER] = "higher",
+        [DIRECTION_LOWER] = "lower",
+    };
+
+    return classes[ratio_direction(ratio, lineup->ratio_count)];
 }
 
 void lineup_standings(struct page *page, const struct lineup *lineup)
@@ -20,14 +24,14 @@ void lineup_standings(struct page *page, const struct lineup *lineup)
         page_write(page, "<p class=\"standing\">%s</p>\n", *standing);
 }
 
-static void add_ratio(struct page *page, struct ratio ratio)
+static void add_ratio(struct page *page, const struct lineup *lineup, struct ratio ratio)
 {
-    page_write(page, "<span class=\"%s\">%s</span>", ratio_class(ratio),
+    page_write(page, "<span class=\"%s\">%s</span>", ratio_class(lineup, &ratio),
                wording_ratio_with_interval(page->arena, ratio));
 }
 
 /* The median and the tail, each followed by its ratio. */
-static void add_cell(struct page *page, const struct cell *cell)
+static void add_cell(struct page *page, const struct lineup *lineup, const struct cell *cell)
 {
     const struct result *result = cell->result;
     const struct number_text median = wording_marked_median(result, cell->hindrance);
@@ -41,10 +45,10 @@ static void add_cell(struct page *page, const struct cell *cell)
     if (cell->is_reference)
         page_write(page, "<span>reference</span>");
     else
-        add_ratio(page, cell->median);
+        add_ratio(page, lineup, cell->median);
 
     page_write(page, "<span>p99 %s</span>", wording_value(result->unit, result->p99).text);
-    add_ratio(page, cell->tail);
+    add_ratio(page, lineup, cell->tail);
     page_write(page, "</div></td>");
 }
 
@@ -83,10 +87,10 @@ void lineup_table(struct page *page, const struct lineup *lineup)
     page_write(page, "</thead>\n");
 
     FOR_EACH (const struct lineup_row, row, &lineup->rows) {
-        page_write(page, "<tr><th><b>%s</b><small>%s, %s clock</small></th>",
-                   wording_label(row->kind), row->kind->id, result_clock_names[row->kind->clock]);
+        page_write(page, "<tr><th><b>%s</b> <span>%s clock</span><small>%s</small></th>",
+                   wording_label(row->kind), result_clock_names[row->kind->clock], row->kind->id);
         FOR_EACH (const struct cell, cell, &row->cells)
-            add_cell(page, cell);
+            add_cell(page, lineup, cell);
         page_write(page, "</tr>\n");
     }
     page_write(page, "</table></div>");

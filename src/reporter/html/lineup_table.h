@@ -10,5 +10,5 @@ void lineup_standings(struct page *page, const struct lineup *lineup);
 /* With its footnotes. */
 void lineup_table(struct page *page, const struct lineup *lineup);
 
-/* "higher" or "lower" where the interval says so, else nothing: a class for the style sheet. */
-const char *ratio_class(struct ratio ratio);
+/* "higher" or "lower" where it is clearly so, else nothing: a class for the style sheet. */
+const char *ratio_class(const struct lineup *lineup, const struct ratio *ratio);

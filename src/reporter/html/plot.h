@@ -22,7 +22,7 @@ struct plot {
     const char *kind; /* The chart's data-chart attribute. */
     const char *x_title;
     const char *y_title;
-    const struct strings *tips; /* Shown on hover over columns of equal width, or NULL. */
+    const struct strings *tips;     /* Shown on hover over columns of equal width, or NULL. */
     const struct numbers *x_values; /* Those measured, to label the axis if they fit; or NULL. */
     bool has_own_x_labels;
 };

@@ -226,7 +226,7 @@ static void add_overviews(struct page *page, const struct subjects *subjects)
         page_write(page, "<h2 id=\"scan\">Scan</h2>\n");
     FOR_EACH (const struct subject, subject, subjects)
         if (subject->variants.count > 1)
-            scan_card(page, subject);
+            scan_card(page, subject, subjects->count > 1);
 
     if (subjects->count > 1)
         side_by_side(page, subjects);
@@ -236,7 +236,7 @@ static void add_overviews(struct page *page, const struct subjects *subjects)
     FOR_EACH (const struct subject, subject, subjects)
         FOR_EACH (const struct variant, variant, &subject->variants)
             if (variant->runs.count > 1)
-                history_card(page, subject, variant);
+                history_card(page, subject, variant, subjects->count > 1);
 }
 
 static const char *title_of(struct arena *arena, const struct subjects *subjects)

@@ -8,8 +8,8 @@
 #include "reporter/wording/report.h"
 #include "reporter/wording/subjects.h"
 
-static void add_bar(struct page *page, const struct scale *scale, const char *name,
-                    const struct cell *cell)
+static void add_bar(struct page *page, const struct lineup *lineup, const struct scale *scale,
+                    const char *name, const struct cell *cell)
 {
     const struct number_text median = wording_marked_median(cell->result, cell->hindrance);
     page_write(page, "<span>%s</span>", name);
@@ -20,7 +20,7 @@ static void add_bar(struct page *page, const struct scale *scale, const char *na
 
     bars_median(page, scale, cell->result);
     page_write(page, "<b>%s <small class=\"%s\">%s</small></b>", median.text,
-               ratio_class(cell->median), wording_ratio(page->arena, cell->median));
+               ratio_class(lineup, &cell->median), wording_ratio(page->arena, cell->median));
 }
 
 static void add_bars(struct page *page, const struct lineup *lineup, const struct lineup_row *row)
@@ -34,16 +34,16 @@ static void add_bars(struct page *page, const struct lineup *lineup, const struc
     figure_open(page, caption_of_result(page, row->kind));
     bars_open(page, "bars choices", "scan-bars");
     for (size_t i = 0; i < row->cells.count; i++)
-        add_bar(page, &scale, lineup->entrants.items[i].name, &row->cells.items[i]);
+        add_bar(page, lineup, &scale, lineup->entrants.items[i].name, &row->cells.items[i]);
     bars_close(page, &scale);
 }
 
-void scan_card(struct page *page, const struct subject *subject)
+void scan_card(struct page *page, const struct subject *subject, bool is_one_of_several)
 {
     struct arena *arena = page->arena;
+    const char *device = WORDING_JOIN(arena, " · ", subject->name, subject->distinction);
     page_write(page, "<section class=\"card\"><h3>%s <small>%s</small></h3>",
-               wording_factors(arena, &subject->factors),
-               WORDING_JOIN(arena, " · ", subject->name, subject->distinction));
+               wording_factors(arena, &subject->factors), is_one_of_several ? device : NULL);
 
     const struct strings warnings = wording_scan_warnings(arena, subject);
     FOR_EACH (const char *, warning, &warnings)

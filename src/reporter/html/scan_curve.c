@@ -164,12 +164,13 @@ static struct plot lay_out(struct page *page, const struct scan_axis *axis,
 void scan_curve(struct page *page, const struct scan_axis *axis, const struct lineup_row *row)
 {
     const struct plot plot = lay_out(page, axis, row);
-    const bool is_alone = axis->lines.count == 1;
+    const size_t line_count = axis->lines.count;
+    const bool is_alone = line_count == 1;
     struct points lines[MOST_LINES];
     const char *colours[MOST_LINES];
 
     plot_open(&plot);
-    for (size_t i = 0; i < axis->lines.count; i++) {
+    for (size_t i = 0; i < line_count; i++) {
         lines[i] = points_of(page->arena, axis, row, i);
         colours[i] = is_alone ? "" : line_colour(i);
 
@@ -180,7 +181,7 @@ void scan_curve(struct page *page, const struct scan_axis *axis, const struct li
     plot_end_paths(&plot);
 
     const bool has_room = is_alone && !ticks_at(&plot.x, &axis->x).overflowed;
-    for (size_t i = 0; i < axis->lines.count; i++)
+    for (size_t i = 0; i < line_count; i++)
         draw_points(&plot, &lines[i], colours[i], has_room);
     plot_close(&plot);
 }

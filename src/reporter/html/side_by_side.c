@@ -1,9 +1,11 @@
 #include "reporter/html/side_by_side.h"
 
 #include "base/string.h"
+#include "experiments/catalog.h"
 #include "reporter/html/lineup_table.h"
 #include "reporter/html/plot.h"
 #include "reporter/html/stack.h"
+#include "reporter/wording/answers.h"
 #include "reporter/wording/lineup.h"
 #include "reporter/wording/report.h"
 
@@ -165,6 +167,38 @@ static struct lineup line_up(struct arena *arena, const struct overview *overvie
     return lineup;
 }
 
+static void add_answer(struct arena *arena, struct lineup *others, const struct lineup *shown,
+                       const struct result *answer)
+{
+    if (answer && answer->status == RESULT_OK && !lineup_has_row(shown, answer->id))
+        lineup_add_row(arena, others, answer);
+}
+
+static void add_other_experiments(struct page *page, const struct subjects *subjects,
+                                  const struct lineup *shown)
+{
+    struct strings experiments = {0};
+    FOR_EACH (const struct subject, subject, subjects)
+        FOR_EACH (const char *, experiment, &subject->report->plan.experiments)
+            if (catalog_find(*experiment) && !strings_has(&experiments, *experiment))
+                LIST_PUSH(page->arena, &experiments, *experiment);
+
+    struct lineup others = lineup_of_devices(page->arena, subjects);
+    FOR_EACH (const char *, experiment, &experiments) {
+        FOR_EACH (const struct subject, subject, subjects) {
+            const struct answers answers = answers_of(&subject->device->results, *experiment);
+            add_answer(page->arena, &others, shown, answers.first);
+            add_answer(page->arena, &others, shown, answers.second);
+        }
+    }
+    if (others.rows.count == 0)
+        return;
+
+    page_write(page, "<details class=\"all\"><summary>What the other experiments found</summary>");
+    lineup_table(page, &others);
+    page_write(page, "</details>");
+}
+
 void side_by_side(struct page *page, const struct subjects *subjects)
 {
     struct overview overview = {.subjects = subjects, .lengths = NO_EXTENT};
@@ -189,5 +223,6 @@ void side_by_side(struct page *page, const struct subjects *subjects)
 
     const struct strings stand_ins = wording_stand_ins(page->arena, subjects);
     page_remarks(page, &stand_ins);
+    add_other_experiments(page, subjects, &lineup);
     page_write(page, "</section>\n");
 }

@@ -2,8 +2,11 @@
 
 #include <string.h>
 
-/* As a share of the axis. */
-#define LABEL_WIDTH 0.18
+#include "base/utf8.h"
+
+/* As shares of the narrowest axis. A point's own label, above it, takes the second. */
+#define CHARACTER_WIDTH 0.032
+#define NARROWEST_LABEL 0.18
 
 static void add_tick(const struct scale *scale, struct ticks *ticks, double value)
 {
@@ -81,16 +84,27 @@ struct ticks ticks_of(const struct scale *scale)
     return ticks;
 }
 
+static double label_width(const struct scale *scale, double value)
+{
+    const size_t characters = utf8_width(tick_label(scale, value).text);
+    return fmax((double)characters * CHARACTER_WIDTH, NARROWEST_LABEL);
+}
+
+static bool labels_touch(const struct scale *scale, double left, double right)
+{
+    const double distance = fabs(scale_place(scale, left) - scale_place(scale, right));
+    return distance < (label_width(scale, left) + label_width(scale, right)) / 2;
+}
+
 struct ticks ticks_at(const struct scale *scale, const struct numbers *values)
 {
     struct ticks ticks = {0};
     FOR_EACH (const double, value, values) {
         bool is_new = true;
         for (size_t i = 0; i < ticks.count; i++) {
-            const double distance = scale_place(scale, *value) - scale_place(scale, ticks.values[i]);
             if (*value == ticks.values[i])
                 is_new = false;
-            else if (fabs(distance) < LABEL_WIDTH)
+            else if (labels_touch(scale, *value, ticks.values[i]))
                 ticks.overflowed = true;
         }
 

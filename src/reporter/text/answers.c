@@ -1,45 +1,11 @@
 #include "reporter/text/answers.h"
 
 #include "base/string.h"
-#include "experiments/catalog.h"
 #include "reporter/text/layout.h"
+#include "reporter/wording/answers.h"
 #include "reporter/wording/report.h"
 
 enum { EXPERIMENT_WIDTH = 12, LABEL_WIDTH = 29, NUMBER_WIDTH = 11, GAP_WIDTH = 4 };
-
-/* Without figures, that they were withheld says more than that they were never taken. */
-static int worth(const struct result *result)
-{
-    if (!result)
-        return 0;
-    if (result->status == RESULT_OK)
-        return result_has_caveat(result) ? 3 : 4;
-    return result->status == RESULT_UNTRUSTED || result->status == RESULT_FAILED ? 2 : 1;
-}
-
-static const struct result *last_match(const struct results *results, const char *experiment,
-                                       const char *pattern)
-{
-    const struct result *last = NULL;
-    FOR_EACH (const struct result, result, results)
-        if (string_equal(result->experiment, experiment) &&
-            string_matches_glob(result->id, pattern) && worth(result) >= worth(last))
-            last = result;
-    return last;
-}
-
-static const struct result *find_answer(const struct results *results, const char *experiment,
-                                        const char *patterns)
-{
-    const struct result *best = NULL;
-    char pattern[128];
-    while (string_next_item(&patterns, ',', pattern, sizeof pattern)) {
-        const struct result *match = last_match(results, experiment, pattern);
-        if (worth(match) > worth(best))
-            best = match;
-    }
-    return best;
-}
 
 static void add_answer(const struct rendering *rendering, const struct result *result)
 {
@@ -54,20 +20,14 @@ static void add_answer(const struct rendering *rendering, const struct result *r
 static void add_row(const struct rendering *rendering, const struct results *results,
                     const char *experiment)
 {
-    const struct experiment_spec *spec = catalog_find(experiment);
-    const struct result *first = spec ? find_answer(results, experiment, spec->answers[0]) : NULL;
-    const struct result *second = spec ? find_answer(results, experiment, spec->answers[1]) : NULL;
-
-    /* Parameters may have left the usual answers out, and a later release has more experiments. */
-    if (!first)
-        first = find_answer(results, experiment, "*");
+    const struct answers answers = answers_of(results, experiment);
 
     text_add(rendering->out, "    ");
     layout_left(rendering, EXPERIMENT_WIDTH, experiment);
-    add_answer(rendering, first);
-    if (second && second != first) {
+    add_answer(rendering, answers.first);
+    if (answers.second) {
         text_repeat(rendering->out, " ", GAP_WIDTH);
-        add_answer(rendering, second);
+        add_answer(rendering, answers.second);
     }
     layout_end_line(rendering);
 }

@@ -70,7 +70,7 @@ const char *wording_result(struct arena *arena, const struct result *result)
 
 static const char *tally(struct arena *arena, const char *words, size_t count)
 {
-    return count > 0 ? arena_format(arena, "%s in %zu", words, count) : NULL;
+    return count > 0 ? arena_format(arena, "%zu %s", count, words) : NULL;
 }
 
 /* More of a share, or of bytes, is not slower. */
@@ -84,25 +84,24 @@ static bool counts_in_standings(const struct lineup_row *row)
 static const char *standing_of(struct arena *arena, const struct lineup *lineup, size_t entrant)
 {
     size_t compared = 0;
-    size_t slower = 0;
-    size_t faster = 0;
+    size_t counts[DIRECTION_COUNT] = {0};
     FOR_EACH (const struct lineup_row, row, &lineup->rows) {
-        const struct ratio ratio = row->cells.items[entrant].median;
-        if (counts_in_standings(row) && !isnan(ratio.value)) {
+        const struct ratio *ratio = &row->cells.items[entrant].median;
+        if (counts_in_standings(row) && !isnan(ratio->value)) {
             compared++;
-            slower += ratio.low > 1;
-            faster += ratio.high < 1;
+            counts[ratio_direction(ratio, lineup->ratio_count)]++;
         }
     }
     if (compared == 0)
         return NULL;
 
     const char *tallies =
-        WORDING_JOIN(arena, ", ", tally(arena, "slower", slower), tally(arena, "faster", faster),
-                     tally(arena, "not told apart", compared - slower - faster));
-    return arena_format(arena, "%s against %s: %s of %zu primary result%s.",
+        WORDING_JOIN(arena, ", ", tally(arena, "slower", counts[DIRECTION_HIGHER]),
+                     tally(arena, "faster", counts[DIRECTION_LOWER]),
+                     tally(arena, "not told apart", counts[DIRECTION_UNCLEAR]));
+    return arena_format(arena, "%s against %s, of %zu primary result%s: %s.",
                         lineup->entrants.items[entrant].name, lineup->entrants.items[0].name,
-                        tallies, compared, wording_plural(compared));
+                        compared, wording_plural(compared), tallies);
 }
 
 struct strings wording_standings(struct arena *arena, const struct lineup *lineup)
@@ -129,19 +128,21 @@ static const char *describe_intervals(const struct lineup *lineup)
 struct strings wording_lineup_notes(struct arena *arena, const struct lineup *lineup)
 {
     bool has[HINDRANCE_COUNT] = {false};
-    bool has_ratio = false;
-    FOR_EACH (const struct lineup_row, row, &lineup->rows) {
-        FOR_EACH (const struct cell, cell, &row->cells) {
+    FOR_EACH (const struct lineup_row, row, &lineup->rows)
+        FOR_EACH (const struct cell, cell, &row->cells)
             has[cell->hindrance] = true;
-            has_ratio |= !isnan(cell->median.value);
-        }
-    }
 
     struct strings notes = wording_footnotes(arena, has);
-    if (has_ratio)
+    if (lineup->ratio_count > 0)
         LIST_PUSH(arena, &notes,
                   arena_format(arena, "Ratios are to each result's reference. %s",
                                describe_intervals(lineup)));
+    if (lineup->ratio_count > 1)
+        LIST_PUSH(arena, &notes,
+                  arena_format(arena,
+                               "A difference counts only if it is beyond chance among all %zu "
+                               "ratios of medians.",
+                               lineup->ratio_count));
     return notes;
 }
 

@@ -17,7 +17,7 @@ const char *wording_ratio_with_interval(struct arena *arena, struct ratio ratio)
 /* As in "round trip (launch.round_trip, host clock)". */
 const char *wording_result(struct arena *arena, const struct result *result);
 
-/* How each entrant stands to the first, as in "B against A: slower in 3 of 5 results, ...". */
+/* How each entrant stands to the first, as in "B against A, of 5 primary results: 3 slower". */
 struct strings wording_standings(struct arena *arena, const struct lineup *lineup);
 
 /* The footnotes of its table, and what the ratios and their intervals are. */

@@ -112,6 +112,21 @@ static const char *place_of(const struct subjects *subjects, const struct subjec
     return string_or(identity->pci, identity->id);
 }
 
+/* Two drivers of one processor give it much the same name. */
+static bool shares_its_processor(const struct subjects *subjects, const struct subject *subject)
+{
+    const struct identity *own = &subject->device->identity;
+    if (!string_equal(own->type, "cpu") || own->simulated)
+        return false;
+
+    FOR_EACH (const struct subject, other, subjects)
+        if (string_equal(other->device->identity.type, "cpu") &&
+            string_equal(other->report->host.cpu, subject->report->host.cpu) &&
+            !string_equal(other->device->identity.platform, own->platform))
+            return true;
+    return false;
+}
+
 static void distinguish(struct arena *arena, const struct subjects *subjects,
                         struct subject *subject)
 {
@@ -124,23 +139,31 @@ static void distinguish(struct arena *arena, const struct subjects *subjects,
     if (likeness.has_sibling)
         experiments = strings_join(arena, &subject->report->plan.experiments, ",");
 
+    /* What its name does not say. */
+    const char *rest = identity->platform;
+    if (shares_its_processor(subjects, subject))
+        rest = identity->name;
+
     const char *driver = NULL;
     if (*identity->driver_version)
         driver = arena_format(arena, "driver %s", identity->driver_version);
-    subject->distinction =
-        WORDING_JOIN(arena, " · ", host, place, experiments, identity->platform, driver);
+    subject->distinction = WORDING_JOIN(arena, " · ", host, place, experiments, rest, driver);
 
     subject->unique_name = subject->name;
     if (likeness.has_namesake)
         subject->unique_name =
-            WORDING_JOIN(arena, " · ", subject->name, host, place, experiments, identity->platform);
+            WORDING_JOIN(arena, " · ", subject->name, host, place, experiments, rest);
 }
 
 struct subjects wording_subjects(struct arena *arena, const struct reports *reports)
 {
     const struct subjects subjects = subjects_gather(arena, reports);
     FOR_EACH (struct subject, subject, &subjects) {
-        subject->name = wording_device(arena, &subject->device->identity);
+        const struct identity *identity = &subject->device->identity;
+        subject->name = wording_device(arena, identity);
+        if (shares_its_processor(&subjects, subject))
+            subject->name = arena_format(arena, "CPU with %s", identity->platform);
+
         FOR_EACH (struct variant, variant, &subject->variants)
             variant->name = wording_variant(arena, subject, variant, NULL);
     }
