@@ -13,6 +13,12 @@ from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, replicated_resu
 LABEL = r'(\w+)="((?:[^"\\]|\\["\\])*)"'
 
 
+def report_of_every_kind():
+    return small_report(results=[replicated_result("share", 0.5, unit="ratio"),
+                                 replicated_result("growth", 4096, unit="bytes"),
+                                 replicated_result("gap", -27, observed={"caveat": True})])
+
+
 class Prometheus(saved_reports.Case):
     def scrape(self, *arguments):
         """Each family's samples, as (labels, value)."""
@@ -71,10 +77,17 @@ class Prometheus(saved_reports.Case):
         self.assertEqual(set(families), {"device_info", "device_ok", "run_timestamp_seconds"})
         self.assertEqual(families["device_ok"][0][1], 0)
 
-    def test_shares_negative_times_and_caveats(self):
-        families = self.scrape(self.save(small_report(results=[
-            replicated_result("share", 0.5, unit="ratio"),
-            replicated_result("gap", -27, observed={"caveat": True})])))
+    def test_without_a_primary_result_the_secondary_ones_stand_in(self):
+        results = [replicated_result(role, 1000, role=role) for role in ("secondary", "info")]
+        failed = replicated_result("time", 1000, status="failed")
+        samples = self.scrape(self.save(small_report(results=results)))["median_seconds"]
+        self.assertEqual([labels["result"] for labels, _ in samples], ["novel.secondary"])
+        self.assertNotIn("median_seconds",
+                         self.scrape(self.save(small_report(results=[*results, failed]))))
+
+    def test_shares_bytes_negative_times_and_caveats(self):
+        families = self.scrape(self.save(report_of_every_kind()))
+        self.assertEqual(families["median_bytes"][0][1], 4096)
         self.assertEqual(families["median_ratio"][0][1], 0.5)
         self.assertEqual(families["median_seconds"][0][1], -27 / 1e9)
         self.assertEqual([(labels["result"], value) for labels, value in families["caveat"]],
@@ -106,10 +119,8 @@ class Prometheus(saved_reports.Case):
             return subprocess.run(["promtool", "check", "metrics"], input=text, encoding="utf-8",
                                   capture_output=True, check=False)
 
-        kinds = small_report(results=[replicated_result("share", 0.5, unit="ratio"),
-                                      replicated_result("gap", -27, observed={"caveat": True})])
-        text = self.export("prometheus", GPU_REPORT,
-                           self.save_all([kinds, *saved_reports.hostile_folder()]))
+        folder = self.save_all([report_of_every_kind(), *saved_reports.hostile_folder()])
+        text = self.export("prometheus", GPU_REPORT, folder)
         done = check(text)
         self.assertEqual((done.returncode, done.stdout + done.stderr), (0, ""))
         self.assertNotEqual(check(text.replace("_seconds", "_ns")).returncode, 0)
