@@ -79,6 +79,14 @@ class Scans(Case):
                          [("64", "13.1"), ("6400", "23.0"), ("65536", "115")])
         self.assertNotRegex(text, "History|sync")
 
+    def test_what_scan_saves_is_a_scan_whose_variants_took_turns(self):
+        self.simulate(harness.device(per_group=100))
+        self.cllatency("scan", "--quick", "--samples", 20, "--vary", "launch.items=64,6400",
+                       "--vary", "KNOB=,1", "--save", "kept")
+        text = " ".join(self.export("text", "kept").split())
+        self.assertRegex(text, "^4 reports: a scan of launch.items and KNOB ")
+        self.assertRegex(text, "launch.items=6400, KNOB=1 23.0 µs .* which took turns")
+
     def test_a_loop_over_a_setting_of_a_real_driver(self):
         self.use_real_drivers("pocl")
         for setting in ({"POCL_AFFINITY": "1"}, {}):
