@@ -94,6 +94,6 @@ class Anonymize(saved_reports.Case):
             before["events"] = []
             after = self.anonymize(report)
             self.assertEqual(after["tool"], report["tool"])
-            for key in ("name", "platform", "type", "driver_version", "notes", "results",
+            for key in ("name", "key", "platform", "type", "driver_version", "notes", "results",
                         "findings"):
                 self.assertTrue(after["devices"][0][key] == before[key], f"{host}: {key}")

@@ -11,9 +11,10 @@
     "moved_most"
 
 /* A host may well be called "gpu" or "debian". In these fields that word is not the host. */
-#define PRODUCT_WORDS                                                                         \
-    "name,vendor,platform,type,chip,system,architecture,cpu,governor,version,opencl_version," \
-    "driver_version,parameters,fixed,description,clock,names,variant,tool,label,summary,advice"
+#define PRODUCT_WORDS                                                                          \
+    "name,vendor,platform,type,chip,system,architecture,cpu,governor,version,opencl_version,"  \
+    "key,driver_version,parameters,observed,fixed,description,clock,names,variant,tool,label," \
+    "summary,advice"
 
 struct scrubber {
     struct arena *arena;
