@@ -1,5 +1,6 @@
 /* transfer: each kind of copy until it is complete. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "bare.h"
 
@@ -57,6 +58,11 @@ static void time_kind(const struct memory *memory, enum kind kind)
                                              "map",   "copy",         "fill"};
     const size_t count = option("transfer.samples", 20);
     double *samples = new_samples(count);
+
+    /* A program uploads what it has just written, and that is still in its core's cache. */
+    if (kind == WRITE || kind == WRITE_PINNED)
+        memset(kind == WRITE ? memory->pageable : memory->pinned, 1, memory->bytes);
+
     for (size_t i = 0; i < UNTIMED + count; i++) {
         const int64_t begin_ns = now_ns();
         transfer(memory, kind);
