@@ -9,11 +9,11 @@ import saved_reports
 from saved_reports import (GPU_REPORT, HOSTILE_SHOWN, gpu_report, novel_result, replicated_result,
                            small_report)
 
-UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9, "%": 0.01, "B": 1, "kB": 1e3, "KiB": 1024}
+UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9, "%": 0.01, "B": 1, "KiB": 1024}
 
 
 def value_of(text):
-    number, unit = re.match(r"(-?[\d.]+) ?(ns|µs|ms|s|%)", text).groups()
+    number, unit = re.match(r"(-?[\d.]+) ?(ns|µs|ms|s|%|B|KiB)", text).groups()
     return float(number) * UNITS[unit]
 
 
@@ -62,11 +62,10 @@ class Pages(Case):
         self.assertEqual(len(self.browser.each("[data-chart=curve] .fit")), 2)
         self.assertEqual(len(self.browser.each("[data-chart=timeline] .idle")), 3 * 4)
 
-        round_trip = results["launch.round_trip"]
         self.assert_shows(self.browser.hover("[data-chart=phases] rect").split("median ")[1],
-                          round_trip["median"])
+                          results["launch.round_trip"]["median"])
         self.assert_shows(self.browser.hover("[data-chart=order]", 0.05).split("median ")[1],
-                          round_trip["process_medians"][0])
+                          results["arrival.seen"]["process_medians"][0])
         self.assertEqual(self.browser.complaints(), [])
 
     def test_it_fits_a_phone_and_follows_the_dark(self):
@@ -95,7 +94,7 @@ class Pages(Case):
             report = gpu_report()
             report["created"] = f"2026-01-0{day}T00:00:00Z"
             report["devices"][0].update(driver_version=driver, events=[])
-            harness.results(report)["launch.round_trip"]["median"] = median
+            harness.results(report)["arrival.seen"]["median"] = median
             paths.append(self.save(report, f"{day}.json"))
         self.show(*paths)
         tips = self.browser.each("[data-chart=history]", "e.dataset.tips")[0].split("|")
