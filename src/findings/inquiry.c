@@ -93,5 +93,6 @@ void add_finding(const struct inquiry *inquiry, struct finding finding, const ch
     }
 
     finding.time_lost_ns = round(finding.time_lost_ns);
+    finding.predicted_gain_ns = NAN;
     LIST_PUSH(inquiry->arena, &inquiry->device->findings, finding);
 }

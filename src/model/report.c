@@ -67,10 +67,35 @@ static const struct field event_table_fields[] = {
 };
 const struct shape event_table_shape = SHAPE(event_table, event_table_fields);
 
+static const struct field call_table_fields[] = {
+    {FIELD(call_table, variant, FIELD_TEXT)},    {FIELD(call_table, left_out, FIELD_COUNT)},
+    {FIELD(call_table, names, FIELD_STRINGS)},   {FIELD(call_table, name, FIELD_NUMBERS)},
+    {FIELD(call_table, thread, FIELD_NUMBERS)},  {FIELD(call_table, begin, FIELD_NUMBERS)},
+    {FIELD(call_table, end, FIELD_NUMBERS)},     {FIELD(call_table, count, FIELD_NUMBERS)},
+    {FIELD(call_table, command, FIELD_NUMBERS)},
+};
+const struct shape call_table_shape = SHAPE(call_table, call_table_fields);
+
+static const struct field site_fields[] = {
+    {FIELD(site, function, FIELD_NULLABLE_TEXT)},
+    {FIELD(site, file, FIELD_NULLABLE_TEXT)},
+    {FIELD(site, line, FIELD_NUMBER)},
+    {FIELD(site, library, FIELD_NULLABLE_TEXT)},
+    {FIELD(site, offset, FIELD_NULLABLE_TEXT)},
+    {FIELD(site, depth, FIELD_COUNT)},
+    {FIELD(site, own, FIELD_FLAG)},
+};
+static const struct shape site_shape = SHAPE(site, site_fields);
+
 static const struct field finding_fields[] = {
-    {FIELD(finding, id, FIELD_TEXT), .required = true}, {FIELD(finding, summary, FIELD_TEXT)},
-    {FIELD(finding, evidence, FIELD_STRINGS)},          {FIELD(finding, advice, FIELD_TEXT)},
+    {FIELD(finding, id, FIELD_TEXT), .required = true},
+    {FIELD(finding, summary, FIELD_TEXT)},
+    {FIELD(finding, evidence, FIELD_STRINGS)},
+    {FIELD(finding, advice, FIELD_TEXT)},
     {FIELD(finding, time_lost_ns, FIELD_NUMBER)},
+    {FIELD(finding, predicted_gain_ns, FIELD_NUMBER)},
+    {FIELD(finding, minor, FIELD_FLAG), .omit_empty = true},
+    {FIELD(finding, sites, FIELD_LIST), .shape = &site_shape},
 };
 const struct shape finding_shape = SHAPE(finding, finding_fields);
 
@@ -86,6 +111,7 @@ static const struct field device_report_fields[] = {
     {FIELD(device_report, processes, FIELD_LIST), .shape = &process_shape},
     {FIELD(device_report, results, FIELD_LIST), .shape = &result_shape, .required = true},
     {FIELD(device_report, events, FIELD_LIST), .shape = &event_table_shape, .omit_empty = true},
+    {FIELD(device_report, calls, FIELD_LIST), .shape = &call_table_shape, .omit_empty = true},
     {FIELD(device_report, findings, FIELD_LIST), .shape = &finding_shape},
 };
 const struct shape device_report_shape = SHAPE(device_report, device_report_fields);
@@ -164,6 +190,7 @@ void report_drop_raw(struct report *report)
 {
     FOR_EACH (struct device_report, device, &report->devices) {
         device->events = (struct event_tables){0};
+        device->calls = (struct call_tables){0};
         FOR_EACH (struct result, result, &device->results)
             result->samples = (struct number_lists){0};
     }

@@ -62,16 +62,48 @@ struct event_table {
     struct strings fault;
 };
 
+/* The OpenCL calls of a traced process, in columns as above. */
+struct call_table {
+    const char *variant; /* Of the event table with its commands, whose host_origin it shares. */
+    size_t left_out;
+    struct strings names;
+    struct numbers name;
+    struct numbers thread;
+    struct numbers begin;
+    struct numbers end;
+    struct numbers count;
+    struct numbers command;
+};
+
+/* A frame of the stack on which a traced program makes a call. */
+struct site {
+    const char *function;
+    const char *file;
+    double line;
+    const char *library;
+    const char *offset;
+    size_t depth; /* 0 begins a stack. */
+    bool own;     /* It is the program's, and no library's. */
+};
+
+LIST_TYPE(sites, struct site);
+
 struct finding {
     const char *id;
     const char *summary;
     struct strings evidence;
     const char *advice;
     double time_lost_ns;
+
+    /* The rest is for traces. */
+    double predicted_gain_ns;
+    bool minor;
+    struct sites sites;
 };
 
 LIST_TYPE(processes, struct process);
 LIST_TYPE(event_tables, struct event_table);
+LIST_TYPE(call_tables, struct call_table);
 LIST_TYPE(findings, struct finding);
 
 struct device_report {
@@ -86,6 +118,7 @@ struct device_report {
     struct processes processes;
     struct results results;
     struct event_tables events;
+    struct call_tables calls;
     struct findings findings;
 };
 
@@ -111,6 +144,7 @@ extern const char *const device_status_names[];
 extern const char *const stamp_trust_names[];
 extern const struct shape process_shape;
 extern const struct shape event_table_shape;
+extern const struct shape call_table_shape;
 extern const struct shape finding_shape;
 extern const struct shape device_report_shape;
 extern const struct shape report_shape;

@@ -10,7 +10,8 @@ from report_schema import SCHEMA, undescribed, validate
 
 KEPT = SOURCE / "tests/data/format-1.json"
 WRITTEN_STRUCTS = """report machine plan device_plan speed_profile platform device_report identity
-    capabilities timestamps delay_profile process result event_table finding""".split()
+    capabilities timestamps delay_profile process result event_table call_table finding
+    site""".split()
 
 
 def named_keys(schema):

@@ -38,6 +38,32 @@ static MUST_CHECK bool check_result(const struct device_report *device, const st
     return true;
 }
 
+static MUST_CHECK bool check_names(const struct numbers *column, const struct strings *names,
+                                   struct error *error)
+{
+    FOR_EACH (const double, name, column)
+        if (!(*name >= 0 && *name < (double)names->count && *name == floor(*name)))
+            return FAIL(error, ERROR_FILE, "name[%zu] is no index into names",
+                        (size_t)(name - column->items));
+
+    return true;
+}
+
+static MUST_CHECK bool check_calls(const struct call_table *table, struct error *error)
+{
+    FOR_EACH_FIELD (field, &call_table_shape) {
+        if (field->type != FIELD_NUMBERS)
+            continue;
+
+        const size_t length = list_view(field_value(field, table)).count;
+        if (length != table->name.count)
+            return FAIL(error, ERROR_FILE, "the column %s has %zu rows, and another has %zu",
+                        field->name, length, table->name.count);
+    }
+
+    return check_names(&table->name, &table->names, error);
+}
+
 static MUST_CHECK bool check_events(const struct event_table *table, struct error *error)
 {
     const size_t rows = event_table_row_count(table);
@@ -53,12 +79,7 @@ static MUST_CHECK bool check_events(const struct event_table *table, struct erro
                         field->name, length, rows);
     }
 
-    FOR_EACH (const double, name, &table->name)
-        if (!(*name >= 0 && *name < (double)table->names.count && *name == floor(*name)))
-            return FAIL(error, ERROR_FILE, "name[%zu] is no index into names",
-                        (size_t)(name - table->name.items));
-
-    return true;
+    return check_names(&table->name, &table->names, error);
 }
 
 static MUST_CHECK bool check_device(struct arena *arena, const struct device_report *device,
@@ -77,6 +98,10 @@ static MUST_CHECK bool check_device(struct arena *arena, const struct device_rep
     for (size_t i = 0; i < device->events.count; i++)
         if (!check_events(&device->events.items[i], error))
             return FAIL_IN(error, "events[%zu]", i);
+
+    for (size_t i = 0; i < device->calls.count; i++)
+        if (!check_calls(&device->calls.items[i], error))
+            return FAIL_IN(error, "calls[%zu]", i);
 
     return check_unique(arena, &ids, "results", error);
 }
