@@ -3,6 +3,9 @@
 static const struct option options[] = {
     {"output", 'o', "FILE|DIR/", "also save the JSON"},
     {"label", 0, "TEXT", "name the run in its report (default: the program's name)"},
+    {"light", 0, NULL, "profile only in short bursts, so that the program keeps its speed"},
+    {"from", 0, "DURATION", "begin the steady part so long after the first OpenCL call"},
+    {"until", 0, "DURATION", "end it so long after that call (default: both are found)"},
     {"max-commands", 0, "N", "record so many commands, then only count (default 2000000)"},
     {"verbose", 'v', NULL, "show every command, result and finding"},
     {0},

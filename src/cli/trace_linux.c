@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/number.h"
 #include "base/os/file.h"
 #include "base/os/terminal.h"
 #include "base/string.h"
@@ -11,7 +12,33 @@
 #include "model/trace.h"
 #include "trace/launch/tracing.h"
 
+#define LATEST_MOMENT_NS (366 * 86400 * NS_PER_S)
 enum { HIGHEST_LIMIT = 100000000 };
+
+static MUST_CHECK bool read_moment(struct invocation *invocation, const char *option,
+                                   bool *is_given, double *moment_ns)
+{
+    const char *text = arguments_value(&invocation->arguments, option);
+    *is_given = text != NULL;
+    if (text && !(number_parse_duration(text, moment_ns) && *moment_ns >= 0 &&
+                  *moment_ns <= LATEST_MOMENT_NS))
+        return FAIL(invocation->error, ERROR_USAGE,
+                    "--%s: '%s' is no duration of up to a year, such as 2s or 500ms", option,
+                    utf8_clean(invocation->arena, text));
+    return true;
+}
+
+static MUST_CHECK bool read_steady_choice(struct invocation *invocation,
+                                          struct steady_choice *choice)
+{
+    TRY(read_moment(invocation, "from", &choice->has_from, &choice->from_ns));
+    TRY(read_moment(invocation, "until", &choice->has_until, &choice->until_ns));
+
+    if (choice->has_until && choice->until_ns <= choice->from_ns)
+        return FAIL(invocation->error, ERROR_USAGE, "--until must be later than %s",
+                    choice->has_from ? "--from" : "0");
+    return true;
+}
 
 static MUST_CHECK bool read_options(struct invocation *invocation, struct tracing *tracing)
 {
@@ -19,7 +46,9 @@ static MUST_CHECK bool read_options(struct invocation *invocation, struct tracin
     struct error *error = invocation->error;
     const char *destination = arguments_value(arguments, "output");
     const char *limit = arguments_value(arguments, "max-commands");
-    *tracing = (struct tracing){.command_line = arguments->operands, .limit = TRACE_DEFAULT_LIMIT};
+    *tracing = (struct tracing){.command_line = arguments->operands,
+                                .limit = TRACE_DEFAULT_LIMIT,
+                                .is_light = arguments_value(arguments, "light") != NULL};
 
     if (arguments->operands.count == 0)
         return FAIL(error, ERROR_USAGE,
@@ -29,6 +58,7 @@ static MUST_CHECK bool read_options(struct invocation *invocation, struct tracin
                     "-o -: standard output belongs to the traced program; name a file");
     if (limit && !parse_count(limit, 1, HIGHEST_LIMIT, &tracing->limit, error))
         return FAIL_IN(error, "--max-commands");
+    TRY(read_steady_choice(invocation, &tracing->steady));
 
     /* Any word of its command line may be a file that the program needs. */
     FOR_EACH (const char *, word, &arguments->operands)

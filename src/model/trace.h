@@ -12,13 +12,22 @@
  * reached by commands that have not completed. */
 enum { TRACE_DEFAULT_LIMIT = 2000000, TRACE_MOST_HELD_EVENTS = 32768 };
 
-enum command_kind { COMMAND_KERNEL, COMMAND_COPY, COMMAND_FILL, COMMAND_MAP, COMMAND_KIND_COUNT };
+enum command_kind {
+    COMMAND_KERNEL,
+    COMMAND_COPY,
+    COMMAND_FILL,
+    COMMAND_MAP,
+    COMMAND_BUFFER, /* Of cl_khr_command_buffer. */
+    COMMAND_OTHER,
+    COMMAND_KIND_COUNT,
+};
 
 enum command_state {
     STATE_UNFINISHED, /* Not seen to complete before the program ended. */
     STATE_STAMPED,
     STATE_ABORTED, /* Its event has an error for a status. */
     STATE_CROWDED_OUT,
+    STATE_BETWEEN_BURSTS, /* A light trace asked for no event. */
     STATE_COUNT,
 };
 
@@ -26,28 +35,45 @@ enum call_kind {
     CALL_FINISH,
     CALL_WAIT_FOR_EVENTS,
     CALL_BLOCKING_COMMAND,
+    CALL_POLL, /* Questions about an event's status, until it was complete. */
     CALL_FLUSH,
     CALL_IMPLIED_FLUSH, /* A queue's release, or a wait that is listed under another queue. */
     CALL_SET_USER_EVENT,
+    CALL_UNFINISHED_POLL,
+    CALL_OTHER,
     CALL_KIND_COUNT,
+};
+
+/* What a thread of the program can be doing. */
+enum host_activity {
+    HOST_OWN_WORK,
+    HOST_WAITS,
+    HOST_ENQUEUES,
+    HOST_BUILDS,
+    HOST_ALLOCATIONS,
+    HOST_KERNEL_CREATION,
+    HOST_OTHER_CALLS,
+    HOST_RECORDER,
+    HOST_OTHER_THREADS, /* The device waited for another thread than the one that is followed. */
+    HOST_ACTIVITY_COUNT,
 };
 
 static inline bool call_is_wait(enum call_kind kind)
 {
-    return kind <= CALL_BLOCKING_COMMAND;
+    return kind <= CALL_POLL;
 }
 
 /* For the waits, and clFlush. */
 static inline const char *call_name(enum call_kind kind)
 {
     static const char *const names[] = {"clFinish", "clWaitForEvents", "blocking transfers",
-                                        "clFlush"};
+                                        "polling", "clFlush"};
     return names[kind];
 }
 
 static inline const char *command_kind_name(enum command_kind kind)
 {
-    static const char *const names[] = {"kernel", "copy", "fill", "map"};
+    static const char *const names[] = {"kernel", "copy", "fill", "map", "buffer", "other"};
     return names[kind];
 }
 
@@ -57,48 +83,111 @@ struct traced_name {
     size_t past_limit; /* Commands of this name that were only counted. */
 };
 
+struct caller {
+    uint32_t recorder_ns; /* The recorder's own work on this thread since its previous call. */
+    uint16_t thread;      /* Counted from 1. */
+    uint16_t stack;       /* Likewise; 0 where none was sampled. */
+};
+
 struct traced_command {
     struct command_row row;
     uint64_t size;       /* Work-items or bytes; 0 where unknown. */
     uint32_t group_size; /* 0 where the driver chooses. */
-    uint8_t state;       /* enum command_state */
+    struct caller caller;
+    uint8_t function; /* enum function */
+    uint8_t state;    /* enum command_state */
     bool blocking;
+    bool gives_event : 1;        /* To the program. */
+    bool pays_for_profiling : 1; /* Untraced, it would have had no stamps. */
 };
 
+/* Brief calls of one function in a row are one record. Commands are counted from 1, in the order
+ * of their device's, and 0 is none. */
 struct traced_call {
     int64_t begin_ns;
     int64_t end_ns;
-    size_t after; /* The calling thread's latest kernel, counted from 1; or 0. */
-    enum call_kind kind;
+    uint32_t count;      /* 0 where another record has the same call. */
+    uint32_t between_ns; /* Outside the calls. */
+    uint32_t after;      /* For a wait: the calling thread's latest kernel. */
+    uint32_t awaited;    /* For a wait: the last command that it waited for. */
+    struct caller caller;
     uint16_t queue;
+    uint8_t device;   /* Of a wait or a flush. */
+    uint8_t function; /* enum function */
+    uint8_t kind;     /* enum call_kind */
+};
+
+static inline double call_inside_ns(const struct traced_call *call)
+{
+    return (double)(call->end_ns - call->begin_ns - call->between_ns);
+}
+
+/* Of all calls of one function, recorded or not. */
+struct call_total {
+    uint64_t count;
+    uint64_t time_ns;
 };
 
 LIST_TYPE(traced_names, struct traced_name);
 LIST_TYPE(traced_commands, struct traced_command);
 LIST_TYPE(traced_calls, struct traced_call);
 
+/* What the devices of one process share. */
+struct traced_host {
+    struct traced_calls calls;       /* In the order of their ends. */
+    const struct call_total *totals; /* By enum function. */
+    struct strings stacks;           /* A line for each frame, innermost first: OFFSET FILE. */
+    const char *program;             /* Its file. */
+    const char *unseen_function;     /* One that enqueues behind the recorder's back, or NULL. */
+    bool uses_several_devices;
+};
+
 /* One process on one device, with the commands in the order of their enqueueing. */
 struct trace_stream {
     struct traced_names names;
     struct traced_commands commands;
-    struct traced_calls calls;
+    struct traced_host host;
+    size_t device; /* Its number in the calls. */
 };
 
 LIST_TYPE(trace_streams, struct trace_stream);
+
+/* What an empty kernel costs on a device. */
+struct launch_costs {
+    bool are_measured;
+    double round_trip_ns;   /* A launch and clFinish. */
+    double period_ns;       /* A launch in a long batch. */
+    double enqueue_ns;      /* The enqueue call, where the host waits after each. */
+    double waking_ns;       /* The part of that which a call in a long batch does without. */
+    double empty_run_ns;    /* START to END. */
+    double event_host_ns;   /* What a profiling event adds to the enqueue call, */
+    double event_device_ns; /* and what it adds after that. */
+};
 
 struct traced_device {
     struct found_device found;
     struct platform platform;
     struct trace_streams streams; /* At least one. */
-    const char *failure;          /* Why the recording is not whole, or NULL. */
+    struct launch_costs costs;
+    const char *failure; /* Why the recording is not whole, or NULL. */
 };
 
 LIST_TYPE(traced_devices, struct traced_device);
 
+/* The steady part as the user chose it, counted from a process's first OpenCL call. */
+struct steady_choice {
+    bool has_from;
+    bool has_until;
+    double from_ns;
+    double until_ns;
+};
+
 struct trace {
     struct traced_devices devices;
     size_t limit;
+    struct steady_choice steady;
     bool saw_calls; /* False where a program handed over its events, and so no host times. */
+    bool is_light;  /* Only bursts of commands have stamps. */
 };
 
 /* Names with a hyphen are no kernel's. */
@@ -110,6 +199,10 @@ static inline const char *trace_name_of_the_rest(enum command_kind kind)
 {
     return kind == COMMAND_KERNEL ? TRACE_OTHER_KERNELS : "other-commands";
 }
+
+/* Among the parameters of every result. */
+#define TRACE_SOURCE_KEY "source"
+#define TRACE_LIGHT_SOURCE "light"
 
 /* Among the parameters of the results that concern one name. */
 #define TRACE_COMMAND_KEY "command"
@@ -123,6 +216,20 @@ static inline const char *trace_name_of_the_rest(enum command_kind kind)
 #define TRACE_WAITED_WITH_KEY "waited_with"
 #define TRACE_WAITED_IDLE_KEY "waited_idle_ns"
 #define TRACE_LAUNCH_IDLE_KEY "launch_idle_ns"
+#define TRACE_WORK_ITEMS_KEY "work_items"
+#define TRACE_BYTES_KEY "bytes"
+#define TRACE_CALLS_KEY "calls"
+#define TRACE_IN_START_UP_KEY "in_start_up_ns"
+#define TRACE_IN_STEADY_KEY "in_steady_ns"
+#define TRACE_UNTRACED_KEY "untraced_ns"
+#define TRACE_LAUNCH_COST_KEY "launch_cost_ns"
+#define TRACE_DEVICE_WORK_KEY "device_work_ns"
+#define TRACE_UNPREDICTED_KEY "unpredicted"
+
+#define TRACE_SPAN TRACE_EXPERIMENT ".span"
+#define TRACE_START_UP TRACE_EXPERIMENT ".start_up"
+#define TRACE_STEADY TRACE_EXPERIMENT ".steady"
+#define TRACE_STEADY_SPAN TRACE_STEADY ".span"
 
 /* Each series has one measure of every name. */
 #define TRACE_SERIES(measure) TRACE_EXPERIMENT "." measure

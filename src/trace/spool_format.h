@@ -4,16 +4,18 @@
  * the file as soon as it is made, without a system call, however the process ends. */
 #pragma once
 
-#include "model/trace.h"
+#include "trace/functions.h"
 
 #define SPOOL_FOLDER_VARIABLE "CLLATENCY_TRACE_FOLDER"
 #define SPOOL_LIMIT_VARIABLE "CLLATENCY_TRACE_LIMIT"
+#define SPOOL_LIGHT_VARIABLE "CLLATENCY_TRACE_LIGHT"
 #define SPOOL_SUFFIX ".spool"
 #define SPOOL_LAYER_FILE "libcllatency-layer.so"
 #define SPOOL_PRELOAD_FILE "libcllatency-preload.so"
 #define SPOOL_MAGIC UINT64_C(0x316c6f6f70736c63)
 
 enum { SPOOL_BUFFER_BYTES = 64 * 1024, SPOOL_MOST_NAMES = 4096, SPOOL_MOST_DEVICES = 64 };
+enum { SPOOL_MOST_STACKS = 4096 };
 
 struct spool_head {
     uint64_t magic;
@@ -21,16 +23,20 @@ struct spool_head {
     uint64_t written_bytes; /* So many of them follow the head; the rest are in the buffer. */
     uint64_t failure;       /* The errno that ended the recording, or 0. */
     uint64_t past_limit[SPOOL_MOST_NAMES];
+    struct call_total totals[FUNCTION_COUNT];
     char buffer[SPOOL_BUFFER_BYTES];
 };
 
-/* Devices, names and commands are numbered from 0 in the order of their records. */
+/* Devices, names, commands and stacks are numbered in the order of their records. */
 enum spool_kind {
     SPOOL_DEVICE = 1, /* struct inventory of one device, by its shape */
     SPOOL_NAME,
     SPOOL_COMMAND,
     SPOOL_STAMPS,
-    SPOOL_CALL,
+    SPOOL_CALL,  /* struct traced_call, with the process's own numbers of commands */
+    SPOOL_STACK, /* Text, as in struct traced_host; so are the next two. */
+    SPOOL_PROGRAM,
+    SPOOL_UNSEEN_FUNCTION,
 };
 
 enum { SPOOL_NAME_BYTES = 248 };
@@ -46,10 +52,14 @@ struct spool_command {
     int64_t end_ns;
     uint64_t size;
     uint32_t group_size;
-    uint32_t name;
-    uint32_t queue;
-    uint16_t blocking;
-    uint16_t crowded_out;
+    struct caller caller;
+    uint16_t name;
+    uint16_t queue;
+    uint8_t function;
+    uint8_t state;
+    uint8_t blocking;
+    uint8_t gives_event;
+    uint8_t pays_for_profiling;
 };
 
 struct spool_stamps {
@@ -59,13 +69,4 @@ struct spool_stamps {
     uint8_t refused;
     uint8_t unwritten;
     uint16_t aborted;
-};
-
-struct spool_call {
-    int64_t begin_ns;
-    int64_t end_ns;
-    uint32_t kind;
-    uint32_t device;
-    uint32_t queue;
-    uint32_t after; /* A command's number plus 1, or 0. */
 };

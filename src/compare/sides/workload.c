@@ -47,11 +47,11 @@ struct workload workload_of(struct arena *arena, const struct device_report *dev
             add_name(arena, result, &workload);
 
     FOR_EACH (const struct finding, finding, &device->findings)
-        if (!strings_has(&workload.findings, finding->id))
+        if (!finding->minor && !strings_has(&workload.findings, finding->id))
             LIST_PUSH(arena, &workload.findings, arena_copy(arena, finding->id));
 
     /* Without a span the steady part decides, which needs no stamps and has no first launches. */
-    if (!results_find_ok(results, TRACE_SPAN_ID)) {
+    if (!results_find_ok(results, TRACE_SPAN)) {
         workload.unstamped = 0;
         return workload;
     }

@@ -4,9 +4,6 @@
 #include "model/comparison.h"
 #include "model/report.h"
 
-#define TRACE_SPAN_ID "trace.span"
-#define TRACE_STEADY_ID "trace.steady" /* By the host's clock: all that a light trace has. */
-
 enum tally { TALLY_LAUNCHES, TALLY_TRANSFERS, TALLY_WAITS, TALLY_COUNT };
 
 struct workload {

@@ -9,6 +9,7 @@
 #include "compare/verdicts/judge.h"
 #include "compare/verdicts/obstacles.h"
 #include "compare/verdicts/phases.h"
+#include "model/trace.h"
 
 /* Windows' clock steps by this much, and reading any clock takes a good part of it. */
 #define HOST_FLOOR_NS 100.0
@@ -108,7 +109,7 @@ static enum rank find_decisive_rank(struct comparer *comparer, const struct pair
  * without any span, lets other results count. */
 static const char *find_deciding_span(const struct comparer *comparer, const struct pair *pair)
 {
-    static const char *const ids[] = {TRACE_SPAN_ID, TRACE_STEADY_ID};
+    static const char *const ids[] = {TRACE_SPAN, TRACE_STEADY};
     if (comparer->options->only.count > 0)
         return NULL;
 

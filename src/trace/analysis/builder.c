@@ -11,6 +11,14 @@ static struct arena *sample_arena(struct result_builder *builder)
     return builder->keeps_samples ? builder->arena : &builder->transient;
 }
 
+/* Results of different sources are not compared. */
+static const char *source_of(const struct trace *trace)
+{
+    if (!trace->saw_calls)
+        return "library";
+    return trace->is_light ? TRACE_LIGHT_SOURCE : "recorder";
+}
+
 struct result builder_open(struct result_builder *builder, struct result spec)
 {
     struct result result;
@@ -27,8 +35,8 @@ struct result builder_open(struct result_builder *builder, struct result spec)
     result.part_of = spec.part_of;
     result.series = spec.series;
 
-    properties_set_text(builder->arena, &result.parameters, "source",
-                        builder->saw_calls ? "recorder" : "library");
+    properties_set_text(builder->arena, &result.parameters, TRACE_SOURCE_KEY,
+                        source_of(builder->trace));
     LIST_ADD(sample_arena(builder), &result.samples);
     return result;
 }
@@ -44,8 +52,8 @@ void builder_sample(struct result_builder *builder, struct result *result, doubl
         summary_exclude(builder->arena, result, stamp_fault_names[fault]);
 }
 
-void builder_close(struct result_builder *builder, struct result *result,
-                   const char *reason_if_empty)
+struct result *builder_close(struct result_builder *builder, struct result *result,
+                             const char *reason_if_empty)
 {
     const bool has_samples = result->samples.count > 0 && result->samples.items[0].count > 0;
     if (has_samples)
@@ -61,6 +69,17 @@ void builder_close(struct result_builder *builder, struct result *result,
         result->samples = (struct number_lists){0};
     arena_release_scratch(&builder->transient, builder->arena);
 
+    struct result *added = NULL;
     if (has_samples || reason_if_empty)
-        LIST_PUSH(builder->arena, &builder->device->results, *result);
+        added = LIST_ADD(builder->arena, &builder->device->results);
+    if (added)
+        *added = *result;
+    return added;
+}
+
+struct result *builder_figure(struct result_builder *builder, double value, struct result spec)
+{
+    struct result result = builder_open(builder, spec);
+    builder_sample(builder, &result, value, FAULT_NONE);
+    return builder_close(builder, &result, NULL);
 }

@@ -3,19 +3,20 @@
 
 #include "analysis/caveats.h"
 #include "model/report.h"
-#include "trace/analysis/timeline.h"
+#include "trace/analysis/replay/prediction.h"
 
-LIST_TYPE(timelines, struct timeline);
 LIST_TYPE(selection, const struct timed_command *);
 
 struct result_builder {
     struct arena *arena;
     struct arena scratch;
     struct arena transient; /* For samples that the report does not keep. */
-    bool saw_calls;
+    const struct trace *trace;
     bool keeps_samples;
     struct stamp_caveat caveat;
     struct timelines timelines;
+    struct launch_costs costs;
+    struct replays replays;
     struct device_report *device;
 };
 
@@ -28,11 +29,16 @@ void builder_sample(struct result_builder *builder, struct result *result, doubl
                     enum stamp_fault fault);
 
 /* Adds the result to the device. Without samples it is skipped for the reason, if there is one,
- * and otherwise left out. */
-void builder_close(struct result_builder *builder, struct result *result,
-                   const char *reason_if_empty);
+ * and otherwise left out. Gives its place until the next is added, or NULL. */
+struct result *builder_close(struct result_builder *builder, struct result *result,
+                             const char *reason_if_empty);
+
+/* All three, for a result of one sample. */
+struct result *builder_figure(struct result_builder *builder, double value, struct result spec);
 
 void add_span_results(struct result_builder *builder);
+void add_steady_results(struct result_builder *builder);
+void add_call_results(struct result_builder *builder);
 void add_command_results(struct result_builder *builder);
 void add_idle_results(struct result_builder *builder);
 void add_host_results(struct result_builder *builder);

@@ -4,33 +4,14 @@
 #include <string.h>
 
 #include "analysis/summary.h"
-#include "base/quantile.h"
 #include "base/string.h"
-#include "trace/analysis/builder.h"
+#include "trace/analysis/observations.h"
+#include "trace/analysis/waits.h"
 
 /* With nine results each, this keeps a device below the reader's limit. */
 enum { MOST_GROUPS = 1000, LONGEST_ID_NAME = 120 };
 
-struct group {
-    const char *name;
-    enum command_kind kind;
-    size_t past_limit; /* Commands that were only counted. */
-    struct selection members;
-};
-
 LIST_TYPE(groups, struct group);
-
-static double enqueue_ns(const struct timed_command *timed)
-{
-    return (double)(timed->command->row.host_enqueued - timed->command->row.host_begin);
-}
-
-/* Time that only a flush was missing is no cost of being first. */
-static double first_launch_ns(const struct timed_command *timed)
-{
-    const double held_ns = timeline_held_ns(timed);
-    return isnan(held_ns) ? timed->driver_ns : fmax(timed->driver_ns - held_ns, 0);
-}
 
 enum source { OF_ENQUEUE, OF_BLOCKING_CALL, OF_DRIVER_WAIT, OF_IDLE, OF_FIRST_LAUNCH, OF_STAMPS };
 
@@ -67,119 +48,19 @@ static void take_sample(struct result_builder *builder, const struct measure *me
     const enum source call = timed->command->blocking ? OF_BLOCKING_CALL : OF_ENQUEUE;
     enum stamp_fault fault = (enum stamp_fault)timed->fault;
 
-    if (measure->source == call && builder->saw_calls) {
-        builder_sample(builder, result, enqueue_ns(timed), FAULT_NONE);
+    if (measure->source == call && builder->trace->saw_calls) {
+        builder_sample(builder, result, timeline_enqueue_ns(timed), FAULT_NONE);
     } else if (measure->source == OF_DRIVER_WAIT) {
         builder_sample(builder, result, timed->driver_ns, fault);
     } else if (measure->source == OF_IDLE) {
         builder_sample(builder, result, timed->idle_ns, fault);
     } else if (measure->source == OF_FIRST_LAUNCH && timed->is_first &&
                timed->kind == COMMAND_KERNEL) {
-        builder_sample(builder, result, first_launch_ns(timed), fault);
+        builder_sample(builder, result, waits_first_launch_ns(timed), fault);
     } else if (measure->source == OF_STAMPS) {
         const double phase_ns = timeline_phase(timed, measure->from, measure->to, &fault);
         builder_sample(builder, result, phase_ns, fault);
     }
-}
-
-/* Where calls were not seen, the stamps show that the next launch came after this one's end. */
-static bool was_waited_for(const struct result_builder *builder, const struct timed_command *timed)
-{
-    const struct command_row *row = &timed->command->row;
-    const struct timed_command *next = timed->next_kernel;
-
-    if (builder->saw_calls)
-        return !isnan(timed->waited_ns) && timed->row != NO_ROW &&
-               (!next || next->command->row.host_begin >= row->host_done);
-    return next && !isnan(timed->driver_ns) && !isnan(next->driver_ns) &&
-           stamp_difference(row->stamps[STAMP_END], next->command->row.stamps[STAMP_QUEUED]) >= 0;
-}
-
-/* Running ahead would gain no more than the host spent waiting, nor than the device stood idle.
- * First launches are left to a finding of their own. */
-static double idle_for_wait_ns(const struct timed_command *timed)
-{
-    const struct timed_command *next = timed->next_kernel;
-    const double idle_ns =
-        next && !next->is_first ? next->idle_so_far_ns - timed->idle_so_far_ns : 0;
-    return idle_ns > 0 ? fmin(idle_ns, timed->waited_ns) : 0;
-}
-
-static void observe_waits(struct result_builder *builder, const struct group *group,
-                          struct properties *observed)
-{
-    double waits[CALL_KIND_COUNT] = {0};
-    double waited = 0;
-    double waited_idle_ns = 0;
-    double launch_idle_ns = 0;
-    bool knows_idle_time = false;
-    enum call_kind usual = CALL_FINISH;
-
-    FOR_EACH (const struct timed_command *, member, &group->members) {
-        const struct timed_command *timed = *member;
-        knows_idle_time |= !isnan(timed->driver_ns);
-        if (!timed->is_first && !isnan(timed->driver_ns))
-            launch_idle_ns += fmin(timed->idle_ns, fmax(timed->driver_ns, enqueue_ns(timed)));
-        if (!was_waited_for(builder, timed))
-            continue;
-
-        waited++;
-        waited_idle_ns += idle_for_wait_ns(timed);
-        if (++waits[timed->waited_with] > waits[usual])
-            usual = (enum call_kind)timed->waited_with;
-    }
-
-    properties_set_number(builder->arena, observed, TRACE_WAITED_KEY, waited);
-    if (waited > 0 && builder->saw_calls)
-        properties_set_text(builder->arena, observed, TRACE_WAITED_WITH_KEY, call_name(usual));
-
-    if (!knows_idle_time || builder->caveat.bends_dispatch ||
-        builder->device->timestamps.trust == TRUST_UNUSABLE)
-        return;
-    properties_set_number(builder->arena, observed, TRACE_WAITED_IDLE_KEY, waited_idle_ns);
-    properties_set_number(builder->arena, observed, TRACE_LAUNCH_IDLE_KEY, launch_idle_ns);
-}
-
-static void observe_first_enqueues(struct result_builder *builder, const struct group *group,
-                                   struct properties *observed)
-{
-    double total_ns = 0;
-
-    FOR_EACH (const struct timed_command *, member, &group->members)
-        total_ns += (*member)->is_first ? enqueue_ns(*member) : 0;
-    properties_set_number(builder->arena, observed, TRACE_ENQUEUE_KEY, total_ns);
-}
-
-static void observe_size(struct result_builder *builder, const struct group *group, const char *key,
-                         bool of_work_groups, struct properties *observed)
-{
-    struct arena scratch = {0};
-    struct numbers sizes = {0};
-
-    FOR_EACH (const struct timed_command *, member, &group->members) {
-        const struct traced_command *command = (*member)->command;
-        const uint64_t size = of_work_groups ? command->group_size : command->size;
-        if (size > 0)
-            LIST_PUSH(&scratch, &sizes, (double)size);
-    }
-
-    if (sizes.count > 0)
-        properties_set_number(builder->arena, observed, key,
-                              median_in_place(sizes.items, sizes.count));
-    arena_release_scratch(&scratch, builder->arena);
-}
-
-static struct properties observe_group(struct result_builder *builder, const struct group *group)
-{
-    struct properties observed = {0};
-    properties_set_text(builder->arena, &observed, TRACE_KIND_KEY, command_kind_name(group->kind));
-    properties_set_number(builder->arena, &observed, TRACE_COMMANDS_KEY,
-                          (double)(group->members.count + group->past_limit));
-
-    observe_size(builder, group, group->kind == COMMAND_KERNEL ? "work_items" : "bytes", false,
-                 &observed);
-    observe_size(builder, group, "group_size", true, &observed);
-    return observed;
 }
 
 /* A name that is not fit for an id is made so, and kept apart from others by its hash. */
@@ -223,7 +104,7 @@ static void add_measure(struct result_builder *builder, const struct group *grou
     properties_set_all(arena, &result.observed, observed);
     if (measure->source == OF_DRIVER_WAIT && group->kind == COMMAND_KERNEL)
         observe_waits(builder, group, &result.observed);
-    if (measure->source == OF_FIRST_LAUNCH && builder->saw_calls)
+    if (measure->source == OF_FIRST_LAUNCH && builder->trace->saw_calls)
         observe_first_enqueues(builder, group, &result.observed);
 
     FOR_EACH (const struct timed_command *, member, &group->members)

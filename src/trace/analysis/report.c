@@ -5,12 +5,15 @@
 #include "analysis/event_columns.h"
 #include "analysis/trust.h"
 #include "base/string.h"
-#include "findings/findings.h"
 #include "model/settings.h"
 #include "trace/analysis/audit.h"
-#include "trace/analysis/builder.h"
-#include "trace/analysis/findings.h"
+#include "trace/analysis/calls.h"
+#include "trace/analysis/findings/findings.h"
+#include "trace/analysis/notes.h"
 #include "trace/analysis/scale.h"
+#include "trace/analysis/steady.h"
+
+enum { MOST_RAW_CALLS = 2 * TRACE_MOST_RAW_COMMANDS };
 
 struct reporting {
     struct arena *arena;
@@ -18,6 +21,7 @@ struct reporting {
     const struct process *process;
     struct report *report;
     size_t raw_rows_left;
+    size_t raw_calls_left;
 };
 
 static MUST_CHECK bool build_timelines(struct result_builder *builder,
@@ -47,10 +51,20 @@ static MUST_CHECK bool build_timelines(struct result_builder *builder,
 
     const double scale = trace_stamp_scale(scratch, &builder->timelines);
     builder->device->timestamps = trust_judge(builder->arena, &tally, clock.step_ns, scale);
-    if (!builder->saw_calls)
+    if (!builder->trace->saw_calls)
         LIST_PUSH(builder->arena, &builder->device->timestamps.not_run,
                   stamp_fault_names[FAULT_EXCEEDS_HOST]);
     return true;
+}
+
+static void add_calls(struct reporting *reporting, const struct result_builder *builder,
+                      const struct timeline *timeline, const struct event_table *events)
+{
+    struct call_table calls =
+        call_columns(reporting->arena, timeline, reporting->raw_calls_left, events->name.count);
+    calls.variant = events->variant;
+    reporting->raw_calls_left -= calls.name.count;
+    LIST_PUSH(reporting->arena, &builder->device->calls, calls);
 }
 
 static void add_events(struct reporting *reporting, const struct result_builder *builder)
@@ -72,72 +86,30 @@ static void add_events(struct reporting *reporting, const struct result_builder 
                                               timeline->audited.clock};
         struct event_table events =
             event_columns(arena, &(struct recording){.experiment = TRACE_EXPERIMENT}, &audited);
-        if (!builder->saw_calls)
+        if (builder->trace->saw_calls)
+            add_calls(reporting, builder, timeline, &events);
+        else
             events.host_begin = events.host_enqueued = events.host_done = (struct numbers){0};
         LIST_PUSH(arena, &builder->device->events, events);
     }
 }
 
-static void note_what_is_missing(const struct reporting *reporting,
-                                 const struct traced_device *traced, struct strings *notes)
+static void add_results(struct result_builder *builder)
 {
-    struct arena *arena = reporting->arena;
-    size_t states[STATE_COUNT] = {0};
-    size_t past_limit = 0;
-
-    FOR_EACH (const struct trace_stream, stream, &traced->streams) {
-        FOR_EACH (const struct traced_command, command, &stream->commands)
-            states[command->state]++;
-        FOR_EACH (const struct traced_name, name, &stream->names)
-            past_limit += name->past_limit;
+    add_span_results(builder);
+    if (builder->trace->saw_calls) {
+        FOR_EACH (struct timeline, timeline, &builder->timelines)
+            steady_find(&builder->scratch, builder->trace->steady, timeline);
+        builder->replays = predict_prepare(&builder->scratch, &builder->timelines, builder->costs,
+                                           builder->device->timestamps.trust != TRUST_UNUSABLE);
+        add_steady_results(builder);
     }
 
-    const struct {
-        size_t count;
-        const char *why;
-    } missing[] = {
-        {past_limit, traced->failure ? "only counted, after the recording failed"
-                                     : arena_format(arena, "only counted, past the limit of %zu",
-                                                    reporting->trace->limit)},
-        {states[STATE_CROWDED_OUT],
-         arena_format(arena, "without stamps, because %d earlier ones had not completed",
-                      TRACE_MOST_HELD_EVENTS)},
-        {states[STATE_UNFINISHED], "without stamps, not having been seen to complete"},
-        {states[STATE_ABORTED], "without stamps, having ended with an error"},
-    };
-
-    for (size_t i = 0; i < COUNT_OF(missing); i++)
-        if (missing[i].count > 0)
-            LIST_PUSH(arena, notes,
-                      arena_format(arena, "%zu command%s %s.", missing[i].count,
-                                   missing[i].count == 1 ? " is" : "s are", missing[i].why));
-}
-
-static void add_notes(const struct reporting *reporting, const struct traced_device *traced,
-                      struct strings *notes)
-{
-    struct arena *arena = reporting->arena;
-    note_what_is_missing(reporting, traced, notes);
-
-    if (traced->streams.count > 1)
-        LIST_PUSH(arena, notes,
-                  arena_format(arena, "%zu processes used the device; their times are added up.",
-                               traced->streams.count));
-
-    if (!reporting->report->plan.raw)
-        LIST_PUSH(arena, notes,
-                  arena_format(arena,
-                               "The statistics cover all that was recorded, but the report keeps "
-                               "no samples, and the events of only the first %d commands.",
-                               TRACE_MOST_RAW_COMMANDS));
-
-    if (!reporting->trace->saw_calls)
-        LIST_PUSH(arena, notes,
-                  "The program handed over its events, so its time in calls is not known, and a "
-                  "command that it left out counts as idle time.");
-    LIST_PUSH(arena, notes,
-              "Profiling events cost time themselves, and these figures include it. To measure "
-              "how much: `cllatency run -e observer`, or time the program with and without them.");
+    add_command_results(builder);
+    add_idle_results(builder);
+    add_host_results(builder);
+    if (builder->trace->saw_calls)
+        add_call_results(builder);
 }
 
 static MUST_CHECK bool add_device(struct reporting *reporting, const struct traced_device *traced,
@@ -157,22 +129,19 @@ static MUST_CHECK bool add_device(struct reporting *reporting, const struct trac
     device->reason = string_or(traced->failure, reporting->process->reason);
     device->status = device->reason ? DEVICE_PARTIAL : DEVICE_OK;
     reporting->report->complete &= device->status == DEVICE_OK;
-    add_notes(reporting, traced, &device->notes);
 
     struct result_builder builder = {.arena = arena,
-                                     .saw_calls = reporting->trace->saw_calls,
+                                     .trace = reporting->trace,
                                      .keeps_samples = reporting->report->plan.raw,
+                                     .costs = traced->costs,
                                      .device = device};
     builder.caveat = stamp_caveat_of(&found->identity, &found->capabilities);
-    if (builder.caveat.note)
-        LIST_PUSH(arena, &device->notes, builder.caveat.note);
 
     const bool has_timelines = build_timelines(&builder, traced, error);
     if (has_timelines) {
-        add_span_results(&builder);
-        add_command_results(&builder);
-        add_idle_results(&builder);
-        add_host_results(&builder);
+        add_results(&builder);
+        add_trace_notes(&builder, traced);
+        add_trace_findings(&builder, &reporting->report->host);
         add_events(reporting, &builder);
     }
 
@@ -201,8 +170,9 @@ bool trace_report(struct arena *arena, const struct trace *trace, const struct p
     report->plan.raw = commands <= TRACE_MOST_RAW_COMMANDS;
     LIST_PUSH(arena, &report->plan.experiments, TRACE_EXPERIMENT);
 
-    struct reporting reporting = {arena, trace, process, report, TRACE_MOST_RAW_COMMANDS};
+    struct reporting reporting = {arena,         trace, process, report, TRACE_MOST_RAW_COMMANDS,
+                                  MOST_RAW_CALLS};
     FOR_EACH (const struct found_device, found, &inventory.devices)
         TRY(add_device(&reporting, &trace->devices.items[found->handle_index], found, error));
-    return findings_add(arena, report, find_in_trace, error);
+    return true;
 }

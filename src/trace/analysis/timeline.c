@@ -3,36 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SHORTEST_UNFLUSHED_NS (100 * NS_PER_US)
-
-static int order_of(int64_t left, int64_t right)
-{
-    return (left > right) - (left < right);
-}
-
-static int compare_calls(const void *left_call, const void *right_call)
-{
-    const struct traced_call *left = left_call;
-    const struct traced_call *right = right_call;
-
-    if (left->queue != right->queue)
-        return order_of(left->queue, right->queue);
-    return order_of(left->begin_ns, right->begin_ns);
-}
-
-/* The position of the first call that does not come before `wanted`. */
-static size_t find_call(const struct traced_calls *sorted, struct traced_call wanted)
-{
-    size_t low = 0;
-    for (size_t high = sorted->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (compare_calls(&sorted->items[middle], &wanted) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
+#include "trace/analysis/waits.h"
 
 static void link_kernels(struct timeline *timeline)
 {
@@ -45,24 +16,18 @@ static void link_kernels(struct timeline *timeline)
     }
 }
 
-static void take_calls(struct arena *arena, struct timeline *timeline)
+/* Drivers may stamp only the end of a command buffer, as PoCL does. It is then taken to have run
+ * from when it could. */
+static void stretch_buffer(struct command_rows *rows)
 {
-    FOR_EACH (const struct traced_call, call, &timeline->stream->calls) {
-        if (call->kind == CALL_SET_USER_EVENT)
-            LIST_PUSH(arena, &timeline->user_events, *call);
-        else
-            LIST_PUSH(arena, &timeline->flushes, *call);
-        if (!call_is_wait(call->kind) || call->after == 0)
-            continue;
+    struct command_row *row = &rows->items[rows->count - 1];
+    uint64_t ready = row->stamps[STAMP_QUEUED];
+    if (rows->count > 1 && row[-1].queue == row->queue && row[-1].stamps[STAMP_END] > ready)
+        ready = row[-1].stamps[STAMP_END];
 
-        struct timed_command *kernel = &timeline->commands.items[call->after - 1];
-        if (isnan(kernel->waited_ns))
-            kernel->waited_with = (uint8_t)call->kind;
-        kernel->waited_ns = fmax(kernel->waited_ns, 0) + (double)(call->end_ns - call->begin_ns);
-    }
-
-    LIST_SORT(&timeline->flushes, compare_calls);
-    LIST_SORT(&timeline->user_events, compare_calls);
+    const double run_ns = stamp_difference(row->stamps[STAMP_START], row->stamps[STAMP_END]);
+    if (ready != 0 && stamp_difference(ready, row->stamps[STAMP_START]) > fabs(run_ns))
+        row->stamps[STAMP_SUBMIT] = row->stamps[STAMP_START] = ready;
 }
 
 bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
@@ -72,8 +37,7 @@ bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
     struct command_rows *rows = &timeline->table.rows;
     bool *was_seen = arena_alloc(arena, stream->names.count + 1, sizeof *was_seen);
     if (!was_seen || !LIST_RESERVE(arena, &timeline->commands, stream->commands.count) ||
-        !LIST_RESERVE(arena, rows, stream->commands.count) ||
-        !LIST_RESERVE(arena, &timeline->flushes, stream->calls.count))
+        !LIST_RESERVE(arena, rows, stream->commands.count))
         return FAIL_MEMORY(error);
 
     FOR_EACH (const struct traced_command, command, &stream->commands) {
@@ -93,10 +57,12 @@ bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
         was_seen[command->row.name] = true;
         if (has_stamps)
             rows->items[rows->count++] = command->row;
+        if (has_stamps && stream->names.items[command->row.name].kind == COMMAND_BUFFER)
+            stretch_buffer(rows);
     }
 
     link_kernels(timeline);
-    take_calls(arena, timeline);
+    waits_take(arena, timeline);
 
     return arena_check(arena, error);
 }
@@ -110,32 +76,6 @@ double timeline_phase(const struct timed_command *timed, enum stamp from, enum s
 
     return audit_span(&timed->timeline->audited, (struct stamp_place){timed->row, from},
                       (struct stamp_place){timed->row, to}, fault);
-}
-
-double timeline_unflushed_ns(const struct timed_command *timed)
-{
-    const struct command_row *row = &timed->command->row;
-    const struct traced_calls *flushes = &timed->timeline->flushes;
-
-    if (timed->command->blocking || !(timed->driver_ns > 0) || timed->was_ready_early ||
-        timed->was_gated)
-        return NAN;
-
-    const size_t next = find_call(
-        flushes, (struct traced_call){.begin_ns = row->host_enqueued, .queue = row->queue});
-    if (next == flushes->count || flushes->items[next].queue != row->queue)
-        return NAN;
-
-    const double unflushed_ns = (double)(flushes->items[next].begin_ns - row->host_enqueued);
-    return unflushed_ns < SHORTEST_UNFLUSHED_NS ? (double)NAN : unflushed_ns;
-}
-
-double timeline_held_ns(const struct timed_command *timed)
-{
-    const double unflushed_ns = timeline_unflushed_ns(timed);
-    const double unsubmitted_ns =
-        timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, &(enum stamp_fault){0});
-    return unsubmitted_ns >= 0.98 * unflushed_ns ? unflushed_ns : (double)NAN;
 }
 
 struct start {
@@ -167,30 +107,28 @@ static struct starts sort_by_start(struct arena *arena, struct timeline *timelin
         timed->follows_unknown = is_unknown;
         is_unknown = isnan(timeline_phase(timed, STAMP_START, STAMP_END, &fault));
         timed->fault = (uint8_t)fault;
-        timeline->untimed += fault != FAULT_NONE;
-        timeline->unsplit += fault != FAULT_NONE;
 
         if (!is_unknown)
             LIST_PUSH(arena, &starts,
-                      ((struct start){timed->command->row.stamps[STAMP_START], timed}));
+                      ((struct start){timeline->table.rows.items[timed->row].stamps[STAMP_START],
+                                      timed}));
     }
 
     LIST_SORT(&starts, compare_starts);
     return starts;
 }
 
-/* The host's time from the enqueue to the last user event that it set before the command began. */
-static double gated_ns(const struct traced_calls *user_events, const struct command_row *row,
-                       double queued_to_start_ns)
+static void add_to_part(struct timeline *timeline, struct timed_command *timed, enum span_part part,
+                        double time_ns)
 {
-    if (user_events->count == 0 || isnan(queued_to_start_ns))
-        return 0;
+    timed->part_ns[part] = (float)time_ns;
+    timeline->part_ns[part] += time_ns;
+}
 
-    const struct traced_call start = {.begin_ns = row->host_enqueued + (int64_t)queued_to_start_ns};
-    const size_t later = find_call(user_events, start);
-    if (later == 0)
-        return 0;
-    return fmax((double)(user_events->items[later - 1].begin_ns - row->host_enqueued), 0);
+/* The driver is not to blame where the command may have waited for work that was not seen. */
+static bool may_await_unseen_work(const struct timed_command *timed)
+{
+    return timed->kind == COMMAND_OTHER || timed->timeline->stream->host.unseen_function;
 }
 
 static void split_gap(struct timeline *timeline, struct timed_command *timed)
@@ -206,28 +144,32 @@ static void split_gap(struct timeline *timeline, struct timed_command *timed)
     const double idle_ns = gap_ns > 0 ? gap_ns : 0;
 
     timed->fault = (uint8_t)(gap_fault ? gap_fault : queued_fault);
-    timeline->unsplit += timed->fault != FAULT_NONE;
     if (!isnan(gap_ns) && !timed->follows_unknown)
         timed->idle_ns = idle_ns;
 
     if (timed->fault || timed->follows_unknown) {
-        timeline->part_ns[SPAN_UNEXPLAINED] += idle_ns;
+        add_to_part(timeline, timed, SPAN_UNEXPLAINED, idle_ns);
         return;
     }
 
-    const double ready_ns =
-        queued_ns - gated_ns(&timeline->user_events, &timed->command->row, queued_ns);
+    const double ready_ns = queued_ns - waits_gated_ns(timed, queued_ns);
     timed->was_gated = ready_ns < queued_ns;
     timed->was_ready_early = timed->previous && ready_ns > gap_ns;
 
-    timed->driver_ns = fmin(idle_ns, ready_ns);
-    timeline->part_ns[SPAN_DRIVER] += timed->driver_ns;
-    timeline->part_ns[SPAN_STARVED] += idle_ns - timed->driver_ns;
+    const double enqueued_ns = fmin(idle_ns, ready_ns);
+    add_to_part(timeline, timed, SPAN_STARVED, idle_ns - enqueued_ns);
+    if (may_await_unseen_work(timed)) {
+        add_to_part(timeline, timed, SPAN_UNEXPLAINED, enqueued_ns);
+    } else {
+        add_to_part(timeline, timed, SPAN_DRIVER, enqueued_ns);
+        timed->driver_ns = enqueued_ns;
+    }
 }
 
 bool timeline_finish(struct arena *arena, struct timeline *timeline, struct error *error)
 {
-    const struct starts starts = sort_by_start(arena, timeline);
+    struct arena scratch = {0};
+    const struct starts starts = sort_by_start(&scratch, timeline);
     const struct timed_command *last_to_end = NULL;
     uint64_t busy_until = 0;
     FOR_EACH (const struct start, start, &starts) {
@@ -239,12 +181,13 @@ bool timeline_finish(struct arena *arena, struct timeline *timeline, struct erro
 
         /* Time in which commands overlap counts once. */
         if (end >= busy_until) {
-            timeline->part_ns[SPAN_BUSY] +=
-                (double)(end - (start->stamp > busy_until ? start->stamp : busy_until));
+            const uint64_t begin = start->stamp > busy_until ? start->stamp : busy_until;
+            add_to_part(timeline, start->timed, SPAN_BUSY, (double)(end - begin));
             busy_until = end;
             last_to_end = start->timed;
         }
     }
 
+    arena_release_scratch(&scratch, arena);
     return arena_check(arena, error);
 }

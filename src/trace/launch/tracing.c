@@ -9,6 +9,8 @@
 #include "sweep/helpers.h"
 #include "sweep/worker.h"
 #include "trace/analysis/report.h"
+#include "trace/launch/costs.h"
+#include "trace/launch/sites.h"
 #include "trace/launch/spool_reader.h"
 #include "trace/spool_format.h"
 
@@ -59,6 +61,8 @@ static MUST_CHECK bool run_program(struct arena *arena, struct tracing *tracing,
     LIST_PUSH(arena, &environment, arena_format(arena, SPOOL_FOLDER_VARIABLE "=%s", folder));
     LIST_PUSH(arena, &environment,
               arena_format(arena, SPOOL_LIMIT_VARIABLE "=%zu", tracing->limit));
+    LIST_PUSH(arena, &environment,
+              arena_format(arena, SPOOL_LIGHT_VARIABLE "=%s", tracing->is_light ? "1" : ""));
 
     return program_run(arena, &tracing->command_line, &environment, &tracing->ending, error);
 }
@@ -90,7 +94,11 @@ static MUST_CHECK bool report_spools(struct spool_reader *reader, const char *fo
 
     FOR_EACH (struct traced_device, device, &reader->trace.devices)
         device->failure = reader->failure;
-    return trace_report(reader->arena, &reader->trace, process, report, error);
+    costs_measure(&reader->trace.devices);
+
+    TRY(trace_report(reader->arena, &reader->trace, process, report, error));
+    sites_resolve(reader->arena, folder, report);
+    return arena_check(reader->arena, error);
 }
 
 static MUST_CHECK bool trace_in(struct arena *arena, struct tracing *tracing, const char *folder,
@@ -105,7 +113,10 @@ static MUST_CHECK bool trace_in(struct arena *arena, struct tracing *tracing, co
         process->reason = arena_format(arena, "the program %s", tracing->ending.description);
     }
 
-    struct spool_reader reader = {arena, .trace = {.limit = tracing->limit, .saw_calls = true}};
+    struct spool_reader reader = {arena, .trace = {.limit = tracing->limit,
+                                                   .steady = tracing->steady,
+                                                   .saw_calls = true,
+                                                   .is_light = tracing->is_light}};
     const bool reported = report_spools(&reader, folder, process, report, error);
     arena_release(&reader.lists);
     return reported;

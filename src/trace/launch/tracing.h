@@ -3,10 +3,13 @@
 
 #include "base/os/program.h"
 #include "model/report.h"
+#include "model/trace.h"
 
 struct tracing {
     struct strings command_line;
     size_t limit;
+    bool is_light;
+    struct steady_choice steady;
     struct program_ending ending; /* Stays zero unless the program ran. */
 };
 

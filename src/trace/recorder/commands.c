@@ -1,27 +1,13 @@
-/* Records each command as it is enqueued. Between the two readings of the clock there is nothing
- * but the driver's call. */
+#include "trace/recorder/commands.h"
+
 #include "base/os/clock.h"
+#include "trace/recorder/bursts.h"
+#include "trace/recorder/callers.h"
+#include "trace/recorder/calls.h"
+#include "trace/recorder/events.h"
 #include "trace/recorder/names.h"
 #include "trace/recorder/pending.h"
 #include "trace/recorder/spool.h"
-
-struct command {
-    enum command_kind kind;
-    const char *name;
-    cl_kernel kernel; /* In place of a name. */
-    uint64_t size;
-    uint64_t group_size;
-    cl_bool blocking;
-};
-
-struct enqueueing {
-    cl_command_queue queue;
-    cl_event *programs_event;
-    cl_event own_event;
-    bool has_place;
-    int64_t begin_ns;
-    int64_t end_ns;
-};
 
 static uint64_t volume(const size_t *extents, cl_uint rank)
 {
@@ -40,12 +26,13 @@ static uint64_t image_bytes(cl_mem image, const size_t *region)
     return pixel_bytes * volume(region, 3);
 }
 
-/* Gives the place in which the driver is to put the command's event. */
-static cl_event *begin(struct enqueueing *call, cl_command_queue queue, cl_event *event)
+cl_event *command_begin(struct enqueueing *call)
 {
-    *call = (struct enqueueing){queue, event, .has_place = spool_has_room() && pending_reserve()};
+    call->wants_event = !call->queue || burst_takes((uintptr_t)call->kernel + call->function);
+    call->has_place = call->wants_event && spool_has_room() && pending_reserve();
+
     call->begin_ns = clock_now_ns();
-    return event || !call->has_place ? event : &call->own_event;
+    return call->programs_event || !call->has_place ? call->programs_event : &call->own_event;
 }
 
 /* Gives back the place, and the layer's reference to the event if it has one. */
@@ -57,39 +44,88 @@ static void release_reservation(const struct enqueueing *call)
         pending_cancel();
 }
 
-static bool end(struct enqueueing *call, cl_int status)
+bool command_end(struct enqueueing *call, cl_int status)
 {
     call->end_ns = clock_now_ns();
-
-    if (status != CL_SUCCESS)
+    if (status != CL_SUCCESS) {
+        call_record_plain(call->function, call->begin_ns);
         release_reservation(call);
-    else if (call->has_place && call->programs_event &&
-             below.clRetainEvent(*call->programs_event) == CL_SUCCESS)
+        return false;
+    }
+
+    if (call->has_place && call->programs_event &&
+        below.clRetainEvent(*call->programs_event) == CL_SUCCESS)
         call->own_event = *call->programs_event;
-    return status == CL_SUCCESS;
+    if (!call->queue && call->own_event)
+        call->queue = queue_of_event(call->own_event);
+    return true;
+}
+
+static enum command_state first_state(const struct enqueueing *call)
+{
+    if (call->own_event)
+        return STATE_UNFINISHED;
+    return call->wants_event ? STATE_CROWDED_OUT : STATE_BETWEEN_BURSTS;
+}
+
+static bool pays_for_profiling(const struct enqueueing *call, const struct queue *queue)
+{
+    return call->programs_event ? queue->forced.is_on : call->own_event != NULL;
+}
+
+static void spool_wait(const struct spool_command *record, const struct queue *queue)
+{
+    spool_add_call((struct traced_call){
+        .begin_ns = record->begin_ns,
+        .end_ns = record->end_ns,
+        .awaited = queue->latest_command,
+        .caller = record->caller,
+        .queue = record->queue,
+        .device = (uint8_t)queue->device,
+        .function = record->function,
+        .kind = CALL_BLOCKING_COMMAND,
+    });
+}
+
+static bool find_name(const struct enqueueing *call, const struct command *command, uint32_t device,
+                      uint32_t *number)
+{
+    if (command->name)
+        return name_number(device, command->kind, command->name, number);
+    return name_number_of_kernel(device, call->kernel, number);
 }
 
 /* True if the event is now among the pending ones. */
 static bool spool_command(const struct enqueueing *call, const struct command *command,
-                          struct queue *queue)
+                          struct caller caller, struct queue *queue)
 {
-    struct spool_command record = {
+    uint32_t name = 0;
+    if (!find_name(call, command, queue->device, &name))
+        return false;
+
+    const struct spool_command record = {
         .begin_ns = call->begin_ns,
         .end_ns = call->end_ns,
         .size = command->size,
         .group_size = (uint32_t)command->group_size,
-        .queue = queue->number,
+        .caller = caller,
+        .name = (uint16_t)name,
+        .queue = (uint16_t)queue->number,
+        .function = (uint8_t)call->function,
+        .state = (uint8_t)first_state(call),
         .blocking = command->blocking != CL_FALSE,
-        .crowded_out = !call->own_event,
+        .gives_event = call->programs_event != NULL,
+        .pays_for_profiling = pays_for_profiling(call, queue),
     };
     uint32_t number = 0;
-    if (!name_number(queue->device, command->kind, command->name, &record.name) ||
-        !spool_add_command(&record, command->kind == COMMAND_KERNEL, &number))
+    if (!spool_add_command(&record, command->kind == COMMAND_KERNEL, &number))
         return false;
 
+    queue->latest_command = number + 1;
+    if (call->programs_event)
+        event_remember(*call->programs_event, number + 1);
     if (command->blocking)
-        spool_add_call((struct spool_call){call->begin_ns, call->end_ns, CALL_BLOCKING_COMMAND,
-                                           queue->device, queue->number});
+        spool_wait(&record, queue);
     return call->own_event && pending_add(queue, call->own_event, number);
 }
 
@@ -97,7 +133,7 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
 static struct queue *find_or_adopt(cl_command_queue handle)
 {
     struct queue *queue = queue_find(handle);
-    if ((!queue || !queue->has_device) && spool_has_room()) {
+    if (handle && (!queue || !queue->has_device) && spool_has_room()) {
         layer_unlock();
         queue_register(handle, NULL);
         pending_watch_exit();
@@ -107,17 +143,15 @@ static struct queue *find_or_adopt(cl_command_queue handle)
     return queue && queue->has_device ? queue : NULL;
 }
 
-static void record(const struct enqueueing *call, struct command command)
+void command_record(const struct enqueueing *call, struct command command)
 {
-    char kernel_name[SPOOL_NAME_BYTES];
-    if (!command.name) {
-        name_of_kernel(command.kernel, kernel_name);
-        command.name = kernel_name;
-    }
+    const struct caller caller = caller_of(call->function, call->end_ns);
 
     layer_lock();
     struct queue *queue = find_or_adopt(call->queue);
-    const bool is_pending = queue && spool_command(call, &command, queue);
+    const bool is_pending = queue && spool_command(call, &command, caller, queue);
+    spool_count_call(call->function, call->end_ns - call->begin_ns);
+    burst_renew(call->end_ns);
     if (queue)
         pending_poll(queue, call->end_ns);
     layer_unlock();
@@ -128,29 +162,26 @@ static void record(const struct enqueueing *call, struct command command)
         pending_collect(call->queue, EFFORT_THOROUGH);
 }
 
-/* The sizes are read only once the driver has accepted the arguments. */
-#define DEFINE_COMMAND(function, parameters, arguments, ...) \
-    cl_int traced_##function parameters                      \
-    {                                                        \
-        struct enqueueing call;                              \
-        event = begin(&call, queue, event);                  \
-        const cl_int status = below.function arguments;      \
-        if (end(&call, status))                              \
-            record(&call, (struct command){__VA_ARGS__});    \
-        return status;                                       \
-    }
+#define DEFINE_LAUNCH(function, parameters, arguments, ...)                                        \
+    cl_int traced_##function parameters ENQUEUE(function, below.function arguments, queue, kernel, \
+                                                __VA_ARGS__)
+LAUNCH_CALLS(DEFINE_LAUNCH)
+
+#define DEFINE_COMMAND(function, parameters, arguments, ...)                                     \
+    cl_int traced_##function parameters ENQUEUE(function, below.function arguments, queue, NULL, \
+                                                __VA_ARGS__)
 COMMAND_CALLS(DEFINE_COMMAND)
 
-#define DEFINE_MAPPING(function, parameters, arguments, ...) \
-    void *traced_##function parameters                       \
-    {                                                        \
-        struct enqueueing call;                              \
-        cl_int own_status = CL_SUCCESS;                      \
-        status = status ? status : &own_status;              \
-        event = begin(&call, queue, event);                  \
-        void *mapped = below.function arguments;             \
-        if (end(&call, *status))                             \
-            record(&call, (struct command){__VA_ARGS__});    \
-        return mapped;                                       \
+#define DEFINE_MAPPING(function, parameters, arguments, ...)                \
+    void *traced_##function parameters                                      \
+    {                                                                       \
+        struct enqueueing call = {FUNCTION_##function, queue, NULL, event}; \
+        cl_int own_status = CL_SUCCESS;                                     \
+        status = status ? status : &own_status;                             \
+        event = command_begin(&call);                                       \
+        void *mapped = below.function arguments;                            \
+        if (command_end(&call, *status))                                    \
+            command_record(&call, (struct command){__VA_ARGS__});           \
+        return mapped;                                                      \
     }
 MAPPING_CALLS(DEFINE_MAPPING)

@@ -3,9 +3,12 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "trace/recorder/bursts.h"
+#include "trace/recorder/events.h"
 #include "trace/recorder/names.h"
 #include "trace/recorder/pending.h"
 #include "trace/recorder/spool.h"
+#include "trace/recorder/stacks.h"
 
 enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241 };
 enum { ENTRY_COUNT = sizeof(cl_icd_dispatch) / sizeof(void *) };
@@ -22,6 +25,8 @@ static void reset_in_child(void)
     pending_forget();
     queues_forget_devices();
     names_forget();
+    events_forget();
+    stacks_forget();
     spool_forget();
     layer_unlock();
 }
@@ -49,6 +54,7 @@ cl_int clInitLayer(cl_uint entry_count, const cl_icd_dispatch *target, cl_uint *
         pthread_atfork(layer_lock, layer_unlock, reset_in_child) != 0 || !spool_start())
         return CL_INVALID_OPERATION;
 
+    bursts_start();
     *own_entry_count = entry_count < ENTRY_COUNT ? entry_count : ENTRY_COUNT;
     memcpy(&below, target, *own_entry_count * sizeof(void *));
 

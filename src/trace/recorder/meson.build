@@ -1,5 +1,10 @@
 layer_sources = files(
+  'bursts.c',
+  'callers.c',
+  'calls.c',
   'commands.c',
+  'events.c',
+  'extensions.c',
   'init.c',
   'layer.c',
   'names.c',
@@ -7,6 +12,7 @@ layer_sources = files(
   'profiling.c',
   'queues.c',
   'spool.c',
+  'stacks.c',
   'waits.c',
 )
 

@@ -5,7 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/os/clock.h"
 #include "base/string.h"
+#include "trace/recorder/calls.h"
 #include "trace/recorder/spool.h"
 
 /* The rest is kept for each device's other commands, and for its "other-kernels". */
@@ -14,6 +16,14 @@ enum { MOST_KERNEL_NAMES = SPOOL_MOST_NAMES / 2, SLOTS = 2 * SPOOL_MOST_NAMES };
 static struct spool_name names[SPOOL_MOST_NAMES];
 static const struct spool_name *slots[SLOTS];
 static uint32_t name_count;
+
+/* Asking for the name at each launch would be much of what a light trace costs. */
+enum { RECENT_KERNELS = 509 };
+static struct recent_kernel {
+    cl_kernel kernel;
+    uint32_t device;
+    uint32_t number;
+} recent_kernels[RECENT_KERNELS];
 
 static bool shorten_name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
 {
@@ -31,7 +41,8 @@ static bool shorten_name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES]
     return is_known;
 }
 
-void name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
+/* A name that does not fit keeps its beginning, and gets a hash of the whole. */
+static void name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
 {
     name[0] = name[SPOOL_NAME_BYTES - 1] = '\0';
     if (below.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, SPOOL_NAME_BYTES - 1, name, NULL) !=
@@ -80,8 +91,46 @@ bool name_number(uint32_t device, enum command_kind kind, const char *text, uint
     return *slot != NULL;
 }
 
+static struct recent_kernel *recent_of(cl_kernel kernel)
+{
+    return &recent_kernels[(uintptr_t)kernel % RECENT_KERNELS];
+}
+
+bool name_number_of_kernel(uint32_t device, cl_kernel kernel, uint32_t *number)
+{
+    struct recent_kernel *recent = recent_of(kernel);
+    if (recent->kernel == kernel && recent->device == device) {
+        *number = recent->number;
+        return true;
+    }
+
+    char name[SPOOL_NAME_BYTES];
+    layer_unlock();
+    name_of_kernel(kernel, name);
+    layer_lock();
+
+    if (!name_number(device, COMMAND_KERNEL, name, number))
+        return false;
+    *recent = (struct recent_kernel){kernel, device, *number};
+    return true;
+}
+
+/* The driver may give the handle to another kernel as soon as it has it back. */
+cl_int traced_clReleaseKernel(cl_kernel kernel)
+{
+    layer_lock();
+    recent_of(kernel)->kernel = NULL;
+    layer_unlock();
+
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = below.clReleaseKernel(kernel);
+    call_record_plain(FUNCTION_clReleaseKernel, begin_ns);
+    return status;
+}
+
 void names_forget(void)
 {
+    memset(recent_kernels, 0, sizeof recent_kernels);
     memset(slots, 0, sizeof slots);
     name_count = 0;
 }

@@ -4,10 +4,11 @@
 #include "trace/recorder/layer.h"
 #include "trace/spool_format.h"
 
-/* Needs no lock. A name that does not fit keeps its beginning, and gets a hash of the whole. */
-void name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES]);
-
 /* Spools the name when it is new to the device. False once nothing can be spooled. */
 bool name_number(uint32_t device, enum command_kind kind, const char *text, uint32_t *number);
+
+/* The same for a kernel. It gives up the lock to ask the driver for a name that it does not have.
+ */
+bool name_number_of_kernel(uint32_t device, cl_kernel kernel, uint32_t *number);
 
 void names_forget(void);

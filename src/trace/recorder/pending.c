@@ -7,13 +7,14 @@
 
 #include "base/os/clock.h"
 #include "device/stamps.h"
+#include "trace/recorder/callers.h"
 #include "trace/recorder/spool.h"
 
 enum { BATCH = 32, MOST_MISSES_OUT_OF_ORDER = 32 };
 
 /* Asking about commands that still run slows NVIDIA's driver down, so it is left to the program's
  * own waits unless they are rare. */
-enum { POLL_INTERVAL = 256, ROUND_INTERVAL_NS = 20000000 };
+enum { FIRST_POLL = 1024, POLL_INTERVAL = 256, ROUND_INTERVAL_NS = 50000000 };
 
 struct pending {
     struct pending *next;
@@ -68,7 +69,6 @@ static void rewind_collection(struct collection *collection)
 {
     struct queue *queue = collection->queue;
     queue->needs_another_look = false;
-    queue->added_since_look = 0;
 
     collection->link = &queue->first;
     if (collection->effort == EFFORT_LAST)
@@ -175,7 +175,8 @@ static void collect(struct queue *queue, enum effort effort)
     collection.queue = queue;
     collection.effort = effort;
     rewind_collection(&collection);
-    queue->is_collected_now = true;
+    queue->is_collected_now = queue->was_collected_this_round = true;
+    const int64_t begin_ns = clock_now_ns();
 
     for (bool has_more = true; has_more;) {
         take_batch(&collection);
@@ -196,6 +197,7 @@ static void collect(struct queue *queue, enum effort effort)
         release_batch(&collection);
         layer_lock();
     }
+    caller_add_recorder_time(clock_now_ns() - begin_ns);
 }
 
 static void collect_all(enum effort effort)
@@ -209,8 +211,10 @@ void pending_collect(cl_command_queue handle, enum effort effort)
 {
     layer_lock();
     struct queue *queue = queue_find(handle);
-    if (queue)
+    if (queue) {
+        queue->added_since_wait = 0;
         collect(queue, effort);
+    }
     layer_unlock();
 }
 
@@ -221,15 +225,27 @@ void pending_collect_all(enum effort effort)
     layer_unlock();
 }
 
-void pending_poll(struct queue *queue, int64_t now_ns)
+/* Visits the queues for which the program has not waited since the previous round. */
+static void make_round(void)
 {
     const bool is_crowded =
         atomic_load_explicit(&held, memory_order_relaxed) > TRACE_MOST_HELD_EVENTS / 32;
 
+    for (struct queue *queue = queues_newest(); queue; queue = queue->older) {
+        if (!queue->was_collected_this_round)
+            collect(queue, is_crowded ? EFFORT_THOROUGH : EFFORT_QUICK);
+        queue->was_collected_this_round = false;
+    }
+}
+
+void pending_poll(struct queue *queue, int64_t now_ns)
+{
+    const size_t added = ++queue->added_since_wait;
+
     if (now_ns - latest_round_ns >= ROUND_INTERVAL_NS) {
         latest_round_ns = now_ns;
-        collect_all(is_crowded ? EFFORT_THOROUGH : EFFORT_QUICK);
-    } else if (++queue->added_since_look >= POLL_INTERVAL) {
+        make_round();
+    } else if (added >= FIRST_POLL && added % POLL_INTERVAL == 0) {
         collect(queue, EFFORT_QUICK);
     }
 }

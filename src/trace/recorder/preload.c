@@ -63,7 +63,7 @@ static void find_loader_calls(void)
         size_t offset;
     } entries[] = {
 #define ENTRY(function, ...) {#function, offsetof(cl_icd_dispatch, function)},
-        TRACED_CALLS(ENTRY) UNTRACED_CALLS(ENTRY)};
+        TRACED_CALLS(ENTRY)};
 
     void *library = RTLD_NEXT; /* NOLINT(performance-no-int-to-ptr) */
     if (!preload_find_symbol(library, "clFinish")) {
@@ -92,7 +92,8 @@ static void *open_layer(void)
     return dlopen(path, RTLD_NOW);
 }
 
-/* Every call here needs a context, so by now a loader that knows layers has started its own. */
+/* A program calls clGetPlatformIDs first, so by now a loader that knows layers has started its own.
+ */
 static void choose_route(void)
 {
     find_loader_calls();
@@ -134,13 +135,24 @@ static void *refuse(cl_int *status)
     DEFINE(cl_int, CL_INVALID_OPERATION, function, parameters, arguments)
 #define DEFINE_MAPPING(function, parameters, arguments, ...) \
     DEFINE(void *, refuse(status), function, parameters, arguments)
-#define DEFINE_CREATING(function, parameters, arguments, ...) \
-    DEFINE(cl_command_queue, refuse(status), function, parameters, arguments)
+#define DEFINE_HOST_CALL(function, parameters, arguments, type, refusal, activity) \
+    DEFINE(type, refusal, function, parameters, arguments)
+#define DEFINE_VOID(function, parameters, arguments, ...)                  \
+    EXPORTED __typeof__(function) preloaded_##function __asm__(#function); \
+    void preloaded_##function parameters                                   \
+    {                                                                      \
+        find_route();                                                      \
+        if (loader_calls.function)                                         \
+            route->function arguments;                                     \
+    }
 
+LAUNCH_CALLS(DEFINE_PLAIN)
 COMMAND_CALLS(DEFINE_PLAIN)
+MARKER_CALLS(DEFINE_PLAIN)
 MAPPING_CALLS(DEFINE_MAPPING)
-QUEUE_CREATING_CALLS(DEFINE_CREATING)
-OTHER_CALLS(DEFINE_PLAIN)
+WATCHED_CALLS(DEFINE_HOST_CALL)
+TIMED_CALLS(DEFINE_HOST_CALL)
+VOID_CALLS(DEFINE_VOID)
 
 void *preload_wrapper(const char *name)
 {

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "base/macros.h"
+#include "base/os/clock.h"
+#include "trace/recorder/calls.h"
 #include "trace/recorder/pending.h"
-#include "trace/recorder/queues.h"
+#include "trace/recorder/waits.h"
 
 static atomic_bool is_any_forced;
 
@@ -22,6 +24,7 @@ static cl_command_queue keep(cl_command_queue queue, const struct forced_profili
 cl_command_queue traced_clCreateCommandQueue(cl_context context, cl_device_id device,
                                              cl_command_queue_properties properties, cl_int *status)
 {
+    const int64_t begin_ns = clock_now_ns();
     cl_command_queue queue = NULL;
     if (!(properties & CL_QUEUE_PROFILING_ENABLE))
         queue = below.clCreateCommandQueue(context, device, properties | CL_QUEUE_PROFILING_ENABLE,
@@ -30,6 +33,8 @@ cl_command_queue traced_clCreateCommandQueue(cl_context context, cl_device_id de
     const struct forced_profiling forced = {.is_on = queue != NULL};
     if (!queue)
         queue = below.clCreateCommandQueue(context, device, properties, status);
+
+    call_record_plain(FUNCTION_clCreateCommandQueue, begin_ns);
     return keep(queue, &forced);
 }
 
@@ -67,6 +72,7 @@ cl_command_queue traced_clCreateCommandQueueWithProperties(cl_context context, c
 {
     struct forced_profiling forced = {0};
     cl_queue_properties changed[MOST_QUEUE_PROPERTIES + 2] = {0};
+    const int64_t begin_ns = clock_now_ns();
     cl_command_queue queue = NULL;
     if (add_profiling(properties, &forced, changed))
         queue = below.clCreateCommandQueueWithProperties(context, device, changed, status);
@@ -74,6 +80,8 @@ cl_command_queue traced_clCreateCommandQueueWithProperties(cl_context context, c
     forced.is_on = queue != NULL;
     if (!queue)
         queue = below.clCreateCommandQueueWithProperties(context, device, properties, status);
+
+    call_record_plain(FUNCTION_clCreateCommandQueueWithProperties, begin_ns);
     return keep(queue, &forced);
 }
 
@@ -103,8 +111,8 @@ static cl_int answer_with_list(cl_command_queue queue, const struct forced_profi
     return layer_answer(forced->list, needed, room, value, size);
 }
 
-cl_int traced_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t room, void *value,
-                                    size_t *size)
+static cl_int answer_about_queue(cl_command_queue queue, cl_uint name, size_t room, void *value,
+                                 size_t *size)
 {
     struct forced_profiling forced;
     if (name == CL_QUEUE_PROPERTIES_ARRAY && is_forced(queue, &forced) && forced.has_list)
@@ -122,23 +130,35 @@ cl_int traced_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t
     return status;
 }
 
+cl_int traced_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t room, void *value,
+                                    size_t *size)
+{
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = answer_about_queue(queue, name, room, value, size);
+    call_record_plain(FUNCTION_clGetCommandQueueInfo, begin_ns);
+    return status;
+}
+
 cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *value, size_t *size)
 {
+    const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clGetEventInfo(event, name, room, value, size);
-    if (status != CL_SUCCESS || !value)
-        return status;
+    const struct traced_call call = call_ended(FUNCTION_clGetEventInfo, begin_ns);
+    const bool has_answer = status == CL_SUCCESS && value;
 
-    if (name == CL_EVENT_REFERENCE_COUNT && pending_holds(event)) {
+    if (has_answer && name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
+        cl_int state = CL_QUEUED;
+        memcpy(&state, value, sizeof state);
+        poll_record(call, event, state);
+        return status;
+    }
+
+    call_record(call);
+    if (has_answer && name == CL_EVENT_REFERENCE_COUNT && pending_holds(event)) {
         cl_uint count = 0;
         memcpy(&count, value, sizeof count);
         count -= count > 1;
         memcpy(value, &count, sizeof count);
-    } else if (name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
-        /* For a program that polls, this is the end of a wait. */
-        cl_int state = CL_QUEUED;
-        memcpy(&state, value, sizeof state);
-        if (state <= CL_COMPLETE)
-            pending_collect(queue_of_event(event), EFFORT_QUICK);
     }
     return status;
 }
@@ -146,7 +166,12 @@ cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *va
 cl_int traced_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t room, void *value,
                                       size_t *size)
 {
-    if (atomic_load(&is_any_forced) && is_forced(queue_of_event(event), NULL))
-        return CL_PROFILING_INFO_NOT_AVAILABLE;
-    return below.clGetEventProfilingInfo(event, name, room, value, size);
+    const bool is_hidden = atomic_load(&is_any_forced) && is_forced(queue_of_event(event), NULL);
+    const int64_t begin_ns = clock_now_ns();
+    cl_int status = CL_PROFILING_INFO_NOT_AVAILABLE;
+    if (!is_hidden)
+        status = below.clGetEventProfilingInfo(event, name, room, value, size);
+
+    call_record_plain(FUNCTION_clGetEventProfilingInfo, begin_ns);
+    return status;
 }

@@ -124,6 +124,7 @@ void queue_register(cl_command_queue handle, const struct forced_profiling *forc
     if (queue && (forced || !queue->has_device)) {
         queue->number = queue_count++;
         queue->device = number;
+        queue->latest_command = 0;
         queue->has_device = has_device;
         queue->is_in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         if (forced)

@@ -22,6 +22,7 @@ struct queue {
     struct queue *older;
     uint32_t number;
     uint32_t device;
+    uint32_t latest_command; /* Counted from 1. */
     bool has_device;
     bool is_in_order;
     struct forced_profiling forced;
@@ -29,9 +30,10 @@ struct queue {
     /* These belong to pending.c. */
     struct pending *first;
     struct pending **end;
-    size_t added_since_look;
+    size_t added_since_wait;
     bool is_collected_now;
     bool needs_another_look;
+    bool was_collected_this_round;
 };
 
 /* Takes note of a queue. `forced` is NULL for an old one, which keeps what it has. Call it without

@@ -16,7 +16,7 @@
 #include "base/os/posix/descriptor.h"
 #include "base/string.h"
 
-enum { CALLS_PER_COMMAND = 4, SPARE_CALLS = 1000 };
+enum { CALLS_PER_COMMAND = 4, SPARE_CALLS = 100000, BRIEF_CALL_NS = 5000 };
 
 /* No descriptor stays open: the program may close it, or count on its number. */
 static struct {
@@ -30,6 +30,9 @@ static struct {
 } spool;
 
 static atomic_bool is_full;
+
+/* Of this thread's latest record: where it ends, if it is a call. */
+static _Thread_local uint64_t latest_call_end;
 static _Thread_local uint32_t latest_kernel;
 
 /* Past the limit on file sizes, the program would be sent SIGXFSZ. */
@@ -154,6 +157,7 @@ bool spool_add(enum spool_kind kind, const void *record, size_t size)
 
 bool spool_add_command(const struct spool_command *command, bool is_kernel, uint32_t *number)
 {
+    latest_call_end = 0;
     if (!spool_has_room() || !spool_add(SPOOL_COMMAND, command, sizeof *command)) {
         if (spool.head)
             spool.head->past_limit[command->name]++;
@@ -170,14 +174,50 @@ bool spool_add_command(const struct spool_command *command, bool is_kernel, uint
     return true;
 }
 
-void spool_add_call(struct spool_call call)
+/* Brief calls give way first, so that a talkative program's waits and builds are all kept. */
+static bool has_room_for(const struct traced_call *call)
 {
-    if (spool.calls >= CALLS_PER_COMMAND * spool.limit + SPARE_CALLS)
+    const bool is_brief = call->kind == CALL_OTHER && call->end_ns - call->begin_ns < BRIEF_CALL_NS;
+    return spool.calls < (is_brief ? 1 : CALLS_PER_COMMAND) * spool.limit + SPARE_CALLS;
+}
+
+void spool_add_call(struct traced_call call)
+{
+    latest_call_end = 0;
+    call.after = latest_kernel;
+    if (!has_room_for(&call) || !spool_add(SPOOL_CALL, &call, sizeof call))
         return;
 
     spool.calls++;
-    call.after = latest_kernel;
-    (void)spool_add(SPOOL_CALL, &call, sizeof call); /* A failure is in the head. */
+    latest_call_end = spool.head->made_bytes;
+}
+
+static char *place_of_latest_call(void)
+{
+    const size_t end = (size_t)(latest_call_end - spool.head->written_bytes);
+    return spool.head->buffer + end - sizeof(struct traced_call);
+}
+
+bool spool_read_latest_call(struct traced_call *call)
+{
+    if (!spool.head || latest_call_end <= spool.head->written_bytes)
+        return false;
+
+    memcpy(call, place_of_latest_call(), sizeof *call);
+    return true;
+}
+
+void spool_replace_latest_call(const struct traced_call *call)
+{
+    memcpy(place_of_latest_call(), call, sizeof *call);
+}
+
+void spool_count_call(enum function function, int64_t time_ns)
+{
+    if (spool.head) {
+        spool.head->totals[function].count++;
+        spool.head->totals[function].time_ns += (uint64_t)time_ns;
+    }
 }
 
 void spool_forget(void)
@@ -188,6 +228,6 @@ void spool_forget(void)
 
     spool.commands = spool.calls = 0;
     spool.has_failed = false;
-    latest_kernel = 0;
+    latest_call_end = latest_kernel = 0;
     atomic_store(&is_full, false);
 }

@@ -1,35 +1,58 @@
 /* Records flushes and waits, and collects what a wait has completed. */
-#include "base/os/clock.h"
-#include "trace/recorder/pending.h"
-#include "trace/recorder/spool.h"
+#include "trace/recorder/waits.h"
 
-static void record(enum call_kind kind, cl_command_queue handle, int64_t begin_ns, int64_t end_ns)
+#include "base/os/clock.h"
+#include "trace/recorder/calls.h"
+#include "trace/recorder/events.h"
+#include "trace/recorder/pending.h"
+
+struct awaited {
+    cl_uint count; /* 0 for all that is in the queue. */
+    const cl_event *events;
+};
+
+static uint32_t last_command(const struct queue *queue, struct awaited awaited)
+{
+    uint32_t last = awaited.count == 0 ? queue->latest_command : 0;
+    for (cl_uint i = 0; i < awaited.count; i++)
+        if (event_command(awaited.events[i]) > last)
+            last = event_command(awaited.events[i]);
+    return last;
+}
+
+/* On a queue that is not known, it stays a call like any other. */
+static void record(struct traced_call call, enum call_kind kind, cl_command_queue handle,
+                   struct awaited awaited)
 {
     layer_lock();
     const struct queue *queue = queue_find(handle);
-    if (queue && queue->has_device)
-        spool_add_call((struct spool_call){begin_ns, end_ns, kind, queue->device, queue->number});
+    if (queue && queue->has_device) {
+        call.kind = (uint8_t)kind;
+        call.device = (uint8_t)queue->device;
+        call.queue = (uint16_t)queue->number;
+        call.awaited = last_command(queue, awaited);
+    }
+    call_spool(call);
     layer_unlock();
 }
 
-static cl_int call_and_record(cl_int (*function)(cl_command_queue), enum call_kind kind,
-                              cl_command_queue queue)
+static cl_int call_and_record(cl_int (*driver)(cl_command_queue), enum function function,
+                              enum call_kind kind, cl_command_queue queue)
 {
     const int64_t begin_ns = clock_now_ns();
-    const cl_int status = function(queue);
-    const int64_t end_ns = clock_now_ns();
-    record(kind, queue, begin_ns, end_ns);
+    const cl_int status = driver(queue);
+    record(call_ended(function, begin_ns), kind, queue, (struct awaited){0});
     return status;
 }
 
 cl_int traced_clFlush(cl_command_queue queue)
 {
-    return call_and_record(below.clFlush, CALL_FLUSH, queue);
+    return call_and_record(below.clFlush, FUNCTION_clFlush, CALL_FLUSH, queue);
 }
 
 cl_int traced_clFinish(cl_command_queue queue)
 {
-    const cl_int status = call_and_record(below.clFinish, CALL_FINISH, queue);
+    const cl_int status = call_and_record(below.clFinish, FUNCTION_clFinish, CALL_FINISH, queue);
     pending_collect(queue, EFFORT_THOROUGH);
     return status;
 }
@@ -38,32 +61,52 @@ cl_int traced_clWaitForEvents(cl_uint count, const cl_event *events)
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clWaitForEvents(count, events);
-    const int64_t end_ns = clock_now_ns();
-    if (status != CL_SUCCESS && status != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
-        return status;
+    struct traced_call call = call_ended(FUNCTION_clWaitForEvents, begin_ns);
+    const bool has_waited =
+        status == CL_SUCCESS || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 
     cl_command_queue previous = NULL;
-    for (cl_uint i = 0; i < count; i++) {
+    for (cl_uint i = 0; has_waited && i < count; i++) {
         cl_command_queue queue = queue_of_event(events[i]);
         if (!queue || queue == previous)
             continue;
 
-        record(previous ? CALL_IMPLIED_FLUSH : CALL_WAIT_FOR_EVENTS, queue, begin_ns, end_ns);
+        if (previous)
+            record(call, CALL_IMPLIED_FLUSH, queue, (struct awaited){0});
+        else
+            record(call, CALL_WAIT_FOR_EVENTS, queue, (struct awaited){count, events});
         pending_collect(queue, EFFORT_THOROUGH);
         previous = queue;
+        call.count = 0;
     }
+
+    if (!previous)
+        call_record(call);
     return status;
+}
+
+void poll_record(struct traced_call call, cl_event event, cl_int state)
+{
+    if (state > CL_COMPLETE) {
+        call.kind = CALL_UNFINISHED_POLL;
+        call_record(call);
+        return;
+    }
+
+    cl_command_queue queue = queue_of_event(event);
+    record(call, CALL_POLL, queue, (struct awaited){1, &event});
+    pending_collect(queue, EFFORT_QUICK);
 }
 
 cl_int traced_clSetUserEventStatus(cl_event event, cl_int state)
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clSetUserEventStatus(event, state);
-    const int64_t end_ns = clock_now_ns();
-    layer_lock();
+    struct traced_call call = call_ended(FUNCTION_clSetUserEventStatus, begin_ns);
+
     if (status == CL_SUCCESS)
-        spool_add_call((struct spool_call){begin_ns, end_ns, CALL_SET_USER_EVENT});
-    layer_unlock();
+        call.kind = CALL_SET_USER_EVENT;
+    call_record(call);
     return status;
 }
 
@@ -71,7 +114,8 @@ cl_int traced_clSetUserEventStatus(cl_event event, cl_int state)
 cl_int traced_clReleaseCommandQueue(cl_command_queue queue)
 {
     pending_collect(queue, EFFORT_QUICK);
-    const cl_int status = call_and_record(below.clReleaseCommandQueue, CALL_IMPLIED_FLUSH, queue);
+    const cl_int status = call_and_record(
+        below.clReleaseCommandQueue, FUNCTION_clReleaseCommandQueue, CALL_IMPLIED_FLUSH, queue);
     pending_collect(queue, EFFORT_QUICK);
     return status;
 }
@@ -79,5 +123,8 @@ cl_int traced_clReleaseCommandQueue(cl_command_queue queue)
 cl_int traced_clReleaseContext(cl_context context)
 {
     pending_collect_all(EFFORT_QUICK);
-    return below.clReleaseContext(context);
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = below.clReleaseContext(context);
+    call_record_plain(FUNCTION_clReleaseContext, begin_ns);
+    return status;
 }

@@ -1,0 +1,114 @@
+/* The host's time in each OpenCL function, and its calls one by one. */
+#include "trace/analysis/calls.h"
+
+#include <math.h>
+
+#include "trace/analysis/steps.h"
+
+struct function_use {
+    double calls;
+    double total_ns;
+    double in_start_up_ns;
+    double in_steady_ns;
+    struct numbers samples; /* A run of brief calls gives its mean. */
+};
+
+static void take_step(struct arena *arena, const struct steady_part *steady,
+                      const struct step *step, struct function_use *use)
+{
+    const double inside_ns = step->call ? call_inside_ns(step->call) : step->time_ns;
+    LIST_PUSH(arena, &use->samples, inside_ns / (double)step->count);
+
+    if (step->begin_ns < steady->begin_ns)
+        use->in_start_up_ns += inside_ns;
+    else if (step->begin_ns < steady->end_ns)
+        use->in_steady_ns += inside_ns;
+}
+
+static void take_process(struct arena *arena, const struct timeline *timeline,
+                         struct function_use *uses)
+{
+    for (size_t i = 0; i < FUNCTION_COUNT; i++) {
+        uses[i].calls += (double)timeline->stream->host.totals[i].count;
+        uses[i].total_ns += (double)timeline->stream->host.totals[i].time_ns;
+    }
+
+    struct step step;
+    for (struct steps steps = steps_of_process(timeline); steps_next(&steps, &step);)
+        take_step(arena, &timeline->steady, &step, &uses[step.function]);
+}
+
+static void add_function(struct result_builder *builder, enum function function,
+                         const struct function_use *use)
+{
+    struct result result = builder_open(
+        builder, (struct result){
+                     .id = arena_format(&builder->scratch, "call.%s", function_name(function)),
+                     .label = function_name(function),
+                     .description = "The host's time in the call",
+                     .role = ROLE_INFO,
+                     .series = TRACE_SERIES("call"),
+                 });
+
+    /* The calls may all lie past the limit, or be for another device. */
+    if (use->samples.count == 0)
+        builder_sample(builder, &result, use->total_ns / use->calls, FAULT_NONE);
+    else if (result.samples.count > 0)
+        result.samples.items[0] = use->samples;
+
+    struct result *added = builder_close(builder, &result, NULL);
+    if (!added)
+        return;
+
+    /* The table of calls has them. */
+    added->samples = (struct number_lists){0};
+    struct arena *arena = builder->arena;
+    properties_set_number(arena, &added->observed, TRACE_TOTAL_KEY, use->total_ns);
+    properties_set_number(arena, &added->observed, TRACE_CALLS_KEY, use->calls);
+    properties_set_number(arena, &added->observed, TRACE_IN_START_UP_KEY, use->in_start_up_ns);
+    properties_set_number(arena, &added->observed, TRACE_IN_STEADY_KEY, use->in_steady_ns);
+}
+
+void add_call_results(struct result_builder *builder)
+{
+    struct arena scratch = {0};
+    struct function_use uses[FUNCTION_COUNT] = {0};
+    FOR_EACH (const struct timeline, timeline, &builder->timelines)
+        take_process(&scratch, timeline, uses);
+
+    for (size_t i = 0; i < FUNCTION_COUNT; i++)
+        if (uses[i].calls > 0)
+            add_function(builder, (enum function)i, &uses[i]);
+    arena_release_scratch(&scratch, builder->arena);
+}
+
+struct call_table call_columns(struct arena *arena, const struct timeline *timeline,
+                               size_t most_rows, size_t event_rows)
+{
+    const struct command_rows *rows = &timeline->table.rows;
+    const int64_t origin_ns = rows->count > 0 ? rows->items[0].host_begin : 0;
+    size_t name_of[FUNCTION_COUNT] = {0}; /* Counted from 1. */
+    struct call_table table = {0};
+    struct step step;
+
+    for (size_t i = 0; i < FUNCTION_COUNT; i++)
+        table.left_out += (size_t)timeline->stream->host.totals[i].count;
+
+    struct steps steps = steps_of_process(timeline);
+    while (table.name.count < most_rows && steps_next(&steps, &step)) {
+        table.left_out -= at_most(step.count, table.left_out);
+        if (name_of[step.function] == 0) {
+            LIST_PUSH(arena, &table.names, function_name(step.function));
+            name_of[step.function] = table.names.count;
+        }
+
+        const bool has_event = step.command && step.command->row < event_rows;
+        LIST_PUSH(arena, &table.name, (double)name_of[step.function] - 1);
+        LIST_PUSH(arena, &table.thread, step.caller.thread);
+        LIST_PUSH(arena, &table.begin, (double)(step.begin_ns - origin_ns));
+        LIST_PUSH(arena, &table.end, (double)(step.end_ns - origin_ns));
+        LIST_PUSH(arena, &table.count, (double)step.count);
+        LIST_PUSH(arena, &table.command, has_event ? (double)step.command->row : (double)NAN);
+    }
+    return table;
+}

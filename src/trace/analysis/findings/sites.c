@@ -1,0 +1,120 @@
+/* Chooses the stacks that a finding shows. */
+#include <math.h>
+#include <string.h>
+
+#include "base/os/file.h"
+#include "trace/analysis/findings/topics.h"
+
+enum { MOST_STACKS = 8, LONGEST_LINE = 4200 };
+
+struct sampled_stack {
+    const struct traced_host *host;
+    uint16_t number;
+    size_t samples;
+};
+
+LIST_TYPE(sampled_stacks, struct sampled_stack);
+
+static void count_sample(struct arena *arena, struct sampled_stacks *stacks,
+                         const struct step *step)
+{
+    const struct sampled_stack sample = {&step->timeline->stream->host, step->caller.stack, 1};
+
+    FOR_EACH (struct sampled_stack, known, stacks) {
+        if (known->host == sample.host && known->number == sample.number) {
+            known->samples++;
+            return;
+        }
+    }
+    if (sample.number <= sample.host->stacks.count)
+        LIST_PUSH(arena, stacks, sample);
+}
+
+static int compare_stacks(const void *left_stack, const void *right_stack)
+{
+    const struct sampled_stack *left = left_stack;
+    const struct sampled_stack *right = right_stack;
+
+    if (left->samples != right->samples)
+        return left->samples < right->samples ? 1 : -1;
+    return left->number - right->number;
+}
+
+/* The commonest first. */
+static struct sampled_stacks count_samples(const struct trace_inquiry *trace,
+                                           struct steps (*steps_of)(const struct timeline *),
+                                           culprit_test *is_culprit, const void *context)
+{
+    struct sampled_stacks stacks = {0};
+    struct step step;
+
+    FOR_EACH (const struct timeline, timeline, &trace->builder->timelines)
+        for (struct steps steps = steps_of(timeline); steps_next(&steps, &step);)
+            if (step.caller.stack > 0 && is_culprit(&step, context))
+                count_sample(trace->inquiry->arena, &stacks, &step);
+
+    LIST_SORT(&stacks, compare_stacks);
+    return stacks;
+}
+
+/* Other layers lie between the recorder and the loader. */
+static bool is_on_the_way(const char *path)
+{
+    const char *name = path_name(path);
+    return string_starts_with(name, "libcllatency-") || string_starts_with(name, "libOpenCL");
+}
+
+static struct sites read_frames(struct arena *arena, const struct sampled_stack *stack)
+{
+    const char *cursor = stack->host->stacks.items[stack->number - 1];
+    struct sites frames = {0};
+    char line[LONGEST_LINE];
+
+    while (string_next_item(&cursor, '\n', line, sizeof line)) {
+        const char *blank = strchr(line, ' ');
+        if (!blank)
+            continue;
+
+        const struct site frame = {
+            .line = NAN,
+            .library = arena_copy(arena, blank + 1),
+            .offset = arena_format(arena, "0x%.*s", (int)strspn(line, "0123456789abcdef"), line),
+            .depth = frames.count,
+            .own = string_equal(blank + 1, stack->host->program),
+        };
+        if (is_on_the_way(frame.library))
+            frames.count = 0;
+        else
+            LIST_PUSH(arena, &frames, frame);
+    }
+    return frames;
+}
+
+/* Up to the program's own first frame; or its second, if it makes the call itself. */
+static void add_frames(struct arena *arena, const struct sites *frames, struct sites *sites)
+{
+    FOR_EACH (const struct site, frame, frames) {
+        if (frames->items[0].own && !frame->own)
+            return;
+
+        LIST_PUSH(arena, sites, *frame);
+        if (frame->own && frame->depth > 0)
+            return;
+    }
+}
+
+struct sites sample_sites(const struct trace_inquiry *trace, culprit_test *is_culprit,
+                          const void *context)
+{
+    struct arena *arena = trace->inquiry->arena;
+    struct sampled_stacks stacks = count_samples(trace, steps_of_steady_part, is_culprit, context);
+    if (stacks.count == 0)
+        stacks = count_samples(trace, steps_of_process, is_culprit, context);
+
+    struct sites sites = {0};
+    for (size_t i = 0; i < at_most(stacks.count, MOST_STACKS); i++) {
+        const struct sites frames = read_frames(arena, &stacks.items[i]);
+        add_frames(arena, &frames, &sites);
+    }
+    return sites;
+}

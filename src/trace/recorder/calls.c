@@ -1,0 +1,116 @@
+#include "trace/recorder/calls.h"
+
+#include "base/os/clock.h"
+#include "trace/recorder/callers.h"
+#include "trace/recorder/events.h"
+#include "trace/recorder/spool.h"
+
+/* Calls join a run if they end so soon after it. A program that polls may sleep in between. */
+enum { BRIEF_NS = 2000, LONGEST_POLL_PAUSE_NS = 2000000, MOST_IN_A_RUN = 2000000000 };
+
+struct traced_call call_ended(enum function function, int64_t begin_ns)
+{
+    const int64_t end_ns = clock_now_ns();
+    return (struct traced_call){
+        .begin_ns = begin_ns,
+        .end_ns = end_ns,
+        .count = 1,
+        .caller = caller_of(function, end_ns),
+        .function = (uint8_t)function,
+        .kind = CALL_OTHER,
+    };
+}
+
+static bool continues(const struct traced_call *run, const struct traced_call *call)
+{
+    if (run->function != call->function || call->begin_ns < run->end_ns ||
+        run->count >= MOST_IN_A_RUN || run->between_ns >= MOST_IN_A_RUN)
+        return false;
+
+    if (run->kind == CALL_UNFINISHED_POLL)
+        return call->kind != CALL_OTHER && call->begin_ns - run->end_ns <= LONGEST_POLL_PAUSE_NS;
+    return run->kind == CALL_OTHER && call->kind == CALL_OTHER &&
+           run->end_ns - run->begin_ns <= (int64_t)BRIEF_NS * run->count &&
+           call->end_ns - run->end_ns <= BRIEF_NS;
+}
+
+static struct traced_call joined(const struct traced_call *run, struct traced_call call)
+{
+    call.between_ns = run->between_ns + (uint32_t)(call.begin_ns - run->end_ns);
+    call.begin_ns = run->begin_ns;
+    call.count += run->count;
+    call.after = run->after;
+
+    call.caller.recorder_ns = run->caller.recorder_ns;
+    if (!call.caller.stack)
+        call.caller.stack = run->caller.stack;
+    return call;
+}
+
+void call_spool(struct traced_call call)
+{
+    struct traced_call run;
+    if (spool_read_latest_call(&run) && continues(&run, &call)) {
+        run = joined(&run, call);
+        spool_replace_latest_call(&run);
+    } else {
+        /* An event that is complete at the first question has not been waited for. */
+        if (call.kind == CALL_POLL)
+            call.kind = CALL_OTHER;
+        spool_add_call(call);
+    }
+
+    if (call.count > 0)
+        spool_count_call(call.function, call.end_ns - call.begin_ns);
+}
+
+void call_record(struct traced_call call)
+{
+    layer_lock();
+    call_spool(call);
+    layer_unlock();
+}
+
+void call_record_plain(enum function function, int64_t begin_ns)
+{
+    call_record(call_ended(function, begin_ns));
+}
+
+#define DEFINE_TIMED(function, parameters, arguments, type, ...) \
+    type traced_##function parameters                            \
+    {                                                            \
+        const int64_t begin_ns = clock_now_ns();                 \
+        type result = below.function arguments;                  \
+        call_record_plain(FUNCTION_##function, begin_ns);        \
+        return result;                                           \
+    }
+TIMED_CALLS(DEFINE_TIMED)
+
+void traced_clSVMFree(cl_context context, void *memory)
+{
+    const int64_t begin_ns = clock_now_ns();
+    below.clSVMFree(context, memory);
+    call_record_plain(FUNCTION_clSVMFree, begin_ns);
+}
+
+/* Waiting for a marker is waiting for the command before it. */
+static void record_marker(struct traced_call call, cl_command_queue handle, const cl_event *event)
+{
+    layer_lock();
+    const struct queue *queue = queue_find(handle);
+    if (queue && event)
+        event_remember(*event, queue->latest_command);
+    call_spool(call);
+    layer_unlock();
+}
+
+#define DEFINE_MARKER(function, parameters, arguments, event)                      \
+    cl_int traced_##function parameters                                            \
+    {                                                                              \
+        const int64_t begin_ns = clock_now_ns();                                   \
+        const cl_int status = below.function arguments;                            \
+        const struct traced_call call = call_ended(FUNCTION_##function, begin_ns); \
+        record_marker(call, queue, status == CL_SUCCESS ? (event) : NULL);         \
+        return status;                                                             \
+    }
+MARKER_CALLS(DEFINE_MARKER)
