@@ -14,6 +14,8 @@ reporter_lib = static_library(
     'json/report_file.c',
     'json/upgrade.c',
     'json/write.c',
+    'trace/host_tracks.c',
+    'trace/perfetto.c',
     'wording/answers.c',
     'wording/comparison.c',
     'wording/digest.c',
