@@ -3,6 +3,7 @@
 #include "reporter/export/markdown_digest.h"
 #include "reporter/export/markdown_syntax.h"
 #include "reporter/formats.h"
+#include "reporter/trace/answer.h"
 #include "reporter/wording/escape.h"
 #include "reporter/wording/facts.h"
 #include "reporter/wording/report.h"
@@ -96,6 +97,9 @@ static void add_findings(struct text *out, const struct device_report *device)
     text_add(out, "\n### Findings\n\n");
 
     FOR_EACH (const struct finding, finding, &device->findings) {
+        if (finding->minor)
+            continue;
+
         markdown_add(out, "- **", finding->id, ":** ");
         markdown_add(out, "", finding->summary, " ");
         markdown_add(out, "", finding->advice, "\n");
@@ -116,6 +120,10 @@ static void add_device(const struct rendering *rendering, const struct device_re
         text_format(out, "\n> **%s:** ", device_status_names[device->status]);
         markdown_add(out, "", device->reason, "\n");
     }
+
+    const char *answer = trace_answer(rendering->arena, device);
+    if (answer)
+        markdown_add(out, "\n", answer, "\n");
 
     add_facts(out, facts_of_device(rendering->arena, device));
     if (device->findings.count > 0 || device->notes.count > 0)

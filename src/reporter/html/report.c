@@ -8,6 +8,7 @@
 #include "reporter/html/result_rows.h"
 #include "reporter/html/scan.h"
 #include "reporter/html/side_by_side.h"
+#include "reporter/trace/page.h"
 #include "reporter/wording/facts.h"
 #include "reporter/wording/report.h"
 #include "reporter/wording/subjects.h"
@@ -167,6 +168,7 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
         page_write(page, "<p class=\"dim legend\">Of the %s.</p>",
                    describe_latest(page->arena, subject));
     add_device_warnings(page, device);
+    trace_page_lead(page, device);
 
     const struct result *lead = wording_lead(device);
     if (lead)
@@ -175,15 +177,18 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
                    "running kernel, without profiling</p>",
                    result_anchor(page, subject, lead), wording_median(lead).text);
 
-    if (device->findings.count == 0 && device->status == DEVICE_OK)
+    size_t shown = 0;
+    FOR_EACH (const struct finding, finding, &device->findings)
+        shown += !finding->minor;
+    if (is_one_of_several)
+        shown = at_most(shown, FINDINGS_IN_AN_OVERVIEW);
+
+    if (shown == 0 && device->status == DEVICE_OK)
         page_write(page, "<p class=\"dim\">Nothing stands out.</p>");
 
-    if (is_one_of_several && device->findings.count > FINDINGS_IN_AN_OVERVIEW) {
-        add_finding_list(page, subject, 0, FINDINGS_IN_AN_OVERVIEW);
-        add_folded_findings(page, subject, FINDINGS_IN_AN_OVERVIEW);
-    } else {
-        add_finding_list(page, subject, 0, device->findings.count);
-    }
+    add_finding_list(page, subject, 0, shown);
+    if (shown < device->findings.count)
+        add_folded_findings(page, subject, shown);
 
     FOR_EACH (const char *, note, &device->notes) {
         page_write(page, "<p class=\"dim remark\">");

@@ -171,15 +171,22 @@ static void add_finding(const struct rendering *rendering, const struct finding 
 static void add_findings(const struct rendering *rendering, const struct findings *findings)
 {
     struct strings unshown = {0};
+    size_t minor = 0;
 
     for (size_t i = 0; i < findings->count; i++) {
         const bool limits_the_figures = isnan(findings->items[i].time_lost_ns);
-        if (i < FINDINGS_SHOWN || limits_the_figures || rendering->verbose)
+        if (findings->items[i].minor && !rendering->verbose)
+            minor++;
+        else if (i < FINDINGS_SHOWN || limits_the_figures || rendering->verbose)
             add_finding(rendering, &findings->items[i]);
         else
             LIST_PUSH(rendering->arena, &unshown, findings->items[i].id);
     }
 
+    if (minor > 0)
+        LIST_PUSH(
+            rendering->arena, &unshown,
+            arena_format(rendering->arena, "%zu minor finding%s", minor, wording_plural(minor)));
     if (unshown.count > 0)
         add_remark(rendering, "    ", STYLE_DIM,
                    arena_format(rendering->arena, "With --verbose also: %s.",

@@ -3,70 +3,70 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/string.h"
 #include "base/utf8.h"
-#include "model/trace.h"
 #include "reporter/text/layout.h"
+#include "reporter/trace/answer.h"
+#include "reporter/trace/totals.h"
 #include "reporter/wording/report.h"
 
-enum { NAME_WIDTH = 28, COUNT_WIDTH = 9, NUMBER_WIDTH = 12, BAR_WIDTH = 40, NAMES_SHOWN = 10 };
+enum { NAME_WIDTH = 26, COUNT_WIDTH = 9, NUMBER_WIDTH = 10, BAR_WIDTH = 40 };
+enum { NAMES_SHOWN = 10, CALLS_SHOWN = 4 };
 
-static void span_table(const struct rendering *rendering, const struct device_report *device)
+/* A call is listed if it took this share of the longest one's time. */
+#define NOTABLE_SHARE 0.02
+
+static void begin_time_line(const struct rendering *rendering, size_t depth, const char *label,
+                            const struct result *result)
 {
-    const struct result *span = wording_headline(device);
-    if (!span)
+    const size_t indent = 2 + 2 * depth;
+
+    text_repeat(rendering->out, " ", indent);
+    layout_left(rendering, NAME_WIDTH + COUNT_WIDTH + 2 - indent, label);
+    layout_right(rendering, NUMBER_WIDTH, wording_median(result).text);
+}
+
+static void add_part(const struct rendering *rendering, const struct total *part, double whole_ns)
+{
+    begin_time_line(rendering, part->depth, part->result->label, part->result);
+
+    if (part->result->status == RESULT_OK && whole_ns > 0) {
+        const double share = fmax(0, fmin(part->time_ns / whole_ns, 1));
+        layout_right(rendering, COUNT_WIDTH - 1, number_percent(share).text);
+        text_add(rendering->out, "  ");
+        text_repeat(rendering->out, part->depth > 1 ? "░" : "█", (size_t)round(BAR_WIDTH * share));
+    }
+    layout_end_line(rendering);
+}
+
+static const char *title_of(const struct result *whole)
+{
+    if (string_equal(whole->id, TRACE_SPAN))
+        return "First enqueue to last end";
+    return string_equal(whole->id, TRACE_STEADY) ? "Steady part, on the host"
+                                                 : "Steady part, on the device";
+}
+
+static void add_time_table(const struct rendering *rendering, const struct device_report *device)
+{
+    const struct result *start_up = results_find_ok(&device->results, TRACE_START_UP);
+    const struct result *whole = totals_whole(device);
+    if (!whole)
         return;
 
-    text_add(rendering->out, "\n  ");
-    layout_left(rendering, NAME_WIDTH + COUNT_WIDTH, "First enqueue to last end, by stamps");
-    layout_right(rendering, NUMBER_WIDTH, wording_median(span).text);
-    layout_end_line(rendering);
-
-    FOR_EACH (const struct result, part, &device->results) {
-        if (!string_equal(part->part_of, span->id) || span->status != RESULT_OK)
-            continue;
-
-        const double share = fmax(0, fmin(part->median / span->median, 1));
-        text_add(rendering->out, "    ");
-        layout_left(rendering, NAME_WIDTH + COUNT_WIDTH - 2, part->label);
-        layout_right(rendering, NUMBER_WIDTH, wording_median(part).text);
-        if (part->status == RESULT_OK && span->median > 0) {
-            layout_right(rendering, COUNT_WIDTH - 2, number_percent(share).text);
-            text_add(rendering->out, "  ");
-            text_repeat(rendering->out, "█", (size_t)round(BAR_WIDTH * share));
-        }
+    text_add(rendering->out, "\n");
+    if (start_up) {
+        begin_time_line(rendering, 0, "Start-up", start_up);
         layout_end_line(rendering);
     }
+
+    begin_time_line(rendering, 0, title_of(whole), whole);
+    layout_end_line(rendering);
+
+    const struct totals parts =
+        totals_of_parts(rendering->arena, device, whole, rendering->verbose);
+    FOR_EACH (const struct total, part, &parts)
+        add_part(rendering, part, whole->median);
 }
-
-/* A name's row is led by the time for which the device was idle before such commands. */
-struct row {
-    const struct result *idle;
-    double total_ns;
-};
-
-LIST_TYPE(rows, struct row);
-
-static int compare_rows(const void *left_row, const void *right_row)
-{
-    const struct row *left = left_row;
-    const struct row *right = right_row;
-
-    /* An unknown total counts as 0. */
-    if (fmax(left->total_ns, 0) != fmax(right->total_ns, 0))
-        return fmax(left->total_ns, 0) < fmax(right->total_ns, 0) ? 1 : -1;
-    return (left->idle > right->idle) - (left->idle < right->idle);
-}
-
-static const struct {
-    const char *series;
-    const char *heading;
-} columns[] = {
-    {TRACE_SERIES("enqueue"), "enqueue"},
-    {TRACE_SERIES("driver_wait"), "on driver"},
-    {TRACE_SERIES("start_to_end"), "runs"},
-    {TRACE_SERIES("idle_before"), "idle before"},
-};
 
 /* Kernels often differ only in how their names end. */
 static const char *shorten(struct arena *arena, const char *name, size_t width)
@@ -79,49 +79,80 @@ static const char *shorten(struct arena *arena, const char *name, size_t width)
     return arena_format(arena, "%.*s…%s", (int)(width - 1 - half), name, name + length - half);
 }
 
-static void name_row(const struct rendering *rendering, const struct device_report *device,
-                     struct row row)
+static const struct {
+    const char *series;
+    const char *heading;
+} columns[] = {
+    {TRACE_SERIES("start_to_end"), "runs"},
+    {TRACE_SERIES("enqueue"), "enqueue"},
+    {TRACE_SERIES("driver_wait"), "on driver"},
+    {TRACE_SERIES("idle_before"), "idle"},
+};
+
+static void add_name_row(const struct rendering *rendering, const struct device_report *device,
+                         struct total total)
 {
+    const struct result *run = total.result;
+
     text_add(rendering->out, "    ");
-    layout_left(rendering, NAME_WIDTH - 2,
-                shorten(rendering->arena, row.idle->label, NAME_WIDTH - 2));
+    layout_left(rendering, NAME_WIDTH - 2, shorten(rendering->arena, run->label, NAME_WIDTH - 2));
     layout_right(rendering, COUNT_WIDTH,
-                 number_fixed(properties_number(&row.idle->observed, TRACE_COMMANDS_KEY), 0).text);
+                 number_fixed(properties_number(&run->observed, TRACE_COMMANDS_KEY), 0).text);
+    layout_right(rendering, NUMBER_WIDTH, number_duration(total.time_ns).text);
+    layout_right(rendering, NUMBER_WIDTH, totals_size(run).text);
 
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        const struct result *result = trace_sibling(&device->results, row.idle, columns[i].series);
+        const struct result *result = trace_sibling(&device->results, run, columns[i].series);
         layout_right(rendering, NUMBER_WIDTH, result ? wording_median(result).text : "-");
     }
-
-    layout_right(rendering, NUMBER_WIDTH + 1, number_duration(row.total_ns).text);
     layout_end_line(rendering);
 }
 
-static void name_table(const struct rendering *rendering, const struct device_report *device)
+static void add_name_table(const struct rendering *rendering, const struct device_report *device)
 {
-    struct rows rows = {0};
-    FOR_EACH (const struct result, result, &device->results)
-        if (trace_is_of_one_name(result, TRACE_SERIES("idle_before")))
-            LIST_PUSH(
-                rendering->arena, &rows,
-                ((struct row){result, properties_number(&result->observed, TRACE_TOTAL_KEY)}));
-    LIST_SORT(&rows, compare_rows);
+    const struct totals rows = totals_of_commands(rendering->arena, device);
 
     text_add(rendering->out, "\n  ");
-    layout_left(rendering, NAME_WIDTH, "Medians for each command");
+    layout_left(rendering, NAME_WIDTH, "Commands, with medians");
     layout_right(rendering, COUNT_WIDTH, "count");
+    layout_right(rendering, NUMBER_WIDTH, "in all");
+    layout_right(rendering, NUMBER_WIDTH, "size");
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         layout_right(rendering, NUMBER_WIDTH, columns[i].heading);
-    layout_right(rendering, NUMBER_WIDTH + 1, "idle in all");
     layout_end_line(rendering);
 
     for (size_t i = 0; i < rows.count && (i < NAMES_SHOWN || rendering->verbose); i++)
-        name_row(rendering, device, rows.items[i]);
+        add_name_row(rendering, device, rows.items[i]);
     if (rows.count > NAMES_SHOWN && !rendering->verbose)
         text_format(rendering->out, "    and %zu more with --verbose\n", rows.count - NAMES_SHOWN);
 }
 
-static void series_line(const struct rendering *rendering, const struct device_report *device,
+static void add_items(const struct rendering *rendering, const char *heading,
+                      const struct strings *items)
+{
+    if (items->count == 0)
+        return;
+
+    text_add(rendering->out, "    ");
+    layout_left(rendering, NUMBER_WIDTH, heading);
+    layout_items(rendering, NUMBER_WIDTH + 4, items);
+}
+
+static void add_calls(const struct rendering *rendering, const struct device_report *device,
+                      const char *key, const char *heading)
+{
+    const struct totals calls = totals_of_calls(rendering->arena, device, key);
+    struct strings items = {0};
+
+    FOR_EACH (const struct total, call, &calls)
+        if (items.count < CALLS_SHOWN && call->time_ns >= NOTABLE_SHARE * calls.items[0].time_ns)
+            LIST_PUSH(rendering->arena, &items,
+                      arena_format(rendering->arena, "%s %s", call->result->label,
+                                   number_duration(call->time_ns).text));
+    add_items(rendering, heading, &items);
+}
+
+static void add_medians(const struct rendering *rendering, const struct device_report *device,
                         const char *series, const char *heading)
 {
     struct strings items = {0};
@@ -130,20 +161,29 @@ static void series_line(const struct rendering *rendering, const struct device_r
             LIST_PUSH(rendering->arena, &items,
                       arena_format(rendering->arena, "%s %s (%zu×)", result->label,
                                    wording_median(result).text, result->count));
-    if (items.count == 0)
-        return;
-
-    text_add(rendering->out, "  ");
-    layout_left(rendering, NUMBER_WIDTH - 2, heading);
-    layout_items(rendering, NUMBER_WIDTH, &items);
+    add_items(rendering, heading, &items);
 }
 
 void text_trace(const struct rendering *rendering, const struct device_report *device)
 {
-    span_table(rendering, device);
-    name_table(rendering, device);
+    const char *answer = trace_answer(rendering->arena, device);
+    if (answer) {
+        text_add(rendering->out, "\n  ");
+        layout_paragraph(rendering, 2, STYLE_BOLD, answer);
+    }
 
-    text_add(rendering->out, "\n");
-    series_line(rendering, device, TRACE_SERIES("idle"), "idle");
-    series_line(rendering, device, TRACE_SERIES("host"), "host in");
+    add_time_table(rendering, device);
+    add_name_table(rendering, device);
+
+    if (answer) {
+        text_add(rendering->out, "\n  Longest calls, in all\n");
+        add_calls(rendering, device, TRACE_IN_START_UP_KEY, "start-up");
+        add_calls(rendering, device, TRACE_IN_STEADY_KEY, "steady");
+    }
+
+    if (!answer || rendering->verbose) {
+        text_add(rendering->out, "\n  Medians\n");
+        add_medians(rendering, device, TRACE_SERIES("idle"), "idle");
+        add_medians(rendering, device, TRACE_SERIES("host"), "host in");
+    }
 }

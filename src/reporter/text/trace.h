@@ -2,5 +2,5 @@
 
 #include "reporter/formats.h"
 
-/* The span, the commands before which the device was idle longest, and the host's waits. */
+/* The answer, where the time went, and the commands and calls that took longest. */
 void text_trace(const struct rendering *rendering, const struct device_report *device);
