@@ -1,40 +1,20 @@
 #!/usr/bin/env python3
 """What the recorder costs a traced program, and whether it sees all that the program launches."""
 
-import json
 import os
 import re
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import benchlib
 from benchlib import execute, print_figure
+from tracelib import client, figures, traced
 
 ONLY_PRELOADING = ["env", "-u", "OPENCL_LAYERS"]
-
-
-def client(programs, device, **options):
-    options = {"platform": device["platform"], "device": device["chip"] or device["name"],
-               **options}
-    if device["uuid"]:
-        options["uuid"] = device["uuid"].replace("-", "").lower()
-    return [programs.find("traced-program"), *(f"{key}={value}" for key, value in options.items())]
-
-
-def traced(programs, command):
-    """The program's standard output, and the report's one device."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "trace.json"
-        output, _ = execute([programs.cllatency, "trace", "-o", path, "--", *command],
-                            programs.environment)
-        return output, json.loads(path.read_text(encoding="utf-8"))["devices"][0]
-
-
-def figures(output):
-    return {name: float(value) for name, value in map(str.split, output.splitlines())}
 
 
 def stamped_launches(device):
@@ -43,27 +23,73 @@ def stamped_launches(device):
 
 
 def found(device):
-    return [finding["id"] for finding in device["findings"]]
+    return [finding["id"] for finding in device["findings"] if not finding.get("minor")]
 
 
-def added_time(programs, device, options, every):
-    """Nanoseconds a launch: the program reading its own stamps, and what tracing adds to that."""
-    loop = client(programs, device, scenario="timed", launches=options.launches, every=every)
-    sides = [lambda: traced(programs, loop)[0],
-             lambda: execute([*loop, "profile=1"], programs.environment)[0]]
+def output_when_traced(programs, command, *flags):
+    """Only the program sees the drivers, which saves measuring the device after it has ended."""
+    environment = dict(programs.environment or os.environ)
+    own = [f"{name}={environment.pop(name)}" for name in ("OCL_ICD_VENDORS", "OCL_ICD_FILENAMES")
+           if name in environment]
+
+    with tempfile.TemporaryDirectory() as empty:
+        return execute([programs.cllatency, "trace", *flags, "--",
+                        "env", "-u", "OCL_ICD_VENDORS", *own, *command],
+                       {**environment, "OCL_ICD_VENDORS": f"{empty}/"})[0]
+
+
+def take_turns(sides, rounds):
+    """Each side's mean time for a launch, as a list for each round."""
     times = [[], []]
-    for number in range(options.rounds):
+    for number in range(rounds):
         for side in (number % 2, 1 - number % 2):
-            times[side].append([figures(sides[side]())["launch_ns"]])
-    return benchlib.middle(times[1]), benchlib.with_interval(benchlib.difference, *times)
+            times[side].append([figures(sides[side]())["mean_ns"]])
+    return times
+
+
+def loops(programs, device, options):
+    for every in 1, 100, 1000:
+        pattern = "waiting after each" if every == 1 else f"waiting after every {every}"
+        yield pattern, client(programs, device, scenario="timed", launches=options.launches,
+                              every=every)
 
 
 def cost(programs, device, options):
-    for every in 1, 100, 1000:
-        pattern = "waiting after each" if every == 1 else f"waiting after every {every}"
-        own_ns, added = added_time(programs, device, options, every)
-        print_figure(f"ns added to a launch, {pattern}, over {own_ns:.0f} with its own events",
-                     benchlib.spell(added, ".0f"), "1000 at most", added[0] <= 1000)
+    """What the default adds to a program that asks for events and reads their stamps itself."""
+    for pattern, loop in loops(programs, device, options):
+        times = take_turns([lambda: output_when_traced(programs, loop),
+                            lambda: execute([*loop, "profile=1"], programs.environment)[0]],
+                           options.rounds)
+        added = benchlib.with_interval(benchlib.difference, *times)
+        print_figure(f"ns added to a launch, {pattern}, over {benchlib.middle(times[1]):.0f} with "
+                     "its own events", benchlib.spell(added, ".0f"), "1000 at most",
+                     added[0] <= 1000)
+
+
+def light(programs, device, options):
+    for pattern, loop in loops(programs, device, options):
+        times = take_turns([lambda: output_when_traced(programs, loop, "--light"),
+                            lambda: execute(loop, programs.environment)[0]], options.rounds)
+        ratio = benchlib.with_interval(benchlib.ratio, *times)
+        print_figure(f"--light over untraced ({benchlib.middle(times[1]):.0f} ns), {pattern}",
+                     benchlib.spell(ratio, ".2f"), "1.10 at most",
+                     benchlib.on_gpu(device, ratio[0] <= 1.10))
+
+
+def own_memory(programs, device, options):
+    """The peak is that of the largest among cllatency and its children."""
+    loop = client(programs, device, scenario="timed", launches=2000000, every=100)
+    with tempfile.TemporaryDirectory() as folder:
+        command = [programs.cllatency, "trace", "-o", Path(folder) / "trace.json", "--", *loop]
+        with subprocess.Popen(command, env=programs.environment, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL) as tracer:
+            _, status, usage = os.wait4(tracer.pid, 0)
+    if status != 0:
+        sys.exit("the trace of 2,000,000 commands failed")
+
+    peak = usage.ru_maxrss * 1024 / 1e6
+    print_figure("peak memory of cllatency for 2,000,000 commands", f"{peak:.0f} MB",
+                 "772 at most", peak <= 772)
 
 
 def memory(programs, device, options):
@@ -124,12 +150,13 @@ def own_cost(build, options):
 
 
 def main():
-    parser = benchlib.parser(__doc__, {"check": check, "cost": cost, "memory": memory})
+    parser = benchlib.parser(__doc__, {"check": check, "cost": cost, "light": light,
+                                       "memory": memory, "own_memory": own_memory})
     parser.add_argument("--loader", type=Path, metavar="DIR",
                         help="use the libOpenCL.so.1 in this folder, such as CUDA's")
     parser.add_argument("--rounds", type=benchlib.positive, default=15)
-    parser.add_argument("--launches", type=benchlib.positive, default=20000,
-                        help="in each process of cost; 1000 at least")
+    parser.add_argument("--launches", type=benchlib.positive, default=50000,
+                        help="in each process of cost and light; 1000 at least")
     parser.add_argument("--memory-launches", type=benchlib.positive, default=1000000)
     options = parser.parse_args()
     if min(options.launches, options.memory_launches) < 1000:

@@ -22,6 +22,12 @@ executable(
   dependencies: [opencl_dep, dependency('threads'), sim_dl_dep],
 )
 
+executable(
+  'twins',
+  files('bare/device.c', 'bare/support.c', 'twins/held_out.c', 'twins/main.c', 'twins/tuning.c'),
+  dependencies: opencl_dep,
+)
+
 # It is preloaded into programs that carry no sanitizer runtime and no OpenCL loader.
 slow_driver = shared_module(
   'slow-driver',

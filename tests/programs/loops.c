@@ -146,7 +146,8 @@ void play_fork(void)
     round_trip(queue, &before, NULL);
 }
 
-/* For the benchmark. With profile=1 the program asks for events and reads their stamps itself. */
+/* For the benchmark, which needs the mean: a median would hide what the recorder does now and then.
+ * With profile=1 the program asks for events and reads their stamps itself. */
 void play_timed_loop(void)
 {
     enum { BLOCK = 1000 };
@@ -155,11 +156,10 @@ void play_timed_loop(void)
     const size_t blocks = option("launches", BLOCK) / BLOCK;
     const struct launch launch = new_empty_launch(1, 1);
     cl_command_queue queue = new_queue(profiles ? CL_QUEUE_PROFILING_ENABLE : 0);
-    double *times_ns = new_samples(blocks);
     cl_event events[BLOCK];
     warm_up(queue, &launch, profiles);
+    const int64_t first_ns = now_ns();
     for (size_t block = 0; block < blocks; block++) {
-        const int64_t begin_ns = now_ns();
         for (size_t done = 0; done < BLOCK; done += every) {
             for (size_t i = 0; i < every; i++)
                 enqueue(queue, &launch, profiles ? &events[i] : NULL);
@@ -169,9 +169,8 @@ void play_timed_loop(void)
                 release_events(&events[i], 1);
             }
         }
-        times_ns[block] = (double)(now_ns() - begin_ns) / BLOCK;
     }
-    print_median(times_ns, blocks, "launch_ns");
+    printf("mean_ns %.1f\n", (double)(now_ns() - first_ns) / (double)(blocks * BLOCK));
     struct rusage usage;
     if (getrusage(RUSAGE_SELF, &usage) != 0)
         die("getrusage failed");

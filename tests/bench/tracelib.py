@@ -1,0 +1,29 @@
+"""What the benchmarks of `cllatency trace` share."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from benchlib import execute
+
+
+def client(programs, device, name="traced-program", **options):
+    """The command line of a program that takes its device as the bare loop does."""
+    options = {"platform": device["platform"], "device": device["chip"] or device["name"],
+               **options}
+    if device["uuid"]:
+        options["uuid"] = device["uuid"].replace("-", "").lower()
+    return [programs.find(name), *(f"{key}={value}" for key, value in options.items())]
+
+
+def traced(programs, command, *options, keep=None):
+    """The program's standard output, and the report's one device."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = keep or Path(folder) / "trace.json"
+        output, _ = execute([programs.cllatency, "trace", "-o", path, *options, "--", *command],
+                            programs.environment)
+        return output, json.loads(path.read_text(encoding="utf-8"))["devices"][0]
+
+
+def figures(output):
+    return {name: float(value) for name, value in map(str.split, output.splitlines())}
