@@ -4,7 +4,7 @@ endif
 
 client_deps = [opencl_dep, dependency('threads')]
 client_support = files('../bench/bare/device.c', '../bench/bare/support.c')
-client_sources = [files('commands.c', 'loops.c', 'program.c'), client_support]
+client_sources = [files('commands.c', 'habits.c', 'loops.c', 'program.c'), client_support]
 
 client_lib = static_library('traced-program', client_sources, pic: true, dependencies: client_deps)
 executable('traced-program', link_whole: client_lib, dependencies: client_deps)

@@ -59,5 +59,5 @@ int main(int count, char **words)
     }
     int (*program_main)(char **) = NULL;
     find(dlopen(words[1], RTLD_NOW | RTLD_LOCAL), "program_main", (void *)&program_main);
-    return program_main(words + 2);
+    exit(program_main(words + 2)); /* A return would be a jump, and leave no frame here. */
 }

@@ -15,7 +15,7 @@ struct launch named_launch(const char *name)
     char source[1024];
     if (snprintf(source, sizeof source, "kernel void %s(void) {}", name) >= (int)sizeof source)
         die("the kernel's name is too long");
-    return new_launch(build(source, ""), name, 2, 4);
+    return new_launch(build(source, ""), name, option("groups", 2), 4);
 }
 
 static void play_nothing(void)
@@ -37,6 +37,11 @@ int program_main(char **arguments)
         {"user_event", play_user_event},
         {"questions", play_questions},
         {"timed", play_timed_loop},
+        {"start_up", play_start_up},
+        {"leak", play_leak},
+        {"renaming", play_renaming},
+        {"command_buffer", play_command_buffer},
+        {"usm", play_usm},
         {"nothing", play_nothing},
     };
     options_keep(arguments);

@@ -20,6 +20,11 @@ void play_every_command(void);
 void play_user_event(void);
 void play_questions(void);
 void play_timed_loop(void);
+void play_start_up(void);
+void play_leak(void);
+void play_renaming(void);
+void play_command_buffer(void);
+void play_usm(void);
 
 /* Also the entry of the module that a host opens. */
 int program_main(char **arguments);

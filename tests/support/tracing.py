@@ -25,12 +25,21 @@ def counts(report, index=0):
             if result["series"] == "trace.driver_wait"}
 
 
+def advice(report):
+    """The ids of the findings about the program that are shown unasked, in their order."""
+    return [name for name, finding in harness.findings(report).items()
+            if not finding.get("minor") and name not in ("noisy_host", "bad_timestamps")]
+
+
 def notes(report):
     return " ".join(report["devices"][0]["notes"])
 
 
 @unittest.skipUnless(sys.platform == "linux", "the recorder is for Linux")
 class Case(harness.Case):
+    # Otherwise only the program sees the drivers, which in real time saves a second a trace.
+    measures_costs = True
+
     def setUp(self):
         super().setUp()
         self.temporary = self.folder / "temporary"
@@ -42,7 +51,7 @@ class Case(harness.Case):
         """Its command line. The name of the link gives it virtual time, where that is loaded."""
         link = self.folder / f"virtual-{name}"
         if not link.exists():
-            link.symlink_to(CLIENTS / name)
+            link.symlink_to(next(harness.BUILD.glob(f"tests/*/{name}")))
         # The clients, like most programs, leave their OpenCL objects to the exit.
         return ["env", "LSAN_OPTIONS=detect_leaks=0", str(link),
                 *(f"{key}={value}" for key, value in options.items())]
@@ -58,10 +67,20 @@ class Case(harness.Case):
         """The report, which the tool must be able to read. The rest is in self.done."""
         path = self.folder / "trace.json"
         path.unlink(missing_ok=True)
-        self.done = self.cllatency("trace", "-o", path, *options, "--", *command, status=status)
+        environment = self.environment
+        if not self.measures_costs:
+            command = ["env", f"OCL_ICD_VENDORS={environment['OCL_ICD_VENDORS']}", *command]
+            environment = {**environment, "OCL_ICD_VENDORS": self.vendors()}
+
+        self.done = self.cllatency("trace", "-o", path, *options, "--", *command, status=status,
+                                   env=environment)
         self.assertEqual(list(self.temporary.glob("cllatency-*")), [])
         self.cllatency("report", path)
         return json.loads(path.read_text(encoding="utf-8"))
+
+    def said(self):
+        """The latest summary, as one line."""
+        return " ".join(self.done.stderr.split())
 
     def trace_client(self, **options):
         return self.trace(self.client(**options))

@@ -5,7 +5,7 @@ import jsonschema
 
 import tracing
 from harness import SOURCE, device, findings, results, slow
-from tracing import counts, notes
+from tracing import advice, counts, notes
 
 
 def medians(report, prefix):
@@ -61,7 +61,7 @@ class Figures(tracing.Case):
                          [{"wake_ns", "allocator_ns"}])
         self.assertEqual(len(traced["events"][0]["start"]), 200)
         self.assertIn("SIMULATED", self.done.stderr)
-        self.assertIn("cllatency run -e observer", " ".join(self.done.stderr.split()))
+        self.assertIn("the cost of profiling", self.said())
         self.assertLessEqual(max(map(len, self.done.stderr.splitlines()[1:])), 100)
         for name in "text markdown json html csv samples-csv events-csv trace gbench".split():
             with self.subTest(name):
@@ -91,11 +91,16 @@ class Audit(tracing.Case):
 
 
 class Findings(tracing.Case):
+    def simulate_work(self, work_ns, **keys):
+        """The client's kernel runs so long, and an empty one for a hundredth of that."""
+        self.simulate(device(start_to_end=0, per_group=work_ns / 100, **keys))
+
     def found(self, **options):
-        return findings(self.trace_client(**options))
+        report = self.trace_client(groups=100, **options)
+        return {name: findings(report)[name] for name in advice(report)}
 
     def test_a_wait_after_each_launch_is_found_and_goes_once_mended(self):
-        self.simulate(device(start_to_end=20000))
+        self.simulate_work(20000)
         for way, call in ("finish", "clFinish"), ("event", "clWaitForEvents"), ("read", "blocking"):
             with self.subTest(way):
                 found = self.found(**{"with": way})
@@ -106,38 +111,40 @@ class Findings(tracing.Case):
         self.assertEqual(self.found()["sync_dominates"]["time_lost_ns"], 99 * 8000)
 
     def test_a_wait_after_a_long_kernel_is_no_fault(self):
-        self.simulate(device(start_to_end=1000000))
+        self.simulate_work(1000000)
         self.assertEqual(self.found(), {})
 
     def test_short_kernels(self):
-        self.simulate(device(start_to_end=500))
+        self.simulate_work(500)
         found = self.found(every=100)
         self.assertEqual(list(found), ["short_kernels"])
         self.assertIn("runs for 500 ns", found["short_kernels"]["summary"])
 
     def test_gaps_across_queues(self):
-        self.simulate(device(start_to_end=100000, cross_queue_gap=25000))
+        self.simulate_work(100000, cross_queue_gap=25000)
         found = self.found(every=100, queues=2)
         self.assertEqual(list(found), ["cross_queue_gap"])
         self.assertIn("99 times, with a gap of 26.0 µs", found["cross_queue_gap"]["summary"])
+        self.assertAlmostEqual(found["cross_queue_gap"]["predicted_gain_ns"], 98 * 25000,
+                               delta=200000)
         self.assertEqual(self.found(every=100), {})
 
     def test_work_left_unflushed(self):
-        self.simulate(device(start_to_end=100000, needs_flush=1))
+        self.simulate_work(100000, needs_flush=1)
         found = self.found(every=10, work_ns=500000)
         self.assertEqual(list(found), ["needs_flush"])
         self.assertEqual(found["needs_flush"]["time_lost_ns"], 10 * (500000 + 9 * 2000))
         self.assertEqual(self.found(every=10, work_ns=500000, flush=1), {})
-        self.simulate(device(start_to_end=100000))
+        self.simulate_work(100000)
         self.assertEqual(self.found(every=10, work_ns=500000), {})
 
-    def test_findings_are_ranked_by_time_lost(self):
-        for first_ns, order in ((200000, ["sync_dominates", "warm_up"]),
-                                (9000000, ["warm_up", "sync_dominates"])):
-            self.simulate(device(start_to_end=20000, first_launch=first_ns))
-            found = self.found()
-            self.assertEqual(list(found), order)
-            self.assertEqual(found["warm_up"]["time_lost_ns"], first_ns)
+    def test_a_slow_first_launch_is_part_of_the_start_up(self):
+        self.simulate_work(20000, first_launch=9000000)
+        report = self.trace_client(groups=100)
+        self.assertEqual(advice(report), ["sync_dominates"])
+        self.assertEqual(findings(report)["warm_up"]["time_lost_ns"], 9000000)
+        self.assertEqual(advice(self.trace(self.client(groups=100), "--from", "0s")),
+                         ["warm_up", "sync_dominates"])
 
 
 class Limits(tracing.Case):
@@ -221,6 +228,17 @@ class Library(tracing.Case):
                       "CL_QUEUE_PROFILING_ENABLE", "not that of a kernel", "released 1"):
             self.assertIn(words, said)
         self.assertEqual(findings(self.hand_over(every=100)[1]), {})
+
+    def test_no_claim_is_made_that_unseen_commands_could_explain(self):
+        self.simulate(device(start_to_end=500, first_launch=9000000))
+        _, report = self.hand_over()
+        self.assertEqual(list(findings(report)), ["sync_dominates"])
+        self.assert_holds(findings(report)["sync_dominates"],
+                          {"time_lost_ns": None, "predicted_gain_ns": None, "sites": []})
+
+        summary = self.cllatency("report", "own.json").stdout
+        for claim in "starved", "waiting on the driver", "aunch-bound":
+            self.assertNotIn(claim, summary)
 
     def test_any_name_will_do_on_a_real_driver(self):
         self.use_real_drivers("pocl")

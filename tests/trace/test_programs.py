@@ -5,7 +5,7 @@ import shutil
 import harness
 import tracing
 from harness import BUILD, SOURCE, findings, results
-from tracing import ROUTES, counts
+from tracing import ROUTES, advice, counts
 
 
 @harness.slow
@@ -42,9 +42,30 @@ class Programs(tracing.Case):
 
     def test_clblast(self):
         sources = ["programs/clblast_client.c", "bench/bare/device.c", "bench/bare/support.c"]
-        self.run_client(["cc", "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=120", "-rdynamic",
+        self.run_client(["cc", "-g", "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=120", "-rdynamic",
                          *(SOURCE / "tests" / name for name in sources),
                          "-o", "client", "-lclblast", "-lOpenCL", "-ldl"])
         for report in self.traces(["./client"]):
             self.assertEqual(self.done.stdout, f"{counts(report)['all-kernels']} 13000\n")
             self.assertEqual(counts(report)["Xdot"], 12)
+            self.assertIn("main (clblast_client.c:", findings(report)["sync_dominates"]["summary"])
+
+    def test_opencv(self):
+        self.environment["OPENCV_OPENCL_DEVICE"] = ":CPU:0"
+        command = ["/usr/bin/python3", SOURCE / "tests/programs/opencv_client.py"]
+        expected = self.run_client(command).stdout
+        for report in self.traces(command):
+            self.assertEqual(self.done.stdout, expected)
+            self.assertEqual(counts(report)["boxFilter"], 200)
+            self.assertIn("cv::UMat::copyTo", findings(report)["sync_dominates"]["summary"])
+
+    def test_ffmpeg(self):
+        filters = "format=yuv420p,hwupload,avgblur_opencl,sobel_opencl,hwdownload,format=yuv420p"
+        command = ["ffmpeg", "-nostdin", "-v", "error", "-init_hw_device", "opencl=first:0.0",
+                   "-filter_hw_device", "first", "-f", "lavfi", "-i", "testsrc=s=320x240:d=1",
+                   "-vf", filters, "-f", "md5", "-"]
+        expected = self.run_client(command).stdout
+        for report in self.traces(command):
+            self.assertEqual(self.done.stdout, expected)
+            self.assertEqual(counts(report)["sobel_global"], 3 * 25)
+            self.assertNotIn("short_kernels", advice(report))

@@ -15,6 +15,8 @@ def stamped(report, name="step_on"):
 
 
 class Routes(tracing.Case):
+    measures_costs = False
+
     def test_each_command_is_recorded_once_however_the_loader_is_reached(self):
         self.simulate(device(), virtual_time=False)
         programs = {
@@ -70,6 +72,8 @@ class Routes(tracing.Case):
 
 
 class Unnoticed(tracing.Case):
+    measures_costs = False
+
     def test_what_the_program_reads_back_stays_as_it_was(self):
         self.use_real_drivers("pocl")
         command = self.client(scenario="questions")
@@ -91,6 +95,8 @@ class Unnoticed(tracing.Case):
             copy-image copy-image-to-buffer fill-image copy-buffer-to-image read-image map-image
             fill-svm copy-svm map-svm unmap-svm""".split()
         self.assertEqual(counts(report), {**dict.fromkeys(once, 1), "unmap-memory": 2})
+        barrier = results(report)["trace.call.clEnqueueBarrierWithWaitList"]
+        self.assertEqual(barrier["observed"]["calls"], 1)
         self.assertEqual(results(report)["trace.read-image.blocking_call"]["observed"]["bytes"], 64)
 
     def test_input_output_arguments_and_signal_settings_pass_through(self):
@@ -158,6 +164,8 @@ class Unnoticed(tracing.Case):
 
 
 class Concurrency(tracing.Case):
+    measures_costs = False
+
     def test_a_forked_child_records_only_its_own(self):
         self.simulate(device())
         for launches in 0, 5:
@@ -191,13 +199,15 @@ class Concurrency(tracing.Case):
         steady = ["setarch", os.uname().machine, "-R"]
         if subprocess.run([*steady, "true"], capture_output=True, check=False).returncode != 0:
             steady = []
-        for out_of_order, layers in (0, self.folder / "libcllatency-layer.so"), (1, ""):
+        layer = self.folder / "libcllatency-layer.so"
+        for out_of_order, layers, flags in (0, layer, []), (1, "", []), (0, layer, ["--light"]):
             report = self.trace([
                 *steady, "env", f"LD_PRELOAD={self.folder}/libcllatency-preload.so",
                 f"OPENCL_LAYERS={layers}", "TSAN_OPTIONS=halt_on_error=1",
                 *self.client("traced-program-tsan", scenario="threads", launches=1000,
-                             out_of_order=out_of_order)])
-            self.assertEqual(report["devices"][0]["timestamps"]["events"], 8000)
+                             out_of_order=out_of_order)], *flags)
+            self.assertEqual(counts(report)["step_on"], 4000)
+            self.assertEqual(report["devices"][0]["timestamps"]["events"] == 8000, not flags)
 
     def test_time_behind_a_user_event_is_the_hosts(self):
         self.use_real_drivers("pocl")
@@ -220,5 +230,6 @@ class Concurrency(tracing.Case):
 
     def test_the_known_fault_on_a_real_driver(self):
         self.use_real_drivers("pocl")
+        self.measures_costs = True
         self.assertIn("sync_dominates", findings(self.trace_client(launches=500)))
         self.assertNotIn("sync_dominates", findings(self.trace_client(launches=500, every=500)))
