@@ -1,6 +1,7 @@
 #include "device/delay.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/string.h"
 #include "kernel_sources.h"
@@ -68,6 +69,8 @@ bool delay_set_duration(struct bench *bench, const struct delay *delay, double d
 bool delay_read(struct bench *bench, cl_command_queue queue, const struct delay *delay,
                 struct delay_reading *readings, size_t count)
 {
+    /* A read that does nothing must not leave something that looks like a kernel's work. */
+    memset(readings, 0, count * sizeof *readings);
     return CL_CALL(bench->error, clEnqueueReadBuffer, queue, delay->readings, CL_TRUE, 0,
                    count * sizeof *readings, readings, 0, NULL, NULL);
 }

@@ -31,11 +31,13 @@ class Transfer(FindingCase):
         self.assertEqual(findings(self.sweep_device("-e", "transfer", per_byte=0.5)), {})
 
     def test_data_that_does_not_arrive_gives_no_figure(self):
-        for kind in ("write", "read", "copy", "fill"):
+        # Without reads, the probe of waits sees no kernel run, and objects first.
+        statuses = {"write": "failed", "read": "untrusted", "copy": "failed", "fill": "failed"}
+        for kind, status in statuses.items():
             with self.subTest(kind):
                 report = self.sweep_device("-e", "transfer", loses=kind, status=3)
                 self.assertEqual({result["status"] for result in results(report).values()},
-                                 {"failed"})
+                                 {status})
                 self.assertIn("the data that arrived is wrong", report["devices"][0]["reason"])
 
     def test_sizes_have_units_and_are_whole_words(self):

@@ -82,6 +82,8 @@ class Contention(FindingCase):
 
 class Soak(FindingCase):
     def soak(self, **keys):
+        # The sanitizer holds freed memory back, which looks like growth.
+        self.environment["ASAN_OPTIONS"] += ":quarantine_size_mb=0"
         return self.sweep_device("-e", "soak", "--set", "soak.duration=2s", **keys)
 
     def test_a_driver_that_stays_as_it_is(self):
