@@ -25,6 +25,12 @@ build_in() {
     configure "$@" && quietly ninja -C "$1"
 }
 
+# build_sanitized_in FOLDER
+build_sanitized_in() {
+    build_in "$1" --werror -Doptimization=0 -Db_sanitize=address,undefined -Db_lundef=false \
+        -Dc_args="-fsanitize=float-cast-overflow -fno-sanitize-recover=all"
+}
+
 # test_in FOLDER [OPTION_OF_MESON_TEST...]
 test_in() {
     local status=0

@@ -1,9 +1,19 @@
 #!/usr/bin/env bash
-# The slow checks of ./dev test --all: another loader, another processor, Windows, other vendors'
-# GPU software, and installing.
-# Name some of them to run only those: loader, aarch64, windows, vendors, install.
+# The slow checks of ./dev test --all: sanitizers, another loader, another processor, Windows, other
+# vendors' GPU software, and installing. Name some of `known` to run only those.
 set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+# shellcheck source=.dev/build.sh
+source .dev/build.sh
+
+known=(sanitizers loader aarch64 windows vendors install)
+
+check_under_sanitizers() (
+    set -e
+    .dev/install.sh build test
+    build_sanitized_in build-sanitized
+    test_in build-sanitized --timeout-multiplier 5
+)
 
 check_installing() (
     set -e
@@ -16,17 +26,18 @@ check_installing() (
 )
 
 checks=("$@")
-[[ $# -gt 0 ]] || checks=(loader aarch64 windows vendors install)
+[[ $# -gt 0 ]] || checks=("${known[@]}")
 failed=()
 for check in "${checks[@]}"; do
     echo "== $check"
     case $check in
+    sanitizers) check_under_sanitizers ;;
     loader) bash .dev/cross/test-cuda-loader.sh ;;
     aarch64) bash .dev/cross/test-aarch64.sh ;;
     windows) bash .dev/windows.sh ;;
     vendors) bash .dev/vendors.sh ;;
     install) check_installing ;;
-    *) echo "There is no such check; choose from loader, aarch64, windows, vendors, install." >&2 && false ;;
+    *) echo "There is no such check; choose from: ${known[*]}" >&2 && false ;;
     esac
     # shellcheck disable=SC2181 # After ||, `set -e` would have no effect inside a check.
     [[ $? -eq 0 ]] || failed+=("$check")

@@ -52,6 +52,19 @@ executable(
   dependencies: [support_dep, library_dep, opencl_dep],
 )
 
+# These read files and spools, or run inside a user's program, so CI runs them under sanitizers too.
+input_tests = [
+  'cli/test_run.py',
+  'compare/test_compare.py',
+  'compare/test_folders.py',
+  'reporter/test_anonymize.py',
+  'reporter/test_collections.py',
+  'reporter/test_reading.py',
+  'trace/test_advice.py',
+  'trace/test_host.py',
+  'trace/test_recorder.py',
+]
+
 # install/, vendors/ and windows/ need more packages, and have scripts of their own in .dev/.
 python = find_program('/usr/bin/python3', 'python3')
 list_tests = 'import glob, sys; print(*sorted(glob.glob("*/test_*.py", root_dir=sys.argv[1])))'
@@ -66,7 +79,7 @@ foreach file : run_command(python, '-c', list_tests, meson.current_source_dir(),
         'CLLATENCY_BUILD': meson.project_build_root(),
         'PYTHONPATH': meson.current_source_dir() / 'support',
       },
-      suite: 'e2e',
+      suite: file in input_tests ? 'input' : 'e2e',
       timeout: 600,
     )
   endif

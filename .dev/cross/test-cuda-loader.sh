@@ -28,4 +28,4 @@ if [[ $(ldd build/src/worker/cllatency-worker) != *"$folder/libOpenCL.so.1"* ]];
     exit 1
 fi
 # This loader ignores OPENCL_LAYERS, so the tracer can only be preloaded.
-CLLATENCY_TEST_NO_LAYERS=1 test_in build --suite e2e --timeout-multiplier 5
+CLLATENCY_TEST_NO_LAYERS=1 test_in build --suite e2e --suite input --timeout-multiplier 5
