@@ -20,6 +20,7 @@ compare_lib = static_library(
     'verdicts/noise.c',
     'verdicts/obstacles.c',
     'verdicts/pair.c',
+    'verdicts/peers.c',
     'verdicts/phases.c',
   ),
   has_tracer ? files('program/ab.c', 'program/report.c') : files('program/unsupported.c'),

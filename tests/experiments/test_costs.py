@@ -64,6 +64,19 @@ class Arguments(FindingCase):
         self.assertEqual(results(report)["arguments.bytes_4096"]["status"], "unsupported")
         self.assertIn("2 KiB by value", self.finding(report, "argument_cost")["summary"])
 
+    def test_both_costs_are_named(self):
+        report = self.sweep_device("-e", "arguments", per_argument=500, per_argument_byte=10)
+        self.assertRegex(self.finding(report, "argument_cost")["summary"],
+                         "with 64 buffers, and .* by value")
+
+    def test_a_slow_launch_does_not_hide_a_large_cost(self):
+        slow = {"submit_to_start": 70000, "max_argument_bytes": 1024}
+        report = self.sweep_device("-e", "arguments", per_argument_byte=60, **slow)
+        self.assertIn("1.8 times as dear with 1 KiB",
+                      self.finding(report, "argument_cost")["summary"])
+        report = self.sweep_device("-e", "arguments", per_argument_byte=30, **slow)
+        self.assertEqual(findings(report), {})
+
     def test_two_kernels_in_turn(self):
         report = self.sweep_device("-e", "arguments", kernel_switch=4000, per_argument=50)
         self.assert_holds(medians(report), {"arguments.buffers_1": 13050,

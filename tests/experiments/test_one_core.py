@@ -9,9 +9,11 @@ class OneCore(Measuring):
     def test_it_times_a_launch_and_a_short_batch(self):
         report = self.sweep_device("-e", "one_core", type="cpu")
         self.assertEqual(medians(report), {"one_core.each": 13000, "one_core.enqueue": 2000,
-                                           "one_core.once": (13000 + 9 * 6000) / 10})
+                                           "one_core.once": (13000 + 9 * 6000) / 10,
+                                           "one_core.transfer": 2 * 11000})
         self.assertEqual({(result["role"], result["confined"])
-                          for result in results(report).values()}, {("primary", True)})
+                          for result in results(report).values()},
+                         {("primary", True), ("secondary", True)})
 
     def test_a_gpu_has_no_such_results(self):
         report = self.sweep_device("-e", "launch,one_core")

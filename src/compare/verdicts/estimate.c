@@ -178,24 +178,10 @@ static void use_allocator_as_control(struct series *series)
         series->controls.items[run] = series->runs.items[run].allocator_ns;
 }
 
-static struct estimate from_runs(struct arena *scratch, const struct pair *pair,
-                                 const struct drift *drift, struct evidence evidence)
+/* `drift` is the largest change of the controls of whole processes. */
+static struct estimate without_controls(struct arena *scratch, struct evidence evidence,
+                                        struct noise noise, double drift)
 {
-    const struct run *base = pair->base->latest;
-    const bool is_other_host = !string_equal(base->source->host, pair->new->latest->source->host);
-    const bool has_block_controls = !isnan(host_change(scratch, &evidence));
-
-    struct noise noise = noise_of(base, evidence.kind, evidence.statistic);
-    if (has_block_controls && !is_other_host)
-        noise.power = fit_power(scratch, &evidence, noise.power);
-    else
-        noise = noise_with_weak_controls(noise);
-
-    if (!has_block_controls) {
-        use_allocator_as_control(&evidence.base);
-        use_allocator_as_control(&evidence.new);
-    }
-
     const double host = host_change(scratch, &evidence);
     if (!isnan(host) && !scratch->failed) {
         const double level = mean_logarithm(scratch, &evidence.base.controls);
@@ -208,14 +194,48 @@ static struct estimate from_runs(struct arena *scratch, const struct pair *pair,
                                 noise.between_runs),
         .replicates = at_most(series_pooled(scratch, &evidence.base).count,
                               series_pooled(scratch, &evidence.new).count),
-        .jump = log(noise.jump) + (is_other_host ? log(OTHER_HOST_JUMP) : 0),
+        .jump = log(noise.jump),
         .host_change = host,
     };
 
     const double known = isnan(host) ? 0 : host;
-    const double spill = noise.spill * fmax(drift->largest, fabs(known));
+    const double spill = noise.spill * fmax(drift, fabs(known));
     estimate.host_error = copysign(hypot(noise.power.deviation * known, spill), known);
     shift_add_error(&estimate.shift, estimate.host_error);
+    return estimate;
+}
+
+static bool is_of_two_hosts(const struct pair *pair)
+{
+    return !string_equal(pair->base->latest->source->host, pair->new->latest->source->host);
+}
+
+static struct estimate from_runs(struct arena *scratch, const struct pair *pair,
+                                 const struct drift *drift, struct evidence evidence)
+{
+    const bool has_block_controls = !isnan(host_change(scratch, &evidence));
+
+    struct noise noise = noise_of(pair->base->latest, evidence.kind, evidence.statistic);
+    if (has_block_controls && !is_of_two_hosts(pair))
+        noise.power = fit_power(scratch, &evidence, noise.power);
+    else
+        noise = noise_with_weak_controls(noise);
+
+    if (!has_block_controls) {
+        use_allocator_as_control(&evidence.base);
+        use_allocator_as_control(&evidence.new);
+    }
+
+    struct estimate estimate = without_controls(scratch, evidence, noise, drift->largest);
+    estimate.jump += is_of_two_hosts(pair) ? log(OTHER_HOST_JUMP) : 0;
+    return estimate;
+}
+
+struct estimate estimate_against_peers(struct arena *scratch, const struct pair *pair,
+                                       const struct evidence *evidence)
+{
+    struct estimate estimate = without_controls(scratch, *evidence, noise_among_peers(), 0);
+    estimate.jump += is_of_two_hosts(pair) ? log(OTHER_HOST_JUMP) : 0;
     return estimate;
 }
 

@@ -52,6 +52,10 @@ struct numbers series_pooled(struct arena *arena, const struct series *series);
 struct estimate estimate_change(struct arena *scratch, const struct pair *pair,
                                 const struct drift *drift, const struct evidence *evidence);
 
+/* For evidence whose controls are the result's peers. */
+struct estimate estimate_against_peers(struct arena *scratch, const struct pair *pair,
+                                       const struct evidence *evidence);
+
 /* For the spans of too few traces to show their own scatter. Only a large change is sure. */
 struct estimate estimate_from_few_spans(const struct evidence *evidence);
 

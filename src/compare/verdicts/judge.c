@@ -157,6 +157,8 @@ void judge(const struct hypothesis_test *test, struct compared_result *result)
     result->reason = "";
     if (result->verdict == VERDICT_INCONCLUSIVE)
         result->reason = why_inconclusive(estimate, smallest);
+    else if (estimate->is_rough)
+        result->reason = "judged without each kernel's first launch, in which a driver may compile";
 
     if (estimate->shift.scale == LOG_SCALE)
         result->variance = estimate->shift.variance;

@@ -14,6 +14,7 @@ static const struct noise gpu_other        = {{0.5, 0.40},  {4.0, 0.015},  0.50,
 static const struct noise gpu_tail         = {{0.5, 0.50},  {2.0, 0.015},  0.70, 1.6};
 static const struct noise one_core         = {{0.7, 0.30},  {0.5, 0.015},  0.02, 1.0};
 static const struct noise scheduled        = {{0.5, 0.50},  {2.0, 0.015},  1.00, 1.6};
+static const struct noise among_peers      = {{1.0, 0.30},  {0.5, 0.015},  0.00, 1.1};
 static const struct noise not_a_time       = {{0.0, 0.10},  {2.0, 0.050},  0.00, 1.0};
 /* clang-format on */
 
@@ -41,6 +42,11 @@ struct noise noise_of(const struct run *device, const struct figure_kind *kind,
 
     /* Within a batch the host never waits, so all of the time is its own. */
     return kind->is_batch && !kind->rests_on_delay ? gpu_batch : gpu_launch;
+}
+
+struct noise noise_among_peers(void)
+{
+    return among_peers;
 }
 
 struct noise noise_with_weak_controls(struct noise noise)

@@ -22,5 +22,8 @@ struct noise {
 struct noise noise_of(const struct run *device, const struct figure_kind *kind,
                       enum statistic statistic);
 
+/* Of a CPU device's result, if its controls are its peers. */
+struct noise noise_among_peers(void);
+
 /* Where the controls were not timed between blocks, or not on the same host, they say less. */
 struct noise noise_with_weak_controls(struct noise noise);

@@ -8,6 +8,7 @@
 #include "compare/verdicts/fleet.h"
 #include "compare/verdicts/judge.h"
 #include "compare/verdicts/obstacles.h"
+#include "compare/verdicts/peers.h"
 #include "compare/verdicts/phases.h"
 #include "model/trace.h"
 
@@ -226,6 +227,29 @@ static struct compared_result describe(const struct comparer *comparer,
     return result;
 }
 
+/* Peers cannot show a change that they share, so they only ever settle that a result has moved. */
+static void retest_among_peers(struct comparer *comparer, struct evidence evidence,
+                               struct hypothesis_test *test, struct compared_result *result)
+{
+    if (result->verdict != VERDICT_INCONCLUSIVE || comparer->pair->is_paired ||
+        !peers_use_as_controls(&comparer->scratch, &evidence))
+        return;
+
+    struct hypothesis_test among_peers = *test;
+    among_peers.estimate = estimate_against_peers(&comparer->scratch, comparer->pair, &evidence);
+    among_peers.estimate.calibration = test->estimate.calibration;
+    struct compared_result retested = *result;
+    judge(&among_peers, &retested);
+
+    /* If it was the peers that moved, the result itself has not gone the same way. */
+    const double share_measured = log(retested.ratio) / log(retested.judged_ratio);
+    if (compared_result_changed(&retested) && share_measured > 0.5) {
+        *test = among_peers;
+        *result = retested;
+        result->reason = "held against like results of the same processes";
+    }
+}
+
 static void test_statistic(struct comparer *comparer, const struct figure_kind *kind,
                            enum statistic statistic)
 {
@@ -252,7 +276,7 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
         workload_has_changed(&comparer->device->workload))
         estimate = estimate_from_few_spans(&evidence);
 
-    const struct hypothesis_test test = {
+    struct hypothesis_test test = {
         .estimate = estimate,
         .threshold = comparer->options->threshold,
         .floor = fmax(clock_floor(pair->base->latest, pair->new->latest, kind),
@@ -264,6 +288,7 @@ static void test_statistic(struct comparer *comparer, const struct figure_kind *
     explain_floor(comparer, kind, &result);
     if (result.decisive)
         LIST_PUSH(scratch, &comparer->host_changes, test.estimate.host_change);
+    retest_among_peers(comparer, evidence, &test, &result);
 
     if (statistic == STATISTIC_MEDIAN && result.role == ROLE_PRIMARY) {
         const struct shift measured = estimate_as_measured(scratch, &evidence);

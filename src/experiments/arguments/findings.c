@@ -2,6 +2,21 @@
 
 #define ARGUMENTS_RATIO 2.0
 #define ARGUMENTS_NS (10 * NS_PER_US)
+/* A slow wake-up in every launch would hide even a large cost from that ratio. */
+#define LARGE_COST_RATIO 1.5
+#define LARGE_COST_NS (40 * NS_PER_US)
+
+static struct rise rise_with(const struct inquiry *inquiry, const char *series)
+{
+    const struct rise rise = rise_of(inquiry, series, ARGUMENTS_RATIO, ARGUMENTS_NS);
+    return rise.last ? rise : rise_of(inquiry, series, LARGE_COST_RATIO, LARGE_COST_NS);
+}
+
+static const char *describe(const struct inquiry *inquiry, const struct rise *rise)
+{
+    return say(inquiry, "%s times as dear with %s",
+               number_fixed(rise->last->median / rise->first->median, 1).text, rise->last->label);
+}
 
 static const char *remedy(const struct inquiry *inquiry, const struct rise *rise)
 {
@@ -15,18 +30,20 @@ static const char *remedy(const struct inquiry *inquiry, const struct rise *rise
 
 void arguments_findings(const struct inquiry *inquiry)
 {
-    /* Programs have many buffers far more often than the largest value that a device takes. */
-    struct rise rise = rise_of(inquiry, "arguments.buffers", ARGUMENTS_RATIO, ARGUMENTS_NS);
-    if (!rise.last)
-        rise = rise_of(inquiry, "arguments.bytes", ARGUMENTS_RATIO, ARGUMENTS_NS);
-    if (!rise.last)
+    const struct rise buffers = rise_with(inquiry, "arguments.buffers");
+    const struct rise bytes = rise_with(inquiry, "arguments.bytes");
+    if (!buffers.last && !bytes.last)
         return;
+
+    /* Programs have many buffers far more often than the largest value that a device takes. */
+    const struct rise rise = buffers.last ? buffers : bytes;
+    const char *costs = describe(inquiry, &rise);
+    if (buffers.last && bytes.last)
+        costs = say(inquiry, "%s, and %s", costs, describe(inquiry, &bytes));
 
     const struct finding finding = {
         .id = "argument_cost",
-        .summary =
-            say(inquiry, "Arguments make a launch dearer: %s times as dear with %s.",
-                number_fixed(rise.last->median / rise.first->median, 1).text, rise.last->label),
+        .summary = say(inquiry, "Arguments make a launch dearer: %s.", costs),
         .advice = remedy(inquiry, &rise),
         /* One kernel in ten is assumed to have so many. */
         .time_lost_ns = RANKING_LAUNCHES / 10 * (rise.last->median - rise.first->median),

@@ -11,8 +11,9 @@ static struct cost estimate(const struct properties *values, const struct speed_
 {
     const double samples = properties_number(values, "one_core.samples");
     const double length = properties_number(values, "one_core.launches");
-    const double launches = 2 * samples + length + 2 * WARM_UP_LAUNCHES;
-    return (struct cost){launches * speed->launch_ns, samples + 2 * (1 + samples / length)};
+    const double batches = 1 + samples / length;
+    const double commands = 2 * samples + length + 2 * batches + 4 * WARM_UP_LAUNCHES;
+    return (struct cost){commands * speed->launch_ns, samples + 3 * batches};
 }
 
 static struct declaration primary(const char *label, const char *description, enum wait_way wait)
@@ -34,6 +35,14 @@ static void declare_results(const struct declaring *out)
     declare(out,
             primary("enqueue only", "The enqueue calls of that batch alone, per launch", WAIT_NONE),
             "one_core.enqueue");
+
+    const struct declaration transfer = {
+        .label = "write and read, 8 B",
+        .description = "A blocking write and a blocking read, with all threads on one core",
+        .wait = WAIT_OTHER,
+        .series = "one_core",
+    };
+    declare(out, transfer, "one_core.transfer");
 }
 
 const struct experiment_spec one_core_spec = {

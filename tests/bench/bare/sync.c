@@ -148,6 +148,21 @@ void run_callback(void)
     CHECK(clReleaseCommandQueue, queue);
 }
 
+static void time_write_and_read(cl_command_queue queue, size_t count)
+{
+    cl_ulong word = 0;
+    cl_mem buffer = new_buffer(sizeof word, &word);
+    double *samples = new_samples(count);
+    for (size_t i = 0; i < UNTIMED + count; i++) {
+        const int64_t begin_ns = now_ns();
+        CHECK(clEnqueueWriteBuffer, queue, buffer, CL_TRUE, 0, sizeof word, &word, 0, NULL, NULL);
+        CHECK(clEnqueueReadBuffer, queue, buffer, CL_TRUE, 0, sizeof word, &word, 0, NULL, NULL);
+        samples[past_untimed(i)] = (double)(now_ns() - begin_ns);
+    }
+    print_median(samples, count, "one_core.transfer");
+    CHECK(clReleaseMemObject, buffer);
+}
+
 /* The caller confines the process. */
 void run_one_core(void)
 {
@@ -169,6 +184,7 @@ void run_one_core(void)
         totals[i] = time_batch(queue, &launch, length, &enqueues[i]);
     print_median(totals, batches, "one_core.once");
     print_median(enqueues, batches, "one_core.enqueue");
+    time_write_and_read(queue, batches);
 
     CHECK(clReleaseKernel, launch.kernel);
     CHECK(clReleaseCommandQueue, queue);
