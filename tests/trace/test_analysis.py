@@ -146,6 +146,10 @@ class Findings(tracing.Case):
         self.assertEqual(advice(self.trace(self.client(groups=100), "--from", "0s")),
                          ["warm_up", "sync_dominates"])
 
+    def test_a_slow_first_launch_that_is_not_waited_for_delays_the_steady_part(self):
+        self.simulate_work(20000, first_launch=9000000)
+        self.assertEqual(advice(self.trace_client(groups=100, every=100))[0], "warm_up")
+
 
 class Limits(tracing.Case):
     def test_past_the_limit_commands_are_counted(self):

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "trace/analysis/report.h"
 
+#define LITTLE_PROFILING_SHARE 0.01
 #define MUCH_PROFILING_SHARE 0.1
 
 static void add_note(const struct result_builder *builder, const char *note)
@@ -84,6 +85,11 @@ static void note_cost_of_profiling(const struct result_builder *builder)
 
     const double cost_ns = fmax(steady->median - untraced_ns, 0);
     const double share = cost_ns / fmax(steady->median, 1);
+    if (share < LITTLE_PROFILING_SHARE) {
+        add_note(builder, "Under 1% of the steady part is the cost of profiling.");
+        return;
+    }
+
     add_note(builder, arena_format(builder->arena,
                                    "About %s of the steady part (%s) is the cost of profiling.%s",
                                    number_duration(cost_ns).text, number_percent(share).text,

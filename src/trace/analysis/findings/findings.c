@@ -30,11 +30,12 @@ static void add_gain(const struct trace_inquiry *trace, struct draft *draft, dou
     const double untraced_ns = predict_untraced_ns(&trace->builder->replays);
     struct finding *finding = &draft->finding;
 
-    finding->minor |= gain_ns < MINOR_SHARE * untraced_ns;
-    finding->summary =
-        say(trace->inquiry, "%s %s, the steady part would take about %s less: %s.",
-            finding->summary, draft->if_mended, number_percent(gain_ns / untraced_ns).text,
-            change_text(trace->inquiry, untraced_ns, untraced_ns - gain_ns));
+    /* "100% less" would be untrue beside the time that is left. */
+    const double share = fmin(gain_ns / untraced_ns, 0.99);
+    finding->minor |= share < MINOR_SHARE;
+    finding->summary = say(trace->inquiry, "%s %s, the steady part would take about %s less: %s.",
+                           finding->summary, draft->if_mended, number_percent(share).text,
+                           change_text(trace->inquiry, untraced_ns, untraced_ns - gain_ns));
 }
 
 void conclude(const struct trace_inquiry *trace, struct draft draft)

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "trace/analysis/findings/pattern.h"
-#include "trace/analysis/steady.h"
 
 #define WARM_UP_RATIO 5.0
 #define WARM_UP_SHARE 0.01
@@ -86,11 +85,20 @@ static bool is_first_launch_of(const struct step *step, const void *names)
     return launches_one_of(step, names) && step->command->is_first;
 }
 
+/* Even a launch of the start-up does, unless the host has waited for it. */
+static bool delays_steady_part(const struct timed_command *timed)
+{
+    const struct steady_part *steady = &timed->timeline->steady;
+    const int64_t done_ns = timed->command->row.host_done;
+    return timeline_position(timed) < steady->end && (!done_ns || done_ns > steady->begin_ns);
+}
+
 static bool any_is_in_steady_part(const struct timelines *timelines, const struct strings *names)
 {
     FOR_EACH (const struct timeline, timeline, timelines)
-        FOR_EACH_STEADY (timed, timeline)
-            if (timed->is_first && strings_has(names, timeline_name(timed)))
+        FOR_EACH (const struct timed_command, timed, &timeline->commands)
+            if (timed->is_first && delays_steady_part(timed) &&
+                strings_has(names, timeline_name(timed)))
                 return true;
     return false;
 }
@@ -112,7 +120,8 @@ void find_first_launches(const struct trace_inquiry *trace)
                         .evidence = found.evidence,
                         .advice =
                             "The driver may be compiling or loading then. Launch each kernel once "
-                            "during start-up, with its real sizes, and keep the driver's cache on.",
+                            "during start-up, with its real sizes, wait for it, and keep the "
+                            "driver's cache on.",
                         .time_lost_ns = found.lost_ns,
                         .minor = !any_is_in_steady_part(&trace->builder->timelines, &found.names)},
             .is_culprit = is_first_launch_of,
