@@ -83,6 +83,7 @@ const struct key device_keys[] = {
     {DEVICE(build_uncached), .parse = parse_integer},
     {DEVICE(idle_after), .parse = parse_integer, .default_value = "5000000"},
     {DEVICE(idle_penalty), .parse = parse_integer},
+    {DEVICE(takes_core_every), .parse = parse_integer},
     {DEVICE(stall_every), .parse = parse_integer},
     {DEVICE(stall), .parse = parse_integer},
     {DEVICE(slow_every), .parse = parse_integer},

@@ -138,6 +138,15 @@ class Findings(tracing.Case):
         self.simulate_work(100000)
         self.assertEqual(self.found(every=10, work_ns=500000), {})
 
+    def test_a_kernel_that_ran_within_its_enqueue_call_counts_once(self):
+        costs = []
+        for every in 0, 7:
+            self.simulate_work(1000000, takes_core_every=every)
+            steady = results(self.trace_client(groups=100))["trace.steady"]
+            costs.append(steady["observed"]["launch_cost_ns"])
+        self.assertAlmostEqual(*costs, delta=2e5)
+        self.assertEqual(self.found(), {})
+
     def test_a_slow_first_launch_is_part_of_the_start_up(self):
         self.simulate_work(20000, first_launch=9000000)
         report = self.trace_client(groups=100)

@@ -46,6 +46,16 @@ static bool is_left_out(const struct playing *playing, const struct timed_comman
     return playing->what_if.mend == MEND_SMALL_TRANSFERS && transfer_is_avoidable(timed);
 }
 
+/* A CPU device may take the caller's core, and run the command before the call returns. */
+static double run_within_call_ns(const struct timed_command *timed)
+{
+    enum stamp_fault fault;
+    const double until_end_ns = timeline_phase(timed, STAMP_QUEUED, STAMP_END, &fault);
+    if (!(until_end_ns <= timeline_enqueue_ns(timed)))
+        return 0;
+    return fmax(timeline_phase(timed, STAMP_START, STAMP_END, &fault), 0);
+}
+
 static double enqueue_ns(const struct playing *playing, const struct timed_command *timed)
 {
     const struct launch_costs *costs = &playing->replay->costs;
@@ -56,6 +66,8 @@ static double enqueue_ns(const struct playing *playing, const struct timed_comma
     double time_ns = timeline_enqueue_ns(timed);
     if (timed->command->blocking)
         time_ns = fmin(time_ns, pays ? profiled_ns : costs->enqueue_ns);
+    else if (time_ns > LONGEST_PLAIN_ENQUEUE * profiled_ns)
+        time_ns -= run_within_call_ns(timed);
 
     if (pays && !playing->is_traced)
         time_ns -= costs->event_host_ns * fmin(time_ns / profiled_ns, MOST_HOST_SLOWNESS);
