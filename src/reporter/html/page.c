@@ -5,7 +5,7 @@
 #include "reporter/html/assets.h"
 #include "reporter/wording/escape.h"
 
-enum { MOST_FOLDED_CHARTS = 450, MOST_ROWS = 2500, MOST_FIGURES = 240, MOST_FEATURES = 36 };
+enum { MOST_FOLDED_CHARTS = 400, MOST_ROWS = 2500, MOST_FIGURES = 240, MOST_FEATURES = 36 };
 
 void page_write(struct page *page, const char *pattern, ...)
 {
