@@ -112,6 +112,13 @@ class Check(Measuring):
                                  {"unchanged", "regressed"})
             self.assertEqual(sum(row["decisive"] for row in entry["results"]), 7)
 
+    def test_a_baseline_of_1_1_0_is_still_checked(self):
+        baseline = SOURCE / "tests/data/baseline-1.1.0.json"
+        for keys, verdict in (({}, "unchanged"), ({"submit_to_start": 12000}, "regressed")):
+            self.simulate(device(vendor_id="0x10DE", **keys))
+            entry, = self.judge("check", baseline, verdict=verdict)["devices"]
+            self.assertEqual(verdicts(entry)["arrival.seen"], verdict)
+
     def test_a_device_that_was_gone_only_once_passes(self):
         once = f"clGetDeviceIDs crash once={self.folder / 'struck'}"
         base = self.write("base", self.measure())

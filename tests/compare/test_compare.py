@@ -153,6 +153,12 @@ class Limits(Case):
         self.assert_holds(rows(comparison)[TRIP],
                           {"delta": 14300, "ratio": None, "ratio_low": None, "ratio_high": None})
 
+    def test_a_very_wide_interval_is_given_in_factors(self):
+        noisy = self.report(scaled(self.gpu(), 1, random.Random(1), 3))
+        text = self.run_compare(self.report(), noisy, status=None).stdout
+        self.assertRegex(text, r"×0\.\d+ to ×\d\d")
+        self.assertNotRegex(text, r"\d{4}%")
+
     def test_noise_is_inconclusive(self):
         noisy = self.report(scaled(self.gpu(), 1, random.Random(1), 0.5))
         comparison = self.compare(self.report(), noisy, verdict="inconclusive")

@@ -25,9 +25,10 @@ class Reading(Case):
         (self.folder / "saved.json").write_bytes(content)
         return self.cllatency("report", "saved.json", "--format", "json").stdout
 
-    def test_a_format_1_report_is_still_read_without_loss(self):
-        self.assertTrue(contains(json.loads(self.as_json(KEPT.read_bytes())),
-                                 json.loads(KEPT.read_bytes())))
+    def test_the_reports_of_each_release_are_still_read_without_loss(self):
+        for path in KEPT.parent.glob("*.json"):
+            saved = path.read_bytes()
+            self.assertTrue(contains(json.loads(self.as_json(saved)), json.loads(saved)), path.name)
         self.assertRegex(self.cllatency("report", KEPT).stdout, r"round trip +465 µs")
 
     def test_reading_and_writing_again_changes_no_byte(self):

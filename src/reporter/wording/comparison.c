@@ -53,7 +53,8 @@ const char *comparison_result_interval(struct arena *arena, const struct compare
     if (isnan(result->delta_low))
         return "-";
 
-    const double lead = result->judged_ratio;
+    /* Thousands of percent are easier to read as a factor. */
+    const double lead = result->judged_high > 10 ? result->judged_high : result->judged_ratio;
     return arena_format(
         arena, "%s to %s",
         change_text(arena, result->unit, lead, result->judged_low, result->delta_low),
