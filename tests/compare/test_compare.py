@@ -155,7 +155,7 @@ class Limits(Case):
 
     def test_a_very_wide_interval_is_given_in_factors(self):
         noisy = self.report(scaled(self.gpu(), 1, random.Random(1), 3))
-        text = self.run_compare(self.report(), noisy, status=None).stdout
+        text = self.run_compare(self.report(), noisy, status=0).stdout
         self.assertRegex(text, r"×0\.\d+ to ×\d\d")
         self.assertNotRegex(text, r"\d{4}%")
 

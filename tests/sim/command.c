@@ -121,20 +121,21 @@ static cl_event hand_to_host(cl_event command)
     return command;
 }
 
-static int64_t enqueue_cost_ns(const struct request *request)
-{
-    const struct device_config *config = request->queue->object.device->config;
-    const bool is_profiled = request->event && queue_is_profiling(request->queue);
-    return config->enqueue + (is_profiled ? config->profiling_event : 0);
-}
-
-static int64_t core_taken_ns(cl_event command)
+static bool takes_callers_core(cl_event command)
 {
     cl_device_id device = command->object.device;
     const int64_t every = device->config->takes_core_every;
-    if (every == 0 || !command->is_scheduled || device->kernel_count % every != 0)
-        return 0;
-    return command->end_ns - command->queued_ns;
+    return every != 0 && command->is_scheduled && device->kernel_count % every == 0;
+}
+
+static int64_t enqueue_cost_ns(const struct request *request, cl_event command)
+{
+    if (takes_callers_core(command))
+        return command->end_ns - command->queued_ns;
+
+    const struct device_config *config = request->queue->object.device->config;
+    const bool is_profiled = request->event && queue_is_profiling(request->queue);
+    return config->enqueue + (is_profiled ? config->profiling_event : 0);
 }
 
 cl_int command_enqueue(const struct request *request, const struct work *work)
@@ -152,10 +153,9 @@ cl_int command_enqueue(const struct request *request, const struct work *work)
     if (request->event)
         *request->event = hand_to_host(command);
     add_to_queue(command);
-    const int64_t taken_ns = core_taken_ns(command);
+    const int64_t cost_ns = enqueue_cost_ns(request, command);
     driver_unlock();
 
-    const int64_t cost_ns = taken_ns > 0 ? taken_ns : enqueue_cost_ns(request);
     if (cost_ns > 0)
         host_wait_until(queued_ns + cost_ns);
     if (request->blocks) {

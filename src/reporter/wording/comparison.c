@@ -9,6 +9,9 @@
 #define NOTABLE_HOST_RATIO 1.05
 enum { MOST_DEVICES_IN_FULL = 8, MOST_REASONS = 4, MOST_NAMES = 12 };
 
+/* An interval that reaches further is given in factors, not in thousands of percent. */
+#define HIGHEST_RATIO_IN_PERCENT 10.0
+
 struct number_text comparison_threshold_percent(const struct comparison *comparison)
 {
     return number_exact(round(comparison->threshold * 1e4) / 100);
@@ -26,7 +29,7 @@ static const char *signed_value(struct arena *arena, enum result_unit unit, doub
     return arena_format(arena, "%s%s", value > 0 ? "+" : "", wording_value(unit, value).text);
 }
 
-/* `lead` picks the form, so that an estimate and the ends of its interval are given alike. */
+/* `lead` picks the form, so that the two ends of an interval are given alike. */
 static const char *change_text(struct arena *arena, enum result_unit unit, double lead,
                                double ratio, double delta)
 {
@@ -53,8 +56,8 @@ const char *comparison_result_interval(struct arena *arena, const struct compare
     if (isnan(result->delta_low))
         return "-";
 
-    /* Thousands of percent are easier to read as a factor. */
-    const double lead = result->judged_high > 10 ? result->judged_high : result->judged_ratio;
+    const bool is_wide = result->judged_high > HIGHEST_RATIO_IN_PERCENT;
+    const double lead = is_wide ? result->judged_high : result->judged_ratio;
     return arena_format(
         arena, "%s to %s",
         change_text(arena, result->unit, lead, result->judged_low, result->delta_low),

@@ -88,8 +88,8 @@ void find_waits(const struct trace_inquiry *trace)
     const char *advice =
         "Wait only where the host needs a result: an in-order queue keeps the order anyway.";
     if (string_equal(waiting_call(found.matches.items), call_name(CALL_BLOCKING_COMMAND)))
-        advice = "Transfer less often, or pass CL_FALSE and wait once. Such reads need pinned "
-                 "memory (CL_MEM_ALLOC_HOST_PTR): without it they may be slower than now.";
+        advice = "Transfer less often, or pass CL_FALSE and wait once. A read with CL_FALSE needs "
+                 "pinned memory (CL_MEM_ALLOC_HOST_PTR), or it may be slower than now.";
 
     const bool saw_calls = trace->builder->trace->saw_calls;
     conclude(trace, (struct draft){

@@ -47,11 +47,11 @@ static bool is_left_out(const struct playing *playing, const struct timed_comman
 }
 
 /* A CPU device may take the caller's core, and run the command before the call returns. */
-static double run_within_call_ns(const struct timed_command *timed)
+static double work_within_call_ns(const struct timed_command *timed)
 {
     enum stamp_fault fault;
     const double until_end_ns = timeline_phase(timed, STAMP_QUEUED, STAMP_END, &fault);
-    if (!(until_end_ns <= timeline_enqueue_ns(timed)))
+    if (isnan(until_end_ns) || until_end_ns > timeline_enqueue_ns(timed))
         return 0;
     return fmax(timeline_phase(timed, STAMP_START, STAMP_END, &fault), 0);
 }
@@ -67,7 +67,7 @@ static double enqueue_ns(const struct playing *playing, const struct timed_comma
     if (timed->command->blocking)
         time_ns = fmin(time_ns, pays ? profiled_ns : costs->enqueue_ns);
     else if (time_ns > LONGEST_PLAIN_ENQUEUE * profiled_ns)
-        time_ns -= run_within_call_ns(timed);
+        time_ns -= work_within_call_ns(timed);
 
     if (pays && !playing->is_traced)
         time_ns -= costs->event_host_ns * fmin(time_ns / profiled_ns, MOST_HOST_SLOWNESS);
