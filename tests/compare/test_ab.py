@@ -135,14 +135,15 @@ class Ab(Measuring):
 
 class RealDriver(Measuring):
     def test_each_command_runs_on_pocl(self):
-        """No noise passes for such a change, but it may leave doubt, and so ask for more runs."""
+        """The threshold is out of any noise's reach."""
         self.use_real_drivers("pocl")
         loose = ("--threshold", 1000000)
         plan = (*PLAN, "-e", "one_core", "--samples", 20)
         for arguments in (("ab", *plan, "--b", "POCL_MAX_PTHREAD_COUNT=1", "--save", "kept/"),
                           ("compare", "kept/a", "kept/b"), ("check", "kept/a")):
             comparison = json.loads(self.cllatency(*arguments, *loose, "-f", "json").stdout)
-            self.assertFalse(comparison["devices"][0]["simulated"])
+            self.assert_holds(comparison["devices"][0], {"simulated": False})
+            # On a noisy host, `ab` and `check` add processes to narrow a wide interval.
             self.assertGreaterEqual(comparison["devices"][0]["new_processes"], 5)
             self.assertIn(verdicts(comparison)["one_core.each"], ("unchanged", "inconclusive"))
             self.assertGreater(rows(comparison)[TRIP]["new"], 0)
