@@ -15,30 +15,18 @@ support_dep = declare_dependency(
   dependencies: [base_dep, cmocka_dep],
 )
 
-foreach name : [
-  'analysis/assemble',
-  'analysis/audit',
-  'analysis/statistics',
-  'base/base',
-  'base/files',
-  'base/number',
-  'compare/coverage',
-  'compare/shift',
-  'experiments/period',
-  'findings/findings',
-  'model/identity',
-  'plan/plan',
-  'reporter/mutation',
-  'reporter/reader',
-  'wire/wire',
-]
+python = find_program('/usr/bin/python3', 'python3')
+list_files = 'import glob, sys; print(*sorted(glob.glob(sys.argv[2], root_dir=sys.argv[1])))'
+list_tests = [python, '-c', list_files, meson.current_source_dir()]
+
+foreach file : run_command(list_tests, '*/test_*.c', check: true).stdout().split()
+  if file.split('/')[0] in ['api', 'windows']
+    continue
+  endif
+  name = file.replace('/test_', '/').replace('.c', '')
   test(
     name,
-    executable(
-      'test-' + name.replace('/', '-'),
-      name.replace('/', '/test_') + '.c',
-      dependencies: [support_dep, compare_dep],
-    ),
+    executable('test-' + name.replace('/', '-'), file, dependencies: [support_dep, cli_dep]),
     env: {'CLLATENCY_KEPT_REPORT': meson.current_source_dir() / 'data/format-1.json'},
     suite: 'unit',
     timeout: 120,
@@ -66,9 +54,7 @@ input_tests = [
 ]
 
 # install/, vendors/ and windows/ need more packages, and have scripts of their own in .dev/.
-python = find_program('/usr/bin/python3', 'python3')
-list_tests = 'import glob, sys; print(*sorted(glob.glob("*/test_*.py", root_dir=sys.argv[1])))'
-foreach file : run_command(python, '-c', list_tests, meson.current_source_dir(), check: true).stdout().split()
+foreach file : run_command(list_tests, '*/test_*.py', check: true).stdout().split()
   if file.split('/')[0] not in ['install', 'vendors', 'windows']
     test(
       file.replace('test_', '').replace('.py', ''),
