@@ -46,7 +46,7 @@ input_tests = [
   'compare/test_compare.py',
   'compare/test_folders.py',
   'reporter/test_anonymize.py',
-  'reporter/test_collections.py',
+  'render/test_collections.py',
   'reporter/test_reading.py',
   'trace/test_advice.py',
   'trace/test_host.py',

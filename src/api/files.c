@@ -2,7 +2,7 @@
 
 #include "api/handles.h"
 #include "base/os/file.h"
-#include "reporter/formats.h"
+#include "render/formats.h"
 #include "reporter/json/report_file.h"
 #include "store/writing.h"
 

@@ -6,8 +6,8 @@
 #include "base/os/file.h"
 #include "base/string.h"
 #include "compare/outcome.h"
+#include "render/wording/headline.h"
 #include "reporter/anonymize/anonymize.h"
-#include "reporter/wording/headline.h"
 
 const struct option comparison_options[] = {
     {"only", 0, "ID_GLOB", "only results such as 'launch.*'; repeatable"},

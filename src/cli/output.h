@@ -1,7 +1,7 @@
 /* What the commands print and write. */
 #pragma once
 
-#include "reporter/formats.h"
+#include "render/formats.h"
 #include "store/writing.h"
 
 MUST_CHECK bool output_print(const struct text *content, struct error *error);

@@ -9,8 +9,8 @@
 #include "cli/plan_options.h"
 #include "cli/progress.h"
 #include "experiments/catalog.h"
+#include "render/text/scan.h"
 #include "reporter/json/write.h"
-#include "reporter/text/scan.h"
 #include "scan/settings.h"
 #include "scan/shape.h"
 

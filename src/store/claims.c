@@ -2,7 +2,7 @@
 
 #include "base/os/file.h"
 #include "base/string.h"
-#include "reporter/formats.h"
+#include "render/formats.h"
 #include "store/writing.h"
 
 bool path_is_standard_output(const char *path)

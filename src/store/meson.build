@@ -1,7 +1,7 @@
 store_lib = static_library(
   'store',
   files('claims.c', 'content.c', 'reading.c', 'writing.c'),
-  dependencies: reporter_dep,
+  dependencies: render_dep,
   kwargs: internal,
 )
-store_dep = declare_dependency(link_with: store_lib, dependencies: reporter_dep)
+store_dep = declare_dependency(link_with: store_lib, dependencies: render_dep)

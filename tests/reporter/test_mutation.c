@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/os/file.h"
-#include "reporter/formats.h"
+#include "render/formats.h"
 #include "reporter/json/report_file.h"
 
 enum { DEFAULT_ROUNDS = 600 };

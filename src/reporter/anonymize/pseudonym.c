@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "reporter/wording/escape.h"
+#include "base/text.h"
 
 #define HEX_DIGITS "0123456789abcdefABCDEF"
 #define UUID_MARK "a11a5000-0000-8000-"
@@ -17,6 +17,13 @@ struct match {
     size_t length;
     const char *pseudonym;
 };
+
+/* ASCII only, whatever the locale. */
+static bool is_alphanumeric(char letter)
+{
+    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+           (letter >= '0' && letter <= '9');
+}
 
 static bool is_separator(char letter)
 {
@@ -112,7 +119,7 @@ static size_t path_length(const char *begin, const char *at)
     if (at > begin && !strchr(PATH_ENDS, at[-1]))
         return 0;
 
-    const bool has_drive = escape_is_alphanumeric(at[0]) && at[1] == ':' && is_separator(at[2]);
+    const bool has_drive = is_alphanumeric(at[0]) && at[1] == ':' && is_separator(at[2]);
     const size_t drive = has_drive ? strlen("C:") : 0;
     size_t length = drive + strcspn(at + drive, PATH_ENDS);
     if (!begins_path(at + drive, length - drive))
@@ -154,7 +161,7 @@ static size_t uuid_length(const char *begin, const char *at)
     const bool may_be_short = at - begin >= 4 && (string_starts_with(at - 4, "GPU-") ||
                                                   string_starts_with(at - 4, "MIG-"));
     const bool is_enough = may_be_short ? digits >= SHORTEST_UUID_PREFIX : digits == UUID_DIGITS;
-    return is_enough && !escape_is_alphanumeric(at[length]) ? length : 0;
+    return is_enough && !is_alphanumeric(at[length]) ? length : 0;
 }
 
 /* The length of `word` if it stands here as a whole word, in any letter case; else 0. */
@@ -164,7 +171,7 @@ static size_t whole_word_length(const char *at, const char *word)
     for (; word[length]; length++)
         if (letter_to_lower(at[length]) != letter_to_lower(word[length]))
             return 0;
-    return escape_is_alphanumeric(at[length]) ? 0 : length;
+    return is_alphanumeric(at[length]) ? 0 : length;
 }
 
 static const char *excerpt(struct arena *arena, const char *at, size_t length)
@@ -176,7 +183,7 @@ static struct match match_at(struct arena *arena, const struct aliases *aliases,
                              const char *at)
 {
     struct match match = {0};
-    if (at > begin && escape_is_alphanumeric(at[-1]))
+    if (at > begin && is_alphanumeric(at[-1]))
         return match;
 
     /* A pseudonym stands for itself, with the library's name if one follows. */

@@ -1,0 +1,116 @@
+#include "compare/collection/steps.h"
+
+#include <math.h>
+
+#include "analysis/statistics/levels.h"
+#include "analysis/statistics/shift.h"
+#include "base/quantile.h"
+#include "compare/collection/ratio.h"
+
+/* On the scale of `warped`: 10%, and near zero 100 ns or one percentage point. */
+#define SMALLEST_STEP 0.095
+
+LIST_TYPE(positions, size_t);
+
+/* A track without its holes. */
+struct series {
+    const struct track *track;
+    struct series_points points;
+    struct positions runs; /* Of each point. */
+};
+
+/* A logarithm that turns linear near zero, since gaps may be negative. */
+static double warped(const struct result *result, double value)
+{
+    const double knee = result->unit == UNIT_RATIO ? 0.1 : 1000;
+    return asinh(value / knee);
+}
+
+static double deviation_of(struct arena *arena, const struct result *result)
+{
+    struct numbers medians = {0};
+    FOR_EACH (const double, median, &result->process_medians)
+        LIST_PUSH(arena, &medians, warped(result, *median));
+
+    const struct run_noise drift = DRIFT_BETWEEN_RUNS;
+    const double within = sqrt(fmax(trimmed_mean_of(arena, &medians, LINEAR_SCALE).variance, 0));
+    return hypot(within * hypot(1, drift.factor), drift.floor);
+}
+
+/* The first run after `from`, up to `to`, before which the set-up changed; 0 if there is none. */
+static size_t first_change(const struct milestones *milestones, size_t from, size_t to)
+{
+    FOR_EACH (const struct milestone, milestone, milestones)
+        if (milestone->run > from && milestone->run <= to && milestone->changes.count > 0)
+            return milestone->run;
+    return 0;
+}
+
+static struct series series_of(struct arena *arena, const struct track *track,
+                               const struct milestones *milestones)
+{
+    struct series series = {track};
+    size_t previous = 0;
+
+    for (size_t run = 0; run < track->points.count; run++) {
+        const struct result *result = track->points.items[run];
+        if (!result)
+            continue;
+
+        const struct series_point point = {warped(result, result->median),
+                                           deviation_of(arena, result),
+                                           first_change(milestones, previous, run) > 0};
+        LIST_PUSH(arena, &series.points, point);
+        LIST_PUSH(arena, &series.runs, run);
+        previous = run;
+    }
+    return series;
+}
+
+struct typical {
+    double median;
+    double control;
+};
+
+static struct typical typical_of(struct arena *arena, const struct series *series,
+                                 const struct level *level)
+{
+    struct numbers medians = {0};
+    struct numbers controls = {0};
+    for (size_t i = level->first; i <= level->last; i++) {
+        const struct result *result = series->track->points.items[series->runs.items[i]];
+        LIST_PUSH(arena, &medians, result->median);
+        LIST_PUSH(arena, &controls, numbers_median(arena, &result->process_controls));
+    }
+    return (struct typical){numbers_median(arena, &medians), numbers_median(arena, &controls)};
+}
+
+static struct lasting_step step_to(struct arena *arena, const struct series *series,
+                                   const struct level *level, const struct milestones *milestones)
+{
+    const struct typical before = typical_of(arena, series, level - 1);
+    const struct typical after = typical_of(arena, series, level);
+    struct lasting_step step = {series->runs.items[level->first], before.median, after.median,
+                                after.control / before.control};
+
+    /* Where holes or spikes lie between two levels, a change among them dates the step. */
+    const size_t change = first_change(milestones, series->runs.items[level[-1].last], step.run);
+    if (change > 0)
+        step.run = change;
+    return step;
+}
+
+struct lasting_steps steps_find(struct arena *arena, const struct track *track,
+                                const struct milestones *milestones, double false_alarm)
+{
+    struct arena scratch = {0};
+    const struct series series = series_of(&scratch, track, milestones);
+    const struct levels levels = levels_find(&scratch, &series.points, SMALLEST_STEP, false_alarm);
+
+    struct lasting_steps steps = {0};
+    for (size_t i = 1; i < levels.count && series.runs.items && !scratch.failed; i++)
+        LIST_PUSH(arena, &steps, step_to(&scratch, &series, &levels.items[i], milestones));
+
+    arena_release_scratch(&scratch, arena);
+    return steps;
+}

@@ -1,0 +1,223 @@
+/* Three tables that join on `report` and `device_id`: results, samples and events. */
+#include <math.h>
+
+#include "analysis/event_rows.h"
+#include "base/number.h"
+#include "base/string.h"
+#include "compare/collection/factors.h"
+#include "render/formats.h"
+#include "render/wording/escape.h"
+
+#define KEY_COLUMNS "report,device_id,simulated"
+
+/* The rows of one device. */
+struct sheet {
+    struct arena *arena;
+    struct text *out;
+    struct factors factors; /* Those that have a column. */
+    const struct report *report;
+    const struct device_report *device;
+    struct text prefix; /* The cells that many rows share, escaped once; the KEY_COLUMNS first. */
+};
+
+static void add_text(struct text *out, const char *string)
+{
+    text_add_bytes(out, ",", 1);
+    escape_csv(out, string);
+}
+
+static void add_number(struct text *out, double number)
+{
+    text_add_bytes(out, ",", 1);
+    if (isfinite(number))
+        text_add(out, number_exact(number).text);
+}
+
+/* `blank` is what the sheets of all devices have in common. */
+static void add_table(struct sheet blank, const struct reports *reports, const char *heading,
+                      void (*add_rows)(struct sheet *))
+{
+    text_format(blank.out, KEY_COLUMNS ",%s\n", heading);
+
+    FOR_EACH (const struct report, report, reports) {
+        FOR_EACH (const struct device_report, device, &report->devices) {
+            struct sheet sheet = blank;
+            sheet.report = report;
+            sheet.device = device;
+
+            text_format(&sheet.prefix, "%zu", (size_t)(report - reports->items));
+            add_text(&sheet.prefix, device->identity.id);
+            add_text(&sheet.prefix, device->identity.simulated ? "true" : "false");
+
+            add_rows(&sheet);
+
+            sheet.out->failed |= sheet.prefix.failed;
+            text_release(&sheet.prefix);
+        }
+    }
+}
+
+/* These are the fields of a result under their JSON names. */
+static const char *const result_columns[] = {
+    "id",   "experiment", "label",  "clock",  "unit",       "role",       "part_of", "series",
+    "x",    "x_unit",     "status", "reason", "count",      "excluded",   "min",     "median",
+    "mean", "p90",        "p99",    "max",    "median_low", "median_high"};
+
+static void add_result_cell(struct text *out, const struct result *result, const char *column)
+{
+    struct property value;
+    if (shape_lookup(&result_shape, result, column, &value) && !value.text)
+        add_number(out, value.number);
+    else
+        add_text(out, value.text);
+}
+
+/* A number stays one, even if it is negative. */
+static const char *last_cells(const struct sheet *sheet)
+{
+    struct text cells = {0};
+    add_text(&cells, sheet->device->identity.key);
+
+    FOR_EACH (const struct factor, factor, &sheet->factors) {
+        const char *value =
+            factor_value(sheet->arena, factor, &(struct run){sheet->report, sheet->device});
+
+        double number = 0;
+        if (value && number_parse(value, &number))
+            text_format(&cells, ",%s", value);
+        else
+            add_text(&cells, value);
+    }
+    return text_move_to_arena(&cells, sheet->arena);
+}
+
+static void add_result_rows(struct sheet *sheet)
+{
+    const char *context[] = {
+        sheet->report->host.name,
+        sheet->report->created,
+        sheet->report->label,
+        sheet->device->identity.name,
+        sheet->device->identity.platform,
+        sheet->device->identity.driver_version,
+    };
+    for (size_t i = 0; i < COUNT_OF(context); i++)
+        add_text(&sheet->prefix, context[i]);
+
+    const char *ending = last_cells(sheet);
+    FOR_EACH (const struct result, result, &sheet->device->results) {
+        text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
+        for (size_t i = 0; i < COUNT_OF(result_columns); i++)
+            add_result_cell(sheet->out, result, result_columns[i]);
+        text_format(sheet->out, "%s\n", ending);
+    }
+}
+
+static struct factors factors_among(struct arena *arena, const struct reports *reports)
+{
+    struct runs runs = {0};
+    FOR_EACH (const struct report, report, reports)
+        FOR_EACH (const struct device_report, device, &report->devices)
+            LIST_PUSH(arena, &runs, ((struct run){report, device}));
+    return factors_that_vary(arena, &runs);
+}
+
+static const char *results_heading(struct arena *arena, const struct factors *factors)
+{
+    const struct strings columns = {(const char **)result_columns, COUNT_OF(result_columns)};
+    const char *fixed = arena_format(
+        arena, "host,created,report_label,device,platform,driver_version,%s,device_key",
+        strings_join(arena, &columns, ","));
+
+    struct text heading = {0};
+    text_add(&heading, fixed);
+    FOR_EACH (const struct factor, factor, factors) {
+        /* A variable may have any name, and must not hide a column from who looks it up. */
+        const bool is_taken = string_list_has(KEY_COLUMNS, ',', factor->key) ||
+                              string_list_has(fixed, ',', factor->key);
+        add_text(&heading, arena_format(arena, "%s%s", is_taken ? "settings." : "", factor->key));
+    }
+    return text_move_to_arena(&heading, arena);
+}
+
+void render_csv(const struct rendering *rendering, const struct reports *reports)
+{
+    const struct sheet blank = {rendering->arena, rendering->out,
+                                factors_among(rendering->arena, reports)};
+    add_table(blank, reports, results_heading(rendering->arena, &blank.factors), add_result_rows);
+}
+
+static void add_samples_of(const struct sheet *sheet, const struct result *result)
+{
+    for (size_t process = 0; process < result->samples.count; process++) {
+        const struct numbers *samples = &result->samples.items[process];
+        for (size_t i = 0; i < samples->count; i++) {
+            text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
+            add_number(sheet->out, (double)process);
+            add_number(sheet->out, (double)i);
+            add_number(sheet->out, samples->items[i]);
+            text_add_bytes(sheet->out, "\n", 1);
+        }
+    }
+}
+
+static void add_sample_rows(struct sheet *sheet)
+{
+    const size_t key_length = sheet->prefix.length;
+
+    FOR_EACH (const struct result, result, &sheet->device->results) {
+        text_truncate(&sheet->prefix, key_length);
+        add_text(&sheet->prefix, result->id);
+        add_text(&sheet->prefix, result_clock_names[result->clock]);
+        add_text(&sheet->prefix, result_unit_names[result->unit]);
+
+        add_samples_of(sheet, result);
+    }
+}
+
+void render_samples_csv(const struct rendering *rendering, const struct reports *reports)
+{
+    add_table((struct sheet){rendering->arena, rendering->out}, reports,
+              "id,clock,unit,process,index,value", add_sample_rows);
+}
+
+static void add_events_of(const struct sheet *sheet, const struct event_table *table)
+{
+    for (struct event_row row = {0}; event_row_next(table, &row);) {
+        const double numbers[] = {row.queue, row.queued,     row.submit,        row.start,
+                                  row.end,   row.host_begin, row.host_enqueued, row.host_done};
+
+        text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
+        add_number(sheet->out, (double)(row.number - 1));
+        add_text(sheet->out, event_row_name(table, &row));
+        for (size_t column = 0; column < COUNT_OF(numbers); column++)
+            add_number(sheet->out, numbers[column]);
+        add_text(sheet->out, row.fault);
+        text_add_bytes(sheet->out, "\n", 1);
+    }
+}
+
+static void add_event_rows(struct sheet *sheet)
+{
+    const size_t key_length = sheet->prefix.length;
+
+    FOR_EACH (const struct event_table, table, &sheet->device->events) {
+        text_truncate(&sheet->prefix, key_length);
+        add_text(&sheet->prefix, stamp_trust_names[sheet->device->timestamps.trust]);
+        add_text(&sheet->prefix, table->experiment);
+        add_text(&sheet->prefix, table->variant);
+        add_number(&sheet->prefix, (double)table->process);
+        add_text(&sheet->prefix, table->origin);
+        add_text(&sheet->prefix, table->host_origin);
+
+        add_events_of(sheet, table);
+    }
+}
+
+void render_events_csv(const struct rendering *rendering, const struct reports *reports)
+{
+    add_table((struct sheet){rendering->arena, rendering->out}, reports,
+              "trust,experiment,variant,process,origin,host_origin,index,name,queue,"
+              "queued,submit,start,end,host_begin,host_enqueued,host_done,fault",
+              add_event_rows);
+}

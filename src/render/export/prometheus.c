@@ -1,0 +1,213 @@
+/* Prometheus's text format, for node_exporter's textfile collector. That takes one value for each
+ * series and no time, so only the latest run of each variant is written. */
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/string.h"
+#include "compare/collection/lineup.h"
+#include "render/formats.h"
+#include "render/wording/escape.h"
+
+/* The families' names say what they are in: promtool insists on base units. */
+static const struct {
+    const char *suffix;
+    double divisor;
+} base_units[] = {
+    [UNIT_NS] = {"seconds", NS_PER_S},
+    [UNIT_RATIO] = {"ratio", 1},
+    [UNIT_BYTES] = {"bytes", 1},
+};
+
+struct family {
+    const char *name; /* After "cllatency_". */
+    const char *help;
+};
+
+struct sample {
+    struct family family;
+    const char *labels;  /* These make the series. */
+    const char *details; /* Further labels, which may change without making another. */
+    double value;
+    const char *created;
+};
+
+LIST_TYPE(samples, struct sample);
+
+struct exposition {
+    struct arena *arena;
+    struct samples samples;
+    const struct run *run; /* Whose samples are being added. */
+    const char *labels;    /* Of that run. */
+};
+
+/* With a comma in front. An empty label means the same as none. */
+static const char *label(struct arena *arena, const char *name, const char *value)
+{
+    struct text text = {0};
+    if (value && *value) {
+        text_format(&text, ",%s=\"", name);
+        escape_label(&text, value);
+        text_add(&text, "\"");
+    }
+    return text_move_to_arena(&text, arena);
+}
+
+/* All that was chosen, and not just what varies: a series must not be renamed by a later report. */
+static const char *variant_of(struct arena *arena, const struct subject *subject,
+                              const struct run *run)
+{
+    struct factors factors = factors_chosen(arena, run);
+    FOR_EACH (const struct factor, factor, &subject->factors)
+        factors_add(arena, &factors, *factor);
+
+    struct strings pairs = {0};
+    FOR_EACH (const struct factor, factor, &factors) {
+        const char *value = factor_value(arena, factor, run);
+        if (value)
+            LIST_PUSH(arena, &pairs, arena_format(arena, "%s=%s", factor->key, value));
+    }
+
+    strings_sort(&pairs);
+    return strings_join(arena, &pairs, ",");
+}
+
+static const char *labels_of(struct arena *arena, const struct subject *subject,
+                             const struct run *run)
+{
+    const struct identity *identity = &run->device->identity;
+    return arena_format(arena, "%s%s%s%s", label(arena, "key", identity->key),
+                        label(arena, "host", run->report->host.name),
+                        label(arena, "variant", variant_of(arena, subject, run)),
+                        label(arena, "simulated", identity->simulated ? "true" : NULL));
+}
+
+static void add_sample(struct exposition *exposition, struct sample sample)
+{
+    sample.labels =
+        arena_format(exposition->arena, "%s%s", exposition->labels, string_or(sample.labels, ""));
+    sample.created = exposition->run->report->created;
+
+    if (isfinite(sample.value))
+        LIST_PUSH(exposition->arena, &exposition->samples, sample);
+}
+
+static void add_result(struct exposition *exposition, const struct result *result)
+{
+    struct arena *arena = exposition->arena;
+    const char *labels = arena_format(arena, "%s%s", label(arena, "result", result->id),
+                                      label(arena, "clock", result_clock_names[result->clock]));
+    const char *suffix = base_units[result->unit].suffix;
+    const double divisor = base_units[result->unit].divisor;
+
+    const struct family median = {arena_format(arena, "median_%s", suffix),
+                                  "The median of a result."};
+    add_sample(exposition, (struct sample){median, labels, .value = result->median / divisor});
+
+    const struct family tail = {arena_format(arena, "p99_%s", suffix),
+                                "The 99th percentile of a result."};
+    add_sample(exposition, (struct sample){tail, labels, .value = result->p99 / divisor});
+
+    const struct family caveat = {"caveat", "1 for a result that includes waiting for the host, or "
+                                            "for which the driver's stamps mean something else."};
+    if (hindrance_of(result) != HINDRANCE_NONE)
+        add_sample(exposition, (struct sample){caveat, labels, .value = 1});
+}
+
+/* From "2026-01-31T23:59:00Z"; NaN for anything else. Windows has no timegm. */
+static double unix_time_s(const char *utc)
+{
+    enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, PART_COUNT };
+    double parts[PART_COUNT];
+    for (size_t i = 0; i < PART_COUNT; i++)
+        if (!number_scan(&utc, &parts[i]) || *utc++ != "--T::Z"[i])
+            return NAN;
+
+    /* Years count from March, which puts each leap day last. 1970 begins on day 719468. */
+    const double year = parts[YEAR] - (parts[MONTH] <= 2);
+    const double leap_days = floor(year / 4) - floor(year / 100) + floor(year / 400);
+    const double day_of_year = floor((153 * fmod(parts[MONTH] + 9, 12) + 2) / 5) + parts[DAY] - 1;
+    const double days = 365 * year + leap_days + day_of_year - 719468;
+
+    return ((days * 24 + parts[HOUR]) * 60 + parts[MINUTE]) * 60 + parts[SECOND];
+}
+
+static bool has_primary_result(const struct device_report *device)
+{
+    FOR_EACH (const struct result, result, &device->results)
+        if (result->role == ROLE_PRIMARY)
+            return true;
+    return false;
+}
+
+static void add_run(struct exposition *exposition)
+{
+    static const struct family info = {"device_info", "The device and its driver."};
+    static const struct family sound = {"device_ok", "1 if no part of the run failed on it."};
+    static const struct family time = {"run_timestamp_seconds", "When the run began."};
+
+    struct arena *arena = exposition->arena;
+    const struct device_report *device = exposition->run->device;
+    const struct identity *identity = &device->identity;
+
+    const char *details = arena_format(arena, "%s%s%s", label(arena, "name", identity->name),
+                                       label(arena, "platform", identity->platform),
+                                       label(arena, "driver_version", identity->driver_version));
+    add_sample(exposition, (struct sample){info, .details = details, .value = 1});
+    add_sample(exposition, (struct sample){sound, .value = device->status == DEVICE_OK});
+    add_sample(exposition,
+               (struct sample){time, .value = unix_time_s(exposition->run->report->created)});
+
+    /* Whoever runs only experiments without a primary result wants to watch those. */
+    const enum result_role role = has_primary_result(device) ? ROLE_PRIMARY : ROLE_SECONDARY;
+    FOR_EACH (const struct result, result, &device->results)
+        if (result->role == role && result->status == RESULT_OK)
+            add_result(exposition, result);
+}
+
+/* By series, and within one the latest first. */
+static int compare_samples(const void *left_sample, const void *right_sample)
+{
+    const struct sample *left = left_sample;
+    const struct sample *right = right_sample;
+
+    int order = strcmp(left->family.name, right->family.name);
+    if (order == 0)
+        order = strcmp(left->labels, right->labels);
+    return order != 0 ? order : strcmp(right->created, left->created);
+}
+
+static void write_samples(struct text *out, const struct samples *samples)
+{
+    FOR_EACH (const struct sample, sample, samples) {
+        const char *name = sample->family.name;
+
+        /* A card that took another's slot has its key, and a series given twice spoils a scrape. */
+        if (sample == samples->items || !string_equal(sample[-1].family.name, name))
+            text_format(out, "# HELP cllatency_%s %s\n# TYPE cllatency_%s gauge\n", name,
+                        sample->family.help, name);
+        else if (string_equal(sample[-1].labels, sample->labels))
+            continue;
+
+        text_format(out, "cllatency_%s{%s%s} %s\n", name,
+                    sample->labels + strspn(sample->labels, ","), string_or(sample->details, ""),
+                    number_exact(sample->value).text);
+    }
+}
+
+void render_prometheus(const struct rendering *rendering, const struct reports *reports)
+{
+    struct exposition exposition = {rendering->arena};
+    const struct subjects subjects = subjects_gather(rendering->arena, reports);
+
+    FOR_EACH (const struct subject, subject, &subjects) {
+        FOR_EACH (const struct variant, variant, &subject->variants) {
+            exposition.run = variant_latest(variant);
+            exposition.labels = labels_of(rendering->arena, subject, exposition.run);
+            add_run(&exposition);
+        }
+    }
+
+    LIST_SORT(&exposition.samples, compare_samples);
+    write_samples(rendering->out, &exposition.samples);
+}

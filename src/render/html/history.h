@@ -1,0 +1,8 @@
+#pragma once
+
+#include "compare/collection/subjects.h"
+#include "render/html/page.h"
+
+/* The variant's primary results from run to run, with their lasting steps and what changed. */
+void history_card(struct page *page, const struct subject *subject, const struct variant *variant,
+                  bool is_one_of_several);

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "compare/collection/subjects.h"
+#include "render/html/page.h"
+
+/* Each result against the factors that vary. */
+void scan_card(struct page *page, const struct subject *subject, bool is_one_of_several);

@@ -1,0 +1,172 @@
+#include "render/wording/headline.h"
+
+#include <math.h>
+
+#include "base/string.h"
+#include "render/wording/comparison.h"
+#include "render/wording/report.h"
+
+/* From the least to the most. Among equals, the larger change is worse. */
+enum suspicion { NO_SUSPECT, SLIGHT, UNSETTLED, DOUBLED, REGRESSED_ELSEWHERE, REGRESSED_DECISIVE };
+
+static enum suspicion suspicion_of(const struct compared_result *result)
+{
+    if (result->role != ROLE_INFO && result->verdict == VERDICT_REGRESSED)
+        return result->decisive ? REGRESSED_DECISIVE : REGRESSED_ELSEWHERE;
+    if (result->has_doubled)
+        return DOUBLED;
+
+    /* A part that is too small to count has a reason. */
+    const bool is_let_off = result->verdict != VERDICT_INCONCLUSIVE && *result->reason;
+    if (!result->decisive || is_let_off || !(result->judged_ratio >= 1.005))
+        return NO_SUSPECT;
+    return result->verdict == VERDICT_INCONCLUSIVE ? UNSETTLED : SLIGHT;
+}
+
+static const struct compared_result *worst_of(const struct compared_results *results,
+                                              const struct compared_result *worst)
+{
+    FOR_EACH (const struct compared_result, result, results) {
+        const enum suspicion suspicion = suspicion_of(result);
+        const enum suspicion to_beat = worst ? suspicion_of(worst) : NO_SUSPECT;
+        if (suspicion > to_beat ||
+            (worst && suspicion == to_beat && result->judged_ratio > worst->judged_ratio))
+            worst = result;
+    }
+    return worst;
+}
+
+/* The end of a sentence, or nothing. */
+static const char *name_suspect(struct arena *arena, const struct comparison *comparison)
+{
+    const struct compared_result *worst = NULL;
+    FOR_EACH (const struct compared_model, model, &comparison->models)
+        worst = worst_of(&model->results, worst);
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        worst = worst_of(&device->results, worst);
+    if (!worst)
+        return "";
+
+    const char *name = comparison_result_name(arena, worst);
+    if (suspicion_of(worst) == DOUBLED)
+        return arena_format(arena, "; worst suspect: %s, %s as measured", name,
+                            comparison_result_change(arena, worst));
+    return arena_format(arena, "; worst%s: %s, %s", suspicion_of(worst) < DOUBLED ? " suspect" : "",
+                        name, comparison_result_judged(arena, worst));
+}
+
+static const char *describe_regression(struct arena *arena, const struct comparison *comparison)
+{
+    size_t devices = 0;
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        devices += verdict_is_bad(device->verdict);
+
+    size_t models = 0;
+    FOR_EACH (const struct compared_model, model, &comparison->models)
+        models += verdict_is_bad(model->verdict);
+
+    const char *in_fleet = "";
+    if (models > 0)
+        in_fleet = arena_format(arena, ", and %zu model%s across the fleet", models,
+                                wording_plural(models));
+
+    const char *how = "failed or vanished, wholly or in part";
+    const char *worst = "";
+    if (comparison_measured_regression(comparison)) {
+        how = "got slower";
+        worst = name_suspect(arena, comparison);
+    }
+    return arena_format(arena, "%zu of %zu device%s %s%s%s.", devices, comparison->devices.count,
+                        wording_plural(comparison->devices.count), how, in_fleet, worst);
+}
+
+/* That of the device on which the least could be seen. Rounded up, so that it stays true. */
+static const char *describe_resolution(struct arena *arena, const struct comparison *comparison)
+{
+    double resolution = NAN;
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        resolution = fmax(resolution, device->resolution);
+
+    if (isnan(resolution))
+        return "too little was measured to rule out a slowdown";
+    if (resolution >= 10)
+        return "too noisy to rule out even a tenfold slowdown";
+    if (resolution >= 2)
+        return arena_format(arena, "no slowdown of %s times or more",
+                            number_fixed(ceil(10 * resolution) / 10, 1).text);
+    return arena_format(arena, "no slowdown of %s%% or more",
+                        number_fixed(fmax(1, ceil(100 * (resolution - 1) - 1e-6)), 0).text);
+}
+
+/* What the resolution does not speak for, or nothing. */
+static const char *describe_scope(struct arena *arena, const struct comparison *comparison)
+{
+    const char *scope = "";
+    FOR_EACH (const struct compared_device, device, &comparison->devices) {
+        if (device->rests_on_one_core)
+            scope = comparison->devices.count == 1 ? " on one core" : " (for a CPU, on one core)";
+        FOR_EACH (const struct compared_result, result, &device->results)
+            if (compared_result_is_blind(result))
+                return arena_format(arena, ", but %s could not be compared", result->id);
+    }
+    return scope;
+}
+
+/* NULL unless every decisive result has improved. */
+static const char *describe_gain(struct arena *arena, const struct comparison *comparison)
+{
+    const struct compared_result *least = NULL;
+    size_t count = 0;
+    FOR_EACH (const struct compared_device, device, &comparison->devices) {
+        FOR_EACH (const struct compared_result, result, &device->results) {
+            if (!result->decisive)
+                continue;
+            if (result->verdict != VERDICT_IMPROVED)
+                return NULL;
+
+            count++;
+            if (!least || result->judged_ratio > least->judged_ratio)
+                least = result;
+        }
+    }
+
+    if (!least)
+        return NULL;
+    return arena_format(arena, "faster%s; %s%s, %s", describe_scope(arena, comparison),
+                        count > 1 ? "least gain: " : "", comparison_result_name(arena, least),
+                        comparison_result_judged(arena, least));
+}
+
+const char *comparison_conclusion(struct arena *arena, const struct comparison *comparison)
+{
+    if (comparison->verdict == VERDICT_REGRESSED)
+        return describe_regression(arena, comparison);
+    if (comparison->verdict == VERDICT_NOT_COMPARED)
+        return "the two sides have nothing in common.";
+
+    const char *gain = describe_gain(arena, comparison);
+    if (gain && comparison->complete && comparison->verdict == VERDICT_IMPROVED)
+        return arena_format(arena, "%s%s.", gain, name_suspect(arena, comparison));
+
+    const char *lead = "";
+    if (!comparison->complete)
+        lead = "incomplete; ";
+    else if (comparison->verdict == VERDICT_IMPROVED)
+        lead = "partly faster; ";
+
+    return arena_format(arena, "%s%s%s%s.", lead, describe_resolution(arena, comparison),
+                        describe_scope(arena, comparison), name_suspect(arena, comparison));
+}
+
+const char *comparison_headline(struct arena *arena, const struct comparison *comparison)
+{
+    static const char *const verdicts[VERDICT_COUNT] = {
+        [VERDICT_NOT_COMPARED] = "NOT COMPARED",
+        [VERDICT_REGRESSED] = "REGRESSED",
+        [VERDICT_IMPROVED] = "IMPROVED",
+        [VERDICT_UNCHANGED] = "UNCHANGED",
+    };
+
+    return arena_format(arena, "%s: %s", string_or(verdicts[comparison->verdict], "INCONCLUSIVE"),
+                        comparison_conclusion(arena, comparison));
+}

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "analysis/collection/subjects.h"
-#include "reporter/html/page.h"
-
-/* One launch on each device, split into its phases, and a table of the primary results. */
-void side_by_side(struct page *page, const struct subjects *subjects);

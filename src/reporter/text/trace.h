@@ -1,6 +1,0 @@
-#pragma once
-
-#include "reporter/formats.h"
-
-/* The answer, where the time went, and the commands and calls that took longest. */
-void text_trace(const struct rendering *rendering, const struct device_report *device);
