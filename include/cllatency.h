@@ -51,11 +51,14 @@ CLL_API void cll_session_destroy(cll_session *session);
 /* Why the session's latest call failed, or "". Valid until its next call. */
 CLL_API const char *cll_session_error(const cll_session *session);
 
-/* The keys of `cllatency run --set`, and "experiments", "samples", "budget", "raw" and "label". */
+/* The keys of `cllatency run --set`, and "experiments", "samples", "budget", "raw", "label" and
+ * "side_effects". */
 CLL_API cll_status cll_session_set(cll_session *session, const char *key, const char *value);
 CLL_API void cll_session_on_progress(cll_session *session, cll_progress progress, void *user);
 
 /* Measures each device in a context of its own, in this process: one replicate, without `cold`.
+ * It leaves the process as it found it: results whose measurement can slow the process's later
+ * launches, such as sync.callback, are skipped unless "side_effects" is "true".
  * After CLL_ERROR_DRIVER or CLL_CANCELLED, `*report` may still hold what was measured; otherwise a
  * failure leaves it NULL. */
 CLL_API cll_status cll_measure(cll_session *session, struct _cl_device_id *const *devices,

@@ -33,12 +33,14 @@ foreach file : run_command(list_tests, '*/test_*.c', check: true).stdout().split
   )
 endforeach
 
-# api/test_library.py runs it on the simulated driver, whose clock asks for this prefix.
-executable(
-  'virtual-library-test',
-  'api/test_library.c',
-  dependencies: [support_dep, library_dep, opencl_dep],
-)
+# api/test_library.py runs them on the simulated driver, whose clock asks for this prefix.
+foreach name : ['library', 'side_effects']
+  executable(
+    'virtual-@0@-test'.format(name.replace('_', '-')),
+    'api/test_@0@.c'.format(name),
+    dependencies: [support_dep, library_dep, opencl_dep],
+  )
+endforeach
 
 # These read files and spools, or run inside a user's program, so CI runs them under sanitizers too.
 input_tests = [

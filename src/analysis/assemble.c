@@ -179,7 +179,7 @@ static void explain_absence(const struct recordings *recordings, struct result *
             return;
         }
 
-        /* That an epilogue is unsupported shows only in a later recording than its declaration. */
+        /* A deferred part finds out that it is unsupported only in a later recording. */
         const struct measurement *measurement = recording_find(recording, result->id);
         if (measurement && measurement->result.status == RESULT_UNSUPPORTED)
             summary_withhold(result, RESULT_UNSUPPORTED, measurement->result.reason);

@@ -6,6 +6,10 @@
 #include "sweep/sweep.h"
 #include "worker/serve.h"
 
+#define WHY_NOT_DEFERRED                                                                         \
+    "it can slow this process's later launches: set side_effects to true with cll_session_set, " \
+    "or use the command line"
+
 struct measuring {
     cll_session *session;
     const cl_device_id *handles;
@@ -64,6 +68,8 @@ static MUST_CHECK bool run_in_process(const struct launcher *launcher, const str
         .deliver = take_message,
         .user = measuring,
     };
+    if (!measuring->session->allows_side_effects)
+        server.bench.why_not_deferred = WHY_NOT_DEFERRED;
     *outcome = (struct worker_outcome){WORKER_DONE, .profile = job->profile};
     measuring->outcome = outcome;
 

@@ -70,6 +70,9 @@ static MUST_CHECK bool set_option(cll_session *session, const char *key, const c
 
     if (string_equal(key, "label")) {
         session->label = utf8_clean(arena, value);
+    } else if (string_equal(key, "side_effects")) {
+        if (!parse_flag(value, &session->allows_side_effects, &session->error))
+            return FAIL_IN(&session->error, "%s", key);
     } else {
         TRY(check_option(session, key, value));
         properties_set_text(arena, &session->options, arena_copy(arena, key),

@@ -46,6 +46,8 @@ struct bench {
     MUST_CHECK bool (*yield)(void *observer_data);
     /* Does the work while another process keeps the device busy. NULL in the library. */
     MUST_CHECK bool (*beside_neighbour)(struct bench *bench, bench_work work);
+    /* Why the deferred parts of experiments must not run in this process; NULL if they may. */
+    const char *why_not_deferred;
 
     cl_device_id second_device; /* For a context of two; else NULL. */
     cl_context context;

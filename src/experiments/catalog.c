@@ -43,15 +43,15 @@ struct strings catalog_tasks(struct arena *arena, const struct strings *experime
 
     /* From the last, so that callbacks, which leave a lasting mark, come after live objects. */
     for (size_t i = catalog.count; i-- > 0;)
-        if (specs[i]->epilogue && strings_has(experiments, specs[i]->name))
-            LIST_PUSH(arena, &tasks, specs[i]->epilogue);
+        if (specs[i]->deferred && strings_has(experiments, specs[i]->name))
+            LIST_PUSH(arena, &tasks, specs[i]->deferred);
     return tasks;
 }
 
 const struct experiment_spec *catalog_find_task(const char *task)
 {
     for (size_t i = 0; i < catalog.count; i++)
-        if (string_equal(specs[i]->epilogue, task))
+        if (string_equal(specs[i]->deferred, task))
             return specs[i];
     return catalog_find(task);
 }

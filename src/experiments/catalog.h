@@ -15,7 +15,8 @@ bool catalog_applies(const struct experiment_spec *spec, const struct identity *
 /* How many of a device's processes run it. Infinite for most. */
 double catalog_most_processes(const struct experiment_spec *spec, const struct properties *values);
 
-/* A task is an experiment's name or an epilogue's. The order is that in which they run. */
+/* A task is the name of an experiment or of its deferred part. They come in the order in which they
+ * run. */
 struct strings catalog_tasks(struct arena *arena, const struct strings *experiments);
 const struct experiment_spec *catalog_find_task(const char *task);
 

@@ -8,7 +8,7 @@
  * objects, so it may return anywhere. */
 struct experiment_method {
     MUST_CHECK bool (*measure)(struct bench *bench);
-    MUST_CHECK bool (*measure_epilogue)(struct bench *bench);
+    MUST_CHECK bool (*measure_deferred)(struct bench *bench);
 };
 
 #define DECLARE_METHOD(name) extern const struct experiment_method name##_method;

@@ -123,8 +123,8 @@ static MUST_CHECK bool measure(struct bench *bench, const struct experiment_spec
     size_t position = 0;
     while (catalog.items[position] != spec)
         position++;
-    if (string_equal(task, spec->epilogue))
-        TRY(methods[position]->measure_epilogue(bench));
+    if (string_equal(task, spec->deferred))
+        TRY(methods[position]->measure_deferred(bench));
     else
         TRY(methods[position]->measure(bench));
 
@@ -140,6 +140,12 @@ bool run_experiment(struct bench *bench, const char *task)
 
     bench->task = spec->name;
     bench->recording = catalog_declare(bench->arena, bench->job, spec);
+    if (spec->deferred && bench->why_not_deferred) {
+        mark_results(&bench->recording, spec->deferred, RESULT_SKIPPED, bench->why_not_deferred);
+        if (string_equal(task, spec->deferred))
+            return arena_check(bench->arena, bench->error);
+    }
+
     const bool succeeded = measure(bench, spec, task) || accept_unsupported(bench, "");
     share_controls(bench);
     return conclude(bench, succeeded);

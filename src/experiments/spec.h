@@ -56,7 +56,9 @@ struct experiment_spec {
     bool is_on_request;
     const char *processes_key; /* A parameter that says how many of the processes run it. */
     bool is_essential;         /* It is not dropped to fit a budget. */
-    const char *epilogue;      /* A part that would disturb later experiments, and so runs last. */
+    /* A part that leaves the driver slower for the rest of the process. It is a task of its own,
+     * which runs after all experiments. The ids of its results start with this name. */
+    const char *deferred;
 
     struct cost (*estimate)(const struct properties *values, const struct speed_profile *speed);
 

@@ -87,7 +87,7 @@ bool parse_seconds(const char *text, double *nanoseconds, struct error *error)
     return true;
 }
 
-static MUST_CHECK bool parse_flag(const char *text, bool *flag, struct error *error)
+bool parse_flag(const char *text, bool *flag, struct error *error)
 {
     if (!string_equal(text, "true") && !string_equal(text, "false"))
         return FAIL(error, ERROR_USAGE, "'%s' is not true or false", text);

@@ -15,6 +15,9 @@ MUST_CHECK bool plan_set(struct arena *arena, struct plan *plan, const char *key
 /* A number of seconds, or a duration with its unit. */
 MUST_CHECK bool parse_seconds(const char *text, double *nanoseconds, struct error *error);
 
+/* "true" or "false". */
+MUST_CHECK bool parse_flag(const char *text, bool *flag, struct error *error);
+
 /* Scales the counts and checks the whole. Call it once, after the last plan_set. */
 MUST_CHECK bool plan_finish(struct arena *arena, struct plan *plan, struct error *error);
 

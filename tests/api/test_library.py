@@ -30,6 +30,10 @@ class Library(Case):
         self.output_of(BUILD / "tests/virtual-library-test", env=self.environment)
         validate(json.loads((self.folder / "saved").read_bytes()))
 
+    def test_it_leaves_the_process_as_it_found_it(self):
+        self.simulate(device(after_callback=2000) + device(fault="clEnqueueMapBuffer error"))
+        self.output_of(BUILD / "tests/virtual-side-effects-test", env=self.environment)
+
     def test_it_exports_what_the_header_declares_and_nothing_else(self):
         self.assertCountEqual(self.symbols(LIBRARY, "--defined-only"), EXPORTS)
         self.assertCountEqual(re.findall(r"^CLL_API [^(;]*?(cll_\w+)\(", HEADER.read_text(), re.M),

@@ -40,6 +40,8 @@ static double of_kernel_ns(cl_device_id device, const struct kernel_call *call)
         burden_ns += (double)config->kernel_switch;
     if (device->thread_count > 1)
         burden_ns += (double)config->threaded;
+    if (device->has_had_callback)
+        burden_ns += (double)config->after_callback;
     if (has_neighbour())
         burden_ns += (double)config->beside_process;
     return burden_ns;

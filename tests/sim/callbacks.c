@@ -71,6 +71,7 @@ cl_int sim_clSetEventCallback(cl_event event, cl_int status, event_listener list
         return CL_OUT_OF_HOST_MEMORY;
     *callback = (struct callback){NULL, event, status, listener, data};
     object_retain(&event->object);
+    event->object.device->has_had_callback = true;
 
     driver_lock();
     *pending_end = callback;

@@ -148,6 +148,9 @@ static cl_int answer_capability(struct query query, const struct device_config *
     }
 }
 
+/* This driver's own query, for tests of leaks. */
+enum { QUERY_LIVE_OBJECTS = 0x7F00 };
+
 cl_int sim_clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capacity, void *value,
                            size_t *size)
 {
@@ -156,6 +159,8 @@ cl_int sim_clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t capa
     const struct query query = {capacity, value, size};
     const struct device_config *config = device->config;
     switch (name) {
+    case QUERY_LIVE_OBJECTS:
+        return answer_uint(query, device->live_object_count);
     case CL_DEVICE_NAME:
         return answer_text(query, &config->name);
     case CL_DEVICE_VENDOR:

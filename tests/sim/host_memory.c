@@ -13,18 +13,27 @@ static bool offers(cl_context context, enum host_memory kind)
     return context->object.device->config->host_memory == kind;
 }
 
+static void *allocate(cl_context context, size_t size)
+{
+    void *pointer = calloc(1, size);
+    if (pointer)
+        context->object.device->live_object_count++;
+    return pointer;
+}
+
 void *sim_clSVMAlloc(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
     (void)alignment;
     if (CALL_FAILS(context->object.device) || !offers(context, MEMORY_SVM) ||
         flags != (CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER))
         return NULL;
-    return calloc(1, size);
+    return allocate(context, size);
 }
 
 void sim_clSVMFree(cl_context context, void *pointer)
 {
-    (void)context;
+    if (pointer)
+        context->object.device->live_object_count--;
     free(pointer);
 }
 
@@ -48,7 +57,7 @@ void *sim_clHostMemAllocINTEL(cl_context context, const cl_ulong *properties, si
     if (!offers(context, MEMORY_USM))
         return not_created(CL_INVALID_OPERATION, status);
 
-    void *pointer = calloc(1, size);
+    void *pointer = allocate(context, size);
     return pointer ? created(pointer, status) : not_created(CL_OUT_OF_HOST_MEMORY, status);
 }
 

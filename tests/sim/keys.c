@@ -118,6 +118,7 @@ const struct key device_keys[] = {
 
     {DEVICE(serial), .parse = parse_flag},
     {DEVICE(serial_devices), .parse = parse_flag},
+    {DEVICE(after_callback), .parse = parse_integer},
     {DEVICE(threaded), .parse = parse_integer},
     {DEVICE(cross_device_gap), .parse = parse_integer},
     {DEVICE(beside_process), .parse = parse_integer},

@@ -35,6 +35,8 @@ struct _cl_device_id {
     const void *last_kernel;
 
     _Atomic int64_t live_buffer_count;
+    atomic_uint live_object_count; /* Of all kinds, with SVM and USM allocations. */
+    atomic_bool has_had_callback;
     _Atomic(const void *) pinned; /* The last mapping of a CL_MEM_ALLOC_HOST_PTR buffer. */
 };
 
@@ -150,6 +152,7 @@ static inline void object_init(struct object *object, cl_device_id device)
     object->dispatch = &dispatch_table;
     object->device = device;
     atomic_init(&object->references, 1);
+    device->live_object_count++;
 }
 
 static inline void object_retain(struct object *object)
@@ -160,7 +163,10 @@ static inline void object_retain(struct object *object)
 /* Says whether that was the last reference. */
 static inline bool object_drop(struct object *object)
 {
-    return --object->references == 0;
+    const bool was_last = --object->references == 0;
+    if (was_last)
+        object->device->live_object_count--;
+    return was_last;
 }
 
 static inline bool queue_is_profiling(cl_command_queue queue)

@@ -107,7 +107,7 @@ const struct experiment_spec objects_spec = {
     .method_version = 1,
     .parameters = parameters,
     .probe = PROBE_LIVE,
-    .epilogue = "objects.live", /* A driver's pools stay as large as they have been. */
+    .deferred = "objects.live", /* A driver's pools stay as large as they have been. */
     .estimate = estimate,
     .declare = declare_results,
 };

@@ -88,7 +88,7 @@ const struct experiment_spec sync_spec = {
     .method_version = 1,
     .parameters = parameters,
     /* After its first callback, NVIDIA's driver takes 2 µs longer over every launch. */
-    .epilogue = "sync.callback",
+    .deferred = "sync.callback",
     .estimate = estimate,
     .declare = declare_results,
     .fit_device = fit_device,

@@ -83,7 +83,7 @@ const struct experiment_spec waiting_spec = {
     .answers = {"waiting.finish.cpu_share", "waiting.finish.late"},
     .method_version = 1,
     .parameters = parameters,
-    .epilogue = "waiting.callback", /* As in sync. */
+    .deferred = "waiting.callback", /* As in sync. */
     .estimate = estimate,
     .declare = declare_results,
 };
