@@ -2,10 +2,10 @@
 #pragma once
 
 #include "experiments/list.h"
-#include "findings/inquiry.h"
+#include "findings/findings.h"
 
-#define DECLARE_FINDINGS(name) void name##_findings(const struct inquiry *inquiry);
+#define DECLARE_FINDINGS(name) void name##_findings(const struct finder *finder);
 EXPERIMENTS(DECLARE_FINDINGS)
 
 /* For findings_add: every experiment's findings, and stalls in any of them. */
-void find_in_sweep(const struct inquiry *inquiry);
+void find_in_sweep(const struct finder *finder);

@@ -1,6 +1,6 @@
 findings_lib = static_library(
   'findings',
-  files('findings.c', 'inquiry.c', 'modes.c', 'stalls.c', 'validity.c'),
+  files('distribution.c', 'finder.c', 'validity.c'),
   dependencies: analysis_dep,
   kwargs: internal,
 )

@@ -1,9 +1,13 @@
-/* What limits the worth of the other figures. */
+/* The findings that every report may have, because they limit the worth of its other figures: bad
+ * stamps, waits that return early and a noisy host. findings_add runs them after the caller's
+ * rules. */
+#include "findings/findings.h"
+
 #include <math.h>
+#include <string.h>
 
 #include "analysis/audit.h"
 #include "base/quantile.h"
-#include "findings/inquiry.h"
 
 #define CONTROL_SPREAD 1.5
 #define BUSY_SHARE_OF_CPUS 0.4
@@ -15,20 +19,20 @@ static bool has_fault(const struct timestamps *stamps, enum stamp_fault fault)
 }
 
 /* The time suspended is known only to the nearest second. */
-static bool is_offset_a_suspend(const struct inquiry *inquiry)
+static bool is_offset_a_suspend(const struct finder *finder)
 {
-    const double offset_ns = fabs(inquiry->device->timestamps.offset_ns);
-    const double suspended_ns = inquiry->host->suspended_ns;
+    const double offset_ns = fabs(finder->device->timestamps.offset_ns);
+    const double suspended_ns = finder->host->suspended_ns;
     return fabs(offset_ns - suspended_ns) < 0.6 * NS_PER_S + 0.01 * suspended_ns;
 }
 
-static const char *stamps_advice(const struct inquiry *inquiry)
+static const char *stamps_advice(const struct finder *finder)
 {
-    const struct timestamps *stamps = &inquiry->device->timestamps;
+    const struct timestamps *stamps = &finder->device->timestamps;
     if (stamps->trust == TRUST_UNUSABLE)
         return "Time this device by the host clock. Send this report to the driver's makers.";
 
-    if (is_offset_a_suspend(inquiry))
+    if (is_offset_a_suspend(finder))
         return "That is how long this machine has been suspended, which only one of the clocks "
                "counts. Durations and gaps stand; a restart brings back the rest.";
     if (has_fault(stamps, FAULT_TWO_CLOCKS))
@@ -43,29 +47,29 @@ static const char *stamps_advice(const struct inquiry *inquiry)
            "before subtracting them.";
 }
 
-void find_bad_timestamps(const struct inquiry *inquiry)
+void find_bad_timestamps(const struct finder *finder)
 {
-    const struct timestamps *stamps = &inquiry->device->timestamps;
+    const struct timestamps *stamps = &finder->device->timestamps;
     if (stamps->trust != TRUST_DEGRADED && stamps->trust != TRUST_UNUSABLE)
         return;
 
     struct finding finding = {
         .id = "bad_timestamps",
-        .summary = say(inquiry, "The driver's profiling stamps are %s: %s.",
+        .summary = say(finder, "The driver's profiling stamps are %s: %s.",
                        stamp_trust_names[stamps->trust], stamps->reason),
-        .advice = stamps_advice(inquiry),
+        .advice = stamps_advice(finder),
         .time_lost_ns = NAN,
     };
 
-    FOR_EACH (const struct result, result, &inquiry->device->results)
+    FOR_EACH (const struct result, result, &finder->device->results)
         if (result->clock == ON_EVENT_CLOCK && result->role != ROLE_INFO &&
             (result->status == RESULT_UNTRUSTED || result->excluded > 0) &&
             finding.evidence.count < MOST_EVIDENCE)
-            LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
-    add_finding(inquiry, finding, "");
+            LIST_PUSH(finder->arena, &finding.evidence, result->id);
+    add_finding(finder, finding, "");
 }
 
-void find_early_return(const struct inquiry *inquiry)
+static void find_early_return(const struct finder *finder)
 {
     struct finding finding = {
         .id = EARLY_RETURN,
@@ -75,28 +79,28 @@ void find_early_return(const struct inquiry *inquiry)
         .time_lost_ns = NAN,
     };
 
-    FOR_EACH (const struct result, result, &inquiry->device->results) {
+    FOR_EACH (const struct result, result, &finder->device->results) {
         if (!string_equal(result->fault, EARLY_RETURN) || finding.evidence.count == MOST_EVIDENCE)
             continue;
 
         if (!finding.summary)
             finding.summary =
-                say(inquiry, "A wait returned before the work had ended: %s.", result->reason);
-        LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
+                say(finder, "A wait returned before the work had ended: %s.", result->reason);
+        LIST_PUSH(finder->arena, &finding.evidence, result->id);
     }
 
     if (finding.summary)
-        add_finding(inquiry, finding, "");
+        add_finding(finder, finding, "");
 }
 
 /* The waking control is left out: even on a quiet host it depends on which cores it gets. */
-static double control_spread(const struct inquiry *inquiry)
+static double control_spread(const struct finder *finder)
 {
     struct numbers times = {0};
-    FOR_EACH (const struct process, process, &inquiry->device->processes)
-        LIST_PUSH(inquiry->arena, &times, properties_number(&process->controls, ALLOCATOR_KEY));
+    FOR_EACH (const struct process, process, &finder->device->processes)
+        LIST_PUSH(finder->arena, &times, properties_number(&process->controls, ALLOCATOR_KEY));
 
-    const struct numbers sorted = numbers_sorted(inquiry->arena, &times);
+    const struct numbers sorted = numbers_sorted(finder->arena, &times);
     if (sorted.count < FEWEST_PROCESSES)
         return NAN;
     return quantile_of_sorted(sorted.items, sorted.count, 0.8) /
@@ -104,10 +108,10 @@ static double control_spread(const struct inquiry *inquiry)
 }
 
 /* NULL unless other programs were busy beside a fifth of the processes. */
-static const char *describe_load(const struct inquiry *inquiry)
+static const char *describe_load(const struct finder *finder)
 {
-    const struct processes *processes = &inquiry->device->processes;
-    const double cpu_count = inquiry->host->cpu_count;
+    const struct processes *processes = &finder->device->processes;
+    const double cpu_count = finder->host->cpu_count;
     size_t busy = 0;
     double most = 0;
     FOR_EACH (const struct process, process, processes) {
@@ -116,35 +120,62 @@ static const char *describe_load(const struct inquiry *inquiry)
     }
 
     if (busy > 0 && 5 * busy >= processes->count)
-        return say(inquiry,
+        return say(finder,
                    "The host was busy during %zu of %zu processes: other programs took up to %s of "
                    "its %s CPUs.",
                    busy, processes->count, number_fixed(most, 1).text,
                    number_fixed(cpu_count, 0).text);
-    if (inquiry->host->load >= cpu_count)
-        return say(inquiry, "The host was busy: a load of %s on %s CPUs.",
-                   number_fixed(inquiry->host->load, 1).text, number_fixed(cpu_count, 0).text);
+    if (finder->host->load >= cpu_count)
+        return say(finder, "The host was busy: a load of %s on %s CPUs.",
+                   number_fixed(finder->host->load, 1).text, number_fixed(cpu_count, 0).text);
     return NULL;
 }
 
-void find_noisy_host(const struct inquiry *inquiry)
+void find_noisy_host(const struct finder *finder)
 {
-    const double spread = control_spread(inquiry);
+    const double spread = control_spread(finder);
     struct finding finding = {.id = "noisy_host",
                               .advice = "Stop other work, or keep CPUs free and use --pin. To "
                                         "compare two drivers here, use `cllatency ab`.",
                               .time_lost_ns = NAN};
 
     if (spread >= CONTROL_SPREAD)
-        finding.summary = say(inquiry,
+        finding.summary = say(finder,
                               "The host was unsteady: fixed work that involves no driver took %s "
                               "times as long in some processes as in others.",
                               number_fixed(spread, 1).text);
-    else if (!inquiry->device->identity.simulated)
-        finding.summary = describe_load(inquiry);
+    else if (!finder->device->identity.simulated)
+        finding.summary = describe_load(finder);
 
-    if (device_is_trace(inquiry->device))
+    if (device_is_trace(finder->device))
         finding.advice = "Stop other work, and trace again.";
     if (finding.summary)
-        add_finding(inquiry, finding, "launch.round_trip");
+        add_finding(finder, finding, "launch.round_trip");
+}
+
+/* Those that cost no time, but limit what the figures are worth, come last. */
+static int compare_time_lost(const void *left_finding, const void *right_finding)
+{
+    const struct finding *left = left_finding;
+    const struct finding *right = right_finding;
+    const double left_ns = fmax(left->time_lost_ns, -1);
+    const double right_ns = fmax(right->time_lost_ns, -1);
+
+    if (left_ns == right_ns)
+        return strcmp(left->id, right->id);
+    return left_ns < right_ns ? 1 : -1;
+}
+
+bool findings_add(struct arena *arena, struct report *report, void (*find)(const struct finder *),
+                  struct error *error)
+{
+    FOR_EACH (struct device_report, device, &report->devices) {
+        const struct finder finder = {arena, &report->host, device};
+        find(&finder);
+        find_bad_timestamps(&finder);
+        find_early_return(&finder);
+        find_noisy_host(&finder);
+        LIST_SORT(&device->findings, compare_time_lost);
+    }
+    return arena_check(arena, error);
 }

@@ -5,46 +5,45 @@
 #define HARMLESS_RATIO 1.5
 
 /* The pauses are in ascending order. */
-static const struct result *longest_harmless_pause(const struct inquiry *inquiry,
+static const struct result *longest_harmless_pause(const struct finder *finder,
                                                    const struct result *worst, double usual_ns)
 {
     const struct result *harmless = NULL;
-    FOR_EACH (const struct result, pause, &inquiry->device->results)
+    FOR_EACH (const struct result, pause, &finder->device->results)
         if (is_in_series(pause, "idle") && pause->x < worst->x &&
             pause->median <= HARMLESS_RATIO * usual_ns)
             harmless = pause;
     return harmless;
 }
 
-void idle_findings(const struct inquiry *inquiry)
+void idle_findings(const struct finder *finder)
 {
-    const double usual_ns = median_of(inquiry, "idle.no_pause");
+    const double usual_ns = median_of(finder, "idle.no_pause");
     const struct result *worst = NULL;
-    FOR_EACH (const struct result, pause, &inquiry->device->results)
+    FOR_EACH (const struct result, pause, &finder->device->results)
         if (is_in_series(pause, "idle"))
             worst = slower_of(worst, pause);
     if (!worst || !exceeds(worst->median, usual_ns, PENALTY_RATIO, PENALTY_NS))
         return;
 
-    const struct result *harmless = longest_harmless_pause(inquiry, worst, usual_ns);
+    const struct result *harmless = longest_harmless_pause(finder, worst, usual_ns);
     const char *remedy = "";
     if (harmless)
-        remedy =
-            say(inquiry, "Where latency matters, launch something at least every %s: %s here. ",
-                DURATION(harmless->x), change_text(inquiry, worst->median, harmless->median));
+        remedy = say(finder, "Where latency matters, launch something at least every %s: %s here. ",
+                     DURATION(harmless->x), change_text(finder, worst->median, harmless->median));
 
-    const bool is_nvidia = inquiry->device->capabilities.vendor_id == VENDOR_NVIDIA;
+    const bool is_nvidia = finder->device->capabilities.vendor_id == VENDOR_NVIDIA;
     const struct finding finding = {
         .id = "idle_penalty",
-        .summary = say(inquiry, "After a pause of %s a launch takes %s, against %s without one.",
+        .summary = say(finder, "After a pause of %s a launch takes %s, against %s without one.",
                        DURATION(worst->x), DURATION(worst->median), DURATION(usual_ns)),
-        .advice = say(inquiry,
+        .advice = say(finder,
                       "%sCheck whether the host or the device saves power when idle (`cpupower "
                       "idle-info`%s, or Windows' power plan).",
                       remedy, is_nvidia ? ", `nvidia-smi -q -d PERFORMANCE`" : ""),
         /* Few programs pause before every launch: one in ten is assumed. */
         .time_lost_ns = RANKING_LAUNCHES / 10 * (worst->median - usual_ns),
     };
-    add_finding(inquiry, finding,
-                say(inquiry, "%s,idle.no_pause,%s", worst->id, harmless ? harmless->id : ""));
+    add_finding(finder, finding,
+                say(finder, "%s,idle.no_pause,%s", worst->id, harmless ? harmless->id : ""));
 }

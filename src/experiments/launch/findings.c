@@ -5,25 +5,25 @@
 #define SLOW_DISPATCH_NS (50 * NS_PER_US)
 #define SLOW_ROUND_TRIP_NS (150 * NS_PER_US)
 
-static const char *dispatch_advice(const struct inquiry *inquiry)
+static const char *dispatch_advice(const struct finder *finder)
 {
     const char *upgrade =
         "Check for a newer driver: save this report, upgrade, and run `cllatency check` on it.";
-    const double each_ns = median_of(inquiry, "sync.each");
-    const double once_ns = median_of(inquiry, "sync.once");
+    const double each_ns = median_of(finder, "sync.each");
+    const double once_ns = median_of(finder, "sync.once");
     if (!helped(each_ns, once_ns))
         return upgrade;
-    return say(inquiry, "Enqueue many launches before waiting: %s a launch here. %s",
-               change_text(inquiry, each_ns, once_ns), upgrade);
+    return say(finder, "Enqueue many launches before waiting: %s a launch here. %s",
+               change_text(finder, each_ns, once_ns), upgrade);
 }
 
-static const char *larger_phase(const struct inquiry *inquiry)
+static const char *larger_phase(const struct finder *finder)
 {
-    const double first_ns = median_of(inquiry, "launch.queued_to_submit");
-    const double second_ns = median_of(inquiry, "launch.submit_to_start");
+    const double first_ns = median_of(finder, "launch.queued_to_submit");
+    const double second_ns = median_of(finder, "launch.submit_to_start");
     if (isnan(first_ns) || isnan(second_ns))
         return "";
-    return say(inquiry, " Of that, %s is %s.", DURATION(fmax(first_ns, second_ns)),
+    return say(finder, " Of that, %s is %s.", DURATION(fmax(first_ns, second_ns)),
                first_ns > second_ns ? "QUEUED to SUBMIT" : "SUBMIT to START");
 }
 
@@ -33,48 +33,47 @@ static bool has_tiny_kernel(const struct result *round_trip)
            properties_number(&round_trip->parameters, "items") <= 4096;
 }
 
-static void find_slow_dispatch(const struct inquiry *inquiry, const struct result *round_trip)
+static void find_slow_dispatch(const struct finder *finder, const struct result *round_trip)
 {
-    const double dispatch_ns = median_of(inquiry, "launch.queued_to_start");
-    struct finding finding = {.id = "slow_dispatch", .advice = dispatch_advice(inquiry)};
+    const double dispatch_ns = median_of(finder, "launch.queued_to_start");
+    struct finding finding = {.id = "slow_dispatch", .advice = dispatch_advice(finder)};
     if (dispatch_ns >= SLOW_DISPATCH_NS) {
         finding.summary =
-            say(inquiry, "A launch waits %s before its kernel starts, in a round trip of %s.%s",
-                DURATION(dispatch_ns), DURATION(round_trip->median), larger_phase(inquiry));
+            say(finder, "A launch waits %s before its kernel starts, in a round trip of %s.%s",
+                DURATION(dispatch_ns), DURATION(round_trip->median), larger_phase(finder));
         finding.time_lost_ns = RANKING_LAUNCHES * dispatch_ns;
-        add_finding(inquiry, finding,
+        add_finding(finder, finding,
                     "launch.queued_to_start,launch.queued_to_submit,launch.submit_to_start,"
                     "launch.round_trip");
     }
     if (!isnan(dispatch_ns))
         return;
 
-    const double arrival_ns = median_of(inquiry, "arrival.seen");
+    const double arrival_ns = median_of(finder, "arrival.seen");
     if (arrival_ns >= SLOW_DISPATCH_NS) {
-        finding.summary =
-            say(inquiry, "A launch takes %s until its kernel runs, without profiling.",
-                DURATION(arrival_ns));
+        finding.summary = say(finder, "A launch takes %s until its kernel runs, without profiling.",
+                              DURATION(arrival_ns));
         finding.time_lost_ns = RANKING_LAUNCHES * arrival_ns;
-        add_finding(inquiry, finding, "arrival.seen,launch.round_trip");
+        add_finding(finder, finding, "arrival.seen,launch.round_trip");
         return;
     }
 
     /* Without stamps, only a kernel known to be short shows that the time is the launch's. */
     if (has_tiny_kernel(round_trip) && round_trip->median >= SLOW_ROUND_TRIP_NS) {
-        finding.summary = say(inquiry,
+        finding.summary = say(finder,
                               "A launch of a tiny kernel takes %s. Without sound stamps, that "
                               "cannot be split into phases.",
                               DURATION(round_trip->median));
         finding.time_lost_ns = RANKING_LAUNCHES * round_trip->median;
-        add_finding(inquiry, finding, "launch.round_trip");
+        add_finding(finder, finding, "launch.round_trip");
     }
 }
 
-void launch_findings(const struct inquiry *inquiry)
+void launch_findings(const struct finder *finder)
 {
-    const struct result *round_trip = result_of(inquiry, "launch.round_trip");
+    const struct result *round_trip = result_of(finder, "launch.round_trip");
     if (round_trip) {
-        find_slow_dispatch(inquiry, round_trip);
-        find_two_modes(inquiry, round_trip);
+        find_slow_dispatch(finder, round_trip);
+        find_two_modes(finder, round_trip);
     }
 }

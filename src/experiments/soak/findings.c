@@ -30,36 +30,36 @@ static bool rises_throughout(struct arena *arena, const struct numbers *course)
     return true;
 }
 
-static bool gets_slower(const struct inquiry *inquiry)
+static bool gets_slower(const struct finder *finder)
 {
-    const struct result *course = result_of(inquiry, "soak.course");
-    if (!course || !exceeds_steadily(result_of(inquiry, "soak.last"),
-                                     result_of(inquiry, "soak.first"), SLOWER_RATIO, SLOWER_NS))
+    const struct result *course = result_of(finder, "soak.course");
+    if (!course || !exceeds_steadily(result_of(finder, "soak.last"),
+                                     result_of(finder, "soak.first"), SLOWER_RATIO, SLOWER_NS))
         return false;
 
     size_t rising = 0;
     FOR_EACH (const struct numbers, samples, &course->samples)
-        rising += samples->count > 0 && rises_throughout(inquiry->arena, samples);
+        rising += samples->count > 0 && rises_throughout(finder->arena, samples);
     return 2 * rising > numbers_known(&course->process_medians);
 }
 
-static const char *describe_leak(const struct inquiry *inquiry)
+static const char *describe_leak(const struct finder *finder)
 {
-    const struct result *growth = result_of(inquiry, "soak.memory_growth");
+    const struct result *growth = result_of(finder, "soak.memory_growth");
     if (!growth || growth->median < LEAK_BYTES)
         return NULL;
 
     const double total_bytes = properties_number(&growth->observed, TOTAL_GROWTH_KEY);
     if (!(total_bytes >= LEAK_TOTAL_BYTES))
         return NULL;
-    return say(inquiry, "the process grew by %s, which is %s a launch",
+    return say(finder, "the process grew by %s, which is %s a launch",
                number_size(total_bytes).text, number_size(round(growth->median)).text);
 }
 
-static void find_ageing(const struct inquiry *inquiry, double duration_ns)
+static void find_ageing(const struct finder *finder, double duration_ns)
 {
-    const double first_ns = median_of(inquiry, "soak.first");
-    const double last_ns = median_of(inquiry, "soak.last");
+    const double first_ns = median_of(finder, "soak.first");
+    const double last_ns = median_of(finder, "soak.last");
     struct finding finding = {
         .id = "ageing",
         .advice = "Check whether a new queue or context makes it good, and send this report to "
@@ -67,32 +67,32 @@ static void find_ageing(const struct inquiry *inquiry, double duration_ns)
     };
 
     struct strings facts = {0};
-    if (gets_slower(inquiry)) {
-        LIST_PUSH(inquiry->arena, &facts,
-                  say(inquiry, "a launch got slower, %s", change_text(inquiry, first_ns, last_ns)));
+    if (gets_slower(finder)) {
+        LIST_PUSH(finder->arena, &facts,
+                  say(finder, "a launch got slower, %s", change_text(finder, first_ns, last_ns)));
         finding.time_lost_ns = RANKING_LAUNCHES * (last_ns - first_ns);
     }
 
-    const char *leak = describe_leak(inquiry);
+    const char *leak = describe_leak(finder);
     if (leak)
-        LIST_PUSH(inquiry->arena, &facts, leak);
+        LIST_PUSH(finder->arena, &facts, leak);
     if (facts.count == 0)
         return;
 
     /* A leak alone costs no time, and is shown all the same. */
     if (finding.time_lost_ns == 0)
         finding.time_lost_ns = NAN;
-    finding.summary = say(inquiry, "In %s of launching, %s.", DURATION(duration_ns),
-                          strings_join(inquiry->arena, &facts, ", and "));
-    add_finding(inquiry, finding, "soak.last,soak.first,soak.memory_growth,soak.course");
+    finding.summary = say(finder, "In %s of launching, %s.", DURATION(duration_ns),
+                          strings_join(finder->arena, &facts, ", and "));
+    add_finding(finder, finding, "soak.last,soak.first,soak.memory_growth,soak.course");
 }
 
 /* That of the process in which it was longest, if at least half of them have one. */
-static struct beat find_beat(const struct inquiry *inquiry, const struct result *stalls,
+static struct beat find_beat(const struct finder *finder, const struct result *stalls,
                              double duration_ns)
 {
-    const struct result *between = result_of(inquiry, "soak.between_stalls");
-    const struct result *course = result_of(inquiry, "soak.course");
+    const struct result *between = result_of(finder, "soak.between_stalls");
+    const struct result *course = result_of(finder, "soak.course");
     struct beat best = {0};
     if (!between || !course)
         return best;
@@ -108,16 +108,16 @@ static struct beat find_beat(const struct inquiry *inquiry, const struct result 
     return 2 * found >= numbers_known(&course->process_medians) ? best : (struct beat){0};
 }
 
-static void find_periodic_stalls(const struct inquiry *inquiry, double duration_ns)
+static void find_periodic_stalls(const struct finder *finder, double duration_ns)
 {
-    const struct result *stalls = result_of(inquiry, "soak.stall");
+    const struct result *stalls = result_of(finder, "soak.stall");
     if (!stalls)
         return;
 
-    const struct beat beat = find_beat(inquiry, stalls, duration_ns);
+    const struct beat beat = find_beat(finder, stalls, duration_ns);
     if (beat.count == 0) {
-        LIST_PUSH(inquiry->arena, &inquiry->device->notes,
-                  say(inquiry, "In the soak, launches stalled for up to %s, with no period.",
+        LIST_PUSH(finder->arena, &finder->device->notes,
+                  say(finder, "In the soak, launches stalled for up to %s, with no period.",
                       DURATION(stalls->max)));
         return;
     }
@@ -126,23 +126,23 @@ static void find_periodic_stalls(const struct inquiry *inquiry, double duration_
         properties_number(&stalls->observed, TOTAL_LAUNCHES_KEY) * beat.period_ns / duration_ns;
     const struct finding finding = {
         .id = "periodic_stalls",
-        .summary = say(inquiry, "A launch stalls for %s every %s, or about every %s launches.",
+        .summary = say(finder, "A launch stalls for %s every %s, or about every %s launches.",
                        DURATION(beat.stall_ns), DURATION(beat.period_ns),
                        number_fixed(launches_a_period, 0).text),
         .advice = "Check what runs at that period: a monitor that polls the device, a display's "
                   "refresh, or a CPU quota of this process's container.",
         .time_lost_ns = beat.stall_ns * fmax(1, RANKING_LAUNCHES / launches_a_period),
     };
-    add_finding(inquiry, finding, "soak.stall,soak.between_stalls");
+    add_finding(finder, finding, "soak.stall,soak.between_stalls");
 }
 
-void soak_findings(const struct inquiry *inquiry)
+void soak_findings(const struct finder *finder)
 {
-    const struct result *first = results_find(&inquiry->device->results, "soak.first");
+    const struct result *first = results_find(&finder->device->results, "soak.first");
     if (!first)
         return;
 
     const double duration_ns = properties_number(&first->parameters, "duration");
-    find_ageing(inquiry, duration_ns);
-    find_periodic_stalls(inquiry, duration_ns);
+    find_ageing(finder, duration_ns);
+    find_periodic_stalls(finder, duration_ns);
 }

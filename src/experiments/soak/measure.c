@@ -6,7 +6,7 @@
 #include "base/quantile.h"
 #include "experiments/measure.h"
 #include "experiments/soak/soak.h"
-#include "findings/inquiry.h"
+#include "findings/findings.h"
 
 struct soak {
     cl_command_queue queue;

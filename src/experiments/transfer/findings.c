@@ -19,18 +19,18 @@ static bool pays(const struct result *pageable, const struct result *pinned)
 }
 
 /* The sizes are in ascending order. */
-static struct pinning weigh_pinning(const struct inquiry *inquiry, const char *kind)
+static struct pinning weigh_pinning(const struct finder *finder, const char *kind)
 {
     struct pinning pinning = {kind};
-    const char *series = say(inquiry, "transfer.%s", kind);
+    const char *series = say(finder, "transfer.%s", kind);
 
-    FOR_EACH (const struct result, point, &inquiry->device->results) {
+    FOR_EACH (const struct result, point, &finder->device->results) {
         if (!is_in_series(point, series))
             continue;
 
         pinning.pageable = point;
         pinning.pinned =
-            result_of(inquiry, say(inquiry, "%s_pinned.bytes_%zu", series, (size_t)point->x));
+            result_of(finder, say(finder, "%s_pinned.bytes_%zu", series, (size_t)point->x));
         if (!pays(point, pinning.pinned))
             pinning.pays_from_bytes = 0;
         else if (pinning.pays_from_bytes == 0)
@@ -43,10 +43,10 @@ static struct pinning weigh_pinning(const struct inquiry *inquiry, const char *k
     return pinning;
 }
 
-void transfer_findings(const struct inquiry *inquiry)
+void transfer_findings(const struct finder *finder)
 {
-    const struct pinning reads = weigh_pinning(inquiry, "read");
-    const struct pinning writes = weigh_pinning(inquiry, "write");
+    const struct pinning reads = weigh_pinning(finder, "read");
+    const struct pinning writes = weigh_pinning(finder, "write");
     const struct pinning *best = writes.gain_ns > reads.gain_ns ? &writes : &reads;
     if (!best->pinned || best->gain_ns == 0)
         return;
@@ -54,18 +54,18 @@ void transfer_findings(const struct inquiry *inquiry)
     const struct result *pageable = best->pageable;
     const struct finding finding = {
         .id = "pageable_transfers",
-        .summary = say(inquiry,
+        .summary = say(finder,
                        "A %s of %s takes %s times as long with ordinary memory as with "
                        "pinned.",
                        best->kind, number_size(pageable->x).text,
                        number_fixed(pageable->median / best->pinned->median, 1).text),
-        .advice = say(inquiry,
+        .advice = say(finder,
                       "From %s on, use a mapped CL_MEM_ALLOC_HOST_PTR buffer as the host's "
                       "memory: %s here.",
                       number_size(best->pays_from_bytes).text,
-                      change_text(inquiry, pageable->median, best->pinned->median)),
+                      change_text(finder, pageable->median, best->pinned->median)),
         /* One launch in ten is assumed to come with such a transfer. */
         .time_lost_ns = RANKING_LAUNCHES / 10 * best->gain_ns,
     };
-    add_finding(inquiry, finding, say(inquiry, "%s,%s", pageable->id, best->pinned->id));
+    add_finding(finder, finding, say(finder, "%s,%s", pageable->id, best->pinned->id));
 }

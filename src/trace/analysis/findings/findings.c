@@ -16,16 +16,16 @@ double observed(const struct result *result, const char *key)
     return result ? properties_number(&result->observed, key) : (double)NAN;
 }
 
-const char *in_all(const struct inquiry *inquiry, double lost_ns)
+const char *in_all(const struct finder *finder, double lost_ns)
 {
-    const double share = lost_ns / median_of(inquiry, TRACE_SPAN);
+    const double share = lost_ns / median_of(finder, TRACE_SPAN);
     if (isnan(share))
-        return say(inquiry, "%s", DURATION(lost_ns));
-    return say(inquiry, "%s, %s of the span", DURATION(lost_ns),
+        return say(finder, "%s", DURATION(lost_ns));
+    return say(finder, "%s, %s of the span", DURATION(lost_ns),
                number_percent(fmin(share, 1)).text);
 }
 
-static void add_gain(const struct trace_inquiry *trace, struct draft *draft, double gain_ns)
+static void add_gain(const struct trace_finder *trace, struct draft *draft, double gain_ns)
 {
     const double untraced_ns = predict_untraced_ns(&trace->builder->replays);
     struct finding *finding = &draft->finding;
@@ -33,14 +33,14 @@ static void add_gain(const struct trace_inquiry *trace, struct draft *draft, dou
     /* "100% less" would be untrue beside the time that is left. */
     const double share = fmin(gain_ns / untraced_ns, 0.99);
     finding->minor |= share < MINOR_SHARE;
-    finding->summary = say(trace->inquiry, "%s %s, the steady part would take about %s less: %s.",
+    finding->summary = say(trace->finder, "%s %s, the steady part would take about %s less: %s.",
                            finding->summary, draft->if_mended, number_percent(share).text,
-                           change_text(trace->inquiry, untraced_ns, untraced_ns - gain_ns));
+                           change_text(trace->finder, untraced_ns, untraced_ns - gain_ns));
 }
 
-void conclude(const struct trace_inquiry *trace, struct draft draft)
+void conclude(const struct trace_finder *trace, struct draft draft)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     struct finding *finding = &draft.finding;
     struct gain gain = {NAN, NAN};
     if (draft.what_if.mend != MEND_NOTHING && trace->builder->replays.count > 0)
@@ -49,16 +49,16 @@ void conclude(const struct trace_inquiry *trace, struct draft draft)
     if (draft.lost_is_gain)
         finding->time_lost_ns = gain.rough_ns;
     if (isnan(gain.predicted_ns))
-        finding->minor |= finding->time_lost_ns < MINOR_SHARE * median_of(inquiry, TRACE_STEADY);
+        finding->minor |= finding->time_lost_ns < MINOR_SHARE * median_of(finder, TRACE_STEADY);
     else
         add_gain(trace, &draft, gain.predicted_ns);
 
     if (draft.is_culprit)
         finding->sites = sample_sites(trace, draft.is_culprit, draft.context);
 
-    struct findings *findings = &inquiry->device->findings;
+    struct findings *findings = &finder->device->findings;
     const size_t position = findings->count;
-    add_finding(inquiry, *finding, string_or(draft.evidence, ""));
+    add_finding(finder, *finding, string_or(draft.evidence, ""));
     if (position < findings->count)
         findings->items[position].predicted_gain_ns = gain.predicted_ns;
 }
@@ -87,7 +87,7 @@ static int compare_findings(const void *left_finding, const void *right_finding)
 }
 
 /* Each of these rests on idle time, which a command that was not handed over could explain. */
-static void find_among_all_commands(const struct trace_inquiry *trace)
+static void find_among_all_commands(const struct trace_finder *trace)
 {
     find_short_kernels(trace);
     find_first_launches(trace);
@@ -101,13 +101,13 @@ static void find_among_all_commands(const struct trace_inquiry *trace)
 
 void add_trace_findings(const struct result_builder *builder, const struct machine *host)
 {
-    const struct inquiry inquiry = {builder->arena, host, builder->device};
+    const struct finder finder = {builder->arena, host, builder->device};
     struct findings *findings = &builder->device->findings;
 
-    find_bad_timestamps(&inquiry);
-    find_noisy_host(&inquiry);
+    find_bad_timestamps(&finder);
+    find_noisy_host(&finder);
 
-    const struct trace_inquiry trace = {&inquiry, builder};
+    const struct trace_finder trace = {&finder, builder};
     find_waits(&trace);
     if (builder->trace->saw_calls)
         find_among_all_commands(&trace);

@@ -162,23 +162,23 @@ static bool adds_to_pile(const struct step *step, const void *context)
     return effect_of(step).object == pile->object && effect_of(step).change > 0;
 }
 
-static const char *describe(const struct inquiry *inquiry, struct slowing slowing, struct pile pile)
+static const char *describe(const struct finder *finder, struct slowing slowing, struct pile pile)
 {
     struct strings sentences = {0};
     if (slowing.kernel) {
         const bool is_in_call = slowing.call.excess_ns >= slowing.driver.excess_ns;
         const struct trend trend = is_in_call ? slowing.call : slowing.driver;
-        LIST_PUSH(inquiry->arena, &sentences,
-                  say(inquiry, "Launches of %s get slower as the program runs: %s %s.",
-                      slowing.kernel, change_text(inquiry, trend.first_ns, trend.last_ns),
+        LIST_PUSH(finder->arena, &sentences,
+                  say(finder, "Launches of %s get slower as the program runs: %s %s.",
+                      slowing.kernel, change_text(finder, trend.first_ns, trend.last_ns),
                       is_in_call ? "in the call" : "on the driver"));
     }
 
     if (pile.object != OBJECT_NONE)
-        LIST_PUSH(inquiry->arena, &sentences,
-                  say(inquiry, "The steady part leaves %s %s unreleased.",
+        LIST_PUSH(finder->arena, &sentences,
+                  say(finder, "The steady part leaves %s %s unreleased.",
                       number_fixed(pile.count, 0).text, object_names[pile.object]));
-    return strings_join(inquiry->arena, &sentences, " ");
+    return strings_join(finder->arena, &sentences, " ");
 }
 
 /* QUEUED is stamped as the call begins, so a wait on the driver may hold the call too. */
@@ -187,13 +187,13 @@ static double growth_after_call_ns(struct slowing slowing)
     return fmax(slowing.driver.excess_ns - slowing.call.excess_ns, 0);
 }
 
-void find_growth(const struct trace_inquiry *trace)
+void find_growth(const struct trace_finder *trace)
 {
     struct slowing slowing = {0};
     struct pile pile = {0};
     FOR_EACH (const struct timeline, timeline, &trace->builder->timelines) {
         if (!slowing.kernel)
-            slowing = find_slowing(trace->inquiry->arena, timeline);
+            slowing = find_slowing(trace->finder->arena, timeline);
         if (pile.object == OBJECT_NONE)
             pile = find_pile(timeline);
     }
@@ -202,7 +202,7 @@ void find_growth(const struct trace_inquiry *trace)
 
     conclude(trace, (struct draft){
                         .finding = {.id = "growth",
-                                    .summary = describe(trace->inquiry, slowing, pile),
+                                    .summary = describe(trace->finder, slowing, pile),
                                     .advice = "Release events, buffers and kernels as soon as they "
                                               "have served: drivers slow down with live objects.",
                                     .minor = !slowing.kernel},

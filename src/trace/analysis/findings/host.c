@@ -28,7 +28,7 @@ static int compare_calls(const void *left_call, const void *right_call)
 }
 
 /* The costliest first. */
-static struct costly_calls find_avoidable_calls(const struct trace_inquiry *trace)
+static struct costly_calls find_avoidable_calls(const struct trace_finder *trace)
 {
     struct costly_call all[FUNCTION_COUNT] = {0};
     FOR_EACH (const struct timeline, timeline, &trace->builder->timelines) {
@@ -40,12 +40,12 @@ static struct costly_calls find_avoidable_calls(const struct trace_inquiry *trac
         }
     }
 
-    const double notable_ns = NOTABLE_CALL_SHARE * median_of(trace->inquiry, TRACE_STEADY);
+    const double notable_ns = NOTABLE_CALL_SHARE * median_of(trace->finder, TRACE_STEADY);
     struct costly_calls calls = {0};
     for (size_t i = 0; i < FUNCTION_COUNT; i++)
         if (activity_is_avoidable(function_activity((enum function)i)) &&
             all[i].time_ns > notable_ns)
-            LIST_PUSH(trace->inquiry->arena, &calls, all[i]);
+            LIST_PUSH(trace->finder->arena, &calls, all[i]);
 
     LIST_SORT(&calls, compare_calls);
     return calls;
@@ -67,7 +67,7 @@ static const char *advise_on(enum function function)
 }
 
 /* Empty unless the gain is well above the time in the calls. */
-static const char *explain_rest(const struct trace_inquiry *trace, const struct costly_calls *calls)
+static const char *explain_rest(const struct trace_finder *trace, const struct costly_calls *calls)
 {
     double in_calls_ns = 0;
     FOR_EACH (const struct costly_call, call, calls)
@@ -80,9 +80,9 @@ static const char *explain_rest(const struct trace_inquiry *trace, const struct 
     return "";
 }
 
-void find_host_calls(const struct trace_inquiry *trace)
+void find_host_calls(const struct trace_finder *trace)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     const struct costly_calls calls = find_avoidable_calls(trace);
     if (calls.count == 0)
         return;
@@ -92,14 +92,14 @@ void find_host_calls(const struct trace_inquiry *trace)
     for (const struct costly_call *call = calls.items;
          call < calls.items + at_most(calls.count, MOST_NAMED); call++) {
         const char *name = function_name(call->function);
-        LIST_PUSH(inquiry->arena, &words,
-                  say(inquiry, "%s in %s (%zu×)", DURATION(call->time_ns), name, call->count));
-        LIST_PUSH(inquiry->arena, &evidence, say(inquiry, "trace.call.%s", name));
+        LIST_PUSH(finder->arena, &words,
+                  say(finder, "%s in %s (%zu×)", DURATION(call->time_ns), name, call->count));
+        LIST_PUSH(finder->arena, &evidence, say(finder, "trace.call.%s", name));
     }
 
     const char *summary =
-        say(inquiry, "After its start-up the program spends %s.%s",
-            strings_join(inquiry->arena, &words, ", "), explain_rest(trace, &calls));
+        say(finder, "After its start-up the program spends %s.%s",
+            strings_join(finder->arena, &words, ", "), explain_rest(trace, &calls));
     conclude(trace, (struct draft){
                         .finding = {.id = "host_calls",
                                     .summary = summary,
@@ -136,21 +136,21 @@ static double usual_pause_ns(const struct timelines *timelines)
     return exp(weighted_logs / fmax(sum_ns, 1));
 }
 
-void find_host_work(const struct trace_inquiry *trace)
+void find_host_work(const struct trace_finder *trace)
 {
-    const struct inquiry *inquiry = trace->inquiry;
-    const double own_ns = median_of(inquiry, TRACE_STEADY ".in_own_work");
-    const double share = own_ns / median_of(inquiry, TRACE_STEADY);
+    const struct finder *finder = trace->finder;
+    const double own_ns = median_of(finder, TRACE_STEADY ".in_own_work");
+    const double share = own_ns / median_of(finder, TRACE_STEADY);
 
     double work_ns = 0;
     FOR_EACH (const struct fitted_replay, fitted, &trace->builder->replays)
         work_ns += fitted->replay.workload.work_ns;
     if (!(share >= OWN_WORK_SHARE && own_ns > OWN_WORK_RATIO * work_ns) ||
-        inquiry->device->timestamps.trust == TRUST_UNUSABLE)
+        finder->device->timestamps.trust == TRUST_UNUSABLE)
         return;
 
     const double least_pause_ns = usual_pause_ns(&trace->builder->timelines) / 2;
-    const char *summary = say(inquiry,
+    const char *summary = say(finder,
                               "The program spends %s, %s of the steady part, outside OpenCL: "
                               "working, or waiting for something else.",
                               DURATION(own_ns), number_percent(share).text);

@@ -8,33 +8,33 @@
 #define WARM_UP_NS (100 * NS_PER_US)
 
 /* The larger of the usual wait on the driver, and the usual enqueue call. */
-static double usual_launch_ns(const struct inquiry *inquiry, const struct result *driver_wait)
+static double usual_launch_ns(const struct finder *finder, const struct result *driver_wait)
 {
-    return fmax(driver_wait->median, sibling_median(inquiry, driver_wait, TRACE_SERIES("enqueue")));
+    return fmax(driver_wait->median, sibling_median(finder, driver_wait, TRACE_SERIES("enqueue")));
 }
 
-static bool is_short(const struct trace_inquiry *trace, struct match *kernel)
+static bool is_short(const struct trace_finder *trace, struct match *kernel)
 {
-    const struct inquiry *inquiry = trace->inquiry;
-    const struct result *run = sibling(inquiry, kernel->driver_wait, TRACE_SERIES("start_to_end"));
+    const struct finder *finder = trace->finder;
+    const struct result *run = sibling(finder, kernel->driver_wait, TRACE_SERIES("start_to_end"));
     if (!run || observed(run, TRACE_COMMANDS_KEY) < FEWEST_REPEATS)
         return false;
 
     /* Stamps may put a part of the launch into the run, as NVIDIA's do. */
     const double hidden_ns = fmin(trace->builder->costs.empty_run_ns, run->median);
     const double run_ns = run->median - hidden_ns;
-    const double launch_ns = usual_launch_ns(inquiry, kernel->driver_wait) + hidden_ns;
+    const double launch_ns = usual_launch_ns(finder, kernel->driver_wait) + hidden_ns;
     if (run->status != RESULT_OK || !(run_ns < launch_ns))
         return false;
 
     kernel->lost_ns = observed(kernel->driver_wait, TRACE_LAUNCH_IDLE_KEY);
-    kernel->words = say(inquiry, "%s (runs for %s, launched in %s)", kernel->driver_wait->label,
+    kernel->words = say(finder, "%s (runs for %s, launched in %s)", kernel->driver_wait->label,
                         DURATION(run->median), DURATION(launch_ns));
     return trace->builder->trace->is_light ||
            kernel->lost_ns > WORTHWHILE_SHARE * run_ns * (double)run->count;
 }
 
-void find_short_kernels(const struct trace_inquiry *trace)
+void find_short_kernels(const struct trace_finder *trace)
 {
     const struct pattern found = find_pattern(trace, is_short, TRACE_SERIES("start_to_end"));
     if (found.matches.count == 0)
@@ -42,7 +42,7 @@ void find_short_kernels(const struct trace_inquiry *trace)
 
     conclude(trace, (struct draft){
                         .finding = {.id = "short_kernels",
-                                    .summary = say(trace->inquiry,
+                                    .summary = say(trace->finder,
                                                    "Kernels are short for what a launch costs: %s.",
                                                    found.kernels),
                                     .evidence = found.evidence,
@@ -57,11 +57,11 @@ void find_short_kernels(const struct trace_inquiry *trace)
 }
 
 /* A driver may do the work in the enqueue call, or after it. Few launches have no usual cost. */
-static bool starts_slowly(const struct trace_inquiry *trace, struct match *kernel)
+static bool starts_slowly(const struct trace_finder *trace, struct match *kernel)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     const struct result *result = kernel->driver_wait;
-    const struct result *first = sibling(inquiry, result, TRACE_SERIES("first_launch"));
+    const struct result *first = sibling(finder, result, TRACE_SERIES("first_launch"));
     if (!first || first->status != RESULT_OK)
         return false;
 
@@ -69,14 +69,14 @@ static bool starts_slowly(const struct trace_inquiry *trace, struct match *kerne
     const double first_ns =
         fmax(observed(first, TRACE_TOTAL_KEY), observed(first, TRACE_ENQUEUE_KEY)) / processes;
     const double usual_ns =
-        result->count > 2 * first->count ? usual_launch_ns(inquiry, result) : (double)NAN;
+        result->count > 2 * first->count ? usual_launch_ns(finder, result) : (double)NAN;
 
     kernel->lost_ns = processes * (first_ns - fmax(usual_ns, 0));
-    kernel->words = say(inquiry, "%s (%s%s)", result->label, DURATION(first_ns),
-                        isnan(usual_ns) ? "" : say(inquiry, ", later %s", DURATION(usual_ns)));
+    kernel->words = say(finder, "%s (%s%s)", result->label, DURATION(first_ns),
+                        isnan(usual_ns) ? "" : say(finder, ", later %s", DURATION(usual_ns)));
 
     const char *whole = trace->builder->trace->is_light ? TRACE_STEADY : TRACE_SPAN;
-    return kernel->lost_ns >= WARM_UP_SHARE * median_of(inquiry, whole) &&
+    return kernel->lost_ns >= WARM_UP_SHARE * median_of(finder, whole) &&
            first_ns >= (isnan(usual_ns) ? NS_PER_MS : fmax(WARM_UP_RATIO * usual_ns, WARM_UP_NS));
 }
 
@@ -104,9 +104,9 @@ static bool any_is_in_steady_part(const struct timelines *timelines, const struc
 }
 
 /* It has no gain: whether the work can be saved, or only moved, is up to the driver's cache. */
-void find_first_launches(const struct trace_inquiry *trace)
+void find_first_launches(const struct trace_finder *trace)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     const struct pattern found = find_pattern(trace, starts_slowly, TRACE_SERIES("first_launch"));
     if (found.matches.count == 0)
         return;
@@ -115,8 +115,8 @@ void find_first_launches(const struct trace_inquiry *trace)
         trace,
         (struct draft){
             .finding = {.id = "warm_up",
-                        .summary = say(inquiry, "The first launch is slow for %s. That costs %s.",
-                                       found.kernels, in_all(inquiry, found.lost_ns)),
+                        .summary = say(finder, "The first launch is slow for %s. That costs %s.",
+                                       found.kernels, in_all(finder, found.lost_ns)),
                         .evidence = found.evidence,
                         .advice =
                             "The driver may be compiling or loading then. Launch each kernel once "

@@ -2,16 +2,15 @@
 
 #include <math.h>
 
-const struct result *sibling(const struct inquiry *inquiry, const struct result *result,
+const struct result *sibling(const struct finder *finder, const struct result *result,
                              const char *series)
 {
-    return trace_sibling(&inquiry->device->results, result, series);
+    return trace_sibling(&finder->device->results, result, series);
 }
 
-double sibling_median(const struct inquiry *inquiry, const struct result *result,
-                      const char *series)
+double sibling_median(const struct finder *finder, const struct result *result, const char *series)
 {
-    const struct result *other = sibling(inquiry, result, series);
+    const struct result *other = sibling(finder, result, series);
     return other ? other->median : (double)NAN;
 }
 
@@ -31,45 +30,45 @@ static int compare_matches(const void *left_match, const void *right_match)
     return (left->driver_wait > right->driver_wait) - (left->driver_wait < right->driver_wait);
 }
 
-static struct matches find_matches(const struct trace_inquiry *trace, pattern_test *shows_pattern)
+static struct matches find_matches(const struct trace_finder *trace, pattern_test *shows_pattern)
 {
     struct matches matches = {0};
 
-    FOR_EACH (const struct result, result, &trace->inquiry->device->results) {
+    FOR_EACH (const struct result, result, &trace->finder->device->results) {
         /* Only for kernels is it observed whether they were waited for. */
         struct match kernel = {result};
         if (trace_is_of_one_name(result, TRACE_SERIES("driver_wait")) &&
             !isnan(observed(result, TRACE_WAITED_KEY)) && shows_pattern(trace, &kernel))
-            LIST_PUSH(trace->inquiry->arena, &matches, kernel);
+            LIST_PUSH(trace->finder->arena, &matches, kernel);
     }
 
     LIST_SORT(&matches, compare_matches);
     return matches;
 }
 
-struct pattern find_pattern(const struct trace_inquiry *trace, pattern_test *shows_pattern,
+struct pattern find_pattern(const struct trace_finder *trace, pattern_test *shows_pattern,
                             const char *evidence_series)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     struct pattern pattern = {find_matches(trace, shows_pattern)};
     struct strings words = {0};
 
     FOR_EACH (const struct match, kernel, &pattern.matches) {
         pattern.lost_ns += kernel->lost_ns;
-        LIST_PUSH(inquiry->arena, &pattern.names, trace_command_of(kernel->driver_wait));
+        LIST_PUSH(finder->arena, &pattern.names, trace_command_of(kernel->driver_wait));
         if (words.count == MOST_NAMED)
             continue;
 
-        const struct result *evidence = sibling(inquiry, kernel->driver_wait, evidence_series);
-        LIST_PUSH(inquiry->arena, &words, kernel->words);
-        LIST_PUSH(inquiry->arena, &pattern.evidence, kernel->driver_wait->id);
+        const struct result *evidence = sibling(finder, kernel->driver_wait, evidence_series);
+        LIST_PUSH(finder->arena, &words, kernel->words);
+        LIST_PUSH(finder->arena, &pattern.evidence, kernel->driver_wait->id);
         if (evidence)
-            LIST_PUSH(inquiry->arena, &pattern.evidence, evidence->id);
+            LIST_PUSH(finder->arena, &pattern.evidence, evidence->id);
     }
 
     if (pattern.matches.count > MOST_NAMED)
-        LIST_PUSH(inquiry->arena, &words,
-                  say(inquiry, "and %zu more", pattern.matches.count - MOST_NAMED));
-    pattern.kernels = strings_join(inquiry->arena, &words, ", ");
+        LIST_PUSH(finder->arena, &words,
+                  say(finder, "and %zu more", pattern.matches.count - MOST_NAMED));
+    pattern.kernels = strings_join(finder->arena, &words, ", ");
     return pattern;
 }

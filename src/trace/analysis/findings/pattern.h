@@ -20,16 +20,15 @@ struct pattern {
 };
 
 /* Gets the kernel's driver_wait, and fills in the rest. */
-typedef bool pattern_test(const struct trace_inquiry *trace, struct match *kernel);
+typedef bool pattern_test(const struct trace_finder *trace, struct match *kernel);
 
-struct pattern find_pattern(const struct trace_inquiry *trace, pattern_test *shows_pattern,
+struct pattern find_pattern(const struct trace_finder *trace, pattern_test *shows_pattern,
                             const char *evidence_series);
 
 /* Another measure of the same kernel, or NULL; and its median, or NaN. */
-const struct result *sibling(const struct inquiry *inquiry, const struct result *result,
+const struct result *sibling(const struct finder *finder, const struct result *result,
                              const char *series);
-double sibling_median(const struct inquiry *inquiry, const struct result *result,
-                      const char *series);
+double sibling_median(const struct finder *finder, const struct result *result, const char *series);
 
 /* A culprit_test for the launches of the kernels whose `names` are the context. */
 bool launches_one_of(const struct step *step, const void *names);

@@ -14,16 +14,16 @@ static bool crosses_queues(const struct step *step, const void *context)
 }
 
 /* A light trace does not show the gaps of the commands between its bursts. */
-static struct what_if unless_light(const struct trace_inquiry *trace, enum mend mend)
+static struct what_if unless_light(const struct trace_finder *trace, enum mend mend)
 {
     return (struct what_if){trace->builder->trace->is_light ? MEND_NOTHING : mend};
 }
 
-void find_crossings(const struct trace_inquiry *trace)
+void find_crossings(const struct trace_finder *trace)
 {
-    const struct inquiry *inquiry = trace->inquiry;
-    const struct result *across = result_of(inquiry, "trace.handover.across_queues");
-    const double within_ns = median_of(inquiry, "trace.handover.same_queue");
+    const struct finder *finder = trace->finder;
+    const struct result *across = result_of(finder, "trace.handover.across_queues");
+    const double within_ns = median_of(finder, "trace.handover.same_queue");
     const double usual_ns = fmax(within_ns, 0);
     if (!across || (double)across->count < FEWEST_REPEATS ||
         across->median < fmax(CROSSING_RATIO * usual_ns, usual_ns + CROSSING_NS))
@@ -31,10 +31,10 @@ void find_crossings(const struct trace_inquiry *trace)
 
     const double lost_ns = (across->median - usual_ns) * (double)across->count;
     const char *within =
-        isnan(within_ns) ? "" : say(inquiry, " (%s within a queue)", DURATION(within_ns));
+        isnan(within_ns) ? "" : say(finder, " (%s within a queue)", DURATION(within_ns));
     const char *summary =
-        say(inquiry, "Work passes from one queue to another %zu times, with a gap of %s%s: %s.",
-            across->count, DURATION(across->median), within, in_all(inquiry, lost_ns));
+        say(finder, "Work passes from one queue to another %zu times, with a gap of %s%s: %s.",
+            across->count, DURATION(across->median), within, in_all(finder, lost_ns));
 
     conclude(trace, (struct draft){
                         .finding = {.id = "cross_queue_gap",
@@ -56,18 +56,18 @@ static bool was_held(const struct step *step, const void *context)
     return step->command && !isnan(waits_held_ns(step->command));
 }
 
-void find_unflushed(const struct trace_inquiry *trace)
+void find_unflushed(const struct trace_finder *trace)
 {
-    const struct inquiry *inquiry = trace->inquiry;
-    const struct result *held = result_of(inquiry, "trace.unflushed");
+    const struct finder *finder = trace->finder;
+    const struct result *held = result_of(finder, "trace.unflushed");
     if (!held || 2 * (double)held->count <= observed(held, TRACE_COMMANDS_KEY))
         return;
 
     const double lost_ns = observed(held, TRACE_TOTAL_KEY);
-    const char *summary = say(inquiry,
+    const char *summary = say(finder,
                               "The driver held work until the program flushed or waited, %zu "
                               "time%s, while the device stood idle for %s.",
-                              held->count, held->count == 1 ? "" : "s", in_all(inquiry, lost_ns));
+                              held->count, held->count == 1 ? "" : "s", in_all(finder, lost_ns));
 
     conclude(trace, (struct draft){
                         .finding = {.id = "needs_flush",

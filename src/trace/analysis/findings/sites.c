@@ -41,7 +41,7 @@ static int compare_stacks(const void *left_stack, const void *right_stack)
 }
 
 /* The commonest first. */
-static struct sampled_stacks count_samples(const struct trace_inquiry *trace,
+static struct sampled_stacks count_samples(const struct trace_finder *trace,
                                            struct steps (*steps_of)(const struct timeline *),
                                            culprit_test *is_culprit, const void *context)
 {
@@ -51,7 +51,7 @@ static struct sampled_stacks count_samples(const struct trace_inquiry *trace,
     FOR_EACH (const struct timeline, timeline, &trace->builder->timelines)
         for (struct steps steps = steps_of(timeline); steps_next(&steps, &step);)
             if (step.caller.stack > 0 && is_culprit(&step, context))
-                count_sample(trace->inquiry->arena, &stacks, &step);
+                count_sample(trace->finder->arena, &stacks, &step);
 
     LIST_SORT(&stacks, compare_stacks);
     return stacks;
@@ -103,10 +103,10 @@ static void add_frames(struct arena *arena, const struct sites *frames, struct s
     }
 }
 
-struct sites sample_sites(const struct trace_inquiry *trace, culprit_test *is_culprit,
+struct sites sample_sites(const struct trace_finder *trace, culprit_test *is_culprit,
                           const void *context)
 {
-    struct arena *arena = trace->inquiry->arena;
+    struct arena *arena = trace->finder->arena;
     struct sampled_stacks stacks = count_samples(trace, steps_of_steady_part, is_culprit, context);
     if (stacks.count == 0)
         stacks = count_samples(trace, steps_of_process, is_culprit, context);

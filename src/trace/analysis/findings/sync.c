@@ -8,11 +8,11 @@ static const char *waiting_call(const struct match *kernel)
     return properties_text(&kernel->driver_wait->observed, TRACE_WAITED_WITH_KEY);
 }
 
-static bool is_waited_for(const struct trace_inquiry *trace, struct match *kernel)
+static bool is_waited_for(const struct trace_finder *trace, struct match *kernel)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     const struct result *result = kernel->driver_wait;
-    const struct result *run = sibling(inquiry, result, TRACE_SERIES("start_to_end"));
+    const struct result *run = sibling(finder, result, TRACE_SERIES("start_to_end"));
     const double waited = observed(result, TRACE_WAITED_KEY);
 
     double launches = observed(result, TRACE_COMMANDS_KEY);
@@ -20,20 +20,20 @@ static bool is_waited_for(const struct trace_inquiry *trace, struct match *kerne
         launches = fmax((double)result->count, waited);
 
     kernel->lost_ns = observed(result, TRACE_WAITED_IDLE_KEY);
-    kernel->words = say(inquiry, "%s (%s of %s)", result->label, number_fixed(waited, 0).text,
+    kernel->words = say(finder, "%s (%s of %s)", result->label, number_fixed(waited, 0).text,
                         number_fixed(launches, 0).text);
     if (waiting_call(kernel))
-        kernel->words = say(inquiry, "%s with %s", kernel->words, waiting_call(kernel));
+        kernel->words = say(finder, "%s with %s", kernel->words, waiting_call(kernel));
 
     /* A program that takes turns among many kernels launches each only a few times. */
     const struct result *all =
-        results_find(&inquiry->device->results, "trace." TRACE_ALL_KERNELS ".driver_wait");
+        results_find(&finder->device->results, "trace." TRACE_ALL_KERNELS ".driver_wait");
     if (!(run && 2 * waited > launches && observed(all, TRACE_WAITED_KEY) >= FEWEST_REPEATS))
         return false;
 
     return isnan(kernel->lost_ns) ||
            kernel->lost_ns > WORTHWHILE_SHARE * observed(run, TRACE_TOTAL_KEY) ||
-           sibling_median(inquiry, result, TRACE_SERIES("idle_before")) >
+           sibling_median(finder, result, TRACE_SERIES("idle_before")) >
                WORTHWHILE_SHARE * run->median;
 }
 
@@ -64,11 +64,11 @@ static bool waits_for_one_of(const struct step *step, const void *names)
            strings_has(names, timeline_name(kernel));
 }
 
-static const char *describe_waits(const struct trace_inquiry *trace, const struct pattern *found)
+static const char *describe_waits(const struct trace_finder *trace, const struct pattern *found)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     if (!trace->builder->trace->saw_calls)
-        return say(inquiry,
+        return say(finder,
                    "The program waits, or is too slow to keep ahead of the device, after launches "
                    "of %s. The cost is not known: the device may run other commands meanwhile.",
                    found->kernels);
@@ -76,10 +76,10 @@ static const char *describe_waits(const struct trace_inquiry *trace, const struc
     const char *cost = "";
     if (isnan(found->lost_ns) && !trace->builder->trace->is_light)
         cost = " Without usable stamps the cost is not known.";
-    return say(inquiry, "The program waits after launches of %s.%s", found->kernels, cost);
+    return say(finder, "The program waits after launches of %s.%s", found->kernels, cost);
 }
 
-void find_waits(const struct trace_inquiry *trace)
+void find_waits(const struct trace_finder *trace)
 {
     const struct pattern found = find_pattern(trace, is_waited_for, TRACE_SERIES("idle_before"));
     if (found.matches.count == 0)

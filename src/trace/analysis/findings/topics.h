@@ -1,15 +1,15 @@
 /* What the topics of a trace's findings share. */
 #pragma once
 
-#include "findings/inquiry.h"
+#include "findings/findings.h"
 #include "trace/analysis/builder.h"
 
 #define FEWEST_REPEATS 10.0
 #define WORTHWHILE_SHARE 0.1 /* Of the time for which the commands concerned ran. */
 enum { MOST_NAMED = 3 };
 
-struct trace_inquiry {
-    const struct inquiry *inquiry;
+struct trace_finder {
+    const struct finder *finder;
     const struct result_builder *builder;
 };
 
@@ -27,24 +27,24 @@ struct draft {
 };
 
 /* Adds the finding, with its gain and its sites. */
-void conclude(const struct trace_inquiry *trace, struct draft draft);
+void conclude(const struct trace_finder *trace, struct draft draft);
 
 /* The frames of the commonest stacks of such calls, with only a file's path and an offset. */
-struct sites sample_sites(const struct trace_inquiry *trace, culprit_test *is_culprit,
+struct sites sample_sites(const struct trace_finder *trace, culprit_test *is_culprit,
                           const void *context);
 
 /* NaN where there is no such result. */
 double observed(const struct result *result, const char *key);
 
 /* As in "4.10 ms, 12% of the span". */
-const char *in_all(const struct inquiry *inquiry, double lost_ns);
+const char *in_all(const struct finder *finder, double lost_ns);
 
-void find_waits(const struct trace_inquiry *trace);
-void find_short_kernels(const struct trace_inquiry *trace);
-void find_first_launches(const struct trace_inquiry *trace);
-void find_crossings(const struct trace_inquiry *trace);
-void find_unflushed(const struct trace_inquiry *trace);
-void find_small_transfers(const struct trace_inquiry *trace);
-void find_host_calls(const struct trace_inquiry *trace);
-void find_host_work(const struct trace_inquiry *trace);
-void find_growth(const struct trace_inquiry *trace);
+void find_waits(const struct trace_finder *trace);
+void find_short_kernels(const struct trace_finder *trace);
+void find_first_launches(const struct trace_finder *trace);
+void find_crossings(const struct trace_finder *trace);
+void find_unflushed(const struct trace_finder *trace);
+void find_small_transfers(const struct trace_finder *trace);
+void find_host_calls(const struct trace_finder *trace);
+void find_host_work(const struct trace_finder *trace);
+void find_growth(const struct trace_finder *trace);

@@ -30,16 +30,16 @@ static void gather(struct arena *arena, const struct timelines *timelines,
     }
 }
 
-static const char *describe(const struct inquiry *inquiry, struct transfers *transfers)
+static const char *describe(const struct finder *finder, struct transfers *transfers)
 {
     const double bytes = median_in_place(transfers->sizes.items, transfers->sizes.count);
-    return say(inquiry, "%s (%zu times, usually %s)", transfers->name, transfers->sizes.count,
+    return say(finder, "%s (%zu times, usually %s)", transfers->name, transfers->sizes.count,
                number_size(bytes).text);
 }
 
-void find_small_transfers(const struct trace_inquiry *trace)
+void find_small_transfers(const struct trace_finder *trace)
 {
-    const struct inquiry *inquiry = trace->inquiry;
+    const struct finder *finder = trace->finder;
     struct arena scratch = {0};
     struct transfers by_function[FUNCTION_COUNT] = {0};
     gather(&scratch, &trace->builder->timelines, by_function);
@@ -48,22 +48,22 @@ void find_small_transfers(const struct trace_inquiry *trace)
     struct strings evidence = {0};
     for (struct transfers *each = by_function; each < by_function + FUNCTION_COUNT; each++) {
         if ((double)each->sizes.count >= FEWEST_REPEATS) {
-            LIST_PUSH(inquiry->arena, &words, describe(inquiry, each));
-            LIST_PUSH(inquiry->arena, &evidence, say(inquiry, "trace.%s.start_to_end", each->name));
+            LIST_PUSH(finder->arena, &words, describe(finder, each));
+            LIST_PUSH(finder->arena, &evidence, say(finder, "trace.%s.start_to_end", each->name));
         }
     }
-    arena_release_scratch(&scratch, inquiry->arena);
+    arena_release_scratch(&scratch, finder->arena);
     if (words.count == 0)
         return;
 
-    const char *summary = say(inquiry, "Transfers are so small that only their number counts: %s.",
-                              strings_join(inquiry->arena, &words, ", "));
+    const char *summary = say(finder, "Transfers are so small that only their number counts: %s.",
+                              strings_join(finder->arena, &words, ", "));
     conclude(trace, (struct draft){
                         .finding = {.id = "small_transfers",
                                     .summary = summary,
                                     .advice = "Gather the data on the host and move it at once. "
                                               "Pass a few values as a kernel's arguments."},
-                        .evidence = strings_join(inquiry->arena, &evidence, ","),
+                        .evidence = strings_join(finder->arena, &evidence, ","),
                         .what_if = {MEND_SMALL_TRANSFERS},
                         .if_mended = "With those gathered",
                         .lost_is_gain = true,

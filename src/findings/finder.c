@@ -1,25 +1,26 @@
-#include "findings/inquiry.h"
+/* Looks up results for the rules, holds them against thresholds, and keeps what the rules find. */
+#include "findings/findings.h"
 
 #include <math.h>
 
-const char *say(const struct inquiry *inquiry, const char *format, ...)
+const char *say(const struct finder *finder, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    const char *text = arena_vformat(inquiry->arena, format, arguments);
+    const char *text = arena_vformat(finder->arena, format, arguments);
     va_end(arguments);
     return text;
 }
 
-const struct result *result_of(const struct inquiry *inquiry, const char *id)
+const struct result *result_of(const struct finder *finder, const char *id)
 {
-    const struct result *result = results_find_ok(&inquiry->device->results, id);
+    const struct result *result = results_find_ok(&finder->device->results, id);
     return result && !result_has_caveat(result) ? result : NULL;
 }
 
-double median_of(const struct inquiry *inquiry, const char *id)
+double median_of(const struct finder *finder, const char *id)
 {
-    const struct result *result = result_of(inquiry, id);
+    const struct result *result = result_of(finder, id);
     return result ? result->median : (double)NAN;
 }
 
@@ -58,11 +59,10 @@ bool exceeds_steadily(const struct result *result, const struct result *usual, d
     return 5 * exceeding >= 4 * pairs;
 }
 
-struct rise rise_of(const struct inquiry *inquiry, const char *series, double ratio,
-                    double margin_ns)
+struct rise rise_of(const struct finder *finder, const char *series, double ratio, double margin_ns)
 {
     struct rise rise = {0};
-    FOR_EACH (const struct result, point, &inquiry->device->results) {
+    FOR_EACH (const struct result, point, &finder->device->results) {
         if (!is_in_series(point, series))
             continue;
         if (!rise.first)
@@ -78,21 +78,21 @@ bool helped(double before_ns, double after_ns)
     return after_ns <= 0.9 * before_ns;
 }
 
-const char *change_text(const struct inquiry *inquiry, double before_ns, double after_ns)
+const char *change_text(const struct finder *finder, double before_ns, double after_ns)
 {
-    return say(inquiry, "%s → %s", DURATION(before_ns), DURATION(after_ns));
+    return say(finder, "%s → %s", DURATION(before_ns), DURATION(after_ns));
 }
 
-void add_finding(const struct inquiry *inquiry, struct finding finding, const char *evidence)
+void add_finding(const struct finder *finder, struct finding finding, const char *evidence)
 {
     char id[512];
     for (const char *cursor = evidence; string_next_item(&cursor, ',', id, sizeof id);) {
-        const struct result *result = results_find(&inquiry->device->results, id);
+        const struct result *result = results_find(&finder->device->results, id);
         if (result && !strings_has(&finding.evidence, id))
-            LIST_PUSH(inquiry->arena, &finding.evidence, result->id);
+            LIST_PUSH(finder->arena, &finding.evidence, result->id);
     }
 
     finding.time_lost_ns = round(finding.time_lost_ns);
     finding.predicted_gain_ns = NAN;
-    LIST_PUSH(inquiry->arena, &inquiry->device->findings, finding);
+    LIST_PUSH(finder->arena, &finder->device->findings, finding);
 }
