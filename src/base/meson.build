@@ -12,8 +12,8 @@ base_sources = files(
 )
 os_parts = ['adapter', 'child', 'clock', 'environment', 'file', 'folder', 'library', 'machine']
 os_parts += ['replace', 'terminal', 'thread', 'usage']
-os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor', 'signals', 'target']
-os_parts += has_tracer ? ['program', 'witness'] : []
+os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor', 'janitor', 'signals', 'target']
+os_parts += has_tracer ? ['program', 'timed_run', 'witness'] : []
 foreach part : os_parts
   base_sources += files('os' / (on_windows ? 'win32' : 'posix') / part + '.c')
 endforeach

@@ -76,6 +76,7 @@ static MUST_CHECK bool read_program(struct invocation *invocation, const struct 
     FOR_EACH (const char *, word, &arguments->operands)
         if (file_kind(*word) == FILE_REGULAR)
             LIST_PUSH(invocation->arena, &invocation->claims.inputs, *word);
+    LIST_PUSH(invocation->arena, &invocation->claims.inputs, "-");
     return true;
 }
 

@@ -64,6 +64,7 @@ static MUST_CHECK bool read_options(struct invocation *invocation, struct tracin
     FOR_EACH (const char *, word, &arguments->operands)
         if (file_kind(*word) == FILE_REGULAR)
             LIST_PUSH(invocation->arena, &invocation->claims.inputs, *word);
+    LIST_PUSH(invocation->arena, &invocation->claims.inputs, "-");
     return claim_destination(&invocation->claims, destination, error);
 }
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os/file.h"
 #include "base/string.h"
 
 #define ENTRY_NAME "driver.icd"
@@ -70,29 +69,25 @@ const char *drivers_find(const struct strings *libraries, const char *loaded_fil
 bool drivers_isolate(struct arena *arena, struct driver_folders *made, const char *library,
                      const char **folder, struct error *error)
 {
-    if (!made->root)
-        TRY(folder_create_temporary(arena, &made->root, error));
+    if (!LIST_RESERVE(arena, made, 1))
+        return FAIL_MEMORY(error);
+
+    struct scratch_folder scratch;
+    TRY(scratch_folder_create(arena, &scratch, error));
+    LIST_PUSH(arena, made, scratch);
 
     /* The loader that ships with CUDA needs the final slash. */
-    const char *path = arena_format(arena, "%s/%zu/", made->root, made->folders.count);
-    LIST_PUSH(arena, &made->folders, path);
+    *folder = arena_format(arena, "%s/", scratch.path);
     const char *line = arena_format(arena, "%s\n", library);
     TRY(arena_check(arena, error));
-
-    TRY(folder_create(path, error));
-    TRY(file_replace(path_join(arena, path, ENTRY_NAME), &(struct text){(char *)line, strlen(line)},
-                     error));
-    *folder = path;
-    return true;
+    return file_replace(path_join(arena, *folder, ENTRY_NAME),
+                        &(struct text){(char *)line, strlen(line)}, error);
 }
 
 void drivers_remove_folders(struct arena *arena, struct driver_folders *made)
 {
-    FOR_EACH (const char *, folder, &made->folders) {
-        file_remove(path_join(arena, *folder, ENTRY_NAME));
-        file_remove(*folder);
-    }
-    if (made->root)
-        file_remove(made->root);
-    *made = (struct driver_folders){0};
+    (void)arena;
+    FOR_EACH (struct scratch_folder, folder, made)
+        scratch_folder_remove(folder);
+    made->count = 0;
 }

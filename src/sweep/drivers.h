@@ -1,12 +1,9 @@
 /* The loader's drivers, and folders in which it finds one of them alone. */
 #pragma once
 
-#include "base/list.h"
+#include "base/os/file.h"
 
-struct driver_folders {
-    const char *root;
-    struct strings folders;
-};
+LIST_TYPE(driver_folders, struct scratch_folder);
 
 /* The libraries that the loader would load, with these changes to the environment. */
 struct strings drivers_list(struct arena *arena, const struct strings *environment);

@@ -1,12 +1,12 @@
 """`ab -- PROGRAM`: the user's program under two environments."""
 import json
+import os
 import subprocess
 import sys
-import time
 import unittest
 
 from comparing import Measuring, rows
-from harness import BUILD, device, slow
+from harness import BUILD, PROGRAM, device, slow
 from report_schema import validate
 
 TIME = "program.time"
@@ -26,6 +26,16 @@ class Program(Measuring):
 
     def log(self):
         return (self.folder / "log").read_text()
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder, text=True,
+                                env=self.environment, stdout=subprocess.DEVNULL,
+                                stderr=subprocess.PIPE, start_new_session=True, **options)
+
+    def child_is_gone(self):
+        state = subprocess.run(["cat", f"/proc/{int(self.log())}/stat"], capture_output=True,
+                               text=True, check=False).stdout
+        return not state or " Z " in state
 
     def test_a_slower_side_regresses_and_the_saved_reports_say_the_same(self):
         comparison = self.ab("--a", "PAUSE=0", "--b", "PAUSE=0.15", "--processes", 6,
@@ -50,11 +60,41 @@ class Program(Measuring):
         script = ('echo "$LD_PRELOAD$OPENCL_LAYERS$(cat)" >> log; echo noise; echo noise >&2; '
                   'grep SigIgn /proc/$$/status > ignored')
         self.environment.pop("OPENCL_LAYERS", None)
-        done = self.cllatency("ab", *LOOSE, *shell(script), input="typed")
+        done = self.cllatency("ab", *LOOSE, *shell(script), input="")
         self.assertEqual(self.log().strip(), "")
         self.assertNotIn("noise", done.stdout + done.stderr)
         broken_pipe = 1 << 12
         self.assertFalse(int((self.folder / "ignored").read_text().split()[1], 16) & broken_pipe)
+
+    def test_every_run_gets_the_input_from_where_it_stood(self):
+        (self.folder / "input").write_text("skipped\nwanted\n")
+        with open(self.folder / "input", "rb", buffering=0) as file:
+            file.readline()
+            done = self.cllatency("ab", *LOOSE, "-f", "json", *shell("cat >> log"), stdin=file)
+            self.cllatency("ab", "-o", "input", "--", "cat", stdin=file, status=2)
+        runs = 2 + 2 * json.loads(done.stdout)["devices"][0]["new_processes"]
+        self.assertEqual(self.log(), "wanted\n" * runs)
+
+    def test_input_that_cannot_be_given_twice_is_refused(self):
+        done = self.cllatency("ab", *LOOSE, *shell("cat >> log"), input="typed", status=2)
+        self.assertIn("through a pipe", done.stderr)
+
+        with self.start("ab", *LOOSE, *shell("touch began; cat"), stdin=subprocess.PIPE) as ab:
+            self.wait_until((self.folder / "began").exists)
+            self.assertIn("through a pipe", ab.communicate("late")[1])
+        self.assertEqual(ab.returncode, 2)
+
+    def test_a_pipe_that_stays_empty_is_no_obstacle(self):
+        with self.start("ab", *LOOSE, "--", "true", stdin=subprocess.PIPE) as ab:
+            self.assertEqual(ab.wait(timeout=120), 0)
+
+    def test_sigkill_ends_the_programs_children_too(self):
+        for kill in os.kill, os.killpg:
+            (self.folder / "log").write_text("")
+            with self.start("ab", *shell("sleep 600 & echo $! > log; wait")) as ab:
+                self.wait_until(self.log)
+                kill(ab.pid, 9)
+            self.wait_until(self.child_is_gone)
 
     def test_a_program_that_fails_never_passes(self):
         late = 'echo >> count$SIDE; [ $(wc -l < count$SIDE) -lt 4 ] || exit 9'
@@ -71,13 +111,7 @@ class Program(Measuring):
         script = '[ "$HANG" ] || exit 0; sleep 600 & echo $! > log; wait'
         comparison = self.ab("--b", "HANG=1", "--timeout", 2, script=script, status=1)
         self.assertIn("--timeout", comparison["devices"][0]["reason"])
-        for _ in range(500):
-            state = subprocess.run(["cat", f"/proc/{int(self.log())}/stat"], capture_output=True,
-                                   text=True, check=False).stdout
-            if " S " not in state:
-                return
-            time.sleep(0.01)
-        self.fail("the child lives on")
+        self.wait_until(self.child_is_gone)
 
     def test_an_interruption_keeps_the_whole_pairs(self):
         script = 'echo >> log; [ $(wc -l < log) -lt 8 ] || { touch struck; sleep 600; }'

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -109,6 +110,13 @@ class Case(unittest.TestCase):
         """A quick sweep of one simulated device."""
         self.simulate(device(**keys))
         return self.sweep("--quick", *arguments, status=status)
+
+    def wait_until(self, has_happened):
+        """For what another process does in its own time."""
+        deadline = time.monotonic() + 60
+        while not has_happened():
+            self.assertLess(time.monotonic(), deadline, "it did not happen within a minute")
+            time.sleep(0.01)
 
     def assert_holds(self, mapping, expected):
         self.assertEqual({key: mapping.get(key) for key in expected}, expected)

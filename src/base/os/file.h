@@ -32,6 +32,20 @@ MUST_CHECK bool folder_create(const char *path, struct error *error);
 MUST_CHECK bool folder_create_temporary(struct arena *arena, const char **path,
                                         struct error *error);
 
+/* Removes a folder and the files in it. */
+void folder_remove(const char *path);
+
+/* A temporary folder for files, which goes away even if this process is killed, except on Windows.
+ */
+struct scratch_folder {
+    const char *path;
+    int janitor;
+};
+
+MUST_CHECK bool scratch_folder_create(struct arena *arena, struct scratch_folder *folder,
+                                      struct error *error);
+void scratch_folder_remove(struct scratch_folder *folder);
+
 /* Adds the paths of all entries, sorted. */
 MUST_CHECK bool folder_list(struct arena *arena, const char *path, struct strings *paths,
                             struct error *error);

@@ -6,3 +6,14 @@ const char *path_folder(struct arena *arena, const char *path)
     const int length = (int)(path_name(path) - path);
     return length > 0 ? arena_format(arena, "%.*s", length, path) : ".";
 }
+
+void folder_remove(const char *path)
+{
+    struct arena scratch = {0};
+    struct strings entries = {0};
+    if (folder_list(&scratch, path, &entries, &(struct error){0}))
+        FOR_EACH (const char *, entry, &entries)
+            file_remove(*entry);
+    file_remove(path);
+    arena_release(&scratch);
+}

@@ -37,8 +37,9 @@ struct program_timing {
     char last_printed[300]; /* The end of its standard error. */
 };
 
-/* Runs it without a terminal, input or output, so that every run meets the same. One that is
- * interrupted or times out is ended with its process group. */
+/* Runs it without a terminal or output, and with this process's standard input from where that
+ * stood, so that every run meets the same. Input that cannot be read twice is refused. Nothing of
+ * its process group outlives the run, or this process. */
 MUST_CHECK bool program_time(struct arena *arena, const struct timed_run *run,
                              struct program_timing *timing, struct error *error);
 
@@ -46,7 +47,7 @@ MUST_CHECK bool program_time(struct arena *arena, const struct timed_run *run,
 void reraise_signal(const struct program_ending *ending);
 
 /* Gives an absolute path that a list of libraries can hold: the file's own, or where that has a
- * blank or a colon, that of a new link in `folder`. */
+ * colon, that of a new link in `folder`. */
 MUST_CHECK bool program_library_path(struct arena *arena, const char *file, const char *folder,
                                      const char **path, struct error *error);
 

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/os/posix/janitor.h"
 #include "base/os/posix/target.h"
 #include "base/string.h"
 
@@ -37,6 +38,30 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
         return FAIL(error, ERROR_FILE, "cannot create a folder in %s: %s", parent, strerror(errno));
     *path = arena_copy(arena, pattern);
     return arena_check(arena, error);
+}
+
+/* What is left of a killed program may still be adding files. */
+static void remove_abandoned(const void *path)
+{
+    for (int tries = 0; tries < 100 && file_kind(path) == FILE_FOLDER; tries++)
+        folder_remove(path);
+}
+
+bool scratch_folder_create(struct arena *arena, struct scratch_folder *folder, struct error *error)
+{
+    *folder = (struct scratch_folder){0};
+    TRY(folder_create_temporary(arena, &folder->path, error));
+    if (janitor_start(remove_abandoned, folder->path, &folder->janitor, error))
+        return true;
+
+    folder_remove(folder->path);
+    return false;
+}
+
+void scratch_folder_remove(struct scratch_folder *folder)
+{
+    remove_abandoned(folder->path);
+    watcher_dismiss(folder->janitor);
 }
 
 bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error)

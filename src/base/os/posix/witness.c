@@ -1,13 +1,10 @@
 #include "base/os/posix/witness.h"
 
-#include <errno.h>
-#include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/os/posix/descriptor.h"
+#include "base/os/posix/janitor.h"
 
 /* systemd and Slurm signal the processes of a job one by one. */
 enum { PATIENCE_NS = 50000000 };
@@ -27,9 +24,7 @@ static bool await_same_signal(const siginfo_t *asked)
 
 static _Noreturn void answer_questions(int channel)
 {
-    /* Under its parent's name, `pkill cllatency` would pass for a signal to the group. */
-    memset(program_invocation_name, 0, strlen(program_invocation_name));
-    prctl(PR_SET_NAME, "signal-witness");
+    watcher_rename("signal-witness");
 
     siginfo_t asked;
     while (recv(channel, &asked, sizeof asked, 0) == sizeof asked) {
@@ -69,6 +64,5 @@ void witness_stop(struct witness *witness)
         return;
 
     descriptor_close(&witness->channel);
-    kill(witness->pid, SIGKILL); /* It may have been stopped. */
-    waitpid(witness->pid, NULL, 0);
+    watcher_dismiss(witness->pid);
 }

@@ -54,6 +54,16 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
     return true;
 }
 
+bool scratch_folder_create(struct arena *arena, struct scratch_folder *folder, struct error *error)
+{
+    return folder_create_temporary(arena, &folder->path, error);
+}
+
+void scratch_folder_remove(struct scratch_folder *folder)
+{
+    folder_remove(folder->path);
+}
+
 bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error)
 {
     WIN32_FIND_DATAW entry;
