@@ -28,6 +28,7 @@ enum command_state {
     STATE_ABORTED, /* Its event has an error for a status. */
     STATE_CROWDED_OUT,
     STATE_BETWEEN_BURSTS, /* A light trace asked for no event. */
+    STATE_UNPROFILED,     /* Its queue was made where the recorder could not turn profiling on. */
     STATE_COUNT,
 };
 

@@ -24,7 +24,7 @@ static inline const char *function_name(enum function function)
 static inline enum host_activity function_activity(enum function function)
 {
 #define ENQUEUES(function, ...) HOST_ENQUEUES,
-#define ACTIVITY(function, parameters, arguments, type, refusal, activity) activity,
+#define ACTIVITY(function, parameters, arguments, type, activity) activity,
     static const enum host_activity activities[] = {ENQUEUEING_CALLS(ENQUEUES) HOST_CALLS(ACTIVITY)
                                                         EXTENSION_CALLS(ENQUEUES)};
     return activities[function];

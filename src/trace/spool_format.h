@@ -6,12 +6,17 @@
 
 #include "trace/functions.h"
 
+#define RECORDER_FILE "libcllatency-layer.so"
+
+/* The loaders' variables that name the recorder. With the prefix, each keeps the user's value. */
+#define LAYERS_VARIABLE "OPENCL_LAYERS"
+#define DRIVERS_VARIABLE "OCL_ICD_FILENAMES"
+#define USERS_OWN "CLLATENCY_TRACE_"
+
 #define SPOOL_FOLDER_VARIABLE "CLLATENCY_TRACE_FOLDER"
 #define SPOOL_LIMIT_VARIABLE "CLLATENCY_TRACE_LIMIT"
 #define SPOOL_LIGHT_VARIABLE "CLLATENCY_TRACE_LIGHT"
 #define SPOOL_SUFFIX ".spool"
-#define SPOOL_LAYER_FILE "libcllatency-layer.so"
-#define SPOOL_PRELOAD_FILE "libcllatency-preload.so"
 #define SPOOL_MAGIC UINT64_C(0x316c6f6f70736c63)
 
 enum { SPOOL_BUFFER_BYTES = 64 * 1024, SPOOL_MOST_NAMES = 4096, SPOOL_MOST_DEVICES = 64 };

@@ -14,8 +14,6 @@ import benchlib
 from benchlib import execute, print_figure
 from tracelib import client, figures, traced
 
-ONLY_PRELOADING = ["env", "-u", "OPENCL_LAYERS"]
-
 
 def stamped_launches(device):
     return sum(result["count"] for result in device["results"]
@@ -120,8 +118,7 @@ def check(programs, device, _options):
     check_count("one wait", mended, 1000)
     is_right = "sync_dominates" in found(faulty) and "sync_dominates" not in found(mended)
     print_figure("the fault is found, and gone once mended", is_right, "True", is_right)
-    check_count("by preloading alone", traced(programs, ONLY_PRELOADING + loop)[1], 1000)
-    module = [programs.find("opener"), programs.find("libtraced-module.so"), *loop[1:]]
+    module = [programs.find("opener"), "module", programs.find("libtraced-module.so"), *loop[1:]]
     check_count("from a module that brings the loader", traced(programs, module)[1], 1000)
     check_count("four threads", traced(programs, [*loop, "scenario=threads"])[1], 4000)
     if not shutil.which("clpeak"):

@@ -9,7 +9,32 @@ client_sources = [files('commands.c', 'habits.c', 'loops.c', 'program.c'), clien
 client_lib = static_library('traced-program', client_sources, pic: true, dependencies: client_deps)
 executable('traced-program', link_whole: client_lib, dependencies: client_deps)
 shared_module('traced-module', link_whole: client_lib, dependencies: client_deps)
-executable('opener', 'opener.c', dependencies: [opencl_headers_dep, sim_dl_dep])
+
+# One program, with OpenCL's functions from each of the places that they can come from.
+opener_deps = [opencl_headers_dep, common_dep]
+forwarder = shared_library('forwarder', 'forwarder.c', dependencies: opener_deps)
+shared_module('plain-loader', 'plain_loader.c', dependencies: opener_deps)
+executable('opener', 'opener.c', dependencies: opener_deps)
+executable(
+  'opener-linked',
+  'opener.c',
+  link_args: '-Wl,--no-as-needed',
+  dependencies: [opencl_dep, common_dep],
+)
+executable(
+  'opener-forwarded',
+  'opener.c',
+  link_with: forwarder,
+  link_args: ['-Wl,--no-as-needed', forwarder.full_path()],
+  dependencies: opener_deps,
+)
+executable(
+  'opener-static',
+  ['opener.c', 'plain_loader.c'],
+  export_dynamic: true,
+  dependencies: opener_deps,
+)
+
 executable(
   'handing-over',
   'handing_over.c',

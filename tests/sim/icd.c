@@ -31,6 +31,10 @@ static void *find_function(const char *name)
         {"clHostMemAllocINTEL", (any_function)sim_clHostMemAllocINTEL},
         {"clMemBlockingFreeINTEL", (any_function)sim_clMemBlockingFreeINTEL},
         {"clSetKernelArgMemPointerINTEL", (any_function)sim_clSetKernelArgSVMPointer},
+        {"clCreateCommandQueueWithPropertiesKHR",
+         (any_function)sim_clCreateCommandQueueWithProperties},
+        /* The same under a name that no extension has. */
+        {"clCreateCommandQueueSIMULATED", (any_function)sim_clCreateCommandQueueWithProperties},
         {"clCreateBufferNV", (any_function)sim_clCreateBufferNV},
     };
 

@@ -1,6 +1,5 @@
 """What the tests of `cllatency trace` share."""
 import json
-import os
 import subprocess
 import sys
 import unittest
@@ -8,14 +7,11 @@ import unittest
 import harness
 
 CLIENTS = harness.BUILD / "tests/programs"
-# Where the loader ignores layers, only the preloaded library is at work.
-ROUTES = {
-    "both": [],
-    "layer": ["env", "-u", "LD_PRELOAD"],
-    "preloading": ["env", "-u", "OPENCL_LAYERS"],
-}
-if os.environ.get("CLLATENCY_TEST_NO_LAYERS"):
-    del ROUTES["layer"]
+# A prefix for a command under each loader: the system's, and any in a folder of build-loaders/.
+# .dev/loaders.sh puts CUDA's there, which ignores layers.
+LOADERS = {"system": [], **{
+    library.parent.name: ["env", f"LD_LIBRARY_PATH={library.parent}"]
+    for library in sorted(harness.SOURCE.glob("build-loaders/*/libOpenCL.so.1"))}}
 
 
 def counts(report, index=0):

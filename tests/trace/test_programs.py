@@ -5,7 +5,7 @@ import shutil
 import harness
 import tracing
 from harness import BUILD, SOURCE, findings, results
-from tracing import ROUTES, advice, counts
+from tracing import LOADERS, advice, counts
 
 
 @harness.slow
@@ -17,12 +17,12 @@ class Programs(tracing.Case):
             self.skipTest("a sanitized layer loads only into a sanitized program")
 
     def traces(self, command):
-        """For each route a report, which has as many launches as PoCL's own log."""
-        for route, prefix in ROUTES.items():
+        """For each loader a report, which has as many launches as PoCL's own log."""
+        for loader, prefix in LOADERS.items():
             report = self.trace([*prefix, "env", "POCL_DEBUG=events", *command])
             logged = len(re.findall(r"Created event .*ndrange_kernel", self.done.stderr))
             stamped = results(report)["trace.all-kernels.start_to_end"]["count"]
-            self.assertEqual((counts(report)["all-kernels"], stamped), (logged, logged), route)
+            self.assertEqual((counts(report)["all-kernels"], stamped), (logged, logged), loader)
             yield report
 
     def test_clpeak(self):

@@ -6,49 +6,15 @@ import subprocess
 import unittest
 
 import tracing
-from harness import BUILD, PROGRAM, device, findings, results
-from tracing import CLIENTS, ROUTES, counts, notes
+from harness import PROGRAM, device, findings, results
+from tracing import CLIENTS, LOADERS, counts, notes
 
 
 def stamped(report, name="step_on"):
     return results(report)[f"trace.{name}.start_to_end"]["count"]
 
 
-class Routes(tracing.Case):
-    measures_costs = False
-
-    def test_each_command_is_recorded_once_however_the_loader_is_reached(self):
-        self.simulate(device(), virtual_time=False)
-        programs = {
-            "linked": (self.client(launches=20), "step_on"),
-            "in a module": ([*self.client("opener"), CLIENTS / "libtraced-module.so",
-                             "launches=20"], "step_on"),
-            "by name": (self.client("opener"), "write-buffer"),
-        }
-        for route, prefix in ROUTES.items():
-            for way, (command, name) in programs.items():
-                with self.subTest(route=route, way=way):
-                    report = self.trace(prefix + command)
-                    self.assertEqual((counts(report)[name], stamped(report, name)), (20, 20))
-
-    def test_the_layer_brings_no_loader_and_no_names_of_its_own(self):
-        layer = BUILD / "src/trace/recorder/libcllatency-layer.so"
-        self.assertNotIn("libOpenCL", self.run_client(["readelf", "-d", layer]).stdout)
-        symbols = self.run_client(["nm", "-D", "--defined-only", "-j", layer]).stdout.split()
-        self.assertEqual([name for name in symbols if not name.startswith("_")],
-                         ["clGetLayerInfo", "clInitLayer", "clInitLayerWithProperties"])
-
-    def test_it_works_from_a_folder_with_a_blank_in_its_name(self):
-        self.simulate(device(), virtual_time=False)
-        home = self.folder / "my tools"
-        home.mkdir()
-        for file in (PROGRAM, BUILD / "src/worker/cllatency-worker",
-                     *BUILD.glob("src/trace/recorder/*.so")):
-            shutil.copy(file, home)
-        done = self.run_client(
-            [home / "cllatency", "trace", *ROUTES["preloading"], *self.client()])
-        self.assertIn("step_on", done.stderr)
-
+class Refusals(tracing.Case):
     def test_an_empty_trace_is_no_success(self):
         self.simulate(device())
         (self.folder / "old.json").write_text("old")
@@ -80,15 +46,19 @@ class Unnoticed(tracing.Case):
         expected = self.run_client(command).stdout
         self.assertIn("stamp -7 0", expected)
         self.assertIn("stamp 0 1", expected)
-        for route in sorted(ROUTES.keys() & {"layer", "preloading"}):
-            with self.subTest(route):
-                self.assertEqual(stamped(self.trace(ROUTES[route] + command)), 7)
+        for loader, prefix in LOADERS.items():
+            with self.subTest(loader):
+                self.assertEqual(stamped(self.trace(prefix + command)), 7)
                 self.assertEqual(self.done.stdout, expected)
 
     def test_every_kind_of_command_does_its_work_and_is_recorded(self):
         self.use_real_drivers("pocl")
-        command = self.client(scenario="commands")
-        report = self.trace(ROUTES["preloading"] + command)
+        for loader, prefix in LOADERS.items():
+            with self.subTest(loader):
+                self.assert_every_kind_works(prefix + self.client(scenario="commands"))
+
+    def assert_every_kind_works(self, command):
+        report = self.trace(command)
         self.assertEqual(self.done.stdout, self.run_client(command).stdout)
         once = """all-kernels step_on write-buffer fill-buffer copy-buffer copy-buffer-rect
             write-buffer-rect read-buffer-rect migrate-memory read-buffer map-buffer write-image
@@ -194,16 +164,16 @@ class Concurrency(tracing.Case):
     def test_threads_under_thread_sanitizer(self):
         self.simulate(device(enqueue=0, start_to_end=1000, out_of_order=1), virtual_time=False)
         shutil.copy(CLIENTS / "libcllatency-layer-tsan.so", self.folder / "libcllatency-layer.so")
-        shutil.copy(BUILD / "src/trace/recorder/libcllatency-preload.so", self.folder)
         # ThreadSanitizer's layout of memory does not survive the randomness of newer kernels.
         steady = ["setarch", os.uname().machine, "-R"]
         if subprocess.run([*steady, "true"], capture_output=True, check=False).returncode != 0:
             steady = []
         layer = self.folder / "libcllatency-layer.so"
-        for out_of_order, layers, flags in (0, layer, []), (1, "", []), (0, layer, ["--light"]):
+        last_loader = list(LOADERS.values())[-1]
+        for out_of_order, loader, flags in (0, [], []), (1, last_loader, []), (0, [], ["--light"]):
             report = self.trace([
-                *steady, "env", f"LD_PRELOAD={self.folder}/libcllatency-preload.so",
-                f"OPENCL_LAYERS={layers}", "TSAN_OPTIONS=halt_on_error=1",
+                *steady, *loader, "env", f"OPENCL_LAYERS={layer}", f"OCL_ICD_FILENAMES={layer}",
+                "TSAN_OPTIONS=halt_on_error=1",
                 *self.client("traced-program-tsan", scenario="threads", launches=1000,
                              out_of_order=out_of_order)], *flags)
             self.assertEqual(counts(report)["step_on"], 4000)

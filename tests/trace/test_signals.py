@@ -99,10 +99,9 @@ class Files(Case):
     def test_it_works_from_a_folder_with_a_blank_and_a_colon(self):
         installed = self.folder / "my tools: new"
         installed.mkdir()
-        for pattern in ("cllatency", "src/**/cllatency-worker", "src/**/libcllatency-layer.so",
-                        "src/**/libcllatency-preload.so"):
+        for pattern in ("cllatency", "src/**/cllatency-worker", "src/**/libcllatency-layer.so"):
             shutil.copy(next(BUILD.glob(pattern)), installed)
-        for route in tracing.ROUTES.values():
-            done = self.cllatency("trace", *route, *self.client(),
+        for loader in tracing.LOADERS.values():
+            done = self.cllatency("trace", *loader, *self.client(),
                                   executable=installed / "cllatency")
             self.assertIn("step_on", done.stderr)

@@ -39,6 +39,8 @@ static void note_what_is_missing(const struct result_builder *builder,
                       TRACE_MOST_HELD_EVENTS)},
         {states[STATE_UNFINISHED], "without stamps, not having been seen to complete"},
         {states[STATE_ABORTED], "without stamps, having ended with an error"},
+        {states[STATE_UNPROFILED],
+         "without stamps, because the recorder could not turn profiling on for their queue"},
         {states[STATE_BETWEEN_BURSTS],
          "without stamps, as a light trace asks for them only in bursts"},
     };

@@ -31,33 +31,26 @@ static MUST_CHECK bool time_controls(struct arena *arena, struct process *proces
     return true;
 }
 
-/* The user's own value comes last, and so stays in force. */
-static const char *put_first(struct arena *arena, const char *variable, const char *value)
+/* The user's own value comes after the recorder, and so stays in force. */
+static void name_recorder(struct arena *arena, const char *variable, const char *recorder,
+                          struct strings *environment)
 {
-    const char *earlier = string_or(getenv(variable), "");
-    return arena_format(arena, "%s=%s%s%s", variable, value, *earlier ? ":" : "", earlier);
-}
-
-static MUST_CHECK bool add_library(struct arena *arena, const char *variable, const char *name,
-                                   const char *folder, struct strings *environment,
-                                   struct error *error)
-{
-    const char *path = NULL;
-    TRY(helper_find(arena, name, "src/trace/recorder", &path, error));
-    TRY(program_library_path(arena, path, folder, &path, error));
-    LIST_PUSH(arena, environment, put_first(arena, variable, path));
-    return true;
+    const char *users = string_or(getenv(variable), "");
+    LIST_PUSH(arena, environment, arena_format(arena, USERS_OWN "%s=%s", variable, users));
+    LIST_PUSH(arena, environment,
+              arena_format(arena, "%s=%s%s%s", variable, recorder, *users ? ":" : "", users));
 }
 
 static MUST_CHECK bool run_program(struct arena *arena, struct tracing *tracing, const char *folder,
                                    struct error *error)
 {
-    struct strings environment = {0};
-    TRY(add_library(arena, "OPENCL_LAYERS", SPOOL_LAYER_FILE, folder, &environment, error));
-    TRY(add_library(arena, "LD_PRELOAD", SPOOL_PRELOAD_FILE, folder, &environment, error));
+    const char *recorder = NULL;
+    TRY(helper_find(arena, RECORDER_FILE, "src/trace/recorder", &recorder, error));
+    TRY(program_library_path(arena, recorder, folder, &recorder, error));
 
-    /* A program built with AddressSanitizer would refuse to start after any preloaded library. */
-    LIST_PUSH(arena, &environment, put_first(arena, "ASAN_OPTIONS", "verify_asan_link_order=0"));
+    struct strings environment = {0};
+    name_recorder(arena, LAYERS_VARIABLE, recorder, &environment);
+    name_recorder(arena, DRIVERS_VARIABLE, recorder, &environment);
     LIST_PUSH(arena, &environment, arena_format(arena, SPOOL_FOLDER_VARIABLE "=%s", folder));
     LIST_PUSH(arena, &environment,
               arena_format(arena, SPOOL_LIMIT_VARIABLE "=%zu", tracing->limit));
@@ -75,8 +68,10 @@ static const char *explain_nothing(const struct spool_reader *reader)
         return "the program used OpenCL, but enqueued no kernel, transfer, fill or map";
     return "the program made no OpenCL queue that the recorder could see. It may have found no "
            "device (see `cllatency list`), or use CUDA or HIP, which are not traced. The recorder "
-           "also misses a program that is set-user-ID, has a loader linked into it, or is started "
-           "without LD_PRELOAD and OPENCL_LAYERS, as in a container";
+           "also misses a program that is set-user-ID, that is started without OPENCL_LAYERS and "
+           "OCL_ICD_FILENAMES, as in a container, or that sets them itself. The loader must know "
+           "one "
+           "of the two, as ocl-icd does from 2.3, and Khronos's and CUDA's do";
 }
 
 static MUST_CHECK bool report_spools(struct spool_reader *reader, const char *folder,
@@ -122,15 +117,6 @@ static MUST_CHECK bool trace_in(struct arena *arena, struct tracing *tracing, co
     return reported;
 }
 
-static void remove_folder(struct arena *arena, const char *folder)
-{
-    struct strings files = {0};
-    if (folder_list(arena, folder, &files, &(struct error){0}))
-        FOR_EACH (const char *, file, &files)
-            file_remove(*file);
-    file_remove(folder);
-}
-
 bool tracing_run(struct arena *arena, struct tracing *tracing, struct report *report,
                  struct error *error)
 {
@@ -138,12 +124,12 @@ bool tracing_run(struct arena *arena, struct tracing *tracing, struct report *re
     report_begin(arena, report);
     TRY(time_controls(arena, &process, error));
 
-    const char *folder = NULL;
+    struct scratch_folder folder;
+    TRY(scratch_folder_create(arena, &folder, error));
+
     program_hold_signals();
-    const bool traced = folder_create_temporary(arena, &folder, error) &&
-                        trace_in(arena, tracing, folder, &process, report, error);
-    if (folder)
-        remove_folder(arena, folder);
+    const bool traced = trace_in(arena, tracing, folder.path, &process, report, error);
+    scratch_folder_remove(&folder);
     program_release_signals();
     return traced;
 }

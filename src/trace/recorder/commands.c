@@ -61,8 +61,10 @@ bool command_end(struct enqueueing *call, cl_int status)
     return true;
 }
 
-static enum command_state first_state(const struct enqueueing *call)
+static enum command_state first_state(const struct enqueueing *call, const struct queue *queue)
 {
+    if (!queue->is_profiled)
+        return STATE_UNPROFILED;
     if (call->own_event)
         return STATE_UNFINISHED;
     return call->wants_event ? STATE_CROWDED_OUT : STATE_BETWEEN_BURSTS;
@@ -112,7 +114,7 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
         .name = (uint16_t)name,
         .queue = (uint16_t)queue->number,
         .function = (uint8_t)call->function,
-        .state = (uint8_t)first_state(call),
+        .state = (uint8_t)first_state(call, queue),
         .blocking = command->blocking != CL_FALSE,
         .gives_event = call->programs_event != NULL,
         .pays_for_profiling = pays_for_profiling(call, queue),
@@ -126,7 +128,7 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
         event_remember(*call->programs_event, number + 1);
     if (command->blocking)
         spool_wait(&record, queue);
-    return call->own_event && pending_add(queue, call->own_event, number);
+    return call->own_event && queue->is_profiled && pending_add(queue, call->own_event, number);
 }
 
 /* Needs the lock, and gives it up to take in a queue that was made behind the layer's back. */

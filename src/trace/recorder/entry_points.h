@@ -1,5 +1,4 @@
-/* OpenCL's types, for the tables of calls. The layer and the preloaded library both make their
- * functions from those. */
+/* OpenCL's types, for the tables of calls. */
 #pragma once
 
 #undef CL_TARGET_OPENCL_VERSION
@@ -18,6 +17,3 @@ typedef void CL_CALLBACK program_callback(cl_program, void *);
 typedef void CL_CALLBACK memory_callback(cl_mem, void *);
 typedef void CL_CALLBACK event_callback(cl_event, cl_int, void *);
 typedef void CL_CALLBACK svm_freer(cl_command_queue, cl_uint, void **, void *);
-
-typedef cl_int layer_initializer(cl_uint entry_count, const cl_icd_dispatch *target,
-                                 cl_uint *own_entry_count, const cl_icd_dispatch **own);

@@ -1,5 +1,6 @@
 /* A program gets an extension's functions from its driver by name, and calls them past any loader.
- * For those that enqueue a command, it is given a function that records and calls the driver's. */
+ * For those that enqueue a command or create a queue, it is given a function that records and calls
+ * the driver's. */
 #include <stdatomic.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 #include "base/string.h"
 #include "trace/recorder/calls.h"
 #include "trace/recorder/commands.h"
+#include "trace/recorder/queues.h"
 #include "trace/recorder/spool.h"
 
 typedef void any_function(void);
@@ -30,10 +32,24 @@ static any_function *_Atomic originals[FUNCTION_COUNT][MOST_DRIVERS];
 REPLAYING_CALLS(DEFINE_WITHOUT_QUEUE)
 EXTENSION_CALLS_ON_A_QUEUE(DEFINE_WITH_QUEUE)
 
+/* Two extensions have this function, each with its own suffix. */
+#define QUEUE_CREATOR FUNCTION_clCreateCommandQueueWithProperties
+#define DEFINE_CREATOR(driver)                                                                    \
+    static cl_command_queue clCreateCommandQueueWithProperties_##driver(                          \
+        cl_context context, cl_device_id device, const cl_queue_properties *list, cl_int *status) \
+    {                                                                                             \
+        queue_creator *create = (queue_creator *)originals[QUEUE_CREATOR][driver];                \
+        return queue_create_profiled(create, context, device, list, status);                      \
+    }
+DEFINE_CREATOR(0)
+DEFINE_CREATOR(1)
+DEFINE_CREATOR(2)
+
 #define WRAPPERS(function, ...)                                                          \
     [FUNCTION_##function] = {(any_function *)function##_0, (any_function *)function##_1, \
                              (any_function *)function##_2},
-static any_function *const wrappers[FUNCTION_COUNT][MOST_DRIVERS] = {EXTENSION_CALLS(WRAPPERS)};
+static any_function *const wrappers[FUNCTION_COUNT][MOST_DRIVERS] = {
+    EXTENSION_CALLS(WRAPPERS) WRAPPERS(clCreateCommandQueueWithProperties, 0)};
 
 static any_function *find_wrapper(size_t function, any_function *original)
 {
@@ -53,16 +69,25 @@ static void note_unseen(const char *name)
     layer_unlock();
 }
 
-static void *wrap(const char *name, void *address)
+static enum function find_function(const char *name)
 {
-    if (!address || !string_starts_with(name, "clEnqueue"))
-        return address;
+    if (string_equal(name, "clCreateCommandQueueWithPropertiesKHR") ||
+        string_equal(name, "clCreateCommandQueueWithPropertiesINTEL"))
+        return QUEUE_CREATOR;
 
     enum function function = 0;
     while (function < FUNCTION_COUNT && !string_equal(function_name(function), name))
         function++;
+    return function;
+}
+
+static void *wrap(const char *name, void *address)
+{
+    if (!address)
+        return NULL;
 
     /* One that a loader has comes through the layer anyway. */
+    const enum function function = find_function(name);
     if (function < FUNCTION_COUNT && !wrappers[function][0])
         return address;
 
@@ -71,7 +96,7 @@ static void *wrap(const char *name, void *address)
     any_function *wrapper = function < FUNCTION_COUNT ? find_wrapper(function, original) : NULL;
     if (wrapper)
         memcpy(&address, &wrapper, sizeof address);
-    else
+    else if (string_starts_with(name, "clEnqueue"))
         note_unseen(name);
     return address;
 }

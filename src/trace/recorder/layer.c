@@ -1,11 +1,47 @@
 #include "trace/recorder/layer.h"
 
+#include <dlfcn.h>
 #include <pthread.h>
 #include <string.h>
 #include <time.h>
 
 cl_icd_dispatch below;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+/* Where the library behind `below` was loaded. NULL under the hooks, which are in this one. */
+static const void *loader_base;
+
+static bool find_loader(Dl_info *library)
+{
+    const void *address = NULL;
+    memcpy(&address, &below.clFinish, sizeof address);
+    return dladdr(address, library) != 0;
+}
+
+void layer_set_below(const cl_icd_dispatch *target, size_t size)
+{
+    Dl_info library;
+    memcpy(&below, target, size);
+    loader_base = find_loader(&library) ? library.dli_fbase : NULL;
+}
+
+bool layer_has_loader(void)
+{
+    Dl_info library;
+    return !loader_base || (find_loader(&library) && library.dli_fbase == loader_base);
+}
+
+bool layer_keep_loader_open(void)
+{
+    Dl_info library;
+    if (!layer_has_loader())
+        return false;
+
+    /* It fails for a loader that is linked into the program, which stays anyway. */
+    if (find_loader(&library) && !dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
+        (void)dlerror();
+    return true;
+}
 
 void layer_lock(void)
 {

@@ -5,8 +5,13 @@
 
 #include "trace/recorder/entry_points.h"
 
-/* The next layer, or the loader. */
+/* The next layer, the loader, or under the hooks the drivers themselves. */
 extern cl_icd_dispatch below;
+void layer_set_below(const cl_icd_dispatch *target, size_t size);
+
+/* False once the program has closed its loader, and `below` leads nowhere. */
+bool layer_has_loader(void);
+bool layer_keep_loader_open(void);
 
 #define DECLARE_TRACED(function, ...) __typeof__(function) traced_##function;
 TRACED_CALLS(DECLARE_TRACED)

@@ -253,7 +253,7 @@ void pending_poll(struct queue *queue, int64_t now_ns)
 /* A signal handler may call exit while its own thread has the lock. */
 static void collect_at_exit(void)
 {
-    if (layer_lock_within_a_second()) {
+    if (layer_has_loader() && layer_lock_within_a_second()) {
         collect_all(EFFORT_LAST);
         layer_unlock();
     }

@@ -28,5 +28,5 @@ void pending_collect(cl_command_queue handle, enum effort effort);
 void pending_collect_all(enum effort effort);
 bool pending_holds(cl_event event);
 
-/* After a fork. Needs the lock. */
+/* Gives the events up, after a fork or when their loader is gone. Needs the lock. */
 void pending_forget(void);

@@ -66,23 +66,31 @@ static bool add_profiling(const cl_queue_properties *asked, struct forced_profil
     return true;
 }
 
-cl_command_queue traced_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
-                                                           const cl_queue_properties *properties,
-                                                           cl_int *status)
+cl_command_queue queue_create_profiled(queue_creator *create, cl_context context,
+                                       cl_device_id device, const cl_queue_properties *properties,
+                                       cl_int *status)
 {
     struct forced_profiling forced = {0};
     cl_queue_properties changed[MOST_QUEUE_PROPERTIES + 2] = {0};
     const int64_t begin_ns = clock_now_ns();
     cl_command_queue queue = NULL;
     if (add_profiling(properties, &forced, changed))
-        queue = below.clCreateCommandQueueWithProperties(context, device, changed, status);
+        queue = create(context, device, changed, status);
 
     forced.is_on = queue != NULL;
     if (!queue)
-        queue = below.clCreateCommandQueueWithProperties(context, device, properties, status);
+        queue = create(context, device, properties, status);
 
     call_record_plain(FUNCTION_clCreateCommandQueueWithProperties, begin_ns);
     return keep(queue, &forced);
+}
+
+cl_command_queue traced_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
+                                                           const cl_queue_properties *properties,
+                                                           cl_int *status)
+{
+    return queue_create_profiled(below.clCreateCommandQueueWithProperties, context, device,
+                                 properties, status);
 }
 
 /* Copies what the program asked for too, unless `forced` is NULL. */

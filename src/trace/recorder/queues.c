@@ -127,6 +127,7 @@ void queue_register(cl_command_queue handle, const struct forced_profiling *forc
         queue->latest_command = 0;
         queue->has_device = has_device;
         queue->is_in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+        queue->is_profiled = properties & CL_QUEUE_PROFILING_ENABLE;
         if (forced)
             queue->forced = *forced;
     }

@@ -25,6 +25,7 @@ struct queue {
     uint32_t latest_command; /* Counted from 1. */
     bool has_device;
     bool is_in_order;
+    bool is_profiled;
     struct forced_profiling forced;
 
     /* These belong to pending.c. */
@@ -35,6 +36,14 @@ struct queue {
     bool needs_another_look;
     bool was_collected_this_round;
 };
+
+typedef cl_command_queue queue_creator(cl_context, cl_device_id, const cl_queue_properties *,
+                                       cl_int *);
+
+/* Creates it with profiling if the driver allows that, and else as the program asked. */
+cl_command_queue queue_create_profiled(queue_creator *create, cl_context context,
+                                       cl_device_id device, const cl_queue_properties *properties,
+                                       cl_int *status);
 
 /* Takes note of a queue. `forced` is NULL for an old one, which keeps what it has. Call it without
  * the lock. */

@@ -1,16 +1,15 @@
 /* The OpenCL calls that enqueue nothing. Each row comes out as
- * X(function, parameters, arguments, type of the result, result where the loader lacks it,
- *   the host's activity). */
+ * X(function, parameters, arguments, type of the result, the host's activity). */
 #pragma once
 
 #include "trace/tables/signature.h"
 
-#define CALL(X, type, refusal, activity, function, ...) \
-    X(function, PARAMETERS_OF(__VA_ARGS__), ARGUMENTS_OF(__VA_ARGS__), type, refusal, activity)
+#define CALL(X, type, activity, function, ...) \
+    X(function, PARAMETERS_OF(__VA_ARGS__), ARGUMENTS_OF(__VA_ARGS__), type, activity)
 
 /* One that returns its status, and one that returns an object and its status through a pointer. */
-#define DOES(X, activity, ...) CALL(X, cl_int, CL_INVALID_OPERATION, activity, __VA_ARGS__)
-#define MAKES(X, activity, type, ...) CALL(X, type, refuse(last), activity, __VA_ARGS__, cl_int *)
+#define DOES(X, activity, ...) CALL(X, cl_int, activity, __VA_ARGS__)
+#define MAKES(X, activity, type, ...) CALL(X, type, activity, __VA_ARGS__, cl_int *)
 
 #define ASKS(X, ...) DOES(X, HOST_OTHER_CALLS, __VA_ARGS__, cl_uint, size_t, void *, size_t *)
 
@@ -31,12 +30,12 @@
     DOES(X, HOST_WAITS, clFinish, cl_command_queue) \
     DOES(X, HOST_WAITS, clWaitForEvents, cl_uint, const cl_event *) \
     DOES(X, HOST_OTHER_CALLS, clSetUserEventStatus, cl_event, cl_int) \
-    CALL(X, void *, NULL, HOST_OTHER_CALLS, clGetExtensionFunctionAddress, const char *) \
-    CALL(X, void *, NULL, HOST_OTHER_CALLS, clGetExtensionFunctionAddressForPlatform, \
+    CALL(X, void *, HOST_OTHER_CALLS, clGetExtensionFunctionAddress, const char *) \
+    CALL(X, void *, HOST_OTHER_CALLS, clGetExtensionFunctionAddressForPlatform, \
          cl_platform_id, const char *)
 
 /* The only one without a result, so it too is written out. */
-#define VOID_CALLS(X) CALL(X, void, _, HOST_ALLOCATIONS, clSVMFree, cl_context, void *)
+#define VOID_CALLS(X) CALL(X, void, HOST_ALLOCATIONS, clSVMFree, cl_context, void *)
 
 #define TIMED_CALLS(X) BUILDING_CALLS(X) KERNEL_CALLS(X) ALLOCATING_CALLS(X) OTHER_CALLS(X)
 
@@ -95,7 +94,7 @@
           cl_addressing_mode, cl_filter_mode) \
     MAKES(X, HOST_ALLOCATIONS, cl_sampler, clCreateSamplerWithProperties, cl_context, \
           const cl_sampler_properties *) \
-    CALL(X, void *, NULL, HOST_ALLOCATIONS, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, \
+    CALL(X, void *, HOST_ALLOCATIONS, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, \
          cl_uint) \
     DOES(X, HOST_ALLOCATIONS, clReleaseMemObject, cl_mem) \
     DOES(X, HOST_ALLOCATIONS, clReleaseSampler, cl_sampler)
