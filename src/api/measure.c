@@ -1,7 +1,7 @@
 /* cll_measure: a sweep of one replicate, whose jobs run in the caller's process. */
 #include "api/handles.h"
 #include "base/string.h"
-#include "device/describe.h"
+#include "device/opencl.h"
 #include "experiments/catalog.h"
 #include "sweep/sweep.h"
 #include "worker/serve.h"

@@ -1,5 +1,14 @@
-/* One device, ready for experiments. The bench owns every OpenCL object made through it, and
- * bench_tidy releases them, so an experiment may return at any point. */
+/* A bench is one device, made ready for experiments, as in "test bench". It holds the context, the
+ * job and the error, and it does three things for an experiment:
+ *
+ * - It owns every OpenCL object that is made through it. bench_tidy releases them all, so an
+ *   experiment may return at any point.
+ * - It keeps the events of enqueued commands, so that their stamps can be read and the events
+ *   released later, in one batch and outside any timed region.
+ * - It tells an observer which step is under way. In a worker, that is also the heartbeat that the
+ *   watchdog expects.
+ *
+ * Functions that are called inside timed regions are inline. */
 #pragma once
 
 #include "base/os/library.h"
@@ -7,7 +16,7 @@
 #include "model/job.h"
 #include "model/recording.h"
 
-/* Told of each step, and now and then during a long one. Returns false to cancel. */
+/* It is called at each step, and repeatedly during a long one. It returns false to cancel. */
 typedef bool (*step_observer)(void *user, const char *step);
 
 struct command {
@@ -42,7 +51,7 @@ struct bench {
     cl_device_id device;
     step_observer observer;
     void *observer_data;
-    /* For a job that takes turns: returns when the other worker has had one. */
+    /* Ends this worker's turn, and returns when its next begins. See sweep/turns.h. */
     MUST_CHECK bool (*yield)(void *observer_data);
     /* Does the work while another process keeps the device busy. NULL in the library. */
     MUST_CHECK bool (*beside_neighbour)(struct bench *bench, bench_work work);
@@ -53,12 +62,12 @@ struct bench {
     cl_context context;
     struct programs programs; /* Kept from one experiment to the next. */
     struct objects objects;
-    struct command *commands; /* See device/commands.h. */
+    struct command *commands; /* Those whose events have not been released yet. */
     size_t command_count;
     struct gate *callback_gate;
     const char *task;
     struct recording recording; /* Of the experiment under way. */
-    struct numbers controls;    /* Between all of its blocks. */
+    struct numbers controls;    /* One from each pause between its blocks. */
     char step[160];
     int64_t next_pulse_ns;
 };
@@ -67,7 +76,7 @@ struct bench {
 MUST_CHECK bool bench_step(struct bench *bench, const char *format, ...) PRINTF_LIKE(2, 3);
 MUST_CHECK bool bench_repeat_step(struct bench *bench);
 
-/* Call between samples with a recent host time: it gives a sign of life when one is due. */
+/* Call it between samples, with a recent host time. It repeats the step if a heartbeat is due. */
 static inline MUST_CHECK bool bench_pulse(struct bench *bench, int64_t now_ns)
 {
     if (now_ns < bench->next_pulse_ns)
@@ -108,16 +117,16 @@ MUST_CHECK bool bench_adopt(struct bench *bench, struct object object, const cha
 /* Releases the objects made since there were `count`. Their queues must be finished. */
 MUST_CHECK bool bench_release_since(struct bench *bench, size_t count, struct error *error);
 
-/* Releases what an experiment made; bench_close, the programs and the context too.
- * Each goes on past a failure, and reports the first. */
+/* bench_tidy releases what an experiment made, and bench_close also the programs and the context.
+ * Both go on past a failure, and report the first. */
 MUST_CHECK bool bench_tidy(struct bench *bench, struct error *error);
 MUST_CHECK bool bench_close(struct bench *bench, struct error *error);
 
 /* Waits by a blocking read, which no driver can end early. */
 MUST_CHECK bool queue_drain(struct bench *bench, cl_command_queue queue);
 
-/* Where the wait is known to return early its time is withheld anyway, but the stamps and the next
- * launch still need an idle device. */
+/* clFinish. Where probing found that this way to wait returns early, the time is withheld from the
+ * report anyway, but the stamps and the next launch still need an idle device. */
 static inline MUST_CHECK bool queue_finish_as(struct bench *bench, cl_command_queue queue,
                                               enum wait_way way)
 {
@@ -147,3 +156,56 @@ static inline MUST_CHECK bool event_status(struct bench *bench, cl_event event, 
     return CL_CALL(bench->error, clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS,
                    sizeof *status, status, NULL);
 }
+
+/* Some drivers run out of events, so few are kept alive. Only a chain of `gap` may need
+ * MOST_COMMANDS; other experiments collect theirs after at most COMMAND_BATCH. */
+enum { MOST_COMMANDS = 1000, COMMAND_BATCH = 250 };
+
+MUST_CHECK bool commands_prepare(struct bench *bench);
+
+/* The caller collects or releases before there are more than MOST_COMMANDS. */
+static inline struct command *command_next(struct bench *bench)
+{
+    return &bench->commands[bench->command_count++];
+}
+
+/* The place for the next command's event, or NULL if none is wanted. */
+static inline cl_event *event_if(struct bench *bench, bool is_wanted)
+{
+    return is_wanted ? &command_next(bench)->event : NULL;
+}
+
+/* Call it right after the wait for the last `count` commands. */
+MUST_CHECK bool commands_mark_done(struct bench *bench, size_t count);
+
+static inline bool commands_are_due(const struct bench *bench)
+{
+    return bench->command_count >= COMMAND_BATCH;
+}
+
+/* Fills in the four stamps of a complete event. A refusal is recorded, not an error. */
+void stamps_read(cl_event event, struct command_row *row);
+
+/* Reads the stamps of the commands from `first` on, adds them to the table, and releases the events
+ * of all commands. Without a table it only releases them. */
+MUST_CHECK bool commands_collect(struct bench *bench, size_t first, struct command_table *table);
+MUST_CHECK bool commands_release(struct bench *bench, struct error *error);
+
+/* One of the ways in which a host can wait for a command. */
+struct way_to_wait {
+    const char *name;
+    /* Returns once the event's command, the last of its queue, is complete. */
+    MUST_CHECK bool (*wait)(struct bench *bench, cl_command_queue queue, cl_event event);
+};
+
+MUST_CHECK bool wait_by_finish(struct bench *bench, cl_command_queue queue, cl_event event);
+MUST_CHECK bool wait_for_event(struct bench *bench, cl_command_queue queue, cl_event event);
+
+/* These ask for the status over and over: with a yield in between, or with a nap. */
+#define NAP_NS 100000
+MUST_CHECK bool wait_by_polling(struct bench *bench, cl_command_queue queue, cl_event event);
+MUST_CHECK bool wait_by_napping(struct bench *bench, cl_command_queue queue, cl_event event);
+
+/* Sleeps until a callback wakes the thread. Prepare once, before anything is timed. */
+MUST_CHECK bool wait_prepare_callbacks(struct bench *bench);
+MUST_CHECK bool wait_for_callback(struct bench *bench, cl_command_queue queue, cl_event event);

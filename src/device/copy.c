@@ -1,4 +1,5 @@
-#include "device/copy.h"
+/* The copy kernel with its buffers, and the proof that it ran. */
+#include "device/kernel.h"
 
 #include <inttypes.h>
 
@@ -9,7 +10,8 @@ bool copy_build(struct bench *bench, uint64_t nonce, struct copy *copy)
     if (nonce == 0)
         return kernel_create(bench, "copy", COPY_SOURCE, "", &copy->kernel);
 
-    /* A new name reaches every cache; a comment would be gone after preprocessing. */
+    /* The nonce goes into the kernel's name, because some caches look at the preprocessed source.
+     */
     const char *name = arena_format(bench->arena, "copy_%016" PRIx64, nonce);
     const char *source = arena_format(bench->arena, "#define copy %s\n%s", name, COPY_SOURCE);
     TRY(arena_check(bench->arena, bench->error));

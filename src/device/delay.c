@@ -1,4 +1,5 @@
-#include "device/delay.h"
+/* The delay kernel: sets its duration, and checks what it really takes. */
+#include "device/kernel.h"
 
 #include <math.h>
 #include <string.h>
@@ -60,7 +61,8 @@ bool delay_set_duration(struct bench *bench, const struct delay *delay, double d
     if (string_equal(profile->clock, DELAY_LOOP_NAME))
         return delay_set_limits(bench, delay, 0, (cl_ulong)spins);
 
-    /* Loose enough for a device that has since sped up, yet it ends a kernel whose clock stops. */
+    /* This limit ends a kernel whose clock has stopped. It is generous, because the device may have
+     * become faster since it was probed. */
     const double most_spins = 16 * spins + 1024;
     return delay_set_limits(bench, delay, (cl_ulong)round(duration_ns * profile->ticks_per_ns),
                             (cl_ulong)most_spins);
@@ -69,7 +71,7 @@ bool delay_set_duration(struct bench *bench, const struct delay *delay, double d
 bool delay_read(struct bench *bench, cl_command_queue queue, const struct delay *delay,
                 struct delay_reading *readings, size_t count)
 {
-    /* A read that does nothing must not leave something that looks like a kernel's work. */
+    /* If the driver's read did nothing, old readings would pass for those of this kernel. */
     memset(readings, 0, count * sizeof *readings);
     return CL_CALL(bench->error, clEnqueueReadBuffer, queue, delay->readings, CL_TRUE, 0,
                    count * sizeof *readings, readings, 0, NULL, NULL);
@@ -93,8 +95,8 @@ bool delay_best_run(struct bench *bench, cl_command_queue queue, const struct de
     return true;
 }
 
-/* The host's time beyond an idle launch. A launch's own noise would swamp a short kernel, so a
- * multiple of it is timed. */
+/* Measures how much longer the host waits than for a launch without delay. A launch's own noise
+ * would swamp a short kernel, so a multiple of the duration is timed. */
 static MUST_CHECK bool measure_by_host(struct bench *bench, cl_command_queue queue,
                                        const struct delay *delay, double duration_ns,
                                        double *actual_ns)

@@ -1,4 +1,5 @@
-#include "device/describe.h"
+/* Asks a driver who a platform or a device is, and what the device can do. */
+#include "device/opencl.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "device/enumerate.h"
+/* Lists the platforms and devices that the loader offers to this process. */
+#include "device/opencl.h"
 
 #include "base/string.h"
-#include "device/describe.h"
 
 enum { NO_DRIVER_INSTALLED = -1001, MOST_HANDLES = 256 };
 
@@ -75,7 +75,8 @@ bool enumerate_find(struct arena *arena, const struct identity *wanted, cl_devic
     *handle = NULL;
     FOR_EACH (const struct found_device, device, &inventory.devices) {
         const struct identity *found = &device->identity;
-        /* With one driver loaded alone, a twin may be the only one of its kind. */
+        /* Twins are devices that differ only in their order. This process may see fewer of them,
+         * when it loads one driver alone, so any will do if the wanted number is not there. */
         if (identity_same_device(found, wanted) &&
             string_equal(found->driver_library, wanted->driver_library) &&
             (!*handle || found->twin == wanted->twin) && handles.items)

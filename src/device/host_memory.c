@@ -1,9 +1,10 @@
-#include "device/host_memory.h"
+/* Allocates each vendor's kind of host memory, and watches a kernel raise a flag in it. */
+#include "device/kernel.h"
 
 #include <string.h>
 
 #include "base/string.h"
-#include "device/describe.h"
+#include "kernel_sources.h"
 
 /* From OpenCL 2.0 and from extensions, which the headers of 1.2 lack. */
 enum {
@@ -15,7 +16,7 @@ enum {
     MEMORY_ON_HOST_NV = 1 << 0,
 };
 
-enum { ALIGNMENT = 64 };
+enum { CACHE_LINE_BYTES = 64 };
 
 static MUST_CHECK bool find_extension_function(struct bench *bench, const char *extension,
                                                const char *name, any_function *function)
@@ -73,7 +74,7 @@ static MUST_CHECK bool allocate_svm(struct bench *bench, struct host_memory *mem
     cl_bitfield flags = CL_MEM_READ_WRITE | MEMORY_SVM_FINE_GRAIN;
     if (svm & SVM_HAS_ATOMICS)
         flags |= MEMORY_SVM_ATOMICS;
-    memory->bytes = allocate(bench->context, flags, memory->size, ALIGNMENT);
+    memory->bytes = allocate(bench->context, flags, memory->size, CACHE_LINE_BYTES);
     return adopt_pointer(bench, memory, "clSVMAlloc", CL_SUCCESS);
 }
 
@@ -92,7 +93,8 @@ static MUST_CHECK bool allocate_usm(struct bench *bench, struct host_memory *mem
     memory->set_pointer = (pointer_setter)set_pointer;
 
     cl_int status = CL_SUCCESS;
-    memory->bytes = ((allocator)allocate)(bench->context, NULL, memory->size, ALIGNMENT, &status);
+    memory->bytes =
+        ((allocator)allocate)(bench->context, NULL, memory->size, CACHE_LINE_BYTES, &status);
     return adopt_pointer(bench, memory, "clHostMemAllocINTEL", status);
 }
 
@@ -104,7 +106,7 @@ static MUST_CHECK bool unmap(void *handle, struct error *error)
     return CL_CALL(error, clFinish, memory->queue);
 }
 
-/* OpenCL leaves open what a kernel does to a buffer that stays mapped, so a probe must show it. */
+/* OpenCL does not define what a kernel does to a buffer that stays mapped, so a probe tries it. */
 static MUST_CHECK bool adopt_and_map(struct bench *bench, struct host_memory *memory,
                                      const char *call, cl_int status)
 {
@@ -160,11 +162,49 @@ bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue 
     return FAIL(bench->error, ERROR_USAGE, "there is no host memory '%s'", kind);
 }
 
-bool host_memory_set_argument(const struct host_memory *memory, cl_kernel kernel,
-                              struct error *error)
+static MUST_CHECK bool set_first_argument(const struct host_memory *memory, cl_kernel kernel,
+                                          struct error *error)
 {
     if (memory->buffer)
         return CL_CALL(error, clSetKernelArg, kernel, 0, sizeof(cl_mem), &memory->buffer);
     return opencl_check(error, "setting a pointer as an argument",
                         memory->set_pointer(kernel, 0, memory->bytes));
+}
+
+bool flag_create(struct bench *bench, const char *memory, cl_command_queue queue, struct flag *flag)
+{
+    struct host_memory *allocation;
+    TRY(bench_step(bench, "allocating host memory"));
+    TRY(host_memory_create(bench, memory, queue, CACHE_LINE_BYTES, &allocation));
+    flag->word = allocation->bytes;
+
+    TRY(bench_step(bench, "building the arrival kernel"));
+    TRY(kernel_create(bench, "arrive", ARRIVE_SOURCE, "", &flag->kernel));
+    return set_first_argument(allocation, flag->kernel.handle, bench->error);
+}
+
+/* Gives the time at which the flag went up, or 0 after the deadline. It never yields, because on a
+ * busy host that would cost a whole time slice. */
+static int64_t watch(const struct flag *flag, int64_t deadline_ns)
+{
+    while (*flag->word == 0)
+        if (clock_now_ns() > deadline_ns)
+            return 0;
+    return clock_now_ns();
+}
+
+bool flag_launch(struct bench *bench, cl_command_queue queue, const struct flag *flag,
+                 double patience_ns, struct command_row *row, cl_event *event)
+{
+    *flag->word = 0;
+
+    row->host_begin = clock_now_ns();
+    TRY(kernel_enqueue(bench, queue, &flag->kernel, event));
+    row->host_enqueued = clock_now_ns();
+    TRY(queue_flush(bench, queue));
+    row->host_seen = watch(flag, row->host_enqueued + (int64_t)patience_ns);
+    TRY(queue_finish_flushed(bench, queue));
+    row->host_done = clock_now_ns();
+
+    return bench_pulse(bench, row->host_done);
 }

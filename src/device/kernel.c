@@ -1,3 +1,4 @@
+/* Builds kernels, gives them a shape, and warms them up. */
 #include "device/kernel.h"
 
 #include <string.h>

@@ -1,3 +1,4 @@
+/* Puts OpenCL's error codes into words. */
 #include "device/opencl.h"
 
 #include "base/string.h"

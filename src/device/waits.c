@@ -1,4 +1,5 @@
-#include "device/waits.h"
+/* The ways in which a host can wait for a command. */
+#include "device/bench.h"
 
 #include "base/os/clock.h"
 #include "base/os/thread.h"

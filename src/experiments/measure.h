@@ -1,7 +1,7 @@
 /* What the experiments' timed parts share. */
 #pragma once
 
-#include "device/delay.h"
+#include "device/kernel.h"
 #include "experiments/spec.h"
 
 /* Each gets a bench whose recording names the results already. The bench releases the OpenCL

@@ -1,14 +1,28 @@
-#include "plan/budget.h"
+/* Keeps a plan within the time, the memory and the size of report that are allowed.
+ *
+ * A launch takes 10 µs on one device and 10 ms on another, so no fixed counts suit both. Stopping
+ * when the time is up would not do either: processes would differ in their counts, and a run could
+ * not be repeated. So the counts are chosen beforehand. Probes measure the device's speed, each
+ * experiment estimates its own time from that, and the plan shrinks until the sum fits --budget.
+ *
+ * What matters least to the answer goes first:
+ * 1. the counts of samples, all by one factor, but none below its `soft_least`;
+ * 2. processes, down to the six that a confidence interval needs;
+ * 3. experiments that are not essential, from the last;
+ * 4. the `soft_least` of the counts, and then all processes but one.
+ * A count that the user has set never shrinks. The result is saved in the report. */
+#include "plan/planner.h"
 
 #include <math.h>
 
 #include "base/number.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
+#include "model/report.h"
 
 /* The estimates are rough, so they may use only this share of the budget. */
 #define BUDGET_SHARE 0.75
-/* Fewer give no interval. */
+/* Fewer processes give no confidence interval for the median. */
 enum { FEWEST_PROCESSES_KEPT = 6 };
 
 struct draft {
@@ -74,7 +88,7 @@ static void drop_processes_to(struct draft *draft, size_t fewest)
         draft->device.processes--;
 }
 
-/* The first always stays. */
+/* The first experiment always stays. */
 static void drop_experiments(struct draft *draft)
 {
     const struct strings *experiments = &draft->plan->experiments;
@@ -85,7 +99,7 @@ static void drop_experiments(struct draft *draft)
 
 static void shrink_to_fit(struct draft *draft)
 {
-    /* First what must go even with the smallest counts, from the least loss to the greatest. */
+    /* First drop whatever does not fit even with the smallest counts. */
     draft->keeps_soft_least = true;
     scale_counts(draft, 0);
     drop_processes_to(draft, FEWEST_PROCESSES_KEPT);
@@ -94,7 +108,7 @@ static void shrink_to_fit(struct draft *draft)
     scale_counts(draft, 0);
     drop_processes_to(draft, 1);
 
-    /* Then the largest counts that fit, by bisection. */
+    /* Then find the largest counts that fit, by bisection. */
     double factor = 0;
     for (int halvings = 1; halvings <= 24; halvings++) {
         const double trial = factor + ldexp(1, -halvings);
@@ -164,4 +178,56 @@ const char *budget_describe(struct arena *arena, const struct plan *plan,
 
     return arena_format(arena, "The plan was shrunk to fit %s of measuring (--budget): %s.",
                         number_duration(plan->budget_ns).text, strings_join(arena, &changes, "; "));
+}
+
+/* The memory for a sample or a stamp, with the copies that analysis makes of it. */
+#define BYTES_PER_KEPT_VALUE 14.0
+/* A value takes up to 13 bytes, so this keeps the file within its limit in bytes too. */
+#define MOST_SAVED_VALUES (0.95 * REPORT_MAX_VALUES)
+/* What an experiment adds to a report apart from raw data. */
+#define DESCRIPTION_VALUES 1500.0
+#define PROCESS_VALUES 150.0
+
+/* Counts the values in one process's samples and events. */
+static double raw_values(const struct plan *plan, const struct properties *values)
+{
+    double count = 0;
+    FOR_EACH (const char *, name, &plan->experiments)
+        count += catalog_find(*name)->estimate(values, &(struct speed_profile){0}).values;
+    return count;
+}
+
+/* The statistics need every sample until the sweep ends, with or without --no-raw. The budget
+ * limits how many there can be, so this assumes a device that is faster than any real one. */
+static double memory_bytes(struct arena *arena, const struct plan *plan)
+{
+    const struct speed_profile fastest = {NS_PER_US, NS_PER_US, NS_PER_US, 0.01, 0};
+    const struct device_plan fitted = budget_fit(arena, plan, "", &fastest);
+    const struct properties values = plan_values(arena, plan, &fitted);
+    return BYTES_PER_KEPT_VALUE * raw_values(plan, &values) * (double)fitted.processes;
+}
+
+bool plan_check_size(struct arena *arena, const struct plan *plan, size_t device_count,
+                     struct error *error)
+{
+    const double bytes = (double)device_count * memory_bytes(arena, plan);
+    if (bytes > machine_memory_bytes() / 2)
+        return FAIL(error, ERROR_USAGE,
+                    "the samples would take about %s GB while they are measured, over half of this "
+                    "machine's %s GB; ask for fewer samples, processes or devices",
+                    number_rounded(bytes / 1e9).text,
+                    number_rounded(machine_memory_bytes() / 1e9).text);
+
+    const double summaries = (double)(device_count * plan->experiments.count) *
+                             (DESCRIPTION_VALUES + (double)plan->processes * PROCESS_VALUES);
+    double values = summaries;
+    if (plan->raw)
+        values += (double)(device_count * plan->processes) * raw_values(plan, &plan->parameters);
+    if (values > MOST_SAVED_VALUES)
+        return FAIL(error, ERROR_USAGE,
+                    "the report would hold about %s million values, and a reader takes at most %d "
+                    "million; ask for fewer samples, processes or devices%s",
+                    number_rounded(values / 1e6).text, REPORT_MAX_VALUES / 1000000,
+                    summaries <= MOST_SAVED_VALUES ? ", or for --no-raw" : "");
+    return arena_check(arena, error);
 }

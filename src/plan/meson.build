@@ -1,11 +1,6 @@
 plan_lib = static_library(
   'plan',
-  files(
-    'budget.c',
-    'planner.c',
-    'probes.c',
-    'size.c',
-  ),
+  files('budget.c', 'planner.c', 'probes.c'),
   dependencies: specs_dep,
   kwargs: internal,
 )

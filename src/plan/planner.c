@@ -1,3 +1,4 @@
+/* Makes a plan from options, or from a saved plan, and checks it. */
 #include "plan/planner.h"
 
 #include <math.h>

@@ -1,4 +1,7 @@
-/* Makes a plan from the experiments' specs and the user's options, or from a saved one. */
+/* A plan says what a sweep measures: which experiments, with which parameters, in how many
+ * processes. It is made from the experiments' specs and the user's options, or from the plan in a
+ * saved report. Once a device has been probed, the plan is fitted to its speed; budget.c explains
+ * how. */
 #pragma once
 
 #include "model/plan.h"
@@ -29,6 +32,14 @@ MUST_CHECK bool plan_repeat(struct arena *arena, const struct plan *saved, struc
 MUST_CHECK bool plan_check_size(struct arena *arena, const struct plan *plan, size_t device_count,
                                 struct error *error);
 
-/* The probes that it needs, in order. A clock may kill the process that tries it, so without
- * `may_die` only a named one is tried. */
+/* The probes that the plan needs, in order. Some can kill the process that tries them. Without
+ * `may_die` those are left out, unless the user has named their clock or kind of memory. */
 struct strings plan_probes(struct arena *arena, const struct plan *plan, bool may_die);
+
+/* Fits the plan to the time that is allowed for one device of this speed. */
+struct device_plan budget_fit(struct arena *arena, const struct plan *plan, const char *id,
+                              const struct speed_profile *speed);
+
+/* Says how the plan was shrunk, or NULL if it was not. */
+const char *budget_describe(struct arena *arena, const struct plan *plan,
+                            const struct device_plan *device);

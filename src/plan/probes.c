@@ -1,6 +1,8 @@
+/* Chooses the probes that a plan needs. */
+#include "plan/planner.h"
+
 #include "base/string.h"
 #include "experiments/catalog.h"
-#include "plan/planner.h"
 
 static bool is_needed(const struct plan *plan, const char *probe)
 {
@@ -10,7 +12,8 @@ static bool is_needed(const struct plan *plan, const char *probe)
     return false;
 }
 
-/* A kernel's use of a mapped buffer is undefined, and so is not for the caller's own process. */
+/* OpenCL leaves a kernel's use of a mapped buffer undefined, so the library does not try it
+ * unasked. */
 static void add_host_memories(struct arena *arena, const struct plan *plan, bool may_die,
                               struct strings *probes)
 {

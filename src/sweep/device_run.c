@@ -5,7 +5,7 @@
 #include "analysis/assemble.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
-#include "plan/budget.h"
+#include "plan/planner.h"
 
 /* These keep a device that hangs to a few time-outs. */
 enum { MOST_PROBE_HANGS = 2, MOST_HANGS_IN_A_ROW = 3 };

@@ -3,7 +3,6 @@
 
 #include "model/job.h"
 #include "model/recording.h"
-#include "wire/messages.h"
 #include "wire/wire.h"
 
 /* A heat is the workers that are alive together, and take turns. Each holds a context, which on a

@@ -3,7 +3,7 @@
 
 #include "experiments/findings.h"
 #include "findings/findings.h"
-#include "plan/budget.h"
+#include "plan/planner.h"
 #include "sweep/process.h"
 
 struct device_run *sweep_counterpart(const struct sweep *sweep, const struct device_run *run)

@@ -1,9 +1,10 @@
-/* The sender shares its memory with a driver, so every length and choice is checked. */
+/* Reads records. The sender shares its memory with a driver that may have damaged it, so every
+ * length and every choice is checked. */
 #include "wire/wire.h"
 
 #include <string.h>
 
-/* Like an arena, it remembers a failure for one check. From then on it takes only zeros. */
+/* It remembers a failure, so that one check at the end is enough. After one, all counts are 0. */
 struct decoder {
     struct arena *arena;
     const char *next;

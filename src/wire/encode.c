@@ -1,3 +1,4 @@
+/* Writes records, and lists the fields of the messages that are not in model/. */
 #include "wire/wire.h"
 
 #include <string.h>
@@ -76,3 +77,14 @@ void wire_append(struct text *stream, uint32_t kind, const struct shape *shape, 
     if (!stream->failed)
         memcpy(stream->bytes + start - sizeof length, &length, sizeof length);
 }
+
+static const struct field note_fields[] = {
+    {FIELD(note, text, FIELD_TEXT)},
+};
+const struct shape note_shape = SHAPE(note, note_fields);
+
+static const struct field surroundings_fields[] = {
+    {FIELD(surroundings, controls, FIELD_PROPERTIES)},
+    {FIELD(surroundings, settings, FIELD_PROPERTIES)},
+};
+const struct shape surroundings_shape = SHAPE(surroundings, surroundings_fields);

@@ -1,6 +1,6 @@
 wire_lib = static_library(
   'wire',
-  files('decode.c', 'encode.c', 'messages.c'),
+  files('decode.c', 'encode.c'),
   dependencies: model_dep,
   kwargs: internal,
 )

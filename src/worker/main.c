@@ -4,8 +4,6 @@
 
 #include "base/os/child.h"
 #include "base/os/machine.h"
-#include "wire/wire.h"
-#include "worker/neighbour.h"
 #include "worker/serve.h"
 
 static MUST_CHECK bool deliver_to_parent(void *unused, const struct text *message,
@@ -41,7 +39,8 @@ static MUST_CHECK bool receive_job(struct arena *arena, struct text *request, st
     return wire_decode(arena, &record, &job_shape, job, error);
 }
 
-/* As a program would, so that a driver which hangs or crashes at its end is found out. */
+/* Releases everything and runs the exit handlers, as a program would. This shows whether the driver
+ * hangs or crashes at its end. */
 static _Noreturn void leave_in_full(struct bench *bench)
 {
     if (bench_close(bench, bench->error))
@@ -80,7 +79,7 @@ int main(void)
     if (!told || ending != MESSAGE_DONE)
         parent_leave(EXIT_FAILURE);
 
-    /* That takes time, so the first process does it for all. */
+    /* A full exit takes time, so only the workers of the first process make one. */
     if (job.kind == JOB_MEASURE && job.process == 0)
         leave_in_full(&server.bench);
     parent_leave(EXIT_SUCCESS);

@@ -1,9 +1,9 @@
-#include "worker/neighbour.h"
+/* A second worker that keeps the device busy while the first measures contention.beside_process. */
+#include "worker/serve.h"
 
 #include "base/os/child.h"
 #include "base/string.h"
-#include "device/delay.h"
-#include "wire/wire.h"
+#include "device/kernel.h"
 
 enum { POLL_NS = 100000000, MOST_POLLS = 200 };
 
@@ -68,7 +68,7 @@ static MUST_CHECK bool work_beside(struct bench *bench, struct neighbour *neighb
     }
 
     TRY(work(bench));
-    return listen(bench, neighbour, 0); /* It must have lasted. */
+    return listen(bench, neighbour, 0); /* The figures count only if it is still running. */
 }
 
 bool neighbour_run_beside(struct bench *bench, bench_work work)
@@ -88,7 +88,7 @@ bool neighbour_serve(struct server *server)
     struct bench *bench = &server->bench;
     bench->task = "neighbour";
     bench->observer = NULL;
-    TRY(serve_job(server)); /* Which finds the device, and has no tasks. */
+    TRY(serve_job(server)); /* The job has no tasks, so this only finds the device. */
 
     cl_command_queue queue;
     struct delay delay;

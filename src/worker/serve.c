@@ -1,14 +1,12 @@
+/* Does one job, in a worker or in the library's caller. */
 #include "worker/serve.h"
 
 #include "base/cpu_list.h"
 #include "base/os/machine.h"
 #include "base/string.h"
-#include "device/describe.h"
-#include "device/enumerate.h"
 #include "experiments/controls.h"
 #include "experiments/runner.h"
 #include "model/settings.h"
-#include "wire/wire.h"
 
 bool server_send(struct server *server, enum message_kind kind, const struct shape *shape,
                  const void *object)
@@ -53,7 +51,8 @@ static MUST_CHECK bool do_task(struct server *server, const char *task)
     return server_send(server, MESSAGE_RECORDING, &recording_shape, &bench->recording);
 }
 
-/* Both workers of a pair choose the same CPU, and each pair the next. */
+/* The CPU follows from the number of the process. So workers that take turns all measure on the
+ * same CPU, and those of the next round on the next one. */
 static MUST_CHECK bool choose_cpus(struct server *server)
 {
     struct bench *bench = &server->bench;
@@ -77,7 +76,7 @@ bool serve_job(struct server *server)
         return list_devices(server);
     TRY(choose_cpus(server));
 
-    /* Before any driver is loaded, so that none can colour the controls. */
+    /* The controls are timed before a driver is loaded, so that none can affect them. */
     struct surroundings surroundings = {0};
     if (job->kind == JOB_MEASURE || job->kind == JOB_CONTROLS) {
         surroundings.settings = settings_collect(bench->arena, &job->device.identity);
@@ -87,7 +86,8 @@ bool serve_job(struct server *server)
     if (job->kind == JOB_CONTROLS)
         return true;
 
-    /* Before the driver starts its threads, and after the controls and settings that all share. */
+    /* Threads inherit the affinity, so this must come before the driver starts any. It comes after
+     * the controls and settings, which must be those of the other workers too. */
     if (job->is_confined)
         TRY(machine_pin(server->cpu, bench->error));
     if (!bench->device)

@@ -2,7 +2,7 @@
 
 #include "experiments/catalog.h"
 #include "model/job.h"
-#include "plan/budget.h"
+#include "plan/planner.h"
 
 struct setting {
     const char *key;

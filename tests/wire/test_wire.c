@@ -1,7 +1,6 @@
 #include "support.h"
 
 #include "model/recording.h"
-#include "wire/messages.h"
 #include "wire/wire.h"
 
 static const struct command_row sample_row = {

@@ -2,7 +2,7 @@
  * and means the same on every vendor's device. */
 #include "experiments/measure.h"
 
-#include "device/flag.h"
+#include "device/kernel.h"
 
 #define PATIENCE_NS (5 * NS_PER_S)
 enum { PLAIN_FOR_EACH_PROFILED = 4 };

@@ -1,7 +1,7 @@
 /* The context, the build and two launches, in a fresh process. */
 #include "experiments/measure.h"
 
-#include "device/copy.h"
+#include "device/kernel.h"
 #include "experiments/cold/cold.h"
 
 static MUST_CHECK bool time_context(struct bench *bench, cl_command_queue *queue)

@@ -1,7 +1,7 @@
 /* Launch, wait, read back, and keep every stamp. */
 #include "experiments/measure.h"
 
-#include "device/copy.h"
+#include "device/kernel.h"
 
 struct launch {
     cl_command_queue queue;

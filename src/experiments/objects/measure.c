@@ -1,5 +1,5 @@
 /* What it costs to make an object. Drivers put off much of that until its first use. */
-#include "device/copy.h"
+#include "device/kernel.h"
 #include "experiments/measure_operation.h"
 #include "experiments/objects/measure_live.h"
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "device/copy.h"
+#include "device/kernel.h"
 #include "experiments/measure_operation.h"
 #include "experiments/objects/objects.h"
 #include "experiments/probes/probes.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/string.h"
-#include "device/delay.h"
+#include "device/kernel.h"
 
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 #define COARSEST_STEP_NS (10 * NS_PER_US)

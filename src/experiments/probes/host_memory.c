@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "device/flag.h"
+#include "device/kernel.h"
 
 enum { SIGHTINGS_NEEDED = 20, MISSES_ALLOWED = 10 };
 

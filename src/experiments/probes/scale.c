@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "device/delay.h"
+#include "device/kernel.h"
 
 struct timing {
     double host_ns;

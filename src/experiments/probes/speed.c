@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/quantile.h"
-#include "device/copy.h"
+#include "device/kernel.h"
 #include "experiments/measure.h"
 
 struct trial {

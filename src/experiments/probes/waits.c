@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 #include "base/string.h"
-#include "device/delay.h"
+#include "device/kernel.h"
 
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 #define TOO_SHORT_TO_TELL_NS (200 * NS_PER_US)

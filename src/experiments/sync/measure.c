@@ -1,7 +1,7 @@
 /* No profiling: all is by the host clock, per launch. */
 #include "experiments/measure.h"
 
-#include "device/waits.h"
+#include "device/bench.h"
 
 struct sync {
     cl_command_queue queue;

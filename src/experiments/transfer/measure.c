@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "device/host_memory.h"
+#include "device/kernel.h"
 #include "experiments/measure_operation.h"
 
 struct transfer {

@@ -3,8 +3,8 @@
 
 #include "base/os/usage.h"
 #include "base/string.h"
-#include "device/describe.h"
-#include "device/waits.h"
+#include "device/bench.h"
+#include "device/opencl.h"
 #include "experiments/measure.h"
 #include "experiments/waiting/waiting.h"
 

@@ -3,8 +3,7 @@
 #include "base/os/clock.h"
 #include "base/string.h"
 #include "base/utf8.h"
-#include "device/describe.h"
-#include "device/stamps.h"
+#include "device/opencl.h"
 #include "experiments/controls.h"
 #include "trace/analysis/report.h"
 

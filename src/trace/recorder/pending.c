@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/os/clock.h"
-#include "device/stamps.h"
+#include "device/opencl.h"
 #include "trace/recorder/callers.h"
 #include "trace/recorder/spool.h"
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "device/describe.h"
+#include "device/opencl.h"
 #include "trace/recorder/spool.h"
 #include "wire/wire.h"
 
