@@ -1,4 +1,5 @@
-"""Checks that each part of src/ includes only what lies below it."""
+"""Checks that each part of src/ includes only what lies below it, and that render/ knows no
+experiment."""
 
 import re
 from fnmatch import fnmatch
@@ -24,19 +25,26 @@ BUILDS_ON: dict[str, list[str]] = {
     "trace/launch": ["trace/analysis", "sweep"],
     "trace/handover": ["trace/analysis", "measuring"],
     "reporter": ["model"],
-    "compare/collection": ["analysis"],
-    "render": ["reporter", "experiments", "compare/collection"],
+    "compare/collection": ["experiments"],
+    "render": ["reporter"],
     "store": ["render"],
     "session": ["sweep", "store"],
-    "compare": ["session"],
+    "compare": ["session", "compare/collection"],
     "scan": ["compare"],
     "cli": ["scan", "trace/launch"],
-    "api": ["sweep", "store", "worker", "trace/handover"],
+    "api": ["sweep", "store", "worker", "trace/handover", "compare/collection"],
 }
 # The files of experiments/ that may use OpenCL. Specs and findings may not.
 MEASURING = ("experiments/*measure*", "experiments/probes/*", "experiments/runner.*")
 ONLY_USER = {"cJSON": "reporter", "the public header": "api"}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^">]+)[">]')
+
+# Below render/, and yet not for it: these compute statistics, or hold the ids of results.
+NOT_FOR_RENDER = {"model/trace.h"}
+# The names of experiments that render/ may use as ordinary words, and where.
+ORDINARY_WORDS = {"trace": "formats.c", "idle": "*"}
+EXPERIMENT_LIST = Path(__file__).resolve().parents[1] / "src/experiments/list.h"
+COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"((?:\\.|[^"\\])*)"|(\w+)""", re.S)
 
 
 def reach(layer: str) -> set[str]:
@@ -64,6 +72,24 @@ def owner_of(header: str) -> str:
     return layer_of(header)
 
 
+def experiment_names() -> set[str]:
+    """A trace and a timed program are not in the list, but have results too."""
+    listed = re.findall(r"EACH\((\w+)\)", EXPERIMENT_LIST.read_text(encoding="utf-8"))
+    return {"trace", "program", *listed}
+
+
+def experiments_named(path: Path, text: str) -> Iterator[str]:
+    """Finds an experiment's name, a result's id, or a macro that stands for either."""
+    names = experiment_names()
+    result_id = re.compile(rf"(?<![\w./])({'|'.join(names)})\.([a-z%*]|$)")
+    for token in COMMENT_OR_LITERAL.finditer(text):
+        literal, word = token[1] or "", token[2] or ""
+        is_name = literal in names and not fnmatch(path.name, ORDINARY_WORDS.get(literal, ""))
+        if is_name or result_id.search(literal) or word.endswith("_EXPERIMENT"):
+            number = text.count("\n", 0, token.start()) + 1
+            yield f"{path}:{number}: render may not know an experiment or a result: {token[0]}"
+
+
 def violations(path: Path) -> Iterator[str]:
     """`path` is relative to the root of the repository."""
     if path.parts[0] != "src":
@@ -72,8 +98,13 @@ def violations(path: Path) -> Iterator[str]:
     if not layer:
         yield f"{path}: src/{path.parts[1]} has no place in .dev/layering.py"
         return
-    for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+    text = path.read_text(encoding="utf-8")
+    for number, line in enumerate(text.splitlines(), 1):
         include = INCLUDE.match(line)
         owner = owner_of(include[1]) if include else ""
         if owner and owner not in reach(layer) and ONLY_USER.get(owner) != layer:
             yield f"{path}:{number}: {layer} may not include {owner}"
+        if include and layer == "render" and include[1] in NOT_FOR_RENDER:
+            yield f"{path}:{number}: render may not include {include[1]}"
+    if layer == "render":
+        yield from experiments_named(path, text)

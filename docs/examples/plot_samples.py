@@ -9,8 +9,10 @@ with open(sys.argv[1], encoding="utf-8") as file:
 print(results[results["role"] == "primary"][["name", "id", "median", "p99"]].to_string())
 
 for _, row in results.query("id == 'launch.round_trip' and status == 'ok'").iterrows():
-    samples = pd.Series(row["samples"]).explode().dropna().astype(float).sort_values() / 1000
-    plt.semilogx(samples, samples.rank(pct=True), label=row["name"])
-plt.gca().set(xlabel="round trip (µs)", ylabel="share of launches")
+    # A report that was measured with --no-raw has only the median of each process.
+    column = "samples" if isinstance(row.get("samples"), list) else "process_medians"
+    times = pd.Series(row[column]).explode().dropna().astype(float).sort_values() / 1000
+    plt.semilogx(times, times.rank(pct=True), ".-", label=f"{row['name']}: {column}")
+plt.gca().set(xlabel="round trip (µs)", ylabel="cumulative share")
 plt.legend()
 plt.savefig("round_trip.png")

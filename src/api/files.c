@@ -2,6 +2,7 @@
 
 #include "api/handles.h"
 #include "base/os/file.h"
+#include "compare/collection/collection.h"
 #include "render/formats.h"
 #include "reporter/json/report_file.h"
 #include "store/writing.h"
@@ -41,16 +42,17 @@ static MUST_CHECK bool save(const cll_report *report, const char *path, const ch
         return FAIL(error, ERROR_USAGE, "cll_report_save needs a report and a path");
 
     const struct format *format = format_json;
-    if (format_name || format_of_path(DOCUMENT_REPORTS, path))
-        TRY(format_choose(DOCUMENT_REPORTS, format_name, path, &format, error));
+    if (format_name || format_of_path(INPUT_REPORTS, path))
+        TRY(format_choose(INPUT_REPORTS, format_name, path, &format, error));
 
     struct arena scratch = {0};
     struct text content = {0};
     struct report copy = report->report;
     const struct rendering rendering = {.arena = &scratch, .out = &content};
+    const struct collection collection =
+        collection_of(&scratch, &(struct reports){&copy, 1, 1}, format->groups_runs);
 
-    bool saved =
-        format_render(format, &rendering, (struct document){&(struct reports){&copy, 1, 1}}, error);
+    bool saved = format_render(format, &rendering, (struct render_input){&collection}, error);
     if (saved && format == format_json)
         saved = file_replace(path, &content, error);
     else if (saved)

@@ -71,3 +71,18 @@ void strings_sort(struct strings *list)
 {
     LIST_SORT(list, compare_strings);
 }
+
+struct strings strings_known(struct arena *arena, struct strings list)
+{
+    struct strings known = {0};
+    FOR_EACH (const char *, string, &list)
+        if (*string && **string)
+            LIST_PUSH(arena, &known, *string);
+    return known;
+}
+
+const char *strings_join_known(struct arena *arena, struct strings list, const char *separator)
+{
+    const struct strings known = strings_known(arena, list);
+    return strings_join(arena, &known, separator);
+}

@@ -44,3 +44,12 @@ struct any_list list_view(const void *list);
 bool strings_has(const struct strings *list, const char *string);
 const char *strings_join(struct arena *arena, const struct strings *list, const char *separator);
 void strings_sort(struct strings *list);
+
+/* Those that are neither NULL nor empty: as a list, or joined. */
+struct strings strings_known(struct arena *arena, struct strings list);
+const char *strings_join_known(struct arena *arena, struct strings list, const char *separator);
+
+/* A list of the arguments, which lasts as long as the enclosing block. */
+#define STRINGS(...) \
+    ((struct strings){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
+#define JOIN_KNOWN(arena, separator, ...) strings_join_known(arena, STRINGS(__VA_ARGS__), separator)

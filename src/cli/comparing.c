@@ -60,7 +60,7 @@ bool comparing_read_options(struct invocation *invocation, struct comparing *com
     };
 
     TRY(comparing_read_threshold(invocation, &comparing->options.threshold));
-    return format_choose(DOCUMENT_COMPARISON, arguments_value(arguments, "format"),
+    return format_choose(INPUT_COMPARISON, arguments_value(arguments, "format"),
                          comparing->output.path, &comparing->output.format, invocation->error);
 }
 
@@ -103,7 +103,7 @@ bool comparing_deliver(struct invocation *invocation, const struct comparing *co
         const struct strings paths = mentioned_paths(invocation, comparing);
         TRY(comparison_anonymize(invocation->arena, comparison, &paths, invocation->error));
     }
-    TRY(output_export(output, (struct document){.comparison = comparison}, invocation->error));
+    TRY(output_export(output, (struct render_input){.comparison = comparison}, invocation->error));
 
     /* Whoever watches should not have to open a file for these. */
     const bool is_in_file = !path_is_standard_output(output->path);

@@ -7,6 +7,7 @@
 #include "base/os/terminal.h"
 #include "base/string.h"
 #include "base/utf8.h"
+#include "compare/collection/collection.h"
 #include "session/session.h"
 #include "store/claims.h"
 
@@ -59,7 +60,7 @@ static MUST_CHECK bool write_export(const struct export_options *options,
     return output_print(content, error);
 }
 
-bool output_export(const struct export_options *options, struct document document,
+bool output_export(const struct export_options *options, struct render_input input,
                    struct error *error)
 {
     struct arena scratch = {0};
@@ -71,7 +72,7 @@ bool output_export(const struct export_options *options, struct document documen
         .colour = path_is_standard_output(options->path) && terminal_wants_colour(stdout),
     };
 
-    bool written = format_render(options->format, &rendering, document, error);
+    bool written = format_render(options->format, &rendering, input, error);
     if (written)
         written = write_export(options, &content, error);
 
@@ -80,11 +81,26 @@ bool output_export(const struct export_options *options, struct document documen
     return written;
 }
 
+bool output_reports(const struct export_options *options, const struct reports *reports,
+                    struct error *error)
+{
+    struct arena scratch = {0};
+    const struct collection collection =
+        collection_of(&scratch, reports, options->format->groups_runs);
+
+    bool written = arena_check(&scratch, error);
+    if (written)
+        written = output_export(options, (struct render_input){&collection}, error);
+
+    arena_release(&scratch);
+    return written;
+}
+
 bool output_save(struct arena *arena, struct saving saving, struct report *report,
                  struct error *error)
 {
     if (string_equal(saving.destination, "-"))
-        return output_export(&(struct export_options){format_json},
-                             (struct document){&(struct reports){report, 1, 1}}, error);
+        return output_reports(&(struct export_options){format_json},
+                              &(struct reports){report, 1, 1}, error);
     return session_save(arena, saving, report, output_tell, error);
 }

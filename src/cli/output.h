@@ -16,9 +16,13 @@ struct export_options {
     bool is_anonymized;
 };
 
-/* Renders the document and writes it, on a terminal in colour. */
-MUST_CHECK bool output_export(const struct export_options *options, struct document document,
+/* Renders the input and writes it, on a terminal in colour. */
+MUST_CHECK bool output_export(const struct export_options *options, struct render_input input,
                               struct error *error);
+
+/* The same for reports, once it has worked out what they show. */
+MUST_CHECK bool output_reports(const struct export_options *options, const struct reports *reports,
+                               struct error *error);
 
 /* Saves a report that has just been measured, if it has a destination, and says where. */
 MUST_CHECK bool output_save(struct arena *arena, struct saving saving, struct report *report,

@@ -76,7 +76,7 @@ static MUST_CHECK bool report(struct invocation *invocation)
         .verbose = arguments_value(arguments, "verbose") != NULL,
         .is_anonymized = arguments_value(arguments, "anonymize") != NULL,
     };
-    TRY(format_choose(DOCUMENT_REPORTS, arguments_value(arguments, "format"), options.path,
+    TRY(format_choose(INPUT_REPORTS, arguments_value(arguments, "format"), options.path,
                       &options.format, error));
 
     struct loading loading = {invocation->arena, options.format};
@@ -92,7 +92,7 @@ static MUST_CHECK bool report(struct invocation *invocation)
         if (options.is_anonymized)
             TRY(report_anonymize(invocation->arena, loaded, error));
 
-    return output_export(&options, (struct document){&loading.reports}, error);
+    return output_reports(&options, &loading.reports, error);
 }
 
 const struct command report_command = {

@@ -35,8 +35,8 @@ static MUST_CHECK bool run(struct invocation *invocation)
             .verbose = arguments_value(arguments, "verbose") != NULL,
         };
         struct error untold;
-        TRY(output_export(&options, (struct document){&(struct reports){report, 1, 1}},
-                          session.is_saved ? invocation->error : &untold));
+        TRY(output_reports(&options, &(struct reports){report, 1, 1},
+                           session.is_saved ? invocation->error : &untold));
     }
     return succeeded;
 }

@@ -105,7 +105,7 @@ static MUST_CHECK bool claim_outputs(struct invocation *invocation, struct scann
         scanning->destination = path_join(invocation->arena, folder, "");
 
     const char *path = arguments_value(&invocation->arguments, "output");
-    const struct format *promised = format_of_path(DOCUMENT_REPORTS, path);
+    const struct format *promised = format_of_path(INPUT_REPORTS, path);
     if (promised && promised != format_json)
         return FAIL(invocation->error, ERROR_USAGE,
                     "%s: a ranking is saved as JSON. Add --save DIR/, then use: cllatency report "

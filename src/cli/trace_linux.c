@@ -1,4 +1,5 @@
 #include "cli/trace.h"
+#include "compare/collection/collection.h"
 
 #include <string.h>
 
@@ -90,8 +91,10 @@ static MUST_CHECK bool print_summary(struct invocation *invocation, struct repor
         .verbose = arguments_value(&invocation->arguments, "verbose") != NULL,
         .colour = terminal_wants_colour(stderr)};
 
-    const bool rendered = format_render(format_text, &rendering,
-                                        (struct document){&(struct reports){report, 1, 1}}, error);
+    const struct collection collection =
+        collection_of(invocation->arena, &(struct reports){report, 1, 1}, format_text->groups_runs);
+    const bool rendered =
+        format_render(format_text, &rendering, (struct render_input){&collection}, error);
     if (rendered) /* Were this to fail, there would be nowhere to say so. */
         (void)fputs(text_string(&summary), stderr);
     text_release(&summary);

@@ -24,7 +24,7 @@ compare_lib = static_library(
     'verdicts/phases.c',
   ),
   has_tracer ? files('program/ab.c', 'program/report.c') : files('program/unsupported.c'),
-  dependencies: session_dep,
+  dependencies: [session_dep, collection_dep],
   kwargs: internal,
 )
-compare_dep = declare_dependency(link_with: compare_lib, dependencies: session_dep)
+compare_dep = declare_dependency(link_with: compare_lib, dependencies: [session_dep, collection_dep])

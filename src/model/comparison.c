@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/string.h"
+#include "model/trace.h"
 
 const char *const verdict_names[] = {"not_compared", "regressed", "improved", "unchanged",
                                      "inconclusive", "missing",   "failed",   NULL};
@@ -110,6 +111,16 @@ bool verdict_is_bad(enum verdict verdict)
 bool compared_result_is_blind(const struct compared_result *result)
 {
     return result->decisive && result->verdict == VERDICT_NOT_COMPARED && isnan(result->delta);
+}
+
+bool compared_result_is_trace_detail(const struct compared_result *result)
+{
+    return result->role == ROLE_INFO && string_equal(result->experiment, TRACE_EXPERIMENT);
+}
+
+bool compared_device_is_program(const struct compared_device *device)
+{
+    return string_equal(device->id, PROGRAM_EXPERIMENT);
 }
 
 bool compared_result_changed(const struct compared_result *result)

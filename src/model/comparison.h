@@ -178,6 +178,12 @@ bool verdict_is_bad(enum verdict verdict);
 /* A decisive result whose two sides are not of the same thing. It leaves the verdict open. */
 bool compared_result_is_blind(const struct compared_result *result);
 
+/* An `info` result of a trace, such as one kernel's. */
+bool compared_result_is_trace_detail(const struct compared_result *result);
+
+/* Whether it stands for a program that `ab` timed, and for no device. */
+bool compared_device_is_program(const struct compared_device *device);
+
 /* Regressed or improved. */
 bool compared_result_changed(const struct compared_result *result);
 

@@ -12,6 +12,7 @@ model_lib = static_library(
     'result.c',
     'settings.c',
     'shape.c',
+    'summary.c',
   ),
   dependencies: base_dep,
   kwargs: internal,

@@ -35,6 +35,7 @@ struct ranking {
     double threshold; /* The scan's. Not saved. */
     bool settled;     /* No difference from the reference or from the best is left open. */
     struct ranked_variants variants; /* The best first. */
+    const char *cost; /* Its name as one of a setting's usual costs, or NULL. Not saved. */
 };
 
 LIST_TYPE(rankings, struct ranking);

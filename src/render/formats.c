@@ -3,11 +3,12 @@
 #include <string.h>
 
 #include "base/string.h"
+#include "model/collection.h"
 #include "reporter/json/write.h"
 
-static void render_json(const struct rendering *rendering, const struct reports *reports)
+static void render_json(const struct rendering *rendering, const struct collection *collection)
 {
-    json_write(rendering->out, &report_shape, &reports->items[0]);
+    json_write(rendering->out, &report_shape, collection->reports.items[0].report);
 }
 
 static void render_comparison_json(const struct rendering *rendering,
@@ -17,30 +18,30 @@ static void render_comparison_json(const struct rendering *rendering,
 }
 
 static const struct format formats[] = {
-    {"text", ".txt", render_text, render_comparison_text},
+    {"text", ".txt", render_text, render_comparison_text, .groups_runs = true},
     {"json", ".json", render_json, render_comparison_json, .takes_one_report = true},
-    {"markdown", ".md", render_markdown, render_comparison_markdown},
+    {"markdown", ".md", render_markdown, render_comparison_markdown, .groups_runs = true},
     {"junit", ".xml", NULL, render_comparison_junit},
-    {"html", ".html,.htm", render_html, render_comparison_html},
+    {"html", ".html,.htm", render_html, render_comparison_html, .groups_runs = true},
     {"csv", ".csv", render_csv},
     {"samples-csv", NULL, render_samples_csv, .is_made_of = RAW_SAMPLES},
     {"events-csv", NULL, render_events_csv, .is_made_of = RAW_EVENTS},
     {"trace", ".trace", render_chrome_trace, .is_made_of = RAW_EVENTS},
     {"gbench", NULL, render_gbench, .takes_one_report = true},
-    {"prometheus", ".prom", render_prometheus},
+    {"prometheus", ".prom", render_prometheus, .groups_runs = true},
 };
 
 const struct format *const format_text = &formats[0];
 const struct format *const format_json = &formats[1];
 
-static bool can_hold(const struct format *format, enum document_kind kind)
+static bool can_hold(const struct format *format, enum input_kind kind)
 {
-    if (kind == DOCUMENT_REPORTS)
+    if (kind == INPUT_REPORTS)
         return format->render_reports != NULL;
     return format->render_comparison != NULL;
 }
 
-const struct format *format_of_path(enum document_kind kind, const char *path)
+const struct format *format_of_path(enum input_kind kind, const char *path)
 {
     for (const struct format *format = formats; format < formats + COUNT_OF(formats); format++) {
         char extension[16];
@@ -53,7 +54,7 @@ const struct format *format_of_path(enum document_kind kind, const char *path)
     return NULL;
 }
 
-bool format_choose(enum document_kind kind, const char *name, const char *path,
+bool format_choose(enum input_kind kind, const char *name, const char *path,
                    const struct format **format, struct error *error)
 {
     if (!name) {
@@ -77,7 +78,7 @@ bool format_choose(enum document_kind kind, const char *name, const char *path,
     }
 
     return FAIL(error, ERROR_USAGE, "%s no format '%s'; choose from %s",
-                kind == DOCUMENT_REPORTS ? "there is" : "a comparison has", name, names);
+                kind == INPUT_REPORTS ? "there is" : "a comparison has", name, names);
 }
 
 const char *format_misses(const struct format *format, const struct report *report)
@@ -90,21 +91,23 @@ const char *format_misses(const struct format *format, const struct report *repo
             holds[RAW_SAMPLES] |= result->samples.count > 0;
     }
 
-    if (holds[format->is_made_of])
+    if (holds[format->is_made_of] || report->devices.count == 0)
         return NULL;
     return format->is_made_of == RAW_SAMPLES ? "samples" : "events";
 }
 
 bool format_render(const struct format *format, const struct rendering *rendering,
-                   struct document document, struct error *error)
+                   struct render_input input, struct error *error)
 {
-    if (document.comparison)
-        format->render_comparison(rendering, document.comparison);
-    else if (!format->takes_one_report || document.reports->count == 1)
-        format->render_reports(rendering, document.reports);
+    TRY(arena_check(rendering->arena, error));
+
+    if (input.comparison)
+        format->render_comparison(rendering, input.comparison);
+    else if (!format->takes_one_report || input.collection->reports.count == 1)
+        format->render_reports(rendering, input.collection);
     else
         return FAIL(error, ERROR_USAGE, "the format %s holds one report, and %zu were given",
-                    format->name, document.reports->count);
+                    format->name, input.collection->reports.count);
 
     TRY(arena_check(rendering->arena, error));
     return text_check(rendering->out, error);

@@ -6,12 +6,9 @@ render_lib = static_library(
   'render',
   files(
     'formats.c',
-    'trace/answer.c',
     'trace/host_tracks.c',
     'trace/page.c',
     'trace/perfetto.c',
-    'trace/totals.c',
-    'wording/answers.c',
     'wording/comparison.c',
     'wording/digest.c',
     'wording/escape.c',
@@ -25,10 +22,10 @@ render_lib = static_library(
   export_sources,
   html_sources,
   text_sources,
-  dependencies: [specs_dep, collection_dep, reporter_dep],
+  dependencies: reporter_dep,
   kwargs: internal,
 )
 render_dep = declare_dependency(
   link_with: render_lib,
-  dependencies: [specs_dep, collection_dep, reporter_dep],
+  dependencies: reporter_dep,
 )

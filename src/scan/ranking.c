@@ -205,6 +205,16 @@ static bool is_settled(const struct ranker *ranker, const struct ranked_variants
     return true;
 }
 
+/* A setting that speeds up one launch often pays for it in these. */
+static const char *cost_name(const char *id)
+{
+    if (string_equal(id, "sync.once"))
+        return "Throughput, as the time per launch";
+    if (string_equal(id, "waiting.finish.cpu_share"))
+        return "CPU while waiting, of a core";
+    return string_equal(id, "waiting.finish.late") ? "Waking after a long kernel" : NULL;
+}
+
 static void add_ranking(struct ranker ranker, struct rankings *rankings)
 {
     const size_t count = ranker.contest->variants->count;
@@ -224,6 +234,7 @@ static void add_ranking(struct ranker ranker, struct rankings *rankings)
 
     LIST_SORT(&ranking.variants, compare_rows);
     ranking.settled = is_settled(&ranker, &ranking.variants);
+    ranking.cost = cost_name(ranker.id);
     LIST_PUSH(ranker.arena, rankings, ranking);
 }
 

@@ -56,7 +56,7 @@ bool claim_destination(struct claims *claims, const char *destination, struct er
         return file_check_writable(path_join(claims->arena, destination, ".report.json"), error);
     }
 
-    const struct format *promised = format_of_path(DOCUMENT_REPORTS, destination);
+    const struct format *promised = format_of_path(INPUT_REPORTS, destination);
     TRY(claim_file(claims, destination, error));
     if (promised && promised != format_json)
         return FAIL(error, ERROR_USAGE,

@@ -70,6 +70,34 @@ class Lint(Case):
             self.assertRegex(self.complaints("layering", path, f"#include {header}\n"),
                              f"^{path}:1: .* may not include")
 
+    def test_the_reporter_and_render_stay_apart_from_analysis_and_experiments(self):
+        for path, header in (("src/reporter/a.c", "model/report.h"),
+                             ("src/render/a.c", "model/collection.h"),
+                             ("src/render/a.c", "reporter/json/write.h")):
+            self.assertEqual(self.complaints("layering", path, f'#include "{header}"\n'), "")
+        for path, header in (("src/reporter/a.c", "render/formats.h"),
+                             ("src/reporter/a.c", "analysis/audit.h"),
+                             ("src/reporter/a.c", "experiments/catalog.h"),
+                             ("src/render/a.c", "analysis/statistics/shift.h"),
+                             ("src/render/a.c", "experiments/catalog.h"),
+                             ("src/render/a.c", "compare/collection/collection.h"),
+                             ("src/render/a.c", "model/trace.h")):
+            self.assertRegex(self.complaints("layering", path, f'#include "{header}"\n'),
+                             f"^{path}:1: .* may not include")
+
+    def test_render_names_no_experiment_and_no_result(self):
+        def complaints(code, path="src/render/a.c"):
+            return self.complaints("layering", path, f"\n{code}\n")
+
+        for code in ('f("sync.each");', 'f("gap");', 'f("trace");', 'f("see grid.%s.host");',
+                     'starts_with(id, "trace.");', "f(PROGRAM_EXPERIMENT);",
+                     """f('"', "launch");"""):
+            self.assertRegex(complaints(code), "^src/render/a.c:2: render may not know")
+            self.assertEqual(complaints(code, "src/cli/a.c"), "")
+        for code in ('/* As in "sync.each". */', 'f("One launch. It is a gap");',
+                     '#include "render/views/trace.h"'):
+            self.assertEqual(complaints(code), "")
+
     def test_try_takes_one_call_that_can_fail(self):
         def complaints(statement, mark="MUST_CHECK"):
             return self.complaints("failures", "src/base/a.c", (

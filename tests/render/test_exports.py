@@ -26,6 +26,13 @@ COLUMNS_OF_THE_FIRST_RELEASE = (
     "median,mean,p90,p99,max,median_low,median_high")
 
 
+def without_raw_data(report):
+    del report["devices"][0]["events"]
+    for result in report["devices"][0]["results"]:
+        result.pop("samples", None)
+    return report
+
+
 def needs(program):
     return unittest.skipUnless(shutil.which(program), f"{program} is not installed")
 
@@ -204,6 +211,57 @@ class GoogleBenchmark(Case):
         self.assertRegex(output, r"/sync\.once_median +\+0\.0000")
 
 
+class Caveats(Case):
+    """A gap of 1 µs on a sound device, behind a host that is late, and by stamps that are bent."""
+
+    GAP = "gap.one_queue.event"
+    DEVICES = {"ok": {}, "late_host": {"enqueue": 280000}, "caveat": {"driver_version": "1 (PAL)"}}
+
+    def rows(self, form, path):
+        return list(csv.DictReader(io.StringIO(self.export(form, path))))
+
+    def test_no_export_gives_such_a_figure_as_sound(self):
+        for status, keys in self.DEVICES.items():
+            with self.subTest(status):
+                self.check(status, self.save(self.sweep_device("-e", "gap,sync", **keys)))
+
+    def check(self, status, path):
+        rows = {row["id"]: row for row in self.rows("csv", path)}
+        self.assertEqual([rows[name]["status"] for name in (self.GAP, "sync.each")], [status, "ok"])
+        self.assertEqual(bool(rows[self.GAP]["reason"]), status != "ok")
+        self.assertEqual(rows[self.GAP]["median"], "180000" if status == "late_host" else "1000")
+
+        self.assertEqual({row["status"] for row in self.rows("samples-csv", path)
+                          if row["id"] == self.GAP}, {status})
+        self.assertEqual({row["status"] for row in self.rows("events-csv", path)}, {status})
+
+        tracks = [event["args"]["name"] for event in json.loads(self.export("trace", path))[
+            "traceEvents"] if event["name"] == "thread_name"]
+        self.assertIn("gap one_queue, queue 0" if status == "ok"
+                      else f"gap one_queue ({status}), queue 0", tracks)
+
+        gbench = json.loads(self.export("gbench", path))
+        names = {entry["run_name"].split("/")[1] for entry in gbench["benchmarks"]}
+        self.assertEqual(["sync.each" in names, self.GAP in names], [True, status == "ok"])
+        self.assertEqual(f"/{self.GAP} ({status})" in gbench["context"].get("left_out", ""),
+                         status != "ok")
+
+        families = re.findall(rf'(?m)^cllatency_(\w+){{.*"{self.GAP}"',
+                              self.export("prometheus", path))
+        self.assertEqual("median_seconds" in families and "caveat" not in families, status == "ok")
+
+        junit = self.cllatency("compare", path, path, "-f", "junit", status=None).stdout
+        case = re.search(rf'name="{self.GAP}"><.*', junit)[0]
+        self.assertEqual('<skipped message="not compared' in case, status != "ok", case)
+
+    def test_a_faulty_stamp_is_not_ok_among_the_events(self):
+        report = gpu_report()
+        report["devices"][0]["events"] = [{"experiment": "e", "start": [0, 9], "end": [5, 1],
+                                           "fault": [None, "out_of_order"]}]
+        self.assertEqual([row["status"] for row in self.rows("events-csv", self.save(report))],
+                         ["ok", "untrusted"])
+
+
 class EveryFormat(Case):
     def test_a_simulated_device_is_marked(self):
         self.simulate(harness.device(name="Plain"))
@@ -238,10 +296,7 @@ class EveryFormat(Case):
         self.assertIn(",queued,", (self.folder / "a.csv").read_text()[:200])
 
     def test_raw_formats_warn_of_a_report_without_raw_data(self):
-        report = gpu_report()
-        del report["devices"][0]["events"]
-        for result in report["devices"][0]["results"]:
-            result.pop("samples", None)
+        report = without_raw_data(gpu_report())
         for form in ("samples-csv", "events-csv", "trace"):
             done = self.cllatency("report", self.save(report), "--format", form)
             self.assertIn("--no-raw", done.stderr)
@@ -262,9 +317,20 @@ class Examples(Case):
         self.assertRegex(output, rf"launch\.round_trip +{int(median)}")
         self.assertEqual((self.folder / "round_trip.png").read_bytes()[:4], b"\x89PNG")
 
+    @needs_module("pandas")
+    @needs_module("matplotlib")
+    def test_without_raw_data_it_plots_the_medians_of_the_processes(self):
+        script = ("import runpy, sys; sys.argv.pop(0); plt = runpy.run_path(sys.argv[0])['plt']; "
+                  "print(plt.gca().lines[0].get_xdata().tolist())")
+        output = self.execute(sys.executable, "-c", script, EXAMPLES / "plot_samples.py",
+                              self.save(without_raw_data(gpu_report())))
+        medians = harness.results(gpu_report())["launch.round_trip"]["process_medians"]
+        self.assertEqual(json.loads(output.splitlines()[-1]),
+                         sorted(median / 1000 for median in medians))
+
     @needs("gnuplot")
     def test_gnuplot(self):
-        self.cllatency("report", GPU_REPORT, "-o", "results.csv")
+        self.cllatency("report", self.save(without_raw_data(gpu_report())), "-o", "results.csv")
         output = self.execute("gnuplot", EXAMPLES / "plot_grid.gp", "-e",
                               "set print '-'; print GPVAL_DATA_Y_MAX")
         medians = [result["median"] for result in harness.results(gpu_report()).values()
@@ -288,7 +354,8 @@ class Examples(Case):
 
     @needs("jq")
     def test_jq(self):
-        output = self.execute("jq", "-r", "-f", EXAMPLES / "primary.jq", GPU_REPORT)
+        output = self.execute("jq", "-r", "-f", EXAMPLES / "primary.jq",
+                              self.save(without_raw_data(gpu_report())))
         rows, results = csv.reader(io.StringIO(output), "excel-tab"), harness.results(gpu_report())
         self.assertEqual({row[1]: float(row[2]) for row in rows},
                          {name: result["median"] for name, result in results.items()

@@ -8,7 +8,8 @@ import unittest
 
 import harness
 import saved_reports
-from saved_reports import GPU_REPORT, HOSTILE_SHOWN, gpu_report, replicated_result, small_report
+from saved_reports import (GPU_REPORT, HOSTILE_SHOWN, empty_report, gpu_report, replicated_result,
+                           small_report)
 
 LABEL = r'(\w+)="((?:[^"\\]|\\["\\])*)"'
 
@@ -76,6 +77,49 @@ class Prometheus(saved_reports.Case):
         families = self.scrape(self.save_all([small_report(), failed]))
         self.assertEqual(set(families), {"device_info", "device_ok", "run_timestamp_seconds"})
         self.assertEqual(families["device_ok"][0][1], 0)
+
+    def health(self, *reports):
+        """device_ok by key, and the keys that have figures."""
+        families = self.scrape(self.save_all(reports, f"f{len(list(self.folder.iterdir()))}"))
+        return ({labels.get("key"): value for labels, value in families["device_ok"]},
+                {labels["key"] for labels, _ in families.get("median_seconds", [])})
+
+    def test_a_device_that_is_gone_is_not_ok_and_has_no_figures_until_it_is_back(self):
+        nights = [small_report(), empty_report(2), small_report(day=3)]
+        self.assertEqual(self.health(*nights[:2]), ({"maker-gpu": 0}, set()))
+        self.assertEqual(self.health(*nights), ({"maker-gpu": 1}, {"maker-gpu"}))
+        self.assertEqual(self.scrape(self.save_all(nights[:2]))["run_timestamp_seconds"][0][1],
+                         datetime.datetime.fromisoformat("2026-01-02T03:00:00+00:00").timestamp())
+
+    def test_one_of_two_drivers_is_gone_only_if_the_later_run_asked_for_it(self):
+        def rival(day, *selectors, experiment="novel", host=None):
+            report = small_report(day=day, name="Other", platform="Rival")
+            report["plan"].update(selectors=selectors, experiments=[experiment])
+            report["host"]["name"] = host or report["host"]["name"]
+            return report
+
+        both = small_report()
+        both["devices"] += rival(1)["devices"]
+        gone = ({"maker-gpu": 0, "rival-gpu": 1}, {"rival-gpu"})
+        there = ({"maker-gpu": 1, "rival-gpu": 1}, {"maker-gpu", "rival-gpu"})
+        for later, expected in (([rival(2)], gone), ([rival(2, "gpu")], gone),
+                                ([rival(2), rival(3, "other")], gone),
+                                ([rival(2, "other")], there), ([rival(2, "1")], there),
+                                ([rival(2, experiment="trace")], there),
+                                ([rival(2, host="elsewhere")], there)):
+            self.assertEqual(self.health(both, *later), expected)
+
+        both["plan"]["selectors"] = ["0", "1"]
+        self.assertEqual(self.health(both, rival(2, "0", "1")), gone)
+
+    def test_without_an_earlier_run_the_host_is_not_ok(self):
+        self.assertEqual(self.health(empty_report(1)), ({None: 0}, set()))
+        self.assertEqual(self.scrape(self.save(empty_report(1)))["device_ok"][0][0],
+                         {"host": empty_report(1)["host"]["name"]})
+        self.assertEqual(self.health(empty_report(1, devices=small_report()["devices"])),
+                         ({None: 0, "maker-gpu": 1}, {"maker-gpu"}))
+        self.assertEqual(self.health(empty_report(1), small_report(day=2)),
+                         ({"maker-gpu": 1}, {"maker-gpu"}))
 
     def test_without_a_primary_result_the_secondary_ones_stand_in(self):
         results = [replicated_result(role, 1000, role=role) for role in ("secondary", "info")]

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/os/file.h"
+#include "compare/collection/collection.h"
 #include "render/formats.h"
 #include "reporter/json/report_file.h"
 
@@ -82,10 +83,11 @@ static struct text render(struct arena *arena, const char *name, struct report *
     const struct format *format = NULL;
     struct error error;
     struct text out = {0};
-    require(format_choose(DOCUMENT_REPORTS, name, NULL, &format, &error));
+    require(format_choose(INPUT_REPORTS, name, NULL, &format, &error));
     const struct rendering rendering = {.arena = arena, .out = &out, .verbose = verbose};
-    if (!format_render(format, &rendering, (struct document){&(struct reports){report, 1, 1}},
-                       &error))
+    const struct collection collection =
+        collection_of(arena, &(struct reports){report, 1, 1}, format->groups_runs);
+    if (!format_render(format, &rendering, (struct render_input){&collection}, &error))
         fail_msg("%s: %s", name, error.message);
     return out;
 }

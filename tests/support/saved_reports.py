@@ -68,6 +68,13 @@ def small_report(median=10000, day=1, results=None, settings=None, parameters=No
     return report
 
 
+def empty_report(day, **fields):
+    """Of a night on which the driver crashed while it listed its devices."""
+    platform = {"name": "Maker", "status": "failed", "reason": "it crashed"}
+    return {**small_report(day=day), "complete": False, "platforms": [platform], "devices": [],
+            **fields}
+
+
 def hostile_folder():
     """A scan with a curve, a history with a step, and two devices, all with hostile text."""
     def report(median, day, size, **identity):
@@ -75,6 +82,7 @@ def hostile_folder():
         made = small_report(day=day, results=[result], settings={HOSTILE: HOSTILE + identity.pop(
             "setting", "")}, parameters={"- " + HOSTILE: size}, **{"name": HOSTILE, **identity})
         made["label"] = made["host"]["name"] = HOSTILE
+        made["plan"]["selectors"] = [f"of day {day}"]
         return made
 
     return [*(report(10000, day, 1) for day in (1, 2, 3)),

@@ -1,8 +1,8 @@
-#include "compare/collection/factors.h"
-
+/* The parameters and settings in which runs differ. */
 #include <string.h>
 
 #include "base/string.h"
+#include "compare/collection/internal.h"
 #include "model/settings.h"
 
 /* The node that a worker happened to start on, and that of the device, are nobody's choice. */

@@ -1,14 +1,13 @@
-#include "compare/collection/history.h"
-
+/* The same measurement at different times: its lasting steps, and what changed when. */
 #include <math.h>
 
+#include "analysis/statistics/levels.h"
 #include "base/string.h"
-#include "compare/collection/ratio.h"
-#include "compare/collection/steps.h"
+#include "compare/collection/internal.h"
 
-enum { MOST_TRACKS = 24, MOST_CHANGES_WITHOUT_A_STEP = 5 };
+enum { MOST_SERIES = 24, MOST_CHANGES_WITHOUT_A_STEP = 5 };
 
-/* For all tracks of a history together. */
+/* For all series of a history together. */
 #define FALSE_ALARM 0.01
 
 /* What either run leaves unknown has not changed. */
@@ -58,92 +57,102 @@ static const struct result *counterpart(const struct run *run, const struct resu
     return NULL;
 }
 
-static void add_track(struct arena *arena, struct history *history, const struct result *latest)
+/* The result that the series is named after is one of its points, so there is a first. */
+static void compare_ends(struct arena *arena, const struct runs *runs, struct time_series *series)
 {
-    FOR_EACH (const struct track, known, &history->tracks)
+    size_t first = 0;
+    while (!series->points.items[first])
+        first++;
+
+    const size_t last = runs->count - 1;
+    const struct observation before = {runs->items[first], series->points.items[first]};
+    const struct observation after = {runs->items[last], series->points.items[last]};
+
+    series->first = before.result;
+    series->overall = NO_RATIO;
+    if (after.result && first != last)
+        series->overall = ratio_of_medians(arena, before, after);
+}
+
+static void add_series(struct arena *arena, struct history *history, const struct result *latest)
+{
+    FOR_EACH (const struct time_series, known, &history->series)
         if (string_equal(known->latest->id, latest->id))
             return;
 
-    struct track track = {latest};
-    if (history->tracks.count == MOST_TRACKS ||
-        !list_reserve(arena, &track.points, sizeof(const struct result *), history->runs.count))
+    struct time_series series = {latest};
+    if (history->series.count == MOST_SERIES ||
+        !list_reserve(arena, &series.points, sizeof(const struct result *), history->runs.count))
         return;
 
     FOR_EACH (const struct run, run, &history->runs)
-        track.points.items[track.points.count++] = counterpart(run, latest);
-    LIST_PUSH(arena, &history->tracks, track);
+        series.points.items[series.points.count++] = counterpart(run, latest);
+    compare_ends(arena, &history->runs, &series);
+    LIST_PUSH(arena, &history->series, series);
 }
 
 /* From the latest run back, so that a result which now fails is still followed. */
-static void add_tracks(struct arena *arena, struct history *history, bool takes_any)
+static void add_all_series(struct arena *arena, struct history *history, bool takes_any)
 {
     for (size_t left = history->runs.count; left > 0; left--) {
         const struct results *results = &history->runs.items[left - 1].device->results;
 
         FOR_EACH (const struct result, result, results)
             if (result->status == RESULT_OK && result->leads)
-                add_track(arena, history, result);
+                add_series(arena, history, result);
         FOR_EACH (const struct result, result, results)
             if (result->status == RESULT_OK && (takes_any || result->role == ROLE_PRIMARY))
-                add_track(arena, history, result);
+                add_series(arena, history, result);
     }
 }
 
-const struct lasting_step *track_step_at(const struct track *track, size_t run)
+static bool has_step_at(const struct time_series_list *all, size_t run)
 {
-    FOR_EACH (const struct lasting_step, step, &track->steps)
-        if (step->run == run)
-            return step;
-    return NULL;
-}
-
-static bool has_step_at(const struct tracks *tracks, size_t run)
-{
-    FOR_EACH (const struct track, track, tracks)
-        if (track_step_at(track, run))
+    FOR_EACH (const struct time_series, series, all)
+        if (time_series_step_at(series, run))
             return true;
     return false;
 }
 
 /* Whoever builds a driver every night has a change at every run. */
-static void choose_milestones(struct arena *arena, struct history *history,
-                              const struct milestones *at_every_run)
+static void choose_change_points(struct arena *arena, struct history *history,
+                                 const struct change_points *at_every_run)
 {
     size_t without_step = 0;
-    FOR_EACH (struct milestone, milestone, at_every_run) {
-        milestone->has_step = has_step_at(&history->tracks, milestone->run);
-        without_step += !milestone->has_step && milestone->changes.count > 0;
+    FOR_EACH (struct change_point, change_point, at_every_run) {
+        change_point->has_step = has_step_at(&history->series, change_point->run);
+        without_step += !change_point->has_step && change_point->changes.count > 0;
     }
 
-    FOR_EACH (const struct milestone, milestone, at_every_run) {
-        if (!milestone->has_step && milestone->changes.count == 0)
+    FOR_EACH (const struct change_point, change_point, at_every_run) {
+        if (!change_point->has_step && change_point->changes.count == 0)
             continue;
 
-        if (!milestone->has_step &&
+        if (!change_point->has_step &&
             without_step - history->changes_left_out > MOST_CHANGES_WITHOUT_A_STEP)
             history->changes_left_out++;
         else
-            LIST_PUSH(arena, &history->milestones, *milestone);
+            LIST_PUSH(arena, &history->change_points, *change_point);
     }
 }
 
 struct history history_of(struct arena *arena, const struct runs *runs)
 {
-    struct history history = {*runs};
-    add_tracks(arena, &history, false);
-    if (history.tracks.count == 0)
-        add_tracks(arena, &history, true);
+    struct history history = {*runs, .fewest_runs = 2 * (size_t)FEWEST_POINTS_OF_A_LEVEL};
+    add_all_series(arena, &history, false);
+    if (history.series.count == 0)
+        add_all_series(arena, &history, true);
 
-    struct milestones at_every_run = {0};
+    struct change_points at_every_run = {0};
     for (size_t i = 1; i < runs->count; i++)
         LIST_PUSH(arena, &at_every_run,
-                  ((struct milestone){
+                  ((struct change_point){
                       i, setup_changes_between(arena, &runs->items[i - 1], &runs->items[i])}));
 
-    FOR_EACH (struct track, track, &history.tracks)
-        track->steps =
-            steps_find(arena, track, &at_every_run, FALSE_ALARM / (double)history.tracks.count);
+    FOR_EACH (struct time_series, series, &history.series)
+        series->steps =
+            steps_find(arena, series, &at_every_run, FALSE_ALARM / (double)history.series.count);
 
-    choose_milestones(arena, &history, &at_every_run);
+    choose_change_points(arena, &history, &at_every_run);
     return history;
 }

@@ -1,7 +1,20 @@
 collection_lib = static_library(
   'collection',
-  files('factors.c', 'history.c', 'lineup.c', 'ratio.c', 'steps.c', 'subjects.c'),
-  dependencies: analysis_dep,
+  files(
+    'collection.c',
+    'factors.c',
+    'history.c',
+    'missing.c',
+    'names.c',
+    'ratio.c',
+    'ratio_table.c',
+    'steps.c',
+    'subjects.c',
+    'summary.c',
+    'trace_answer.c',
+    'trace_totals.c',
+  ),
+  dependencies: specs_dep,
   kwargs: internal,
 )
-collection_dep = declare_dependency(link_with: collection_lib, dependencies: analysis_dep)
+collection_dep = declare_dependency(link_with: collection_lib, dependencies: specs_dep)

@@ -1,8 +1,8 @@
-#include "compare/collection/ratio.h"
-
+/* How one run's result stands to another's, as measured. */
 #include "analysis/statistics/shift.h"
 #include "analysis/statistics/student.h"
 #include "base/string.h"
+#include "compare/collection/internal.h"
 
 enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
 

@@ -1,20 +1,19 @@
-#include "compare/collection/steps.h"
-
+/* Finds where a result moved, and stayed. */
 #include <math.h>
 
 #include "analysis/statistics/levels.h"
 #include "analysis/statistics/shift.h"
 #include "base/quantile.h"
-#include "compare/collection/ratio.h"
+#include "compare/collection/internal.h"
 
 /* On the scale of `warped`: 10%, and near zero 100 ns or one percentage point. */
 #define SMALLEST_STEP 0.095
 
 LIST_TYPE(positions, size_t);
 
-/* A track without its holes. */
+/* A time series without its holes. */
 struct series {
-    const struct track *track;
+    const struct time_series *time_series;
     struct series_points points;
     struct positions runs; /* Of each point. */
 };
@@ -38,28 +37,28 @@ static double deviation_of(struct arena *arena, const struct result *result)
 }
 
 /* The first run after `from`, up to `to`, before which the set-up changed; 0 if there is none. */
-static size_t first_change(const struct milestones *milestones, size_t from, size_t to)
+static size_t first_change(const struct change_points *change_points, size_t from, size_t to)
 {
-    FOR_EACH (const struct milestone, milestone, milestones)
-        if (milestone->run > from && milestone->run <= to && milestone->changes.count > 0)
-            return milestone->run;
+    FOR_EACH (const struct change_point, change_point, change_points)
+        if (change_point->run > from && change_point->run <= to && change_point->changes.count > 0)
+            return change_point->run;
     return 0;
 }
 
-static struct series series_of(struct arena *arena, const struct track *track,
-                               const struct milestones *milestones)
+static struct series series_of(struct arena *arena, const struct time_series *time_series,
+                               const struct change_points *change_points)
 {
-    struct series series = {track};
+    struct series series = {time_series};
     size_t previous = 0;
 
-    for (size_t run = 0; run < track->points.count; run++) {
-        const struct result *result = track->points.items[run];
+    for (size_t run = 0; run < time_series->points.count; run++) {
+        const struct result *result = time_series->points.items[run];
         if (!result)
             continue;
 
         const struct series_point point = {warped(result, result->median),
                                            deviation_of(arena, result),
-                                           first_change(milestones, previous, run) > 0};
+                                           first_change(change_points, previous, run) > 0};
         LIST_PUSH(arena, &series.points, point);
         LIST_PUSH(arena, &series.runs, run);
         previous = run;
@@ -78,7 +77,7 @@ static struct typical typical_of(struct arena *arena, const struct series *serie
     struct numbers medians = {0};
     struct numbers controls = {0};
     for (size_t i = level->first; i <= level->last; i++) {
-        const struct result *result = series->track->points.items[series->runs.items[i]];
+        const struct result *result = series->time_series->points.items[series->runs.items[i]];
         LIST_PUSH(arena, &medians, result->median);
         LIST_PUSH(arena, &controls, numbers_median(arena, &result->process_controls));
     }
@@ -86,7 +85,8 @@ static struct typical typical_of(struct arena *arena, const struct series *serie
 }
 
 static struct lasting_step step_to(struct arena *arena, const struct series *series,
-                                   const struct level *level, const struct milestones *milestones)
+                                   const struct level *level,
+                                   const struct change_points *change_points)
 {
     const struct typical before = typical_of(arena, series, level - 1);
     const struct typical after = typical_of(arena, series, level);
@@ -94,22 +94,22 @@ static struct lasting_step step_to(struct arena *arena, const struct series *ser
                                 after.control / before.control};
 
     /* Where holes or spikes lie between two levels, a change among them dates the step. */
-    const size_t change = first_change(milestones, series->runs.items[level[-1].last], step.run);
+    const size_t change = first_change(change_points, series->runs.items[level[-1].last], step.run);
     if (change > 0)
         step.run = change;
     return step;
 }
 
-struct lasting_steps steps_find(struct arena *arena, const struct track *track,
-                                const struct milestones *milestones, double false_alarm)
+struct lasting_steps steps_find(struct arena *arena, const struct time_series *time_series,
+                                const struct change_points *change_points, double false_alarm)
 {
     struct arena scratch = {0};
-    const struct series series = series_of(&scratch, track, milestones);
+    const struct series series = series_of(&scratch, time_series, change_points);
     const struct levels levels = levels_find(&scratch, &series.points, SMALLEST_STEP, false_alarm);
 
     struct lasting_steps steps = {0};
     for (size_t i = 1; i < levels.count && series.runs.items && !scratch.failed; i++)
-        LIST_PUSH(arena, &steps, step_to(&scratch, &series, &levels.items[i], milestones));
+        LIST_PUSH(arena, &steps, step_to(&scratch, &series, &levels.items[i], change_points));
 
     arena_release_scratch(&scratch, arena);
     return steps;

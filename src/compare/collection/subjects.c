@@ -1,10 +1,10 @@
-#include "compare/collection/subjects.h"
-
+/* Sorts runs into subjects, and those of a subject into variants. */
 #include <string.h>
 
 #include "analysis/grouping.h"
 #include "base/number.h"
 #include "base/string.h"
+#include "compare/collection/internal.h"
 
 /* Reports and their devices lie in memory in the order in which they were given. */
 static int compare_position(struct run left, struct run right)

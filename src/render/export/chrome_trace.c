@@ -5,9 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/audit.h"
-#include "analysis/event_rows.h"
-#include "model/trace.h"
+#include "model/collection.h"
 #include "render/formats.h"
 #include "render/trace/host_tracks.h"
 #include "render/wording/report.h"
@@ -30,6 +28,7 @@ struct timeline {
     struct arena *arena;
     struct perfetto perfetto;
     const struct device_report *device;
+    const char *flaws; /* Of that device. */
     size_t events_left_out;
     size_t calls_left_out;
     const char *title; /* Of the table at hand, as are the next two. */
@@ -104,7 +103,8 @@ static struct slice add_command(struct timeline *timeline, const char *name,
 
 static double origin_distance_ns(const struct event_table *from, const struct event_table *to)
 {
-    return stamp_difference(strtoull(from->origin, NULL, 10), strtoull(to->origin, NULL, 10));
+    const uint64_t distance = strtoull(to->origin, NULL, 10) - strtoull(from->origin, NULL, 10);
+    return (double)(int64_t)distance;
 }
 
 /* The earliest stamp that is drawn for a process, from the origin of its first table. */
@@ -117,9 +117,9 @@ static double earliest_stamp_ns(const struct device_report *device, const struct
 
         const double distance_ns = origin_distance_ns(first, table);
         earliest_ns = fmin(earliest_ns, distance_ns + host_tracks_earliest_ns(device, table));
-        for (struct event_row row = {0}; event_row_next(table, &row);) {
+        for (struct event_row row = {0}; event_table_next(table, &row);) {
             const double first_ns = row.fault ? row.start : fmin(row.queued, row.start);
-            if (event_row_has_run(device, &row))
+            if (event_row_is_drawable(device, &row))
                 earliest_ns = fmin(earliest_ns, distance_ns + first_ns);
         }
     }
@@ -129,16 +129,21 @@ static double earliest_stamp_ns(const struct device_report *device, const struct
 
 static void add_table(struct timeline *timeline, const struct event_table *table)
 {
-    timeline->title = event_table_title(timeline->arena, table);
+    const enum caveat caveat = event_table_caveat(timeline->device, table);
+    timeline->title = wording_event_table(timeline->arena, table);
+    if (caveat != CAVEAT_NONE)
+        timeline->title = arena_format(timeline->arena, "%s (%s)", timeline->title,
+                                       wording_status(RESULT_OK, caveat));
+
     for (size_t i = 0; i < BUCKETS; i++)
         timeline->tracks[i].count = 0;
 
     struct arena scratch = {0};
     struct slices runs = {0};
-    for (struct event_row row = {0}; event_row_next(table, &row);) {
+    for (struct event_row row = {0}; event_table_next(table, &row);) {
         struct slice run = {0};
-        if (event_row_has_run(timeline->device, &row))
-            run = add_command(timeline, event_row_name(table, &row), &row);
+        if (event_row_is_drawable(timeline->device, &row))
+            run = add_command(timeline, row.name, &row);
         LIST_PUSH(&scratch, &runs, run);
     }
 
@@ -147,18 +152,18 @@ static void add_table(struct timeline *timeline, const struct event_table *table
 }
 
 /* A trace counts its commands, also those of which the report holds no event. */
-static size_t count_events_left_out(const struct device_report *device)
+static size_t count_events_left_out(const struct device_summary *summary)
 {
+    const struct device_report *device = summary->device;
     double counted = 0;
-    FOR_EACH (const struct result, result, &device->results)
-        if (trace_is_of_one_name(result, TRACE_SERIES("start_to_end")))
-            counted += fmax(properties_number(&result->observed, TRACE_COMMANDS_KEY), 0);
+    FOR_EACH (const struct trace_total, command, &summary->trace.commands)
+        counted += fmax(command->count, 0);
 
     size_t held = 0;
     size_t drawn = 0;
     FOR_EACH (const struct event_table, table, &device->events) {
-        for (struct event_row row = {0}; event_row_next(table, &row); held++)
-            drawn += event_row_has_run(device, &row);
+        for (struct event_row row = {0}; event_table_next(table, &row); held++)
+            drawn += event_row_is_drawable(device, &row);
     }
     return (size_t)fmax(fmin(counted, UINT32_MAX), (double)held) - drawn;
 }
@@ -172,14 +177,15 @@ static size_t count_calls_left_out(const struct device_report *device)
 }
 
 /* Viewers do not show otherData, so the name says it too. */
-static const char *describe_flaws(struct arena *arena, const struct device_report *device)
+static const char *describe_flaws(struct arena *arena, const struct device_summary *summary)
 {
+    const struct device_report *device = summary->device;
     if (device->timestamps.trust == TRUST_UNUSABLE)
         return " (stamps unusable)";
     if (!device_is_trace(device))
         return "";
 
-    const size_t events = count_events_left_out(device);
+    const size_t events = count_events_left_out(summary);
     const size_t calls = count_calls_left_out(device);
     if (events + calls == 0)
         return "";
@@ -195,7 +201,7 @@ static void add_process(struct timeline *timeline, const struct event_table *fir
     perfetto_open_process(&timeline->perfetto,
                           arena_format(arena, "%s, process %zu%s",
                                        wording_device(arena, &device->identity), first->process,
-                                       describe_flaws(arena, device)));
+                                       timeline->flaws));
 
     const double zero_ns = earliest_stamp_ns(device, first);
     FOR_EACH (const struct event_table, table, &device->events) {
@@ -214,10 +220,12 @@ static bool is_first_of_process(const struct device_report *device, const struct
     return true;
 }
 
-static void add_device(struct timeline *timeline, const struct device_report *device)
+static void add_device(struct timeline *timeline, const struct device_summary *summary)
 {
+    const struct device_report *device = summary->device;
     timeline->device = device;
-    timeline->events_left_out += count_events_left_out(device);
+    timeline->flaws = describe_flaws(timeline->arena, summary);
+    timeline->events_left_out += count_events_left_out(summary);
     timeline->calls_left_out += count_calls_left_out(device);
 
     FOR_EACH (const struct event_table, table, &device->events)
@@ -225,13 +233,13 @@ static void add_device(struct timeline *timeline, const struct device_report *de
             add_process(timeline, table);
 }
 
-void render_chrome_trace(const struct rendering *rendering, const struct reports *reports)
+void render_chrome_trace(const struct rendering *rendering, const struct collection *collection)
 {
     struct timeline timeline = {rendering->arena, {rendering->arena, rendering->out}};
     text_add(rendering->out, "{\"traceEvents\":[");
 
-    FOR_EACH (const struct report, report, reports)
-        FOR_EACH (const struct device_report, device, &report->devices)
+    FOR_EACH (const struct report_summary, report, &collection->reports)
+        FOR_EACH (const struct device_summary, device, &report->devices)
             add_device(&timeline, device);
 
     text_format(rendering->out,

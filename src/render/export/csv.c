@@ -1,12 +1,13 @@
 /* Three tables that join on `report` and `device_id`: results, samples and events. */
 #include <math.h>
 
-#include "analysis/event_rows.h"
 #include "base/number.h"
 #include "base/string.h"
-#include "compare/collection/factors.h"
+#include "model/collection.h"
 #include "render/formats.h"
 #include "render/wording/escape.h"
+#include "render/wording/lineup.h"
+#include "render/wording/report.h"
 
 #define KEY_COLUMNS "report,device_id,simulated"
 
@@ -14,9 +15,9 @@
 struct sheet {
     struct arena *arena;
     struct text *out;
-    struct factors factors; /* Those that have a column. */
     const struct report *report;
     const struct device_report *device;
+    const struct strings *factor_values;
     struct text prefix; /* The cells that many rows share, escaped once; the KEY_COLUMNS first. */
 };
 
@@ -33,21 +34,19 @@ static void add_number(struct text *out, double number)
         text_add(out, number_exact(number).text);
 }
 
-/* `blank` is what the sheets of all devices have in common. */
-static void add_table(struct sheet blank, const struct reports *reports, const char *heading,
-                      void (*add_rows)(struct sheet *))
+static void add_table(const struct rendering *rendering, const struct collection *collection,
+                      const char *heading, void (*add_rows)(struct sheet *))
 {
-    text_format(blank.out, KEY_COLUMNS ",%s\n", heading);
+    text_format(rendering->out, KEY_COLUMNS ",%s\n", heading);
 
-    FOR_EACH (const struct report, report, reports) {
-        FOR_EACH (const struct device_report, device, &report->devices) {
-            struct sheet sheet = blank;
-            sheet.report = report;
-            sheet.device = device;
+    FOR_EACH (const struct report_summary, whole, &collection->reports) {
+        FOR_EACH (const struct device_summary, summary, &whole->devices) {
+            struct sheet sheet = {rendering->arena, rendering->out, whole->report, summary->device,
+                                  &summary->factor_values};
 
-            text_format(&sheet.prefix, "%zu", (size_t)(report - reports->items));
-            add_text(&sheet.prefix, device->identity.id);
-            add_text(&sheet.prefix, device->identity.simulated ? "true" : "false");
+            text_format(&sheet.prefix, "%zu", (size_t)(whole - collection->reports.items));
+            add_text(&sheet.prefix, sheet.device->identity.id);
+            add_text(&sheet.prefix, sheet.device->identity.simulated ? "true" : "false");
 
             add_rows(&sheet);
 
@@ -65,8 +64,14 @@ static const char *const result_columns[] = {
 
 static void add_result_cell(struct text *out, const struct result *result, const char *column)
 {
+    const enum caveat caveat = result_caveat(result);
     struct property value;
-    if (shape_lookup(&result_shape, result, column, &value) && !value.text)
+
+    if (string_equal(column, "status"))
+        add_text(out, wording_status(result->status, caveat));
+    else if (string_equal(column, "reason") && caveat != CAVEAT_NONE)
+        add_text(out, wording_caveat(caveat));
+    else if (shape_lookup(&result_shape, result, column, &value) && !value.text)
         add_number(out, value.number);
     else
         add_text(out, value.text);
@@ -78,15 +83,12 @@ static const char *last_cells(const struct sheet *sheet)
     struct text cells = {0};
     add_text(&cells, sheet->device->identity.key);
 
-    FOR_EACH (const struct factor, factor, &sheet->factors) {
-        const char *value =
-            factor_value(sheet->arena, factor, &(struct run){sheet->report, sheet->device});
-
+    FOR_EACH (const char *, value, sheet->factor_values) {
         double number = 0;
-        if (value && number_parse(value, &number))
-            text_format(&cells, ",%s", value);
+        if (*value && number_parse(*value, &number))
+            text_format(&cells, ",%s", *value);
         else
-            add_text(&cells, value);
+            add_text(&cells, *value);
     }
     return text_move_to_arena(&cells, sheet->arena);
 }
@@ -113,15 +115,6 @@ static void add_result_rows(struct sheet *sheet)
     }
 }
 
-static struct factors factors_among(struct arena *arena, const struct reports *reports)
-{
-    struct runs runs = {0};
-    FOR_EACH (const struct report, report, reports)
-        FOR_EACH (const struct device_report, device, &report->devices)
-            LIST_PUSH(arena, &runs, ((struct run){report, device}));
-    return factors_that_vary(arena, &runs);
-}
-
 static const char *results_heading(struct arena *arena, const struct factors *factors)
 {
     const struct strings columns = {(const char **)result_columns, COUNT_OF(result_columns)};
@@ -140,15 +133,16 @@ static const char *results_heading(struct arena *arena, const struct factors *fa
     return text_move_to_arena(&heading, arena);
 }
 
-void render_csv(const struct rendering *rendering, const struct reports *reports)
+void render_csv(const struct rendering *rendering, const struct collection *collection)
 {
-    const struct sheet blank = {rendering->arena, rendering->out,
-                                factors_among(rendering->arena, reports)};
-    add_table(blank, reports, results_heading(rendering->arena, &blank.factors), add_result_rows);
+    add_table(rendering, collection, results_heading(rendering->arena, &collection->factors),
+              add_result_rows);
 }
 
 static void add_samples_of(const struct sheet *sheet, const struct result *result)
 {
+    const char *status = wording_status(result->status, result_caveat(result));
+
     for (size_t process = 0; process < result->samples.count; process++) {
         const struct numbers *samples = &result->samples.items[process];
         for (size_t i = 0; i < samples->count; i++) {
@@ -156,6 +150,7 @@ static void add_samples_of(const struct sheet *sheet, const struct result *resul
             add_number(sheet->out, (double)process);
             add_number(sheet->out, (double)i);
             add_number(sheet->out, samples->items[i]);
+            add_text(sheet->out, status);
             text_add_bytes(sheet->out, "\n", 1);
         }
     }
@@ -175,24 +170,28 @@ static void add_sample_rows(struct sheet *sheet)
     }
 }
 
-void render_samples_csv(const struct rendering *rendering, const struct reports *reports)
+void render_samples_csv(const struct rendering *rendering, const struct collection *collection)
 {
-    add_table((struct sheet){rendering->arena, rendering->out}, reports,
-              "id,clock,unit,process,index,value", add_sample_rows);
+    add_table(rendering, collection, "id,clock,unit,process,index,value,status", add_sample_rows);
 }
 
 static void add_events_of(const struct sheet *sheet, const struct event_table *table)
 {
-    for (struct event_row row = {0}; event_row_next(table, &row);) {
+    const bool are_unusable = sheet->device->timestamps.trust == TRUST_UNUSABLE;
+    const enum caveat caveat = event_table_caveat(sheet->device, table);
+
+    for (struct event_row row = {0}; event_table_next(table, &row);) {
         const double numbers[] = {row.queue, row.queued,     row.submit,        row.start,
                                   row.end,   row.host_begin, row.host_enqueued, row.host_done};
 
         text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
         add_number(sheet->out, (double)(row.number - 1));
-        add_text(sheet->out, event_row_name(table, &row));
+        add_text(sheet->out, row.name);
         for (size_t column = 0; column < COUNT_OF(numbers); column++)
             add_number(sheet->out, numbers[column]);
         add_text(sheet->out, row.fault);
+        add_text(sheet->out,
+                 wording_status(row.fault || are_unusable ? RESULT_UNTRUSTED : RESULT_OK, caveat));
         text_add_bytes(sheet->out, "\n", 1);
     }
 }
@@ -214,10 +213,10 @@ static void add_event_rows(struct sheet *sheet)
     }
 }
 
-void render_events_csv(const struct rendering *rendering, const struct reports *reports)
+void render_events_csv(const struct rendering *rendering, const struct collection *collection)
 {
-    add_table((struct sheet){rendering->arena, rendering->out}, reports,
+    add_table(rendering, collection,
               "trust,experiment,variant,process,origin,host_origin,index,name,queue,"
-              "queued,submit,start,end,host_begin,host_enqueued,host_done,fault",
+              "queued,submit,start,end,host_begin,host_enqueued,host_done,fault,status",
               add_event_rows);
 }

@@ -70,27 +70,45 @@ static void add_family(struct arena *arena, struct family family, const struct r
                          "\"aggregate_unit\": \"time\"}");
 }
 
-static void open_document(struct text *out, const struct report *report)
+/* Its readers would compare a figure with a caveat like any other, so such are only named. */
+static const char *list_left_out(struct arena *arena, const struct report *report)
+{
+    struct strings names = {0};
+    FOR_EACH (const struct device_report, device, &report->devices)
+        FOR_EACH (const struct result, result, &device->results)
+            if (result_caveat(result) != CAVEAT_NONE && result->unit == UNIT_NS)
+                LIST_PUSH(arena, &names,
+                          arena_format(arena, "%s/%s (%s)", device->identity.id, result->id,
+                                       wording_status(result->status, result_caveat(result))));
+    return strings_join(arena, &names, ", ");
+}
+
+static void open_document(struct arena *arena, struct text *out, const struct report *report)
 {
     text_add(out, "{\n \"context\": {\"executable\": \"cllatency\"");
     add_string(out, "date", report->created);
     add_string(out, "host_name", string_or(report->host.name, ""));
     text_format(out, ", \"num_cpus\": %s", number_exact(fmax(report->host.cpu_count, 0)).text);
     add_string(out, "label", string_or(report->label, ""));
+
+    const char *left_out = list_left_out(arena, report);
+    if (*left_out)
+        add_string(out, "left_out", left_out);
     text_add(out, ", \"caches\": [], \"library_build_type\": \"release\"},\n \"benchmarks\": [");
 }
 
-void render_gbench(const struct rendering *rendering, const struct reports *reports)
+void render_gbench(const struct rendering *rendering, const struct collection *collection)
 {
     struct arena *arena = rendering->arena;
-    const struct report *report = &reports->items[0];
+    const struct report *report = collection->reports.items[0].report;
 
-    open_document(rendering->out, report);
+    open_document(arena, rendering->out, report);
 
     struct family family = {.out = rendering->out};
     FOR_EACH (const struct device_report, device, &report->devices) {
         FOR_EACH (const struct result, result, &device->results) {
-            if (result->status != RESULT_OK || result->unit != UNIT_NS)
+            if (result->status != RESULT_OK || result->unit != UNIT_NS ||
+                result_caveat(result) != CAVEAT_NONE)
                 continue;
 
             family.name = arena_format(arena, "%s/%s", device->identity.id, result->id);

@@ -121,9 +121,8 @@ void render_comparison_junit(const struct rendering *rendering, const struct com
              strings_join(arena, &comparison->problems, "; "));
     if (comparison->is_undecided && comparison->complete)
         add_case(&whole, "settled", CASE_ERROR, headline);
-    write_suite(
-        rendering->out, &whole,
-        WORDING_JOIN(arena, " ", headline, strings_join(arena, &comparison->warnings, " ")));
+    write_suite(rendering->out, &whole,
+                JOIN_KNOWN(arena, " ", headline, strings_join(arena, &comparison->warnings, " ")));
 
     FOR_EACH (const struct compared_model, model, &comparison->models) {
         struct suite suite = {.name = comparison_model_name(arena, model)};

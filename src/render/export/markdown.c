@@ -1,9 +1,9 @@
 /* For a bug report: the set-up, the findings and the primary results, with the rest folded. */
 #include "base/string.h"
+#include "model/collection.h"
 #include "render/export/markdown_digest.h"
 #include "render/export/markdown_syntax.h"
 #include "render/formats.h"
-#include "render/trace/answer.h"
 #include "render/wording/escape.h"
 #include "render/wording/facts.h"
 #include "render/wording/report.h"
@@ -43,15 +43,16 @@ static void add_result(const struct rendering *rendering, const struct result *r
 }
 
 /* Many results share a reason, so each is given once, below the table. */
-static void add_table(const struct rendering *rendering, const struct device_report *device,
+static void add_table(const struct rendering *rendering, const struct device_summary *summary,
                       bool shown_first)
 {
+    const struct device_report *device = summary->device;
     text_add(rendering->out, "\n| result | clock | median | 95% interval | p99 | samples |\n"
                              "|---|---|--:|--:|--:|--:|\n");
 
-    const struct result *headline = wording_headline(device);
+    const struct result *headline = summary->headline;
     struct strings reasons = {0};
-    const struct result *lead = wording_lead(device);
+    const struct result *lead = summary->lead;
     if (lead && is_shown_first(lead, headline) == shown_first)
         add_result(rendering, lead);
 
@@ -70,9 +71,10 @@ static void add_table(const struct rendering *rendering, const struct device_rep
     markdown_add_bullets(rendering->out, reasons);
 }
 
-static void add_results(const struct rendering *rendering, const struct device_report *device)
+static void add_results(const struct rendering *rendering, const struct device_summary *summary)
 {
-    const struct result *headline = wording_headline(device);
+    const struct device_report *device = summary->device;
+    const struct result *headline = summary->headline;
     size_t others = 0;
     FOR_EACH (const struct result, result, &device->results)
         if (!is_shown_first(result, headline))
@@ -80,14 +82,14 @@ static void add_results(const struct rendering *rendering, const struct device_r
 
     text_add(rendering->out, "\n### Results\n");
     if (others == device->results.count) {
-        add_table(rendering, device, false);
+        add_table(rendering, summary, false);
         return;
     }
 
-    add_table(rendering, device, true);
+    add_table(rendering, summary, true);
     if (others > 0) {
         text_format(rendering->out, "\n<details><summary>%zu more results</summary>\n", others);
-        add_table(rendering, device, false);
+        add_table(rendering, summary, false);
         text_add(rendering->out, "\n</details>\n");
     }
 }
@@ -109,8 +111,9 @@ static void add_findings(struct text *out, const struct device_report *device)
         markdown_add(out, "- **note:** ", *note, "\n");
 }
 
-static void add_device(const struct rendering *rendering, const struct device_report *device)
+static void add_device(const struct rendering *rendering, const struct device_summary *summary)
 {
+    const struct device_report *device = summary->device;
     struct text *out = rendering->out;
 
     markdown_add(out, "\n## ", device->identity.name, "\n");
@@ -121,7 +124,7 @@ static void add_device(const struct rendering *rendering, const struct device_re
         markdown_add(out, "", device->reason, "\n");
     }
 
-    const char *answer = trace_answer(rendering->arena, device);
+    const char *answer = summary->trace.answer;
     if (answer)
         markdown_add(out, "\n", answer, "\n");
 
@@ -129,11 +132,12 @@ static void add_device(const struct rendering *rendering, const struct device_re
     if (device->findings.count > 0 || device->notes.count > 0)
         add_findings(out, device);
     if (device->results.count > 0)
-        add_results(rendering, device);
+        add_results(rendering, summary);
 }
 
-static void add_report(const struct rendering *rendering, const struct report *report)
+static void add_report(const struct rendering *rendering, const struct report_summary *whole)
 {
+    const struct report *report = whole->report;
     struct text *out = rendering->out;
     if (!report->complete)
         text_add(out, "\n> **" INCOMPLETE_WARNING "**\n");
@@ -146,7 +150,7 @@ static void add_report(const struct rendering *rendering, const struct report *r
         }
     }
 
-    FOR_EACH (const struct device_report, device, &report->devices)
+    FOR_EACH (const struct device_summary, device, &whole->devices)
         add_device(rendering, device);
 }
 
@@ -160,32 +164,33 @@ static const char *latest_variant_in(const struct subjects *subjects, const stru
     return NULL;
 }
 
-static void add_folded_reports(const struct rendering *rendering, const struct reports *reports,
-                               const struct subjects *subjects)
+static void add_folded_reports(const struct rendering *rendering,
+                               const struct collection *collection, const struct subjects *subjects)
 {
-    FOR_EACH (const struct report, report, reports) {
+    FOR_EACH (const struct report_summary, whole, &collection->reports) {
+        const struct report *report = whole->report;
         const char *variant = latest_variant_in(subjects, report);
         if (!variant && !rendering->verbose)
             continue;
 
         text_add(rendering->out, "\n<details><summary>The report of ");
-        escape_markup(rendering->out,
-                      WORDING_JOIN(rendering->arena, ": ", report->created, variant));
+        escape_markup(rendering->out, JOIN_KNOWN(rendering->arena, ": ", report->created, variant));
         text_add(rendering->out, "</summary>\n");
-        add_report(rendering, report);
+        add_report(rendering, whole);
         text_add(rendering->out, "\n</details>\n");
     }
 }
 
-void render_markdown(const struct rendering *rendering, const struct reports *reports)
+void render_markdown(const struct rendering *rendering, const struct collection *collection)
 {
-    const struct subjects subjects = wording_subjects(rendering->arena, reports);
-    const struct digest digest = digest_of(rendering->arena, reports, &subjects);
+    const struct subjects subjects = collection->subjects;
+    const struct report_summaries *reports = &collection->reports;
+    const struct digest digest = digest_of(rendering->arena, collection);
 
     text_add(rendering->out, "# OpenCL launch latency\n");
     if (reports->count > 1) {
         markdown_digest(rendering->out, &digest);
-        add_folded_reports(rendering, reports, &subjects);
+        add_folded_reports(rendering, collection, &subjects);
     } else if (reports->count == 1) {
         add_report(rendering, &reports->items[0]);
         markdown_digest_sections(rendering->out, &digest);

@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 #include "base/string.h"
-#include "compare/collection/lineup.h"
+#include "model/collection.h"
 #include "render/formats.h"
 #include "render/wording/escape.h"
 
@@ -37,8 +37,8 @@ LIST_TYPE(samples, struct sample);
 struct exposition {
     struct arena *arena;
     struct samples samples;
-    const struct run *run; /* Whose samples are being added. */
-    const char *labels;    /* Of that run. */
+    const struct report *report; /* Whose samples are being added. */
+    const char *labels;          /* Those that all of them have. */
 };
 
 /* With a comma in front. An empty label means the same as none. */
@@ -53,40 +53,11 @@ static const char *label(struct arena *arena, const char *name, const char *valu
     return text_move_to_arena(&text, arena);
 }
 
-/* All that was chosen, and not just what varies: a series must not be renamed by a later report. */
-static const char *variant_of(struct arena *arena, const struct subject *subject,
-                              const struct run *run)
-{
-    struct factors factors = factors_chosen(arena, run);
-    FOR_EACH (const struct factor, factor, &subject->factors)
-        factors_add(arena, &factors, *factor);
-
-    struct strings pairs = {0};
-    FOR_EACH (const struct factor, factor, &factors) {
-        const char *value = factor_value(arena, factor, run);
-        if (value)
-            LIST_PUSH(arena, &pairs, arena_format(arena, "%s=%s", factor->key, value));
-    }
-
-    strings_sort(&pairs);
-    return strings_join(arena, &pairs, ",");
-}
-
-static const char *labels_of(struct arena *arena, const struct subject *subject,
-                             const struct run *run)
-{
-    const struct identity *identity = &run->device->identity;
-    return arena_format(arena, "%s%s%s%s", label(arena, "key", identity->key),
-                        label(arena, "host", run->report->host.name),
-                        label(arena, "variant", variant_of(arena, subject, run)),
-                        label(arena, "simulated", identity->simulated ? "true" : NULL));
-}
-
 static void add_sample(struct exposition *exposition, struct sample sample)
 {
     sample.labels =
         arena_format(exposition->arena, "%s%s", exposition->labels, string_or(sample.labels, ""));
-    sample.created = exposition->run->report->created;
+    sample.created = exposition->report->created;
 
     if (isfinite(sample.value))
         LIST_PUSH(exposition->arena, &exposition->samples, sample);
@@ -110,7 +81,7 @@ static void add_result(struct exposition *exposition, const struct result *resul
 
     const struct family caveat = {"caveat", "1 for a result that includes waiting for the host, or "
                                             "for which the driver's stamps mean something else."};
-    if (hindrance_of(result) != HINDRANCE_NONE)
+    if (result_caveat(result) != CAVEAT_NONE)
         add_sample(exposition, (struct sample){caveat, labels, .value = 1});
 }
 
@@ -140,27 +111,44 @@ static bool has_primary_result(const struct device_report *device)
     return false;
 }
 
-static void add_run(struct exposition *exposition)
+static void add_outcome(struct exposition *exposition, bool is_ok)
 {
-    static const struct family info = {"device_info", "The device and its driver."};
     static const struct family sound = {"device_ok", "1 if no part of the run failed on it."};
     static const struct family time = {"run_timestamp_seconds", "When the run began."};
 
+    add_sample(exposition, (struct sample){sound, .value = is_ok});
+    add_sample(exposition,
+               (struct sample){time, .value = unix_time_s(exposition->report->created)});
+}
+
+static void add_variant(struct exposition *exposition, const struct subject *subject,
+                        const struct variant *variant)
+{
+    static const struct family info = {"device_info", "The device and its driver."};
+
     struct arena *arena = exposition->arena;
-    const struct device_report *device = exposition->run->device;
-    const struct identity *identity = &device->identity;
+    const struct run *run = variant_latest(variant);
+    const struct identity *identity = &run->device->identity;
+
+    exposition->report = subject->missing_from ? subject->missing_from : run->report;
+    exposition->labels = arena_format(
+        arena, "%s%s%s%s", label(arena, "key", identity->key),
+        label(arena, "host", run->report->host.name), label(arena, "variant", variant->choices),
+        label(arena, "simulated", identity->simulated ? "true" : NULL));
 
     const char *details = arena_format(arena, "%s%s%s", label(arena, "name", identity->name),
                                        label(arena, "platform", identity->platform),
                                        label(arena, "driver_version", identity->driver_version));
     add_sample(exposition, (struct sample){info, .details = details, .value = 1});
-    add_sample(exposition, (struct sample){sound, .value = device->status == DEVICE_OK});
-    add_sample(exposition,
-               (struct sample){time, .value = unix_time_s(exposition->run->report->created)});
+    add_outcome(exposition, run->device->status == DEVICE_OK && !subject->missing_from);
+
+    /* The last figures of a device that is gone would pass for tonight's. */
+    if (subject->missing_from)
+        return;
 
     /* Whoever runs only experiments without a primary result wants to watch those. */
-    const enum result_role role = has_primary_result(device) ? ROLE_PRIMARY : ROLE_SECONDARY;
-    FOR_EACH (const struct result, result, &device->results)
+    const enum result_role role = has_primary_result(run->device) ? ROLE_PRIMARY : ROLE_SECONDARY;
+    FOR_EACH (const struct result, result, &run->device->results)
         if (result->role == role && result->status == RESULT_OK)
             add_result(exposition, result);
 }
@@ -195,17 +183,19 @@ static void write_samples(struct text *out, const struct samples *samples)
     }
 }
 
-void render_prometheus(const struct rendering *rendering, const struct reports *reports)
+void render_prometheus(const struct rendering *rendering, const struct collection *collection)
 {
     struct exposition exposition = {rendering->arena};
-    const struct subjects subjects = subjects_gather(rendering->arena, reports);
 
-    FOR_EACH (const struct subject, subject, &subjects) {
-        FOR_EACH (const struct variant, variant, &subject->variants) {
-            exposition.run = variant_latest(variant);
-            exposition.labels = labels_of(rendering->arena, subject, exposition.run);
-            add_run(&exposition);
-        }
+    FOR_EACH (const struct subject, subject, &collection->subjects)
+        FOR_EACH (const struct variant, variant, &subject->variants)
+            add_variant(&exposition, subject, variant);
+
+    /* Which device is lost is not known, so the host stands for it. */
+    FOR_EACH (const struct report *, report, &collection->failed_listings) {
+        exposition.report = *report;
+        exposition.labels = label(rendering->arena, "host", (*report)->host.name);
+        add_outcome(&exposition, false);
     }
 
     LIST_SORT(&exposition.samples, compare_samples);

@@ -107,7 +107,7 @@ static void add_bar(struct page *page, const struct scale *scale, const struct r
 {
     page_write(page, "<span>%s</span>", wording_label(result));
     bars_median(page, scale, result);
-    page_write(page, "<b>%s</b>", wording_marked_median(result, hindrance_of(result)).text);
+    page_write(page, "<b>%s</b>", wording_marked_median(result, result_caveat(result)).text);
 }
 
 /* Their common description, or if there are only a few, each one's. */
@@ -135,13 +135,13 @@ static const char *describe(struct arena *arena, const struct result_group *grou
 static void add_caption(struct page *page, const char *title, const struct result_group *group)
 {
     bool has_clock[ON_KERNEL_CLOCK + 1] = {false};
-    bool has_hindrance[HINDRANCE_COUNT] = {false};
+    bool has_caveat[CAVEAT_COUNT] = {false};
     FOR_EACH (const struct result *, result, group) {
         has_clock[(*result)->clock] |= (*result)->unit != UNIT_BYTES;
-        has_hindrance[hindrance_of(*result)] = true;
+        has_caveat[result_caveat(*result)] = true;
     }
 
-    const struct strings footnotes = wording_footnotes(page->arena, has_hindrance);
+    const struct strings footnotes = wording_footnotes(page->arena, has_caveat);
     const char *words = arena_format(page->arena, "%s. %s", describe(page->arena, group),
                                      strings_join(page->arena, &footnotes, " "));
     figure_open(page, (struct caption){.title = title, .words = words});

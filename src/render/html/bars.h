@@ -1,8 +1,8 @@
 /* Rows of a label, a bar and a value, over one axis. */
 #pragma once
 
+#include "model/collection.h"
 #include "render/html/page.h"
-#include "render/html/result_group.h"
 #include "render/html/scale.h"
 
 /* Ends the caption that figure_open began. `kind` is the chart's data-chart attribute. */

@@ -1,8 +1,9 @@
 #include "render/html/event_lanes.h"
 
-#include "analysis/event_rows.h"
+#include "model/collection.h"
 #include "render/html/bars.h"
 #include "render/html/plot.h"
+#include "render/wording/report.h"
 
 /* A few commands are drawn one by one; many, as the share of each column in which they ran. */
 enum { MOST_LANES = 8, MOST_SINGLE_COMMANDS = 100, COLUMNS = 250, LEVELS = 20 };
@@ -26,7 +27,7 @@ struct lanes {
 /* Opens a lane for a new queue. NULL for a command that cannot be drawn. */
 static struct lane *lane_of(struct lanes *lanes, const struct event_row *row)
 {
-    if (!event_row_has_run(lanes->device, row))
+    if (!event_row_is_drawable(lanes->device, row))
         return NULL;
 
     for (size_t i = 0; i < lanes->count; i++)
@@ -42,7 +43,7 @@ static struct lane *lane_of(struct lanes *lanes, const struct event_row *row)
 
 static void assign_lanes(struct lanes *lanes)
 {
-    for (struct event_row row = {0}; event_row_next(lanes->table, &row);) {
+    for (struct event_row row = {0}; event_table_next(lanes->table, &row);) {
         struct lane *lane = lane_of(lanes, &row);
         if (!lane)
             continue;
@@ -88,14 +89,14 @@ static void draw_lane(struct page *page, struct lanes *lanes, struct lane *lane,
               arena_format(page->arena, "idle, within %s from first START to last END",
                            number_duration(lane->span.high - lane->span.low).text));
 
-    for (struct event_row row = {0}; event_row_next(lanes->table, &row);) {
+    for (struct event_row row = {0}; event_table_next(lanes->table, &row);) {
         if (lane_of(lanes, &row) != lane)
             continue;
 
         const struct extent run = {row.start - zero_ns, row.end - zero_ns};
         if (one_by_one)
             bars_span(page, scale, run, "event",
-                      arena_format(page->arena, "%s: %s", event_row_name(lanes->table, &row),
+                      arena_format(page->arena, "%s: %s", row.name,
                                    number_duration(row.end - row.start).text));
         else
             fill_columns(lane, scale_place(scale, run.low) * COLUMNS,
@@ -109,7 +110,7 @@ static void draw_lane(struct page *page, struct lanes *lanes, struct lane *lane,
 
 static void add_caption(struct page *page, const struct lanes *lanes)
 {
-    const char *title = event_table_title(page->arena, lanes->table);
+    const char *title = wording_event_table(page->arena, lanes->table);
     if (lanes->device->processes.count > 1)
         title = arena_format(page->arena, "%s, process %zu", title, lanes->table->process);
 

@@ -2,7 +2,7 @@
 #include "render/html/experiment.h"
 
 #include "base/string.h"
-#include "experiments/catalog.h"
+#include "model/collection.h"
 #include "render/html/curve.h"
 #include "render/html/distribution.h"
 #include "render/html/event_lanes.h"
@@ -67,7 +67,7 @@ static void classify(struct arena *arena, struct card *card, const struct result
         return;
 
     if (card->wholes.count < MOST_OF_A_KIND &&
-        stack_parts(arena, &card->device->results, result).count > 0)
+        result_parts(arena, &card->device->results, result).count > 0)
         result_group_add(arena, &card->wholes, result);
 
     if (result->series)
@@ -84,13 +84,13 @@ static void add_stacks(struct page *page, const struct card *card,
     /* Timelines share an axis. */
     struct extent shared = NO_EXTENT;
     FOR_EACH (const struct result *, whole, &card->wholes) {
-        const struct result_group parts = stack_parts(page->arena, results, *whole);
+        const struct result_group parts = result_parts(page->arena, results, *whole);
         const struct extent own = stack_extent(page->arena, results, &parts);
         extent_include_both(&shared, own.low, own.high);
     }
 
     FOR_EACH (const struct result *, whole, &card->wholes) {
-        const struct result_group parts = stack_parts(page->arena, results, *whole);
+        const struct result_group parts = result_parts(page->arena, results, *whole);
 
         if (stack_is_timeline(&parts))
             stack_timeline(page, &parts, shared);
@@ -228,9 +228,11 @@ static void add_absences(struct page *page, const struct card *card)
                        wording_absence(page->arena, group->items[0]));
 }
 
-static void add_card(struct page *page, const struct subject *subject, const char *experiment)
+static void add_card(struct page *page, const struct subject *subject,
+                     const struct experiment_summary *summary)
 {
-    const struct experiment_spec *entry = catalog_find(experiment);
+    const char *experiment = summary->name;
+    const struct experiment_summary *entry = summary->question ? summary : NULL;
     struct card card = {subject->device, .is_in_catalog = entry != NULL};
     FOR_EACH (const struct result, result, &subject->device->results)
         if (string_equal(result->experiment, experiment))
@@ -254,29 +256,11 @@ static void add_card(struct page *page, const struct subject *subject, const cha
     page_write(page, "</section>\n");
 }
 
-static void add_once(struct arena *arena, struct strings *names, const char *name)
-{
-    if (!strings_has(names, name))
-        LIST_PUSH(arena, names, name);
-}
-
 void experiment_cards(struct page *page, const struct subject *subject)
 {
-    const struct result *lead = wording_lead(subject->device);
-    const struct result *headline = wording_headline(subject->device);
-    struct strings experiments = {0};
-
-    if (lead)
-        add_once(page->arena, &experiments, lead->experiment);
-    if (headline)
-        add_once(page->arena, &experiments, headline->experiment);
-    FOR_EACH (const struct result, result, &subject->device->results)
-        add_once(page->arena, &experiments, result->experiment);
-    FOR_EACH (const struct event_table, table, &subject->device->events)
-        add_once(page->arena, &experiments, table->experiment);
-
+    const struct experiment_summaries experiments = subject->summary->experiments;
     for (size_t i = 0; i < experiments.count && i < MOST_CARDS; i++)
-        add_card(page, subject, experiments.items[i]);
+        add_card(page, subject, &experiments.items[i]);
 
     if (experiments.count > MOST_CARDS)
         page_write(page,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/collection/subjects.h"
+#include "model/collection.h"
 #include "render/html/page.h"
 
 /* A card for each experiment of a device. */

@@ -12,7 +12,7 @@
 enum { MOST_DOTS = 60, MOST_MARKS_WITHOUT_A_STEP = 6 };
 
 /* Each run takes one unit of the x axis, and is drawn in the middle of it. */
-static void draw_error_bars(const struct plot *plot, const struct track_points *points)
+static void draw_error_bars(const struct plot *plot, const struct result_group *points)
 {
     plot_path(plot, "range");
     for (size_t i = 0; i < points->count && points->count <= MOST_DOTS; i++)
@@ -21,7 +21,7 @@ static void draw_error_bars(const struct plot *plot, const struct track_points *
 }
 
 /* As a line, which breaks where a run has no point, or as the points alone. */
-static void draw_medians(const struct plot *plot, const struct track_points *points, bool as_line)
+static void draw_medians(const struct plot *plot, const struct result_group *points, bool as_line)
 {
     plot_path(plot, as_line ? "line" : "points");
     for (size_t i = 0; i < points->count; i++) {
@@ -33,7 +33,7 @@ static void draw_medians(const struct plot *plot, const struct track_points *poi
     }
 }
 
-static void draw_levels(const struct plot *plot, const struct track *track)
+static void draw_levels(const struct plot *plot, const struct time_series *track)
 {
     if (track->steps.count == 0)
         return;
@@ -58,16 +58,16 @@ static const char *end_label(struct arena *arena, const struct report *end,
 }
 
 static void draw_labels(const struct plot *plot, const struct history *history,
-                        const struct track *track)
+                        const struct time_series *track)
 {
     struct page *page = plot->page;
-    FOR_EACH (const struct milestone, milestone, &history->milestones) {
-        const bool is_shown =
-            milestone->changes.count > 0 && history->milestones.count <= MOST_MARKS_WITHOUT_A_STEP;
+    FOR_EACH (const struct change_point, change_point, &history->change_points) {
+        const bool is_shown = change_point->changes.count > 0 &&
+                              history->change_points.count <= MOST_MARKS_WITHOUT_A_STEP;
 
-        if (is_shown || track_step_at(track, milestone->run))
-            plot_mark(plot, (double)milestone->run,
-                      wording_milestone_mark(page->arena, history, milestone), false);
+        if (is_shown || time_series_step_at(track, change_point->run))
+            plot_mark(plot, (double)change_point->run,
+                      wording_change_point_mark(page->arena, history, change_point), false);
     }
 
     const struct report *first = history->runs.items[0].report;
@@ -80,7 +80,7 @@ static void draw_labels(const struct plot *plot, const struct history *history,
 }
 
 static struct strings tips_of(struct arena *arena, const struct runs *runs,
-                              const struct track *track)
+                              const struct time_series *track)
 {
     struct strings tips = {0};
     for (size_t i = 0; i < runs->count; i++) {
@@ -95,7 +95,7 @@ static struct strings tips_of(struct arena *arena, const struct runs *runs,
     return tips;
 }
 
-static struct extent extent_of(const struct track_points *points)
+static struct extent extent_of(const struct result_group *points)
 {
     struct extent extent = NO_EXTENT;
     for (size_t i = 0; i < points->count; i++) {
@@ -108,9 +108,10 @@ static struct extent extent_of(const struct track_points *points)
     return extent;
 }
 
-static void add_chart(struct page *page, const struct history *history, const struct track *track)
+static void add_chart(struct page *page, const struct history *history,
+                      const struct time_series *track)
 {
-    const struct track_points *points = &track->points;
+    const struct result_group *points = &track->points;
     const struct strings tips = tips_of(page->arena, &history->runs, track);
     const struct plot plot = {
         .page = page,
@@ -136,23 +137,23 @@ static void add_chart(struct page *page, const struct history *history, const st
     plot_close(&plot);
 }
 
-static void add_milestone(struct page *page, const struct history *history,
-                          const struct milestone *milestone)
+static void add_change_point(struct page *page, const struct history *history,
+                             const struct change_point *change_point)
 {
     struct arena *arena = page->arena;
     page_write(page, "<div class=\"change %s\"><p><b>%s</b> %s <small>%s</small></p><ul>",
-               milestone->has_step ? "stepped" : "",
-               wording_milestone_mark(arena, history, milestone),
-               wording_milestone_changes(arena, milestone),
-               wording_milestone_time(arena, history, milestone));
+               change_point->has_step ? "stepped" : "",
+               wording_change_point_mark(arena, history, change_point),
+               wording_change_point_changes(arena, change_point),
+               wording_change_point_time(arena, history, change_point));
 
-    const struct strings steps = wording_milestone_steps(arena, history, milestone);
+    const struct strings steps = wording_change_point_steps(arena, history, change_point);
     FOR_EACH (const char *, step, &steps)
         page_write(page, "<li>%s</li>", *step);
     page_write(page, "</ul></div>\n");
 }
 
-static void add_run_table(struct page *page, const struct runs *runs)
+static void add_run_table(struct page *page, const struct runs *runs, const struct result *kind)
 {
     page_write(page,
                "<details class=\"all\"><summary>The %zu runs</summary><div class=\"scroll\">"
@@ -161,7 +162,7 @@ static void add_run_table(struct page *page, const struct runs *runs)
                runs->count);
 
     FOR_EACH (const struct run, run, runs) {
-        const struct result *headline = wording_headline(run->device);
+        const struct result *headline = kind ? results_find(&run->device->results, kind->id) : NULL;
         page_write(page, "<tr><td>%s</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n",
                    run->report->created, run->report->label, run->device->identity.driver_version,
                    device_status_names[run->device->status],
@@ -173,8 +174,8 @@ static void add_run_table(struct page *page, const struct runs *runs)
 static void add_legend(struct page *page, const struct history *history)
 {
     bool has_step = false;
-    FOR_EACH (const struct milestone, milestone, &history->milestones)
-        has_step |= milestone->has_step;
+    FOR_EACH (const struct change_point, change_point, &history->change_points)
+        has_step |= change_point->has_step;
 
     page_write(page, "<p class=\"dim remark\">The median of each run, evenly spaced in order. ");
     if (has_step)
@@ -185,7 +186,7 @@ static void add_legend(struct page *page, const struct history *history)
 void history_card(struct page *page, const struct subject *subject, const struct variant *variant,
                   bool is_one_of_several)
 {
-    const struct history history = history_of(page->arena, &variant->runs);
+    const struct history history = variant->history;
     page_write(page, "<section class=\"card\">");
     if (is_one_of_several || subject->variants.count > 1)
         page_write(page, "<h3>%s <small>%s</small></h3>",
@@ -193,16 +194,16 @@ void history_card(struct page *page, const struct subject *subject, const struct
     page_write(page, "<p class=\"standing\">%s</p>",
                wording_history_verdict(page->arena, &history));
 
-    FOR_EACH (const struct milestone, milestone, &history.milestones)
-        add_milestone(page, &history, milestone);
+    FOR_EACH (const struct change_point, change_point, &history.change_points)
+        add_change_point(page, &history, change_point);
 
     page_write(page, "<div class=\"grid thirds\">");
-    FOR_EACH (const struct track, track, &history.tracks)
+    FOR_EACH (const struct time_series, track, &history.series)
         if (page_spend(&page->figures_left))
             add_chart(page, &history, track);
     page_write(page, "</div>");
 
     add_legend(page, &history);
-    add_run_table(page, &variant->runs);
+    add_run_table(page, &variant->runs, subject->summary->headline);
     page_write(page, "</section>\n");
 }

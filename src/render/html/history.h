@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/collection/subjects.h"
+#include "model/collection.h"
 #include "render/html/page.h"
 
 /* The variant's primary results from run to run, with their lasting steps and what changed. */

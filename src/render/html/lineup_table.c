@@ -1,12 +1,14 @@
 #include "render/html/lineup_table.h"
 
+#include <string.h>
+
 #include "render/wording/lineup.h"
 #include "render/wording/report.h"
 #include "render/wording/subjects.h"
 
 enum { MOST_WIDE_COLUMNS = 4 };
 
-const char *ratio_class(const struct lineup *lineup, const struct ratio *ratio)
+const char *ratio_class(const struct ratio *ratio)
 {
     static const char *const classes[DIRECTION_COUNT] = {
         [DIRECTION_UNCLEAR] = "",
@@ -14,28 +16,29 @@ const char *ratio_class(const struct lineup *lineup, const struct ratio *ratio)
         [DIRECTION_LOWER] = "lower",
     };
 
-    return classes[ratio_direction(ratio, lineup->ratio_count)];
+    return classes[ratio->direction];
 }
 
-void lineup_standings(struct page *page, const struct lineup *lineup)
+void lineup_standings(struct page *page, const struct ratio_table *lineup,
+                      const struct strings *names)
 {
-    const struct strings standings = wording_standings(page->arena, lineup);
+    const struct strings standings = wording_standings(page->arena, lineup, names);
     FOR_EACH (const char *, standing, &standings)
         page_write(page, "<p class=\"standing\">%s</p>\n", *standing);
 }
 
-static void add_ratio(struct page *page, const struct lineup *lineup, struct ratio ratio)
+static void add_ratio(struct page *page, struct ratio ratio)
 {
-    page_write(page, "<span class=\"%s\">%s</span>", ratio_class(lineup, &ratio),
+    page_write(page, "<span class=\"%s\">%s</span>", ratio_class(&ratio),
                wording_ratio_with_interval(page->arena, ratio));
 }
 
 /* The median and the tail, each followed by its ratio. */
-static void add_cell(struct page *page, const struct lineup *lineup, const struct cell *cell)
+static void add_cell(struct page *page, const struct ratio_cell *cell)
 {
     const struct result *result = cell->result;
-    const struct number_text median = wording_marked_median(result, cell->hindrance);
-    if (!cell_has_figures(cell)) {
+    const struct number_text median = wording_marked_median(result, cell->caveat);
+    if (!ratio_cell_has_figures(cell)) {
         page_write(page, "<td><div><span>%s</span></div></td>", median.text);
         return;
     }
@@ -45,18 +48,19 @@ static void add_cell(struct page *page, const struct lineup *lineup, const struc
     if (cell->is_reference)
         page_write(page, "<span>reference</span>");
     else
-        add_ratio(page, lineup, cell->median);
+        add_ratio(page, cell->median);
 
     page_write(page, "<span>p99 %s</span>", wording_value(result->unit, result->p99).text);
-    add_ratio(page, lineup, cell->tail);
+    add_ratio(page, cell->tail);
     page_write(page, "</div></td>");
 }
 
-static void add_devices_heading(struct page *page, const struct entrants *entrants)
+static void add_devices_heading(struct page *page, const struct subjects *entrants)
 {
     page_write(page, "<tr><th>Medians and tails</th>");
-    FOR_EACH (const struct entrant, entrant, entrants)
-        page_write(page, "<th>%s<small>%s</small></th>", entrant->name, entrant->distinction);
+    FOR_EACH (const struct subject, entrant, entrants)
+        page_write(page, "<th>%s<small>%s</small></th>", entrant->unique_name,
+                   entrant->distinction);
     page_write(page, "</tr>");
 }
 
@@ -68,29 +72,29 @@ static void add_scan_heading(struct page *page, const struct subject *subject)
         page_write(page, "<tr><th>%s</th>", factor->key);
 
         FOR_EACH (const struct variant, variant, &subject->variants) {
-            const char *value = variant->values.items[i];
-            page_write(page, "<th>%s</th>",
-                       value ? wording_factor_value(page->arena, factor, value) : "not set");
+            const char *label = variant->labels.items[i];
+            page_write(page, "<th>%s</th>", label ? label + strlen(factor->key) + 1 : "not set");
         }
         page_write(page, "</tr>");
     }
 }
 
-void lineup_table(struct page *page, const struct lineup *lineup)
+void lineup_table(struct page *page, const struct ratio_table *lineup,
+                  const struct subjects *subjects)
 {
     page_write(page, "<div class=\"scroll\"><table class=\"lineup %s\"><thead>",
-               lineup->entrants.count > MOST_WIDE_COLUMNS ? "stacked" : "");
-    if (lineup->scanned)
-        add_scan_heading(page, lineup->scanned);
+               lineup->runs.count > MOST_WIDE_COLUMNS ? "stacked" : "");
+    if (lineup->is_scan)
+        add_scan_heading(page, subjects->items);
     else
-        add_devices_heading(page, &lineup->entrants);
+        add_devices_heading(page, subjects);
     page_write(page, "</thead>\n");
 
-    FOR_EACH (const struct lineup_row, row, &lineup->rows) {
+    FOR_EACH (const struct ratio_row, row, &lineup->rows) {
         page_write(page, "<tr><th><b>%s</b> <span>%s clock</span><small>%s</small></th>",
                    wording_label(row->kind), result_clock_names[row->kind->clock], row->kind->id);
-        FOR_EACH (const struct cell, cell, &row->cells)
-            add_cell(page, lineup, cell);
+        FOR_EACH (const struct ratio_cell, cell, &row->cells)
+            add_cell(page, cell);
         page_write(page, "</tr>\n");
     }
     page_write(page, "</table></div>");

@@ -41,17 +41,18 @@ static bool has_history(const struct subjects *subjects)
     return false;
 }
 
-static void add_byline(struct page *page, const struct reports *reports,
+static void add_byline(struct page *page, const struct report_summaries *reports,
                        const struct subjects *subjects)
 {
     const char *distinction = subjects->count == 1 ? subjects->items[0].distinction : NULL;
     const char *contents = wording_contents(page->arena, reports, subjects);
     if (reports->count == 1)
-        contents = WORDING_JOIN(page->arena, " · ", reports->items[0].label,
-                                reports->items[0].host.name, reports->items[0].created);
+        contents =
+            JOIN_KNOWN(page->arena, " · ", reports->items[0].report->label,
+                       reports->items[0].report->host.name, reports->items[0].report->created);
 
     page_write(page, "<p class=\"dim\">%s</p>\n",
-               WORDING_JOIN(page->arena, " · ", distinction, contents));
+               JOIN_KNOWN(page->arena, " · ", distinction, contents));
 
     const struct strings warnings = wording_warnings(page->arena, reports);
     FOR_EACH (const char *, warning, &warnings)
@@ -80,8 +81,8 @@ static const char *describe_latest(struct arena *arena, const struct subject *su
 {
     if (subject->runs.count == 1)
         return NULL;
-    return WORDING_JOIN(arena, ", ", "latest run", subject->report->created,
-                        wording_latest_variant(subject));
+    return JOIN_KNOWN(arena, ", ", "latest run", subject->report->created,
+                      wording_latest_variant(subject));
 }
 
 static void add_device_warnings(struct page *page, const struct device_report *device)
@@ -168,9 +169,9 @@ static void add_findings(struct page *page, const struct subject *subject, bool 
         page_write(page, "<p class=\"dim legend\">Of the %s.</p>",
                    describe_latest(page->arena, subject));
     add_device_warnings(page, device);
-    trace_page_lead(page, device);
+    trace_page_lead(page, subject->summary);
 
-    const struct result *lead = wording_lead(device);
+    const struct result *lead = subject->summary->lead;
     if (lead)
         page_write(page,
                    "<p class=\"first-figure\"><a href=\"#%s\">%s</a> from the enqueue call to a "
@@ -203,7 +204,7 @@ static void add_device(struct page *page, const struct subject *subject, bool is
     const char *latest = describe_latest(page->arena, subject);
     if (is_one_of_several) {
         page_write(page, "<h2 id=\"d%zu\">%s <small>%s</small></h2>\n", subject->number,
-                   subject->name, WORDING_JOIN(page->arena, " · ", subject->distinction, latest));
+                   subject->name, JOIN_KNOWN(page->arena, " · ", subject->distinction, latest));
         add_device_warnings(page, subject->device);
     } else {
         page_write(page, "<h2 id=\"d0\">Measurements <small>%s</small></h2>\n", latest);
@@ -225,8 +226,9 @@ static void add_all_findings(struct page *page, const struct subjects *subjects)
         add_findings(page, subject, subjects->count > 1);
 }
 
-static void add_overviews(struct page *page, const struct subjects *subjects)
+static void add_overviews(struct page *page, const struct collection *collection)
 {
+    const struct subjects *subjects = &collection->subjects;
     if (has_scan(subjects))
         page_write(page, "<h2 id=\"scan\">Scan</h2>\n");
     FOR_EACH (const struct subject, subject, subjects)
@@ -234,7 +236,7 @@ static void add_overviews(struct page *page, const struct subjects *subjects)
             scan_card(page, subject, subjects->count > 1);
 
     if (subjects->count > 1)
-        side_by_side(page, subjects);
+        side_by_side(page, collection);
 
     if (has_history(subjects))
         page_write(page, "<h2 id=\"history\">History</h2>\n");
@@ -254,9 +256,10 @@ static const char *title_of(struct arena *arena, const struct subjects *subjects
     return arena_format(arena, "%zu devices", subjects->count);
 }
 
-void render_html(const struct rendering *rendering, const struct reports *reports)
+void render_html(const struct rendering *rendering, const struct collection *collection)
 {
-    const struct subjects subjects = wording_subjects(rendering->arena, reports);
+    const struct subjects subjects = collection->subjects;
+    const struct report_summaries *reports = &collection->reports;
     const bool has_several = subjects.count > 1;
 
     struct page page =
@@ -271,9 +274,9 @@ void render_html(const struct rendering *rendering, const struct reports *report
     /* Whoever gives several reports asks first what they show together. */
     if (reports->count == 1) {
         add_all_findings(&page, &subjects);
-        add_overviews(&page, &subjects);
+        add_overviews(&page, collection);
     } else {
-        add_overviews(&page, &subjects);
+        add_overviews(&page, collection);
         add_all_findings(&page, &subjects);
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/collection/subjects.h"
+#include "model/collection.h"
 #include "render/html/page.h"
 
 /* Each result against the factors that vary. */

@@ -25,7 +25,11 @@ static struct scan_axis try_axis(struct arena *arena, const struct subject *subj
         if (!value || !number_parse(value, &x))
             return (struct scan_axis){0};
 
-        const char *line = wording_variant(arena, subject, variant, axis.factor);
+        struct strings others = {0};
+        for (size_t i = 0; i < variant->labels.count; i++)
+            if (i != factor)
+                LIST_PUSH(arena, &others, variant->labels.items[i]);
+        const char *line = string_or(strings_join_known(arena, others, ", "), "default");
         LIST_PUSH(arena, &axis.x, x);
         LIST_PUSH(arena, &axis.line_names, line);
         if (!strings_has(&axis.lines, line))
@@ -72,18 +76,18 @@ void scan_legend(struct page *page, const struct scan_axis *axis)
 struct point {
     double x;
     const char *name;
-    const struct cell *cell;
+    const struct ratio_cell *cell;
 };
 
 LIST_TYPE(points, struct point);
 
 /* The variants are sorted by their values, so along one line x rises. */
 static struct points points_of(struct arena *arena, const struct scan_axis *axis,
-                               const struct lineup_row *row, size_t line)
+                               const struct ratio_row *row, size_t line)
 {
     struct points points = {0};
     for (size_t i = 0; i < row->cells.count; i++)
-        if (cell_has_figures(&row->cells.items[i]) &&
+        if (ratio_cell_has_figures(&row->cells.items[i]) &&
             string_equal(axis->line_names.items[i], axis->lines.items[line]))
             LIST_PUSH(arena, &points,
                       ((struct point){axis->x.items[i], axis->subject->variants.items[i].name,
@@ -115,29 +119,29 @@ static void draw_points(const struct plot *plot, const struct points *points, co
 {
     struct page *page = plot->page;
     FOR_EACH (const struct point, point, points) {
-        const struct cell *cell = point->cell;
+        const struct ratio_cell *cell = point->cell;
         const struct number_text x = plot_x_percent(&plot->x, point->x);
 
         page_write(page,
                    "<circle class=\"%s\" cx=\"%s\" cy=\"%d\" r=\"5\"><title>%s</title></circle>",
                    colour, x.text, plot_y(plot, cell->result->median),
-                   WORDING_JOIN(page->arena, " · ", point->name, bars_tip(page, cell->result),
-                                wording_ratio_with_interval(page->arena, cell->median)));
+                   JOIN_KNOWN(page->arena, " · ", point->name, bars_tip(page, cell->result),
+                              wording_ratio_with_interval(page->arena, cell->median)));
         if (is_labelled)
             plot_value(plot, point->x, cell->result->median,
-                       wording_marked_median(cell->result, cell->hindrance).text);
+                       wording_marked_median(cell->result, cell->caveat).text);
     }
 }
 
 static struct plot lay_out(struct page *page, const struct scan_axis *axis,
-                           const struct lineup_row *row)
+                           const struct ratio_row *row)
 {
     struct extent x = NO_EXTENT;
     struct extent y = NO_EXTENT;
     for (size_t i = 0; i < row->cells.count; i++) {
         const struct result *result = row->cells.items[i].result;
         extent_include(&x, axis->x.items[i]);
-        if (!cell_has_figures(&row->cells.items[i]))
+        if (!ratio_cell_has_figures(&row->cells.items[i]))
             continue;
 
         extent_include_both(&y, result->median_low, result->median_high);
@@ -146,7 +150,7 @@ static struct plot lay_out(struct page *page, const struct scan_axis *axis,
             extent_include(&y, result->p99);
     }
 
-    const bool is_duration = wording_factor_is_duration(axis->factor);
+    const bool is_duration = axis->factor->is_duration;
     const struct scale scale = scale_around(x, x.low, is_duration ? QUANTITY_TIME : QUANTITY_COUNT);
     return (struct plot){
         .page = page,
@@ -161,7 +165,7 @@ static struct plot lay_out(struct page *page, const struct scan_axis *axis,
     };
 }
 
-void scan_curve(struct page *page, const struct scan_axis *axis, const struct lineup_row *row)
+void scan_curve(struct page *page, const struct scan_axis *axis, const struct ratio_row *row)
 {
     const struct plot plot = lay_out(page, axis, row);
     const size_t line_count = axis->lines.count;

@@ -1,7 +1,7 @@
 /* A result against a factor whose values are numbers, with a line for each choice of the others. */
 #pragma once
 
-#include "compare/collection/lineup.h"
+#include "model/collection.h"
 #include "render/html/page.h"
 
 struct scan_axis {
@@ -17,4 +17,4 @@ struct scan_axis scan_axis_of(struct arena *arena, const struct subject *subject
 void scan_legend(struct page *page, const struct scan_axis *axis);
 
 /* The row is of the subject's variants. */
-void scan_curve(struct page *page, const struct scan_axis *axis, const struct lineup_row *row);
+void scan_curve(struct page *page, const struct scan_axis *axis, const struct ratio_row *row);

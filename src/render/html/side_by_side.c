@@ -1,11 +1,10 @@
 #include "render/html/side_by_side.h"
 
 #include "base/string.h"
-#include "experiments/catalog.h"
+#include "model/collection.h"
 #include "render/html/lineup_table.h"
 #include "render/html/plot.h"
 #include "render/html/stack.h"
-#include "render/wording/answers.h"
 #include "render/wording/lineup.h"
 #include "render/wording/report.h"
 
@@ -44,7 +43,7 @@ static void gather_launches(struct arena *arena, struct overview *overview)
         if (!whole)
             continue;
 
-        const struct result_group leaves = stack_leaves(arena, results, whole);
+        const struct result_group leaves = result_leaves(arena, results, whole);
         extent_include(&overview->lengths, whole->median);
         overview->has_unsplit_launch |= leaves.count == 0;
         FOR_EACH (const struct result *, leaf, &leaves)
@@ -88,7 +87,7 @@ static void add_launch(struct page *page, const struct overview *overview,
         return;
     }
 
-    const struct result_group leaves = stack_leaves(page->arena, results, whole);
+    const struct result_group leaves = result_leaves(page->arena, results, whole);
     const struct scale own = scale_from_zero((struct extent){0, whole->median}, QUANTITY_TIME);
 
     page_write(page, "<svg>");
@@ -153,76 +152,38 @@ static void add_leads(struct page *page, const struct overview *overview)
     bars_figure(page, "until the kernel runs, without profiling", &rows, bars_extent(&rows));
 }
 
-static struct lineup line_up(struct arena *arena, const struct overview *overview)
+void side_by_side(struct page *page, const struct collection *collection)
 {
-    struct lineup lineup = lineup_of_devices(arena, overview->subjects);
-    if (overview->lead)
-        lineup_add_row(arena, &lineup, overview->lead);
-    if (overview->headline)
-        lineup_add_row(arena, &lineup, overview->headline);
-    FOR_EACH (const struct result *, phase, &overview->phases)
-        lineup_add_row(arena, &lineup, *phase);
-
-    lineup_add_primary_rows(arena, &lineup);
-    return lineup;
-}
-
-static void add_answer(struct arena *arena, struct lineup *others, const struct lineup *shown,
-                       const struct result *answer)
-{
-    if (answer && answer->status == RESULT_OK && !lineup_has_row(shown, answer->id))
-        lineup_add_row(arena, others, answer);
-}
-
-static void add_other_experiments(struct page *page, const struct subjects *subjects,
-                                  const struct lineup *shown)
-{
-    struct strings experiments = {0};
-    FOR_EACH (const struct subject, subject, subjects)
-        FOR_EACH (const char *, experiment, &subject->report->plan.experiments)
-            if (catalog_find(*experiment) && !strings_has(&experiments, *experiment))
-                LIST_PUSH(page->arena, &experiments, *experiment);
-
-    struct lineup others = lineup_of_devices(page->arena, subjects);
-    FOR_EACH (const char *, experiment, &experiments) {
-        FOR_EACH (const struct subject, subject, subjects) {
-            const struct answers answers = answers_of(&subject->device->results, *experiment);
-            add_answer(page->arena, &others, shown, answers.first);
-            add_answer(page->arena, &others, shown, answers.second);
-        }
-    }
-    if (others.rows.count == 0)
-        return;
-
-    page_write(page, "<details class=\"all\"><summary>What the other experiments found</summary>");
-    lineup_table(page, &others);
-    page_write(page, "</details>");
-}
-
-void side_by_side(struct page *page, const struct subjects *subjects)
-{
+    const struct subjects *subjects = &collection->subjects;
+    struct strings names = {0};
     struct overview overview = {.subjects = subjects, .lengths = NO_EXTENT};
     FOR_EACH (const struct subject, subject, subjects) {
+        LIST_PUSH(page->arena, &names, subject->unique_name);
         if (!overview.lead)
-            overview.lead = wording_lead(subject->device);
+            overview.lead = subject->summary->lead;
         if (!overview.headline)
-            overview.headline = wording_headline(subject->device);
+            overview.headline = subject->summary->headline;
     }
 
     if (overview.headline)
         gather_launches(page->arena, &overview);
-    const struct lineup lineup = line_up(page->arena, &overview);
+    const struct ratio_table lineup = collection->primary_results;
 
     page_write(page, "<h2 id=\"devices\">Side by side</h2><section class=\"card\">");
-    lineup_standings(page, &lineup);
+    lineup_standings(page, &lineup, &names);
     if (overview.lead)
         add_leads(page, &overview);
     if (overview.headline)
         add_launches(page, &overview);
-    lineup_table(page, &lineup);
+    lineup_table(page, &lineup, subjects);
 
     const struct strings stand_ins = wording_stand_ins(page->arena, subjects);
     page_remarks(page, &stand_ins);
-    add_other_experiments(page, subjects, &lineup);
+    if (collection->other_results.rows.count > 0) {
+        page_write(page, "<details class=\"all\"><summary>The phases, and what the other "
+                         "experiments found</summary>");
+        lineup_table(page, &collection->other_results, subjects);
+        page_write(page, "</details>");
+    }
     page_write(page, "</section>\n");
 }

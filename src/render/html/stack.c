@@ -6,36 +6,6 @@
 
 enum { MOST_PARTS = 64 };
 
-struct result_group stack_parts(struct arena *arena, const struct results *results,
-                                const struct result *whole)
-{
-    struct result_group parts = {0};
-
-    FOR_EACH (const struct result, part, results)
-        if (part->part_of && string_equal(part->part_of, whole->id) && parts.count < MOST_PARTS)
-            result_group_add(arena, &parts, part);
-    return parts;
-}
-
-struct result_group stack_leaves(struct arena *arena, const struct results *results,
-                                 const struct result *whole)
-{
-    const struct result_group parts = stack_parts(arena, results, whole);
-    struct result_group leaves = {0};
-
-    FOR_EACH (const struct result *, part, &parts) {
-        if ((*part)->status != RESULT_OK)
-            return (struct result_group){0};
-
-        const struct result_group finer = stack_leaves(arena, results, *part);
-        if (finer.count == 0)
-            result_group_add(arena, &leaves, *part);
-        FOR_EACH (const struct result *, leaf, &finer)
-            result_group_add(arena, &leaves, *leaf);
-    }
-    return leaves;
-}
-
 /* A part that is not there, or has no statistics, takes no room. A negative one leads back. */
 static double length_of(const struct result *part)
 {
@@ -54,7 +24,7 @@ static void include_ends(struct arena *arena, const struct results *results,
                          const struct result_group *parts, double offset, struct extent *extent)
 {
     FOR_EACH (const struct result *, part, parts) {
-        const struct result_group finer = stack_parts(arena, results, *part);
+        const struct result_group finer = result_parts(arena, results, *part);
         include_ends(arena, results, &finer, offset, extent);
 
         offset += length_of(*part);
@@ -84,7 +54,7 @@ static void add_rows(struct page *page, struct waterfall *waterfall, const struc
     if (!page_spend(&waterfall->rows_left))
         return;
 
-    const struct result_group parts = stack_parts(page->arena, waterfall->results, result);
+    const struct result_group parts = result_parts(page->arena, waterfall->results, result);
     const char *colour = "whole";
     if (depth > 0 && parts.count == 0) {
         colour = stack_colour(waterfall->colours_used);
@@ -110,7 +80,7 @@ static void add_rows(struct page *page, struct waterfall *waterfall, const struc
 void stack_figure(struct page *page, const struct results *results, const struct result *whole,
                   const struct result_group *beside)
 {
-    const struct result_group parts = stack_parts(page->arena, results, whole);
+    const struct result_group parts = result_parts(page->arena, results, whole);
     struct extent extent = stack_extent(page->arena, results, &parts);
     if (extent.low == extent.high && beside->count == 0)
         return;

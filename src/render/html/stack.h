@@ -3,14 +3,6 @@
 
 #include "render/html/bars.h"
 
-/* Its own parts, in order. */
-struct result_group stack_parts(struct arena *arena, const struct results *results,
-                                const struct result *whole);
-
-/* The finest parts that have statistics; none unless they cover the whole. */
-struct result_group stack_leaves(struct arena *arena, const struct results *results,
-                                 const struct result *whole);
-
 /* From zero, as far as any part reaches. */
 struct extent stack_extent(struct arena *arena, const struct results *results,
                            const struct result_group *parts);

@@ -1,8 +1,8 @@
 #include "render/text/answers.h"
 
 #include "base/string.h"
+#include "model/collection.h"
 #include "render/text/layout.h"
-#include "render/wording/answers.h"
 #include "render/wording/report.h"
 
 enum { EXPERIMENT_WIDTH = 12, LABEL_WIDTH = 29, NUMBER_WIDTH = 11, GAP_WIDTH = 4 };
@@ -17,17 +17,14 @@ static void add_answer(const struct rendering *rendering, const struct result *r
     layout_right(rendering, NUMBER_WIDTH, wording_median(result).text);
 }
 
-static void add_row(const struct rendering *rendering, const struct results *results,
-                    const char *experiment)
+static void add_row(const struct rendering *rendering, const struct experiment_summary *experiment)
 {
-    const struct answers answers = answers_of(results, experiment);
-
     text_add(rendering->out, "    ");
-    layout_left(rendering, EXPERIMENT_WIDTH, experiment);
-    add_answer(rendering, answers.first);
-    if (answers.second) {
+    layout_left(rendering, EXPERIMENT_WIDTH, experiment->name);
+    add_answer(rendering, experiment->answers[0]);
+    if (experiment->answers[1]) {
         text_repeat(rendering->out, " ", GAP_WIDTH);
-        add_answer(rendering, answers.second);
+        add_answer(rendering, experiment->answers[1]);
     }
     layout_end_line(rendering);
 }
@@ -37,19 +34,18 @@ static bool is_of(const struct result *result, const char *experiment)
     return result && string_equal(result->experiment, experiment);
 }
 
-void text_answers(const struct rendering *rendering, const struct device_report *device)
+void text_answers(const struct rendering *rendering, const struct device_summary *summary)
 {
-    const struct result *lead = wording_lead(device);
-    const struct result *headline = wording_headline(device);
+    const struct result *lead = summary->lead;
+    const struct result *headline = summary->headline;
 
-    struct strings experiments = {0};
-    FOR_EACH (const struct result, result, &device->results)
-        if (!strings_has(&experiments, result->experiment) && !is_of(lead, result->experiment) &&
-            !is_of(headline, result->experiment))
-            LIST_PUSH(rendering->arena, &experiments, result->experiment);
+    struct experiment_summaries experiments = {0};
+    FOR_EACH (const struct experiment_summary, other, &summary->experiments)
+        if (other->answers[0] && !is_of(lead, other->name) && !is_of(headline, other->name))
+            LIST_PUSH(rendering->arena, &experiments, *other);
 
     if (experiments.count > 0)
         text_add(rendering->out, "\n  Medians, by the host clock unless another is named\n");
-    FOR_EACH (const char *, experiment, &experiments)
-        add_row(rendering, &device->results, *experiment);
+    FOR_EACH (const struct experiment_summary, experiment, &experiments)
+        add_row(rendering, experiment);
 }

@@ -86,10 +86,9 @@ static void add_section(const struct rendering *rendering, const struct digest_s
     add_lines(rendering, "  ", STYLE_DIM, &section->notes);
 }
 
-bool text_digest(const struct rendering *rendering, const struct reports *reports)
+bool text_digest(const struct rendering *rendering, const struct collection *collection)
 {
-    const struct subjects subjects = wording_subjects(rendering->arena, reports);
-    const struct digest digest = digest_of(rendering->arena, reports, &subjects);
+    const struct digest digest = digest_of(rendering->arena, collection);
     if (digest.sections.count == 0)
         return false;
 

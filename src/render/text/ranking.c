@@ -184,7 +184,7 @@ static void add_curve(const struct rendering *rendering, const struct ranking *r
     const char *title = arena_format(rendering->arena, "%s against %s", ranking->id, first->key);
     text_add(rendering->out, "\n  ");
     layout_paragraph(rendering, 2, STYLE_BOLD,
-                     WORDING_JOIN(rendering->arena, ", with ", title, first->others));
+                     JOIN_KNOWN(rendering->arena, ", with ", title, first->others));
 
     FOR_EACH (const struct ranked_variant, row, &rows)
         add_point(rendering, row, largest);

@@ -25,7 +25,8 @@ static void add_report_heading(const struct rendering *rendering, const struct r
     const char *facts[] = {arena_format(rendering->arena, "cllatency %s", version), report->label,
                            report->host.name, report->host.cpu, report->created};
 
-    const struct strings items = wording_known(rendering->arena, facts, COUNT_OF(facts));
+    const struct strings items =
+        strings_known(rendering->arena, (struct strings){facts, COUNT_OF(facts)});
     layout_items(rendering, 0, &items);
 
     if (!report->complete)
@@ -33,20 +34,20 @@ static void add_report_heading(const struct rendering *rendering, const struct r
 }
 
 /* The lead, then the headline and its parts, each from the first device that has one. */
-static struct results choose_columns(struct arena *arena, const struct report *report)
+static struct results choose_columns(struct arena *arena, const struct report_summary *report)
 {
     struct results columns = {0};
 
-    FOR_EACH (const struct device_report, device, &report->devices)
-        if (columns.count == 0 && wording_lead(device))
-            LIST_PUSH(arena, &columns, *wording_lead(device));
+    FOR_EACH (const struct device_summary, device, &report->devices)
+        if (columns.count == 0 && device->lead)
+            LIST_PUSH(arena, &columns, *device->lead);
 
-    FOR_EACH (const struct device_report, device, &report->devices) {
-        const struct result *headline = wording_headline(device);
+    FOR_EACH (const struct device_summary, device, &report->devices) {
+        const struct result *headline = device->headline;
 
         if (headline) {
             LIST_PUSH(arena, &columns, *headline);
-            FOR_EACH (const struct result, part, &device->results)
+            FOR_EACH (const struct result, part, &device->device->results)
                 if (string_equal(part->part_of, headline->id) && columns.count < MOST_COLUMNS)
                     LIST_PUSH(arena, &columns, *part);
             break;
@@ -89,9 +90,10 @@ static const char *row_name(struct arena *arena, const struct report *report,
 }
 
 /* The devices side by side. */
-static void add_overview(const struct rendering *rendering, const struct report *report)
+static void add_overview(const struct rendering *rendering, const struct report_summary *whole)
 {
-    const struct results columns = choose_columns(rendering->arena, report);
+    const struct report *report = whole->report;
+    const struct results columns = choose_columns(rendering->arena, whole);
     if (report->devices.count < 2 || columns.count == 0)
         return;
 
@@ -102,17 +104,17 @@ static void add_overview(const struct rendering *rendering, const struct report 
         layout_right(rendering, column_width(column), column->label);
     layout_end_line(rendering);
 
-    bool has[HINDRANCE_COUNT] = {false};
+    bool has[CAVEAT_COUNT] = {false};
     FOR_EACH (const struct device_report, device, &report->devices) {
         text_add(rendering->out, "  ");
         layout_left(rendering, name_width, row_name(rendering->arena, report, &device->identity));
 
         FOR_EACH (const struct result, column, &columns) {
             const struct result *result = results_find(&device->results, column->id);
-            const enum hindrance hindrance = hindrance_of(result);
-            has[hindrance] = true;
+            const enum caveat caveat = result_caveat(result);
+            has[caveat] = true;
             layout_right(rendering, column_width(column),
-                         wording_marked_median(result, hindrance).text);
+                         wording_marked_median(result, caveat).text);
         }
         layout_end_line(rendering);
     }
@@ -193,13 +195,14 @@ static void add_findings(const struct rendering *rendering, const struct finding
                                 strings_join(rendering->arena, &unshown, ", ")));
 }
 
-static void add_device(const struct rendering *rendering, const struct device_report *device)
+static void add_device(const struct rendering *rendering, const struct device_summary *summary)
 {
+    const struct device_report *device = summary->device;
     add_device_heading(rendering, device);
     if (device->status == DEVICE_FAILED && !rendering->verbose)
         return;
 
-    text_results(rendering, device);
+    text_results(rendering, summary);
 
     const char *delay = wording_delay(rendering->arena, &device->delay);
     if (delay && (rendering->verbose || wording_delay_has_failed(&device->delay))) {
@@ -228,18 +231,19 @@ static void add_other_platforms(const struct rendering *rendering, const struct 
     }
 }
 
-void render_text(const struct rendering *rendering, const struct reports *reports)
+void render_text(const struct rendering *rendering, const struct collection *collection)
 {
-    if (reports->count > 1 && text_digest(rendering, reports) && !rendering->verbose)
+    if (collection->reports.count > 1 && text_digest(rendering, collection) && !rendering->verbose)
         return;
 
-    FOR_EACH (const struct report, report, reports) {
-        if (report != reports->items)
+    FOR_EACH (const struct report_summary, whole, &collection->reports) {
+        const struct report *report = whole->report;
+        if (whole != collection->reports.items)
             text_add(rendering->out, "\n");
 
         add_report_heading(rendering, report);
-        add_overview(rendering, report);
-        FOR_EACH (const struct device_report, device, &report->devices)
+        add_overview(rendering, whole);
+        FOR_EACH (const struct device_summary, device, &whole->devices)
             add_device(rendering, device);
         add_other_platforms(rendering, report);
     }

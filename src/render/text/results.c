@@ -139,19 +139,20 @@ static void add_full_table(const struct rendering *rendering, const struct resul
     }
 }
 
-void text_results(const struct rendering *rendering, const struct device_report *device)
+void text_results(const struct rendering *rendering, const struct device_summary *summary)
 {
-    const struct result *lead = wording_lead(device);
-    const struct result *headline = wording_headline(device);
+    const struct device_report *device = summary->device;
+    const struct result *lead = summary->lead;
+    const struct result *headline = summary->headline;
     const bool is_trace = device_is_trace(device);
 
     if (is_trace)
-        text_trace(rendering, device);
+        text_trace(rendering, summary);
     else if (lead || headline)
         add_launch_table(rendering, device, lead, headline);
 
     if (rendering->verbose)
         add_full_table(rendering, &device->results);
     else if (!is_trace)
-        text_answers(rendering, device);
+        text_answers(rendering, summary);
 }

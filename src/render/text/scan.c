@@ -122,25 +122,16 @@ static const char *describe_change(struct arena *arena, const char *what,
                         interval);
 }
 
-static const char *cost_name(const char *id)
-{
-    if (string_equal(id, "sync.once"))
-        return "Throughput, as the time per launch";
-    if (string_equal(id, "waiting.finish.cpu_share"))
-        return "CPU while waiting, of a core";
-    return string_equal(id, "waiting.finish.late") ? "Waking after a long kernel" : NULL;
-}
-
 /* The usual costs are shown whatever became of them, and other results if they got worse. */
 static void add_costs(const struct rendering *rendering, const struct rankings *confirmation)
 {
     for (size_t i = 1; i < confirmation->count; i++) {
         const struct ranking *ranking = &confirmation->items[i];
         const bool is_worse = candidate_in(ranking)->change.verdict == VERDICT_REGRESSED;
-        if (is_worse || cost_name(ranking->id) || rendering->verbose)
-            add_remark(rendering, "    ", is_worse ? STYLE_BAD : STYLE_PLAIN,
-                       describe_change(rendering->arena, string_or(cost_name(ranking->id), "Also"),
-                                       ranking));
+        if (is_worse || ranking->cost || rendering->verbose)
+            add_remark(
+                rendering, "    ", is_worse ? STYLE_BAD : STYLE_PLAIN,
+                describe_change(rendering->arena, string_or(ranking->cost, "Also"), ranking));
     }
 }
 

@@ -4,9 +4,8 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "model/collection.h"
 #include "render/text/layout.h"
-#include "render/trace/answer.h"
-#include "render/trace/totals.h"
 #include "render/wording/report.h"
 
 enum { NAME_WIDTH = 26, COUNT_WIDTH = 9, NUMBER_WIDTH = 10, BAR_WIDTH = 40 };
@@ -25,7 +24,8 @@ static void begin_time_line(const struct rendering *rendering, size_t depth, con
     layout_right(rendering, NUMBER_WIDTH, wording_median(result).text);
 }
 
-static void add_part(const struct rendering *rendering, const struct total *part, double whole_ns)
+static void add_part(const struct rendering *rendering, const struct trace_total *part,
+                     double whole_ns)
 {
     begin_time_line(rendering, part->depth, part->result->label, part->result);
 
@@ -38,18 +38,10 @@ static void add_part(const struct rendering *rendering, const struct total *part
     layout_end_line(rendering);
 }
 
-static const char *title_of(const struct result *whole)
+static void add_time_table(const struct rendering *rendering, const struct device_summary *summary)
 {
-    if (string_equal(whole->id, TRACE_SPAN))
-        return "First enqueue to last end";
-    return string_equal(whole->id, TRACE_STEADY) ? "Steady part, on the host"
-                                                 : "Steady part, on the device";
-}
-
-static void add_time_table(const struct rendering *rendering, const struct device_report *device)
-{
-    const struct result *start_up = results_find_ok(&device->results, TRACE_START_UP);
-    const struct result *whole = totals_whole(device);
+    const struct result *start_up = summary->trace.start_up;
+    const struct result *whole = summary->trace.whole;
     if (!whole)
         return;
 
@@ -59,13 +51,13 @@ static void add_time_table(const struct rendering *rendering, const struct devic
         layout_end_line(rendering);
     }
 
-    begin_time_line(rendering, 0, title_of(whole), whole);
+    begin_time_line(rendering, 0, summary->trace.whole_title, whole);
     layout_end_line(rendering);
 
-    const struct totals parts =
-        totals_of_parts(rendering->arena, device, whole, rendering->verbose);
-    FOR_EACH (const struct total, part, &parts)
-        add_part(rendering, part, whole->median);
+    const struct trace_totals parts = summary->trace.parts;
+    FOR_EACH (const struct trace_total, part, &parts)
+        if (!part->is_minor || rendering->verbose)
+            add_part(rendering, part, whole->median);
 }
 
 /* Kernels often differ only in how their names end. */
@@ -79,38 +71,34 @@ static const char *shorten(struct arena *arena, const char *name, size_t width)
     return arena_format(arena, "%.*s…%s", (int)(width - 1 - half), name, name + length - half);
 }
 
-static const struct {
-    const char *series;
-    const char *heading;
-} columns[] = {
-    {TRACE_SERIES("start_to_end"), "runs"},
-    {TRACE_SERIES("enqueue"), "enqueue"},
-    {TRACE_SERIES("driver_wait"), "on driver"},
-    {TRACE_SERIES("idle_before"), "idle"},
-};
+static const char *const columns[] = {"runs", "enqueue", "on driver", "idle"};
 
-static void add_name_row(const struct rendering *rendering, const struct device_report *device,
-                         struct total total)
+static struct number_text size_of(const struct trace_total *total)
+{
+    return isnan(total->bytes) ? number_fixed(total->work_items, 0) : number_size(total->bytes);
+}
+
+static void add_name_row(const struct rendering *rendering, struct trace_total total)
 {
     const struct result *run = total.result;
 
     text_add(rendering->out, "    ");
     layout_left(rendering, NAME_WIDTH - 2, shorten(rendering->arena, run->label, NAME_WIDTH - 2));
-    layout_right(rendering, COUNT_WIDTH,
-                 number_fixed(properties_number(&run->observed, TRACE_COMMANDS_KEY), 0).text);
+    layout_right(rendering, COUNT_WIDTH, number_fixed(total.count, 0).text);
     layout_right(rendering, NUMBER_WIDTH, number_duration(total.time_ns).text);
-    layout_right(rendering, NUMBER_WIDTH, totals_size(run).text);
+    layout_right(rendering, NUMBER_WIDTH, size_of(&total).text);
 
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
-        const struct result *result = trace_sibling(&device->results, run, columns[i].series);
+        const struct result *result =
+            (const struct result *[]){run, total.enqueue, total.driver_wait, total.idle_before}[i];
         layout_right(rendering, NUMBER_WIDTH, result ? wording_median(result).text : "-");
     }
     layout_end_line(rendering);
 }
 
-static void add_name_table(const struct rendering *rendering, const struct device_report *device)
+static void add_name_table(const struct rendering *rendering, const struct device_summary *summary)
 {
-    const struct totals rows = totals_of_commands(rendering->arena, device);
+    const struct trace_totals rows = summary->trace.commands;
 
     text_add(rendering->out, "\n  ");
     layout_left(rendering, NAME_WIDTH, "Commands, with medians");
@@ -118,11 +106,11 @@ static void add_name_table(const struct rendering *rendering, const struct devic
     layout_right(rendering, NUMBER_WIDTH, "in all");
     layout_right(rendering, NUMBER_WIDTH, "size");
     for (size_t i = 0; i < COUNT_OF(columns); i++)
-        layout_right(rendering, NUMBER_WIDTH, columns[i].heading);
+        layout_right(rendering, NUMBER_WIDTH, columns[i]);
     layout_end_line(rendering);
 
     for (size_t i = 0; i < rows.count && (i < NAMES_SHOWN || rendering->verbose); i++)
-        add_name_row(rendering, device, rows.items[i]);
+        add_name_row(rendering, rows.items[i]);
     if (rows.count > NAMES_SHOWN && !rendering->verbose)
         text_format(rendering->out, "    and %zu more with --verbose\n", rows.count - NAMES_SHOWN);
 }
@@ -138,13 +126,12 @@ static void add_items(const struct rendering *rendering, const char *heading,
     layout_items(rendering, NUMBER_WIDTH + 4, items);
 }
 
-static void add_calls(const struct rendering *rendering, const struct device_report *device,
-                      const char *key, const char *heading)
+static void add_calls(const struct rendering *rendering, struct trace_totals calls,
+                      const char *heading)
 {
-    const struct totals calls = totals_of_calls(rendering->arena, device, key);
     struct strings items = {0};
 
-    FOR_EACH (const struct total, call, &calls)
+    FOR_EACH (const struct trace_total, call, &calls)
         if (items.count < CALLS_SHOWN && call->time_ns >= NOTABLE_SHARE * calls.items[0].time_ns)
             LIST_PUSH(rendering->arena, &items,
                       arena_format(rendering->arena, "%s %s", call->result->label,
@@ -152,38 +139,37 @@ static void add_calls(const struct rendering *rendering, const struct device_rep
     add_items(rendering, heading, &items);
 }
 
-static void add_medians(const struct rendering *rendering, const struct device_report *device,
-                        const char *series, const char *heading)
+static void add_medians(const struct rendering *rendering, struct result_group group,
+                        const char *heading)
 {
     struct strings items = {0};
-    FOR_EACH (const struct result, result, &device->results)
-        if (string_equal(result->series, series) && result->status == RESULT_OK)
-            LIST_PUSH(rendering->arena, &items,
-                      arena_format(rendering->arena, "%s %s (%zu×)", result->label,
-                                   wording_median(result).text, result->count));
+    FOR_EACH (const struct result *, result, &group)
+        LIST_PUSH(rendering->arena, &items,
+                  arena_format(rendering->arena, "%s %s (%zu×)", (*result)->label,
+                               wording_median(*result).text, (*result)->count));
     add_items(rendering, heading, &items);
 }
 
-void text_trace(const struct rendering *rendering, const struct device_report *device)
+void text_trace(const struct rendering *rendering, const struct device_summary *summary)
 {
-    const char *answer = trace_answer(rendering->arena, device);
+    const char *answer = summary->trace.answer;
     if (answer) {
         text_add(rendering->out, "\n  ");
         layout_paragraph(rendering, 2, STYLE_BOLD, answer);
     }
 
-    add_time_table(rendering, device);
-    add_name_table(rendering, device);
+    add_time_table(rendering, summary);
+    add_name_table(rendering, summary);
 
     if (answer) {
         text_add(rendering->out, "\n  Longest calls, in all\n");
-        add_calls(rendering, device, TRACE_IN_START_UP_KEY, "start-up");
-        add_calls(rendering, device, TRACE_IN_STEADY_KEY, "steady");
+        add_calls(rendering, summary->trace.start_up_calls, "start-up");
+        add_calls(rendering, summary->trace.steady_calls, "steady");
     }
 
     if (!answer || rendering->verbose) {
         text_add(rendering->out, "\n  Medians\n");
-        add_medians(rendering, device, TRACE_SERIES("idle"), "idle");
-        add_medians(rendering, device, TRACE_SERIES("host"), "host in");
+        add_medians(rendering, summary->trace.idle_times, "idle");
+        add_medians(rendering, summary->trace.host_times, "host in");
     }
 }

@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/event_rows.h"
 #include "base/number.h"
 #include "base/string.h"
+#include "model/collection.h"
+#include "render/wording/report.h"
 
 /* Threads past so many share tracks. */
 enum { MOST_THREADS = 1024 };
@@ -23,8 +24,8 @@ static const struct call_table *find_calls(const struct device_report *device,
 static double host_to_stamps_ns(const struct device_report *device, const struct event_table *table)
 {
     double offset_ns = NAN;
-    for (struct event_row row = {0}; event_row_next(table, &row);)
-        if (event_row_has_run(device, &row))
+    for (struct event_row row = {0}; event_table_next(table, &row);)
+        if (event_row_is_drawable(device, &row))
             offset_ns = fmin(offset_ns, (row.fault ? row.start : row.queued) - row.host_begin);
     return isnan(offset_ns) ? 0 : offset_ns;
 }
@@ -46,9 +47,10 @@ static size_t track_of(struct perfetto *perfetto, const struct event_table *tabl
 {
     size_t *tid = &tids[(size_t)fmax(0, fmin(thread, UINT16_MAX)) % MOST_THREADS];
     if (*tid == 0)
-        *tid = perfetto_open_track(perfetto, arena_format(perfetto->arena, "%s, thread %s",
-                                                          event_table_title(perfetto->arena, table),
-                                                          number_exact(thread).text));
+        *tid =
+            perfetto_open_track(perfetto, arena_format(perfetto->arena, "%s, thread %s",
+                                                       wording_event_table(perfetto->arena, table),
+                                                       number_exact(thread).text));
     return *tid;
 }
 

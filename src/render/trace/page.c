@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-#include "render/trace/answer.h"
-#include "render/trace/totals.h"
+#include "model/collection.h"
 #include "render/wording/report.h"
 
 enum { MOST_ROWS = 8 };
@@ -16,7 +15,8 @@ static void open_table(struct page *page, const char *title, const char *second,
                title, second, third);
 }
 
-static void add_row(struct page *page, struct total total, const char *second, const char *third)
+static void add_row(struct page *page, struct trace_total total, const char *second,
+                    const char *third)
 {
     page_write(
         page,
@@ -34,64 +34,66 @@ static void close_table(struct page *page, size_t rows)
     page_write(page, "</div>\n");
 }
 
-static void add_time_table(struct page *page, const struct device_report *device)
+static void add_time_table(struct page *page, const struct device_summary *summary)
 {
-    const struct result *start_up = results_find_ok(&device->results, TRACE_START_UP);
-    const struct result *whole = totals_whole(device);
+    const struct result *start_up = summary->trace.start_up;
+    const struct result *whole = summary->trace.whole;
     if (!whole)
         return;
 
     open_table(page, "Time, as traced", "", "share");
     if (start_up)
-        add_row(page, (struct total){start_up, start_up->median}, "", "");
-    add_row(page, (struct total){whole, whole->median}, "", "");
+        add_row(page, (struct trace_total){start_up, start_up->median}, "", "");
+    add_row(page, (struct trace_total){whole, whole->median}, "", "");
 
-    const struct totals parts = totals_of_parts(page->arena, device, whole, false);
-    FOR_EACH (const struct total, part, &parts)
-        add_row(page, *part, "", number_percent(part->time_ns / fmax(whole->median, 1)).text);
+    const struct trace_totals parts = summary->trace.parts;
+    FOR_EACH (const struct trace_total, part, &parts)
+        if (!part->is_minor)
+            add_row(page, *part, "", number_percent(part->time_ns / fmax(whole->median, 1)).text);
     close_table(page, 0);
 }
 
-static struct number_text count_of(const struct total *total, const char *key)
+static struct number_text size_of(const struct trace_total *total)
 {
-    return number_fixed(properties_number(&total->result->observed, key), 0);
+    return isnan(total->bytes) ? number_fixed(total->work_items, 0) : number_size(total->bytes);
 }
 
-static void add_command_table(struct page *page, const struct device_report *device)
+static void add_command_table(struct page *page, const struct device_summary *summary)
 {
-    const struct totals totals = totals_of_commands(page->arena, device);
+    const struct trace_totals totals = summary->trace.commands;
 
     open_table(page, "On the device", "count", "size");
     for (size_t i = 0; i < at_most(totals.count, MOST_ROWS); i++)
-        add_row(page, totals.items[i], count_of(&totals.items[i], TRACE_COMMANDS_KEY).text,
-                totals_size(totals.items[i].result).text);
+        add_row(page, totals.items[i], number_fixed(totals.items[i].count, 0).text,
+                size_of(&totals.items[i]).text);
     close_table(page, totals.count);
 }
 
-static void add_call_table(struct page *page, const struct device_report *device)
+static void add_call_table(struct page *page, const struct device_summary *summary)
 {
-    const struct totals totals = totals_of_calls(page->arena, device, TRACE_TOTAL_KEY);
+    const struct trace_totals totals = summary->trace.calls;
     if (totals.count == 0)
         return;
 
     open_table(page, "On the host", "", "count");
     for (size_t i = 0; i < at_most(totals.count, MOST_ROWS); i++)
-        add_row(page, totals.items[i], "", count_of(&totals.items[i], TRACE_CALLS_KEY).text);
+        add_row(page, totals.items[i], "", number_fixed(totals.items[i].count, 0).text);
     close_table(page, totals.count);
 }
 
-void trace_page_lead(struct page *page, const struct device_report *device)
+void trace_page_lead(struct page *page, const struct device_summary *summary)
 {
+    const struct device_report *device = summary->device;
     if (!device_is_trace(device))
         return;
 
-    const char *answer = trace_answer(page->arena, device);
+    const char *answer = summary->trace.answer;
     if (answer)
         page_write(page, "<h3>%s</h3>\n", answer);
 
     page_write(page, "<div class=\"grid thirds first-figure totals\">");
-    add_time_table(page, device);
-    add_command_table(page, device);
-    add_call_table(page, device);
+    add_time_table(page, summary);
+    add_command_table(page, summary);
+    add_call_table(page, summary);
     page_write(page, "</div>\n");
 }

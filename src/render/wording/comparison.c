@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/string.h"
-#include "model/trace.h"
 #include "render/wording/report.h"
 
 #define NOTABLE_HOST_RATIO 1.05
@@ -159,7 +158,7 @@ static const char *list_changes(struct arena *arena, const struct changes *chang
 static const char *describe_host(struct arena *arena, const struct compared_device *device)
 {
     const double ratio = device->host_ratio;
-    if (device->paired && string_equal(device->id, PROGRAM_EXPERIMENT))
+    if (device->paired && compared_device_is_program(device))
         return arena_format(arena,
                             "It was timed from start to exit, untraced, in %zu pairs of runs",
                             device->new_processes);
@@ -269,8 +268,7 @@ struct strings comparison_remainder(struct arena *arena, const struct compared_r
             counts[result->verdict]++;
 
         /* What came and went in a trace has a sentence of its own. */
-        const bool is_detail =
-            result->role == ROLE_INFO && string_equal(result->experiment, TRACE_EXPERIMENT);
+        const bool is_detail = compared_result_is_trace_detail(result);
         if (result->verdict == VERDICT_NOT_COMPARED && isnan(result->delta) && !is_detail &&
             reasons.count < MOST_REASONS && !strings_has(&reasons, result->reason))
             LIST_PUSH(arena, &reasons, result->reason);

@@ -30,11 +30,11 @@ static void add_point(struct arena *arena, struct digest_section *section, const
 }
 
 static void add_cell(struct arena *arena, struct digest_table *table, const char *name,
-                     const struct cell *cell)
+                     const struct ratio_cell *cell)
 {
     const struct result *result = cell->result;
-    const struct number_text median = wording_marked_median(result, cell->hindrance);
-    if (!cell_has_figures(cell)) {
+    const struct number_text median = wording_marked_median(result, cell->caveat);
+    if (!ratio_cell_has_figures(cell)) {
         ADD_ROW(arena, table, name, median.text, "", "", "", "");
         return;
     }
@@ -46,17 +46,17 @@ static void add_cell(struct arena *arena, struct digest_table *table, const char
 }
 
 static void add_lineup(struct arena *arena, struct digest_section *section,
-                       const struct lineup *lineup)
+                       const struct ratio_table *lineup, const struct strings *names)
 {
-    const struct strings standings = wording_standings(arena, lineup);
+    const struct strings standings = wording_standings(arena, lineup, names);
     FOR_EACH (const char *, standing, &standings)
         add_point(arena, section, *standing, (struct strings){0});
 
     ADD_ROW(arena, &section->table, "", "median", "95%", "ratio (95%)", "p99", "ratio (95%)");
-    FOR_EACH (const struct lineup_row, row, &lineup->rows) {
+    FOR_EACH (const struct ratio_row, row, &lineup->rows) {
         ADD_ROW(arena, &section->table, wording_result(arena, row->kind));
         for (size_t i = 0; i < row->cells.count; i++)
-            add_cell(arena, &section->table, lineup->entrants.items[i].name, &row->cells.items[i]);
+            add_cell(arena, &section->table, names->items[i], &row->cells.items[i]);
     }
 
     const struct strings notes = wording_lineup_notes(arena, lineup);
@@ -64,32 +64,34 @@ static void add_lineup(struct arena *arena, struct digest_section *section,
         LIST_PUSH(arena, &section->notes, *note);
 }
 
-static bool has_caveat(const struct lineup *lineup, size_t entrant)
+static bool has_caveat(const struct ratio_table *lineup, size_t entrant)
 {
-    FOR_EACH (const struct lineup_row, row, &lineup->rows)
-        if (row->cells.items[entrant].hindrance == HINDRANCE_CAVEAT)
+    FOR_EACH (const struct ratio_row, row, &lineup->rows)
+        if (row->cells.items[entrant].caveat == CAVEAT_STAMPS)
             return true;
     return false;
 }
 
 /* Devices' names are long, so the table has numbers before them that survive a cut. */
-static struct digest_section devices_section(struct arena *arena, const struct subjects *subjects)
+static struct digest_section devices_section(struct arena *arena,
+                                             const struct collection *collection)
 {
+    const struct subjects *subjects = &collection->subjects;
     struct digest_section section = {"Side by side", .has_numbered_rows = true,
                                      .notes = wording_stand_ins(arena, subjects)};
-    struct lineup lineup = lineup_of_devices(arena, subjects);
-    lineup_add_primary_rows(arena, &lineup);
+    struct ratio_table lineup = collection->primary_results;
+    struct strings names = {0};
 
-    for (size_t i = 0; i < lineup.entrants.count; i++) {
+    for (size_t i = 0; i < subjects->count; i++) {
         const struct subject *subject = &subjects->items[i];
         const char *name = arena_format(arena, "(%zu) %s", i + 1, subject->name);
-        lineup.entrants.items[i].name = name;
+        LIST_PUSH(arena, &names, name);
 
-        add_point(arena, &section, WORDING_JOIN(arena, " · ", name, subject->distinction),
+        add_point(arena, &section, JOIN_KNOWN(arena, " · ", name, subject->distinction),
                   has_caveat(&lineup, i) ? subject->device->notes : (struct strings){0});
     }
 
-    add_lineup(arena, &section, &lineup);
+    add_lineup(arena, &section, &lineup, &names);
     return section;
 }
 
@@ -97,17 +99,18 @@ static struct digest_section scan_section(struct arena *arena, const struct subj
 {
     struct digest_section section = {
         .title = arena_format(arena, "Scan of %s: %s", wording_factors(arena, &subject->factors),
-                              WORDING_JOIN(arena, " · ", subject->name, subject->distinction)),
+                              JOIN_KNOWN(arena, " · ", subject->name, subject->distinction)),
         .warnings = wording_scan_warnings(arena, subject),
     };
 
-    const struct lineup lineup = lineup_of_variants(arena, subject);
-    add_lineup(arena, &section, &lineup);
+    const struct ratio_table lineup = subject->scan;
+    const struct strings names = wording_variant_names(arena, subject);
+    add_lineup(arena, &section, &lineup, &names);
     return section;
 }
 
 /* A bar for each of the latest runs, from zero to the highest of them. */
-static const char *trend_of(struct arena *arena, const struct track_points *points)
+static const char *trend_of(struct arena *arena, const struct result_group *points)
 {
     static const char *const bars[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const size_t top = COUNT_OF(bars) - 1;
@@ -128,48 +131,37 @@ static const char *trend_of(struct arena *arena, const struct track_points *poin
 }
 
 static void add_track(struct arena *arena, struct digest_section *section,
-                      const struct history *history, const struct track *track)
+                      const struct time_series *track)
 {
-    size_t first = 0;
-    while (!track->points.items[first])
-        first++;
-
-    const size_t last = track->points.count - 1;
-    const struct observation before = {history->runs.items[first], track->points.items[first]};
-    const struct observation after = {history->runs.items[last], track->points.items[last]};
-
-    const char *ratio = "";
-    if (after.result && first != last)
-        ratio = wording_ratio_with_interval(arena, ratio_of_medians(arena, before, after));
-
-    ADD_ROW(arena, &section->table, track->latest->id, wording_median(before.result).text,
-            after.result ? wording_median(after.result).text : "-", ratio,
-            trend_of(arena, &track->points));
+    const struct result *last = track->points.items[track->points.count - 1];
+    ADD_ROW(arena, &section->table, track->latest->id, wording_median(track->first).text,
+            last ? wording_median(last).text : "-",
+            wording_ratio_with_interval(arena, track->overall), trend_of(arena, &track->points));
 }
 
 static struct digest_section history_section(struct arena *arena, const struct subject *subject,
                                              const struct variant *variant)
 {
-    const struct history history = history_of(arena, &variant->runs);
+    const struct history history = variant->history;
     struct digest_section section = {
         arena_format(arena, "History: %s", wording_history_title(arena, subject, variant))};
 
     add_point(arena, &section, wording_history_verdict(arena, &history), (struct strings){0});
-    FOR_EACH (const struct milestone, milestone, &history.milestones)
+    FOR_EACH (const struct change_point, change_point, &history.change_points)
         add_point(arena, &section,
                   arena_format(arena, "%s %s: %s.",
-                               wording_milestone_mark(arena, &history, milestone),
-                               wording_milestone_time(arena, &history, milestone),
-                               wording_milestone_changes(arena, milestone)),
-                  wording_milestone_steps(arena, &history, milestone));
+                               wording_change_point_mark(arena, &history, change_point),
+                               wording_change_point_time(arena, &history, change_point),
+                               wording_change_point_changes(arena, change_point)),
+                  wording_change_point_steps(arena, &history, change_point));
 
     ADD_ROW(arena, &section.table, "medians", "first", "latest", "ratio (95%)", "latest runs");
-    FOR_EACH (const struct track, track, &history.tracks)
-        add_track(arena, &section, &history, track);
+    FOR_EACH (const struct time_series, track, &history.series)
+        add_track(arena, &section, track);
     return section;
 }
 
-static struct strings warnings_of(struct arena *arena, const struct reports *reports,
+static struct strings warnings_of(struct arena *arena, const struct report_summaries *reports,
                                   const struct subjects *subjects)
 {
     struct strings warnings = wording_warnings(arena, reports);
@@ -185,9 +177,10 @@ static struct strings warnings_of(struct arena *arena, const struct reports *rep
     return warnings;
 }
 
-struct digest digest_of(struct arena *arena, const struct reports *reports,
-                        const struct subjects *subjects)
+struct digest digest_of(struct arena *arena, const struct collection *collection)
 {
+    const struct report_summaries *reports = &collection->reports;
+    const struct subjects *subjects = &collection->subjects;
     struct digest digest = {wording_contents(arena, reports, subjects),
                             warnings_of(arena, reports, subjects)};
 
@@ -196,7 +189,7 @@ struct digest digest_of(struct arena *arena, const struct reports *reports,
             LIST_PUSH(arena, &digest.sections, scan_section(arena, subject));
 
     if (subjects->count > 1)
-        LIST_PUSH(arena, &digest.sections, devices_section(arena, subjects));
+        LIST_PUSH(arena, &digest.sections, devices_section(arena, collection));
 
     FOR_EACH (const struct subject, subject, subjects)
         FOR_EACH (const struct variant, variant, &subject->variants)

@@ -2,7 +2,7 @@
  * text is not escaped yet. */
 #pragma once
 
-#include "compare/collection/subjects.h"
+#include "model/collection.h"
 
 /* A sentence, and some that belong under it. */
 struct digest_point {
@@ -32,5 +32,4 @@ struct digest {
     struct digest_sections sections;
 };
 
-struct digest digest_of(struct arena *arena, const struct reports *reports,
-                        const struct subjects *subjects);
+struct digest digest_of(struct arena *arena, const struct collection *collection);

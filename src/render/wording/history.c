@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "analysis/statistics/levels.h"
 #include "base/string.h"
+#include "model/collection.h"
 #include "render/wording/lineup.h"
 #include "render/wording/report.h"
 
@@ -18,23 +18,23 @@ const char *wording_history_title(struct arena *arena, const struct subject *sub
     return arena_format(arena, "%s · %s", subject->unique_name, variant->name);
 }
 
-const char *wording_milestone_mark(struct arena *arena, const struct history *history,
-                                   const struct milestone *milestone)
+const char *wording_change_point_mark(struct arena *arena, const struct history *history,
+                                      const struct change_point *change_point)
 {
-    return arena_format(arena, "◆%zu", (size_t)(milestone - history->milestones.items) + 1);
+    return arena_format(arena, "◆%zu", (size_t)(change_point - history->change_points.items) + 1);
 }
 
 static const char *describe_steps(struct arena *arena, const struct history *history)
 {
     const size_t runs = history->runs.count;
-    if (runs < 2 * (size_t)FEWEST_POINTS_OF_A_LEVEL)
-        return arena_format(arena, "%zu runs: too few to show a lasting step, which takes %d.",
-                            runs, 2 * FEWEST_POINTS_OF_A_LEVEL);
+    if (runs < history->fewest_runs)
+        return arena_format(arena, "%zu runs: too few to show a lasting step, which takes %zu.",
+                            runs, history->fewest_runs);
 
     struct strings marks = {0};
-    FOR_EACH (const struct milestone, milestone, &history->milestones)
-        if (milestone->has_step)
-            LIST_PUSH(arena, &marks, wording_milestone_mark(arena, history, milestone));
+    FOR_EACH (const struct change_point, change_point, &history->change_points)
+        if (change_point->has_step)
+            LIST_PUSH(arena, &marks, wording_change_point_mark(arena, history, change_point));
 
     if (marks.count == 0)
         return arena_format(arena, "%zu runs, in which no lasting step stands out.", runs);
@@ -52,10 +52,11 @@ const char *wording_history_verdict(struct arena *arena, const struct history *h
                         wording_plural(history->changes_left_out));
 }
 
-const char *wording_milestone_changes(struct arena *arena, const struct milestone *milestone)
+const char *wording_change_point_changes(struct arena *arena,
+                                         const struct change_point *change_point)
 {
     struct strings changes = {0};
-    FOR_EACH (const struct setup_change, change, &milestone->changes)
+    FOR_EACH (const struct setup_change, change, &change_point->changes)
         LIST_PUSH(arena, &changes,
                   arena_format(arena, "%s changed: %s → %s", change->what, change->before,
                                change->after));
@@ -63,11 +64,11 @@ const char *wording_milestone_changes(struct arena *arena, const struct mileston
     return string_or(strings_join(arena, &changes, "; "), "No change of the set-up is recorded");
 }
 
-const char *wording_milestone_time(struct arena *arena, const struct history *history,
-                                   const struct milestone *milestone)
+const char *wording_change_point_time(struct arena *arena, const struct history *history,
+                                      const struct change_point *change_point)
 {
-    const struct report *report = history->runs.items[milestone->run].report;
-    return WORDING_JOIN(arena, ", ", report->created, report->label);
+    const struct report *report = history->runs.items[change_point->run].report;
+    return JOIN_KNOWN(arena, ", ", report->created, report->label);
 }
 
 static const char *describe_step(struct arena *arena, const struct result *result,
@@ -85,15 +86,15 @@ static const char *describe_step(struct arena *arena, const struct result *resul
     const char *levels = arena_format(arena, "%s: %s → %s", result->id,
                                       wording_value(result->unit, step->before).text,
                                       wording_value(result->unit, step->after).text);
-    return WORDING_JOIN(arena, ", ", levels, ratio, host);
+    return JOIN_KNOWN(arena, ", ", levels, ratio, host);
 }
 
-struct strings wording_milestone_steps(struct arena *arena, const struct history *history,
-                                       const struct milestone *milestone)
+struct strings wording_change_point_steps(struct arena *arena, const struct history *history,
+                                          const struct change_point *change_point)
 {
     struct strings steps = {0};
-    FOR_EACH (const struct track, track, &history->tracks) {
-        const struct lasting_step *step = track_step_at(track, milestone->run);
+    FOR_EACH (const struct time_series, track, &history->series) {
+        const struct lasting_step *step = time_series_step_at(track, change_point->run);
         if (step)
             LIST_PUSH(arena, &steps, describe_step(arena, track->latest, step));
     }

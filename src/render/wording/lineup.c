@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/string.h"
-#include "compare/collection/history.h"
+#include "model/collection.h"
 #include "render/wording/report.h"
 #include "render/wording/subjects.h"
 
@@ -13,28 +13,28 @@
 static const struct {
     const char *mark;
     const char *footnote;
-} hindrances[HINDRANCE_COUNT] = {
-    [HINDRANCE_NONE] = {""},
-    [HINDRANCE_LATE_HOST] = {"*", "Includes waiting for the host."},
-    [HINDRANCE_CAVEAT] = {"†", "This driver's stamps mean something else here: see its note."},
-    [HINDRANCE_OTHER_MEASUREMENT] = {"‡", "Measured with other parameters, or by another method."},
-    [HINDRANCE_OTHER_SPLIT] = {"§", "No ratio: drivers differ in what they call submit."},
+} caveats[CAVEAT_COUNT] = {
+    [CAVEAT_NONE] = {""},
+    [CAVEAT_LATE_HOST] = {"*", "Includes waiting for the host."},
+    [CAVEAT_STAMPS] = {"†", "This driver's stamps mean something else here: see its note."},
+    [CAVEAT_OTHER_MEASUREMENT] = {"‡", "Measured with other parameters, or by another method."},
+    [CAVEAT_OTHER_SPLIT] = {"§", "No ratio: drivers differ in what they call submit."},
 };
 
-struct number_text wording_marked_median(const struct result *result, enum hindrance hindrance)
+struct number_text wording_marked_median(const struct result *result, enum caveat caveat)
 {
     if (!result)
         return (struct number_text){"-"};
-    return number_with_unit(wording_median(result), hindrances[hindrance].mark);
+    return number_with_unit(wording_median(result), caveats[caveat].mark);
 }
 
-struct strings wording_footnotes(struct arena *arena, const bool has[HINDRANCE_COUNT])
+struct strings wording_footnotes(struct arena *arena, const bool has[CAVEAT_COUNT])
 {
     struct strings footnotes = {0};
-    for (size_t i = 0; i < HINDRANCE_COUNT; i++)
-        if (has[i] && hindrances[i].footnote)
+    for (size_t i = 0; i < CAVEAT_COUNT; i++)
+        if (has[i] && caveats[i].footnote)
             LIST_PUSH(arena, &footnotes,
-                      arena_format(arena, "%s %s", hindrances[i].mark, hindrances[i].footnote));
+                      arena_format(arena, "%s %s", caveats[i].mark, caveats[i].footnote));
     return footnotes;
 }
 
@@ -74,63 +74,61 @@ static const char *tally(struct arena *arena, const char *words, size_t count)
 }
 
 /* More of a share, or of bytes, is not slower. */
-static bool counts_in_standings(const struct lineup_row *row)
+static bool counts_in_standings(const struct ratio_row *row)
 {
     return row->cells.items[0].is_reference && row->kind->unit == UNIT_NS &&
            row->kind->role == ROLE_PRIMARY;
 }
 
 /* NULL where no result counts. */
-static const char *standing_of(struct arena *arena, const struct lineup *lineup, size_t entrant)
+static const char *standing_of(struct arena *arena, const struct ratio_table *lineup,
+                               const struct strings *names, size_t entrant)
 {
     size_t compared = 0;
     size_t counts[DIRECTION_COUNT] = {0};
-    FOR_EACH (const struct lineup_row, row, &lineup->rows) {
+    FOR_EACH (const struct ratio_row, row, &lineup->rows) {
         const struct ratio *ratio = &row->cells.items[entrant].median;
         if (counts_in_standings(row) && !isnan(ratio->value)) {
             compared++;
-            counts[ratio_direction(ratio, lineup->ratio_count)]++;
+            counts[ratio->direction]++;
         }
     }
     if (compared == 0)
         return NULL;
 
-    const char *tallies =
-        WORDING_JOIN(arena, ", ", tally(arena, "slower", counts[DIRECTION_HIGHER]),
-                     tally(arena, "faster", counts[DIRECTION_LOWER]),
-                     tally(arena, "not told apart", counts[DIRECTION_UNCLEAR]));
-    return arena_format(arena, "%s against %s, of %zu primary result%s: %s.",
-                        lineup->entrants.items[entrant].name, lineup->entrants.items[0].name,
-                        compared, wording_plural(compared), tallies);
+    const char *tallies = JOIN_KNOWN(arena, ", ", tally(arena, "slower", counts[DIRECTION_HIGHER]),
+                                     tally(arena, "faster", counts[DIRECTION_LOWER]),
+                                     tally(arena, "not told apart", counts[DIRECTION_UNCLEAR]));
+    return arena_format(arena, "%s against %s, of %zu primary result%s: %s.", names->items[entrant],
+                        names->items[0], compared, wording_plural(compared), tallies);
 }
 
-struct strings wording_standings(struct arena *arena, const struct lineup *lineup)
+struct strings wording_standings(struct arena *arena, const struct ratio_table *lineup,
+                                 const struct strings *names)
 {
     struct strings standings = {0};
-    for (size_t entrant = 1; entrant < lineup->entrants.count; entrant++) {
-        const char *standing = standing_of(arena, lineup, entrant);
+    for (size_t entrant = 1; entrant < lineup->runs.count; entrant++) {
+        const char *standing = standing_of(arena, lineup, names, entrant);
         if (standing)
             LIST_PUSH(arena, &standings, standing);
     }
     return standings;
 }
 
-static const char *describe_intervals(const struct lineup *lineup)
+static const char *describe_intervals(const struct ratio_table *lineup)
 {
-    const struct run *first = &lineup->entrants.items[0].run;
-    FOR_EACH (const struct entrant, other, &lineup->entrants)
-        if (other->run.report != first->report && !runs_took_turns(first, &other->run))
-            return "Their 95% intervals are taken across processes, and widened because the runs "
-                   "did not take turns.";
+    if (!lineup->took_turns)
+        return "Their 95% intervals are taken across processes, and widened because the runs "
+               "did not take turns.";
     return "Their 95% intervals are taken across processes, which took turns.";
 }
 
-struct strings wording_lineup_notes(struct arena *arena, const struct lineup *lineup)
+struct strings wording_lineup_notes(struct arena *arena, const struct ratio_table *lineup)
 {
-    bool has[HINDRANCE_COUNT] = {false};
-    FOR_EACH (const struct lineup_row, row, &lineup->rows)
-        FOR_EACH (const struct cell, cell, &row->cells)
-            has[cell->hindrance] = true;
+    bool has[CAVEAT_COUNT] = {false};
+    FOR_EACH (const struct ratio_row, row, &lineup->rows)
+        FOR_EACH (const struct ratio_cell, cell, &row->cells)
+            has[cell->caveat] = true;
 
     struct strings notes = wording_footnotes(arena, has);
     if (lineup->ratio_count > 0)
@@ -146,19 +144,9 @@ struct strings wording_lineup_notes(struct arena *arena, const struct lineup *li
     return notes;
 }
 
-static bool is_explained(const struct subject *subject, const struct setup_change *change)
-{
-    FOR_EACH (const struct factor, factor, &subject->factors)
-        if ((factor->kind == FACTOR_DRIVER || factor->kind == FACTOR_LIBRARY) &&
-            change->is_of_driver)
-            return true;
-    return false;
-}
-
 struct strings wording_scan_warnings(struct arena *arena, const struct subject *subject)
 {
     struct strings warnings = {0};
-    const struct run *first = variant_latest(&subject->variants.items[0]);
 
     FOR_EACH (const struct variant, variant, &subject->variants) {
         const struct run *run = variant_latest(variant);
@@ -167,12 +155,10 @@ struct strings wording_scan_warnings(struct arena *arena, const struct subject *
                       arena_format(arena, "%s: %s", variant->name,
                                    wording_device_status(arena, run->device)));
 
-        const struct setup_changes changes = setup_changes_between(arena, first, run);
-        FOR_EACH (const struct setup_change, change, &changes)
-            if (!is_explained(subject, change))
-                LIST_PUSH(arena, &warnings,
-                          arena_format(arena, "%s: %s differs too: %s → %s", variant->name,
-                                       change->what, change->before, change->after));
+        FOR_EACH (const struct setup_change, change, &variant->confounders)
+            LIST_PUSH(arena, &warnings,
+                      arena_format(arena, "%s: %s differs too: %s → %s", variant->name,
+                                   change->what, change->before, change->after));
     }
     return warnings;
 }
@@ -186,4 +172,17 @@ struct strings wording_stand_ins(struct arena *arena, const struct subjects *sub
                       arena_format(arena, "%s stands here with its latest run: %s.",
                                    subject->unique_name, wording_latest_variant(subject)));
     return notes;
+}
+
+const char *wording_caveat(enum caveat caveat)
+{
+    return caveats[caveat].footnote;
+}
+
+struct strings wording_variant_names(struct arena *arena, const struct subject *subject)
+{
+    struct strings names = {0};
+    FOR_EACH (const struct variant, variant, &subject->variants)
+        LIST_PUSH(arena, &names, variant->name);
+    return names;
 }

@@ -2,13 +2,16 @@
 #pragma once
 
 #include "base/number.h"
-#include "compare/collection/lineup.h"
+#include "model/collection.h"
 
 /* The median or the status, with the mark of its footnote; "-" for no result. */
-struct number_text wording_marked_median(const struct result *result, enum hindrance hindrance);
+struct number_text wording_marked_median(const struct result *result, enum caveat caveat);
 
-/* For the hindrances that `has` says there are. */
-struct strings wording_footnotes(struct arena *arena, const bool has[HINDRANCE_COUNT]);
+const char *wording_caveat(enum caveat caveat);
+struct strings wording_variant_names(struct arena *arena, const struct subject *subject);
+
+/* For the caveats that `has` says there are. */
+struct strings wording_footnotes(struct arena *arena, const bool has[CAVEAT_COUNT]);
 
 /* As in "×1.52", and "×1.52 (1.40–1.66)". Both are empty where there is no ratio. */
 const char *wording_ratio(struct arena *arena, struct ratio ratio);
@@ -18,10 +21,11 @@ const char *wording_ratio_with_interval(struct arena *arena, struct ratio ratio)
 const char *wording_result(struct arena *arena, const struct result *result);
 
 /* How each entrant stands to the first, as in "B against A, of 5 primary results: 3 slower". */
-struct strings wording_standings(struct arena *arena, const struct lineup *lineup);
+struct strings wording_standings(struct arena *arena, const struct ratio_table *lineup,
+                                 const struct strings *names);
 
 /* The footnotes of its table, and what the ratios and their intervals are. */
-struct strings wording_lineup_notes(struct arena *arena, const struct lineup *lineup);
+struct strings wording_lineup_notes(struct arena *arena, const struct ratio_table *lineup);
 
 /* Of what else differs between the variants of a scan, and of those that failed. */
 struct strings wording_scan_warnings(struct arena *arena, const struct subject *subject);

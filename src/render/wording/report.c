@@ -18,24 +18,6 @@ const char *wording_and_more(struct arena *arena, size_t others)
     return arena_format(arena, " and %zu more", others);
 }
 
-struct strings wording_known(struct arena *arena, const char *const *texts, size_t count)
-{
-    struct strings known = {0};
-
-    for (size_t i = 0; i < count; i++)
-        if (texts[i] && *texts[i])
-            LIST_PUSH(arena, &known, texts[i]);
-    return known;
-}
-
-const char *wording_join(struct arena *arena, const char *separator, const char *const *texts,
-                         size_t count)
-{
-    const struct strings known = wording_known(arena, texts, count);
-
-    return strings_join(arena, &known, separator);
-}
-
 const char *wording_device(struct arena *arena, const struct identity *identity)
 {
     if (identity->simulated)
@@ -123,20 +105,15 @@ const char *wording_delay(struct arena *arena, const struct delay_profile *delay
         number_duration(delay->actual_ns).text, number_duration(delay->requested_ns).text);
 }
 
-const struct result *wording_headline(const struct device_report *device)
+const char *wording_event_table(struct arena *arena, const struct event_table *table)
 {
-    FOR_EACH (const struct result, whole, &device->results)
-        if (whole->role == ROLE_PRIMARY && !whole->part_of)
-            FOR_EACH (const struct result, part, &device->results)
-                if (string_equal(part->part_of, whole->id))
-                    return whole;
-    return NULL;
+    return arena_format(arena, "%s%s%s", table->experiment, *table->variant ? " " : "",
+                        table->variant);
 }
 
-const struct result *wording_lead(const struct device_report *device)
+const char *wording_status(enum result_status status, enum caveat caveat)
 {
-    FOR_EACH (const struct result, result, &device->results)
-        if (result->leads && result->status == RESULT_OK)
-            return result;
-    return NULL;
+    if (status != RESULT_OK || caveat == CAVEAT_NONE)
+        return result_status_names[status];
+    return caveat == CAVEAT_LATE_HOST ? "late_host" : "caveat";
 }

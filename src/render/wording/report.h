@@ -2,10 +2,9 @@
 #pragma once
 
 #include "base/number.h"
-#include "model/report.h"
+#include "model/collection.h"
 
 #define SIMULATED_WARNING "SIMULATED: these figures come from a test driver, and measure no device."
-#define SIMULATED_PREFIX "[simulated] "
 #define INCOMPLETE_WARNING "This run is incomplete: part of it failed, or it was interrupted."
 
 /* "s", or nothing for one. */
@@ -13,15 +12,6 @@ const char *wording_plural(size_t count);
 
 /* As in " and 3 more"; nothing for none. */
 const char *wording_and_more(struct arena *arena, size_t others);
-
-/* Those of the texts that are neither NULL nor empty: as a list, or joined. */
-struct strings wording_known(struct arena *arena, const char *const *texts, size_t count);
-const char *wording_join(struct arena *arena, const char *separator, const char *const *texts,
-                         size_t count);
-
-#define WORDING_JOIN(arena, separator, ...)                       \
-    wording_join(arena, separator, (const char *[]){__VA_ARGS__}, \
-                 COUNT_OF(((const char *[]){__VA_ARGS__})))
 
 /* Its name, which says so if it is simulated. */
 const char *wording_device(struct arena *arena, const struct identity *identity);
@@ -51,8 +41,8 @@ const char *wording_stamps(struct arena *arena, const struct timestamps *stamps)
 const char *wording_delay(struct arena *arena, const struct delay_profile *delay);
 bool wording_delay_has_failed(const struct delay_profile *delay);
 
-/* The first primary result that has parts: one launch, unless it was not measured. Or NULL. */
-const struct result *wording_headline(const struct device_report *device);
+/* As in "gap two_queues". */
+const char *wording_event_table(struct arena *arena, const struct event_table *table);
 
-/* What a launch costs a program that does not profile. NULL unless it has figures. */
-const struct result *wording_lead(const struct device_report *device);
+/* A status for programs, in which "ok" is kept for figures without a caveat. */
+const char *wording_status(enum result_status status, enum caveat caveat);

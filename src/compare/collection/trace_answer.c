@@ -1,9 +1,9 @@
-#include "render/trace/answer.h"
-
+/* What a trace comes to, in a sentence or two. */
 #include <math.h>
 
 #include "base/number.h"
-#include "render/trace/totals.h"
+#include "compare/collection/internal.h"
+#include "model/trace.h"
 
 #define BOUND_SHARE 0.5
 #define PARTLY_BOUND_SHARE 0.1
@@ -96,23 +96,24 @@ static const char *judge_steady_part(struct arena *arena, const struct device_re
 }
 
 /* Empty unless the user would rather wait for the steady part. */
-static const char *describe_long_start_up(struct arena *arena, const struct device_report *device,
+static const char *describe_long_start_up(struct arena *arena, const struct trace_summary *totals,
                                           const struct result *steady)
 {
-    const double start_up_ns = median_of(device, TRACE_START_UP);
+    const double start_up_ns = totals->start_up ? totals->start_up->median : 0;
     if (!(start_up_ns > fmax(steady->median, LONG_START_UP_NS)))
         return "";
 
     const char *longer =
         arena_format(arena, " Start-up takes longer: %s", number_duration(start_up_ns).text);
-    const struct totals calls = totals_of_calls(arena, device, TRACE_IN_START_UP_KEY);
+    const struct trace_totals calls = totals->start_up_calls;
     if (calls.count == 0)
         return arena_format(arena, "%s.", longer);
     return arena_format(arena, "%s, with %s in %s.", longer,
                         number_duration(calls.items[0].time_ns).text, calls.items[0].result->label);
 }
 
-const char *trace_answer(struct arena *arena, const struct device_report *device)
+const char *trace_answer(struct arena *arena, const struct device_report *device,
+                         const struct trace_summary *totals)
 {
     const struct result *steady = results_find(&device->results, TRACE_STEADY);
     if (!steady)
@@ -121,5 +122,5 @@ const char *trace_answer(struct arena *arena, const struct device_report *device
         return arena_format(arena, "There is no steady part: %s.", string_or(steady->reason, ""));
 
     return arena_format(arena, "%s%s", judge_steady_part(arena, device, steady),
-                        describe_long_start_up(arena, device, steady));
+                        describe_long_start_up(arena, totals, steady));
 }

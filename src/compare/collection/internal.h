@@ -1,0 +1,94 @@
+/* What the files of this folder offer each other. */
+#pragma once
+
+#include "model/collection.h"
+
+/* summary.c */
+
+struct device_summary device_summary_of(struct arena *arena, const struct device_report *device);
+
+/* trace_totals.c and trace_answer.c */
+
+/* All but the answer. */
+struct trace_summary trace_totals_of(struct arena *arena, const struct device_report *device);
+
+/* Whether the steady part is launch-bound, and by how much. NULL for a trace without one. */
+const char *trace_answer(struct arena *arena, const struct device_report *device,
+                         const struct trace_summary *totals);
+
+/* factors.c */
+
+/* Whether two reports' processes were measured as pairs. */
+bool runs_took_turns(const struct run *left, const struct run *right);
+
+/* Parameters come first. What follows from --samples, or from chance, is none. */
+struct factors factors_that_vary(struct arena *arena, const struct runs *runs);
+
+/* What the user chose for this run: parameters that were set, and variables of the environment. */
+struct factors factors_chosen(struct arena *arena, const struct run *run);
+
+/* Leaves out one that is there already. */
+void factors_add(struct arena *arena, struct factors *factors, struct factor factor);
+
+/* As the report has it; NULL where it is not set. */
+const char *factor_value(struct arena *arena, const struct factor *factor, const struct run *run);
+
+/* False for a parameter of another experiment. */
+bool factor_may_affect(const struct factor *factor, const struct plan *plan,
+                       const struct result *result);
+
+/* subjects.c, names.c and missing.c */
+
+/* With their runs, factors and variants, in the order in which they were first given. */
+struct subjects subjects_gather(struct arena *arena, const struct reports *reports);
+
+/* Names them and their variants. */
+void subjects_name(struct arena *arena, const struct subjects *subjects);
+
+/* Sets each subject's `missing_from`, and returns the collection's `failed_listings`. */
+struct report_group subjects_find_missing(struct arena *arena, const struct subjects *subjects,
+                                          const struct reports *reports);
+
+/* ratio.c */
+
+/* A `struct run_noise`: runs at different times differ by more than their processes show. */
+#define DRIFT_BETWEEN_RUNS ((struct run_noise){.factor = 1, .floor = 0.015})
+
+struct observation {
+    struct run run;
+    const struct result *result;
+};
+
+struct ratio ratio_of_medians(struct arena *arena, struct observation base, struct observation new);
+
+/* Of p99. It has an interval only where every process has samples enough for a p99 of its own. */
+struct ratio ratio_of_tails(struct arena *arena, struct observation base, struct observation new);
+
+/* Whether it differs from 1 beyond chance, given that a reader looks at `among` such ratios. */
+enum direction ratio_direction(const struct ratio *ratio, size_t among);
+
+/* By method, clock and unit. The parameters may still differ. */
+bool results_are_alike(const struct result *left, const struct result *right);
+
+/* ratio_table.c */
+
+/* Each variant's latest run, with a row for each primary result that the factors may affect. */
+struct ratio_table ratio_table_of_variants(struct arena *arena, const struct subject *subject);
+
+/* Each subject's latest run, with a row for each result that is primary in one of them. */
+struct ratio_table ratio_table_of_subjects(struct arena *arena, const struct subjects *subjects);
+
+/* The same runs, with the phases and the experiments' answers that `primary` lacks. */
+struct ratio_table ratio_table_of_others(struct arena *arena, const struct subjects *subjects,
+                                         const struct ratio_table *primary);
+
+/* history.c and steps.c */
+
+struct history history_of(struct arena *arena, const struct runs *runs);
+
+struct setup_changes setup_changes_between(struct arena *arena, const struct run *before,
+                                           const struct run *after);
+
+/* Finds where a result moved, and stayed. `change_points` say when the set-up changed. */
+struct lasting_steps steps_find(struct arena *arena, const struct time_series *time_series,
+                                const struct change_points *change_points, double false_alarm);
