@@ -1,9 +1,8 @@
+/* Looks up experiments, their tasks and their parameters. */
 #include "experiments/catalog.h"
 
 #include <math.h>
 #include <string.h>
-
-#include "base/string.h"
 
 #define POINT_TO_SPEC(name) &name##_spec,
 static const struct experiment_spec *const specs[] = {EXPERIMENTS(POINT_TO_SPEC)};
@@ -41,7 +40,7 @@ struct strings catalog_tasks(struct arena *arena, const struct strings *experime
     FOR_EACH (const char *, name, experiments)
         LIST_PUSH(arena, &tasks, *name);
 
-    /* From the last, so that callbacks, which leave a lasting mark, come after live objects. */
+    /* Backwards, so that callbacks, which slow every later launch, come after the live objects. */
     for (size_t i = catalog.count; i-- > 0;)
         if (specs[i]->deferred && strings_has(experiments, specs[i]->name))
             LIST_PUSH(arena, &tasks, specs[i]->deferred);
@@ -98,6 +97,14 @@ bool catalog_check(const struct properties *values, struct error *error)
         if (specs[i]->check)
             TRY(specs[i]->check(values, error));
     return true;
+}
+
+void find_in_sweep(const struct finder *finder)
+{
+    for (size_t i = 0; i < catalog.count; i++)
+        if (specs[i]->find)
+            specs[i]->find(finder);
+    find_stalls(finder);
 }
 
 void clamp_count(const struct fitting *fitting, const char *key, double least, double most)

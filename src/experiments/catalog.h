@@ -1,4 +1,5 @@
-/* Looks up experiments and their parameters. */
+/* The catalog holds the specs of all experiments. The planner, the sweep and the command line know
+ * experiments only through it. */
 #pragma once
 
 #include "experiments/spec.h"
@@ -12,7 +13,7 @@ const struct experiment_spec *catalog_find(const char *name);
 /* A device has no results, not even unsupported ones, of an experiment that is not for its type. */
 bool catalog_applies(const struct experiment_spec *spec, const struct identity *device);
 
-/* How many of a device's processes run it. Infinite for most. */
+/* How many of a device's processes run the experiment. For most there is no limit: infinity. */
 double catalog_most_processes(const struct experiment_spec *spec, const struct properties *values);
 
 /* A task is the name of an experiment or of its deferred part. They come in the order in which they
@@ -20,7 +21,8 @@ double catalog_most_processes(const struct experiment_spec *spec, const struct p
 struct strings catalog_tasks(struct arena *arena, const struct strings *experiments);
 const struct experiment_spec *catalog_find_task(const char *task);
 
-/* Each experiment's in turn, then those that they share. NULL stands before and after them. */
+/* Goes through each experiment's parameters, and then those that they share. It takes NULL for the
+ * first, and gives NULL after the last. */
 const struct parameter *catalog_next_parameter(const struct parameter *previous);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
@@ -36,6 +38,9 @@ const struct experiment_spec *catalog_owner(const struct parameter *parameter);
 
 /* Applies every experiment's rules. */
 MUST_CHECK bool catalog_check(const struct properties *values, struct error *error);
+
+/* For findings_add: runs every experiment's rules, and looks for stalls in all results. */
+void find_in_sweep(const struct finder *finder);
 
 /* Makes a recording that names the experiment's results, and holds no samples. */
 struct recording catalog_declare(struct arena *arena, const struct job *job,

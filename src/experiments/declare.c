@@ -1,12 +1,9 @@
-#include "experiments/declare.h"
+/* Turns a spec's declarations into the results of a recording. */
+#include "experiments/spec.h"
 
 #include <math.h>
 
-#include "base/number.h"
-#include "base/string.h"
-
-void declare(const struct declaring *out, struct declaration declaration, const char *id_format,
-             ...)
+void declare(const struct declaring *out, struct declaration declaration)
 {
     struct measurement *measurement =
         shape_add(out->arena, &measurement_shape, &out->recording->measurements);
@@ -14,11 +11,7 @@ void declare(const struct declaring *out, struct declaration declaration, const 
         return;
 
     struct result *result = &measurement->result;
-    va_list arguments;
-    va_start(arguments, id_format);
-    result->id = arena_vformat(out->arena, id_format, arguments);
-    va_end(arguments);
-
+    result->id = declaration.id;
     result->label = declaration.label;
     result->description = declaration.description;
     result->clock = declaration.clock;
@@ -39,6 +32,11 @@ void declare(const struct declaring *out, struct declaration declaration, const 
     const bool is_by_host =
         declaration.clock == ON_HOST_CLOCK || declaration.derivation.source == FROM_OUTSIDE_STAMPS;
     measurement->wait = is_by_host ? declaration.wait : WAIT_OTHER;
+}
+
+const char *counted(const struct declaring *out, double count, const char *noun)
+{
+    return FORMAT(out, "%zu %s%s", (size_t)count, noun, count == 1 ? "" : "s");
 }
 
 struct derivation each_row(const char *variant, enum stamp from, enum stamp to)
@@ -63,6 +61,51 @@ void require_delay(const struct declaring *out, const char *prefix, double delay
     const double longest_ns = out->job->profile.delay.longest_ns;
     if (longest_ns < delay_ns)
         mark_results(out->recording, prefix, RESULT_UNSUPPORTED,
-                     arena_format(out->arena, "the driver ends a kernel's loop after %s",
-                                  number_duration(longest_ns).text));
+                     FORMAT(out, "the driver ends a kernel's loop after %s",
+                            number_duration(longest_ns).text));
+}
+
+static const struct phase {
+    const char *name;
+    const char *label;
+    const char *description;
+    enum sample_source source;
+    enum stamp from;
+    enum stamp to;
+    enum result_role role;
+} phases[] = {
+    {"queued_to_start", "queued → start", "QUEUED to START: from the enqueue until the kernel runs",
+     FROM_SPAN, STAMP_QUEUED, STAMP_START, ROLE_PRIMARY},
+    {"queued_to_submit", "queued → submit",
+     "QUEUED to SUBMIT: until the driver hands the launch to the device", FROM_SPAN, STAMP_QUEUED,
+     STAMP_SUBMIT},
+    {"submit_to_start", "submit → start",
+     "SUBMIT to START: from the hand-over until the kernel runs", FROM_SPAN, STAMP_SUBMIT,
+     STAMP_START},
+    {"start_to_end", "start → end", "START to END: the kernel's run as the driver sees it",
+     FROM_SPAN, STAMP_START, STAMP_END},
+    {"outside_stamps", "outside the stamps",
+     "The round trip less QUEUED to END: entering the driver, and waking the host",
+     FROM_OUTSIDE_STAMPS, STAMP_QUEUED, STAMP_END},
+};
+
+void declare_phases(const struct declaring *out, struct phased_launch launch)
+{
+    const char *dispatch_id = FORMAT(out, "%s.queued_to_start", launch.prefix);
+    for (const struct phase *phase = phases; phase < phases + COUNT_OF(phases); phase++) {
+        /* Vendors put SUBMIT at different points between QUEUED and START. */
+        const bool meets_submit = phase->from == STAMP_SUBMIT || phase->to == STAMP_SUBMIT;
+        const struct declaration declaration = {
+            .id = FORMAT(out, "%s.%s", launch.prefix, phase->name),
+            .label = phase->label,
+            .description = phase->description,
+            .clock = ON_EVENT_CLOCK,
+            .role = launch.is_info ? ROLE_INFO : phase->role,
+            .part_of = meets_submit ? dispatch_id : launch.whole_id,
+            .split_varies = meets_submit,
+            .derivation = {phase->source, launch.variant, phase->from, phase->to,
+                           .period = launch.period, .rows = 1},
+        };
+        declare(out, declaration);
+    }
 }

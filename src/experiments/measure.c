@@ -1,9 +1,9 @@
+/* Keeps an experiment's samples and observations, and times launches and operations in blocks. */
 #include "experiments/measure.h"
 
 #include <math.h>
 
-#include "base/string.h"
-#include "experiments/controls.h"
+#include "experiments/runner.h"
 
 bool open_result(struct bench *bench, struct measurement **result, size_t samples,
                  const char *id_format, ...)
@@ -62,7 +62,8 @@ void observe_delay(struct bench *bench, const char *prefix, double actual_ns)
     observe(bench, prefix, "delay_actual_ns", actual_ns);
 }
 
-/* Without a steady clock the kernel gets shorter when the device gets faster. */
+/* A delay kernel without a steady clock gets shorter when the device gets faster, so it is allowed
+ * a much wider margin. */
 void expect_work(const struct bench *bench, struct measurement *result, double work_ns)
 {
     result->least_ns = work_ns * (bench->job->profile.delay.steady ? 0.9 : 0.25);
@@ -80,6 +81,31 @@ bool accept_unsupported(struct bench *bench, const char *prefix)
 size_t count_of(const struct bench *bench, const char *key)
 {
     return parameter_count(&bench->job->values, key);
+}
+
+struct number_set supported_points(const struct bench *bench, const char *series)
+{
+    struct number_set points = {0};
+    FOR_EACH (const struct measurement, measurement, &bench->recording.measurements) {
+        const struct result *result = &measurement->result;
+        if (string_equal(result->series, series) && result->status != RESULT_UNSUPPORTED &&
+            points.count < MAX_LIST_ITEMS)
+            points.items[points.count++] = result->x;
+    }
+    return points;
+}
+
+bool open_queue(struct bench *bench, struct queue_kind kind, cl_command_queue *queue)
+{
+    TRY(bench_step(bench, "creating a queue"));
+    return bench_queue(bench, kind, queue);
+}
+
+bool open_queues(struct bench *bench, cl_command_queue *plain, cl_command_queue *profiling)
+{
+    TRY(bench_step(bench, "creating queues"));
+    TRY(bench_queue(bench, PLAIN_QUEUE, plain));
+    return bench_queue(bench, PROFILING_QUEUE, profiling);
 }
 
 size_t rotated(const struct bench *bench, size_t turn, size_t variant_count)
@@ -107,8 +133,8 @@ bool create_chosen_kernel(struct bench *bench, const char *kernel_key, const cha
     return true;
 }
 
-/* A host's speed can change within an experiment, so a result gets the controls around its own
- * blocks. */
+/* A host's speed can change within an experiment. So each result that has gained samples since the
+ * last control gets that control and this one. */
 static void give_out_control(struct bench *bench, double control_ns)
 {
     const struct numbers *earlier = &bench->controls;
@@ -184,6 +210,51 @@ bool time_batches(struct bench *bench, cl_command_queue queue, const struct kern
         if (batches.enqueues)
             add_sample(batches.enqueues, (double)(enqueued_ns - begin_ns) / (double)batches.length);
         TRY(bench_pulse(bench, done_ns));
+    }
+    return true;
+}
+
+static MUST_CHECK bool time_once(struct bench *bench, const struct operation *operation,
+                                 double *elapsed_ns)
+{
+    const size_t objects_before = bench->objects.count;
+
+    const int64_t begin_ns = clock_now_ns();
+    TRY(operation->run(bench, operation->subject));
+    const int64_t done_ns = clock_now_ns();
+
+    *elapsed_ns = (double)(done_ns - begin_ns);
+    TRY(bench_release_since(bench, objects_before, bench->error));
+    return bench_pulse(bench, done_ns);
+}
+
+bool operation_warm_up(struct bench *bench, const struct operation *operation)
+{
+    TRY(between_blocks(bench));
+    for (size_t i = 0; i < warm_up_launches(bench); i++)
+        TRY(time_once(bench, operation, &(double){0}));
+    return true;
+}
+
+bool operation_time(struct bench *bench, const struct operation *operation, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        double elapsed_ns = 0;
+        TRY(time_once(bench, operation, &elapsed_ns));
+        add_sample(operation->out, elapsed_ns);
+    }
+    return true;
+}
+
+bool operations_time(struct bench *bench, const struct operation *operations, size_t count,
+                     size_t samples)
+{
+    for (size_t done = 0; done < samples; done += BLOCK_LAUNCHES) {
+        for (size_t turn = 0; turn < count; turn++) {
+            const struct operation *operation = &operations[rotated(bench, turn, count)];
+            TRY(operation_warm_up(bench, operation));
+            TRY(operation_time(bench, operation, at_most(samples - done, BLOCK_LAUNCHES)));
+        }
     }
     return true;
 }

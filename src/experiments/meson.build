@@ -1,24 +1,11 @@
-# A folder has spec.c and findings.c, which need no OpenCL, and measure.c.
+# A folder has spec.c, which needs no OpenCL, and measure.c.
 folders = ['arguments', 'arrival', 'cold', 'contention', 'gap', 'grid', 'idle', 'launch', 'objects']
 folders += ['observer', 'one_core', 'pipeline', 'soak', 'sync', 'transfer', 'waiting']
 
-spec_sources = files(
-  'catalog.c',
-  'controls.c',
-  'declare.c',
-  'findings.c',
-  'parameter.c',
-  'phases.c',
-  'pipeline/steps.c',
-  'soak/period.c',
-)
+spec_sources = files('catalog.c', 'declare.c', 'parameter.c', 'pipeline/steps.c', 'soak/period.c')
 measure_sources = files(
-  'contention/measure_devices.c',
-  'contention/measure_threads.c',
   'measure.c',
-  'measure_operation.c',
-  'objects/measure_live.c',
-  'pipeline/measure_held_work.c',
+  'measure_controls.c',
   'probes/delay.c',
   'probes/host_memory.c',
   'probes/scale.c',
@@ -27,7 +14,7 @@ measure_sources = files(
   'runner.c',
 )
 foreach folder : folders
-  spec_sources += files(folder / 'spec.c', folder / 'findings.c')
+  spec_sources += files(folder / 'spec.c')
   measure_sources += files(folder / 'measure.c')
 endforeach
 

@@ -1,3 +1,4 @@
+/* Checks the text of a parameter, and reads its value back. */
 #include "experiments/parameter.h"
 
 #include <math.h>
@@ -48,7 +49,7 @@ static MUST_CHECK bool parse_number(const struct parameter *parameter, const cha
     return true;
 }
 
-/* Ascending, and each once. */
+/* Writes the numbers in ascending order, each once. */
 static MUST_CHECK bool normalize_numbers(const struct parameter *parameter, const char *text,
                                          struct text *normal, struct error *error)
 {
@@ -68,7 +69,7 @@ static MUST_CHECK bool normalize_numbers(const struct parameter *parameter, cons
     return true;
 }
 
-/* In the order of the parameter's choices. */
+/* Writes the choices in the order in which the parameter lists them. */
 static MUST_CHECK bool normalize_choices(const struct parameter *parameter, const char *text,
                                          struct text *normal, struct error *error)
 {
@@ -139,13 +140,6 @@ struct number_set parameter_items(const struct properties *values, const char *k
         if (number_scan(&(const char *){item}, &set.items[set.count]))
             set.count++;
     return set;
-}
-
-struct number_set number_set_up_to(struct number_set ascending, size_t most)
-{
-    while (ascending.count > 0 && ascending.items[ascending.count - 1] > (double)most)
-        ascending.count--;
-    return ascending;
 }
 
 double delay_if_chosen(const struct properties *values, const char *kernel_key,

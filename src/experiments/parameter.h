@@ -1,4 +1,5 @@
-/* One setting of an experiment, and how its text is read. */
+/* A parameter is one setting of an experiment, such as sync.samples. Its description gives its line
+ * in --help, checks the text of --set, and tells the planner whether its value may be scaled. */
 #pragma once
 
 #include "base/text.h"
@@ -59,7 +60,6 @@ struct number_set {
     size_t count;
 };
 struct number_set parameter_items(const struct properties *values, const char *key);
-struct number_set number_set_up_to(struct number_set ascending, size_t most);
 
 /* The duration under `delay_key` if the kernel under `kernel_key` is the delay kernel, else 0. */
 double delay_if_chosen(const struct properties *values, const char *kernel_key,

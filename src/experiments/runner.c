@@ -1,7 +1,7 @@
+/* Runs one probe or one experiment on a bench, and tidies up after it. */
 #include "experiments/runner.h"
 
 #include "base/quantile.h"
-#include "base/string.h"
 #include "experiments/catalog.h"
 #include "experiments/measure.h"
 #include "experiments/probes/probes.h"
@@ -25,7 +25,7 @@ static MUST_CHECK bool tidy_up(struct bench *bench)
     return bench_tidy(bench, bench->error);
 }
 
-/* A context that has seen a failure may be spoilt, so it goes too. */
+/* After a failure the context may be damaged, so it is released too. */
 static MUST_CHECK bool conclude(struct bench *bench, bool succeeded)
 {
     if (succeeded && tidy_up(bench))
@@ -44,8 +44,8 @@ static MUST_CHECK bool probe_candidate(struct bench *bench, const char *name)
     return probe_live_objects(bench, name);
 }
 
-/* A clock, a kind of host memory or a number of objects. That it does not work is no failure of the
- * device. */
+/* A candidate is a clock, a kind of host memory or a number of live objects. One that does not work
+ * is noted in the profile, and is no failure of the device. */
 static MUST_CHECK bool try_candidate(struct bench *bench, const char *name)
 {
     if (probe_candidate(bench, name))
@@ -97,7 +97,8 @@ bool run_probe(struct bench *bench, const char *probe)
     return conclude(bench, dispatch_probe(bench, probe));
 }
 
-/* The results that analysis derives have no blocks of their own, and get the experiment's. */
+/* The results that analysis derives have no blocks of their own, so they get the median of the
+ * experiment's controls. */
 static void share_controls(struct bench *bench)
 {
     struct numbers usual = {0};
@@ -128,7 +129,7 @@ static MUST_CHECK bool measure(struct bench *bench, const struct experiment_spec
     else
         TRY(methods[position]->measure(bench));
 
-    /* And neither tidies up while the other has a block to go. */
+    /* This ends the last block, so that no worker tidies up while another has one to time. */
     return between_blocks(bench);
 }
 

@@ -59,17 +59,22 @@ bool exceeds_steadily(const struct result *result, const struct result *usual, d
     return 5 * exceeding >= 4 * pairs;
 }
 
+struct rise ends_of(const struct finder *finder, const char *series)
+{
+    struct rise ends = {0};
+    FOR_EACH (const struct result, point, &finder->device->results) {
+        if (!is_in_series(point, series) || isnan(point->x))
+            continue;
+        if (!ends.first)
+            ends.first = point;
+        ends.last = point;
+    }
+    return ends;
+}
+
 struct rise rise_of(const struct finder *finder, const char *series, double ratio, double margin_ns)
 {
-    struct rise rise = {0};
-    FOR_EACH (const struct result, point, &finder->device->results) {
-        if (!is_in_series(point, series))
-            continue;
-        if (!rise.first)
-            rise.first = point;
-        rise.last = point;
-    }
-
+    const struct rise rise = ends_of(finder, series);
     return exceeds_steadily(rise.last, rise.first, ratio, margin_ns) ? rise : (struct rise){0};
 }
 
@@ -81,6 +86,11 @@ bool helped(double before_ns, double after_ns)
 const char *change_text(const struct finder *finder, double before_ns, double after_ns)
 {
     return say(finder, "%s → %s", DURATION(before_ns), DURATION(after_ns));
+}
+
+void finder_note(const struct finder *finder, const char *note)
+{
+    LIST_PUSH(finder->arena, &finder->device->notes, note);
 }
 
 void add_finding(const struct finder *finder, struct finding finding, const char *evidence)

@@ -21,6 +21,7 @@ struct finder {
 #define RANKING_LAUNCHES 1000.0
 
 #define DURATION(nanoseconds) number_duration(nanoseconds).text
+#define TIMES(ratio) number_fixed(ratio, 1).text
 
 /* Formats a text in the finder's arena. */
 const char *say(const struct finder *finder, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -44,11 +45,14 @@ bool exceeds(double time_ns, double usual_ns, double ratio, double margin_ns);
 bool exceeds_steadily(const struct result *result, const struct result *usual, double ratio,
                       double margin_ns);
 
-/* The first and last points of a curve. Both are NULL unless the last exceeds the first. */
+/* The first and last points of a curve. Its results are declared in ascending order of x. */
 struct rise {
     const struct result *first;
     const struct result *last;
 };
+struct rise ends_of(const struct finder *finder, const char *series);
+
+/* The same, but both are NULL unless the last steadily exceeds the first. */
 struct rise rise_of(const struct finder *finder, const char *series, double ratio,
                     double margin_ns);
 
@@ -57,6 +61,9 @@ bool helped(double before_ns, double after_ns);
 
 /* As in "10.5 µs → 5.00 µs". */
 const char *change_text(const struct finder *finder, double before_ns, double after_ns);
+
+/* A note tells of something that calls for no advice. */
+void finder_note(const struct finder *finder, const char *note);
 
 /* `evidence` holds ids between commas; those that this device lacks are left out. */
 void add_finding(const struct finder *finder, struct finding finding, const char *evidence);

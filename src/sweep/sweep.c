@@ -1,7 +1,7 @@
 /* The order of a sweep, wherever its jobs run. */
 #include "sweep/sweep.h"
 
-#include "experiments/findings.h"
+#include "experiments/catalog.h"
 #include "findings/findings.h"
 #include "plan/planner.h"
 #include "sweep/process.h"

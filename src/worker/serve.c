@@ -4,7 +4,6 @@
 #include "base/cpu_list.h"
 #include "base/os/machine.h"
 #include "base/string.h"
-#include "experiments/controls.h"
 #include "experiments/runner.h"
 #include "model/settings.h"
 

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/quantile.h"
-#include "experiments/soak/period.h"
 #include "experiments/soak/soak.h"
 
 #define DURATION_NS (30 * NS_PER_S)
@@ -21,7 +20,7 @@ static double uniform(uint64_t *seed)
     return ldexp((double)(*seed >> 11), -53);
 }
 
-static struct beat find_among(struct arena *arena, struct stalls stalls, uint64_t *seed)
+static struct periodic_run find_among(struct arena *arena, struct stalls stalls, uint64_t *seed)
 {
     struct numbers at_ns = {0};
     for (size_t i = 1; stalls.period_ns > 0 && (double)i * stalls.period_ns < DURATION_NS; i++)
@@ -47,8 +46,8 @@ static void a_period_is_found_among_other_stalls(void **state)
 
     uint64_t seed = 1;
     for (const struct stalls *stalls = cases; stalls < cases + COUNT_OF(cases); stalls++) {
-        const struct beat beat = find_among(arena_of(state), *stalls, &seed);
-        assert_true(fabs(beat.period_ns / stalls->period_ns - 1) < 0.02);
+        const struct periodic_run run = find_among(arena_of(state), *stalls, &seed);
+        assert_true(fabs(run.period_ns / stalls->period_ns - 1) < 0.02);
     }
 }
 

@@ -1,7 +1,7 @@
 /* The host's noise cannot be set in the simulated driver, so its finding is tested here. */
 #include "support.h"
 
-#include "experiments/findings.h"
+#include "experiments/catalog.h"
 #include "findings/findings.h"
 
 struct host {

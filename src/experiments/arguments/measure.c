@@ -1,8 +1,7 @@
-/* Kernels that do nothing, with more and more arguments. */
-#include "experiments/arguments/arguments.h"
-#include "experiments/measure_operation.h"
+/* Times kernels that do nothing, with more and more arguments. */
+#include "experiments/measure.h"
 
-enum { MOST_BUFFERS = 128, MOST_VARIANTS = 2 * MAX_LIST_ITEMS + 2 };
+enum { MOST_BUFFERS = 128, BUFFERS_SET_EACH_TIME = 16, MOST_VARIANTS = 2 * MAX_LIST_ITEMS + 2 };
 
 struct variant {
     cl_command_queue queue;
@@ -140,11 +139,8 @@ static MUST_CHECK bool add_changing_variants(struct bench *bench, struct argumen
 
 static MUST_CHECK bool measure(struct bench *bench)
 {
-    const struct job *job = bench->job;
-    const size_t limit = job->device.capabilities.max_argument_bytes;
-    const struct number_set sizes = number_set_up_to(arguments_sizes(job), limit);
-    const struct number_set counts =
-        number_set_up_to(parameter_items(&job->values, "arguments.buffers"), limit / POINTER_BYTES);
+    const struct number_set counts = supported_points(bench, "arguments.buffers");
+    const struct number_set sizes = supported_points(bench, "arguments.bytes");
 
     struct arguments arguments = {.source = write_source(bench->arena, &counts, &sizes)};
     TRY(bench_step(bench, "creating buffers"));

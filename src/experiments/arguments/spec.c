@@ -1,9 +1,8 @@
-#include "experiments/arguments/arguments.h"
-
+/* `arguments` asks what a kernel's buffers and by-value arguments add to its launch. */
 #include <math.h>
 
-#include "base/number.h"
 #include "base/quantile.h"
+#include "experiments/spec.h"
 
 #define MOST_BYTES 0x1p16
 
@@ -11,7 +10,7 @@ static const struct parameter parameters[] = {
     {"arguments.buffers", "1,4,16,64", "numbers of buffers", TYPE_COUNTS, USE_SELECTS, 1, 128},
     {"arguments.bytes", "16,256,1KiB,4KiB", "sizes of arguments, besides the device's limit",
      TYPE_SIZES, USE_SELECTS, 16, MOST_BYTES},
-    {"arguments.samples", "100", "launches of each kind", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
+    {"arguments.samples", "100", "launches of each kind", SAMPLE_COUNT},
     {0},
 };
 
@@ -23,7 +22,8 @@ static bool has_item(const struct number_set *set, double item)
     return false;
 }
 
-struct number_set arguments_sizes(const struct job *job)
+/* Those of arguments.bytes and the device's limit, in ascending order. */
+static struct number_set sizes_of(const struct job *job)
 {
     struct number_set sizes = parameter_items(&job->values, "arguments.bytes");
     const size_t limit = job->device.capabilities.max_argument_bytes;
@@ -43,43 +43,41 @@ static struct cost estimate(const struct properties *values, const struct speed_
     return (struct cost){kinds * (samples + WARM_UP_LAUNCHES) * speed->launch_ns, kinds * samples};
 }
 
-static struct declaration within_limit(const struct declaring *out, struct declaration declaration,
-                                       double bytes)
+static void declare_point(const struct declaring *out, struct declaration point, double bytes)
 {
     const size_t limit = out->job->device.capabilities.max_argument_bytes;
-    if (bytes > (double)limit)
-        declaration.status = RESULT_UNSUPPORTED;
-
-    declaration.reason = arena_format(out->arena, "the device takes %zu bytes of arguments", limit);
-    return declaration;
+    point.id = FORMAT(out, "%s_%zu", point.series, (size_t)point.x);
+    point.status = bytes > (double)limit ? RESULT_UNSUPPORTED : RESULT_OK;
+    point.reason = FORMAT(out, "the device takes %zu bytes of arguments", limit);
+    declare(out, point);
 }
 
 static void declare_buffers(const struct declaring *out, double count)
 {
     const struct declaration point = {
-        .label = arena_format(out->arena, "%zu buffer%s", (size_t)count, count == 1 ? "" : "s"),
+        .label = counted(out, count, "buffer"),
         .description = "A launch and clFinish of a kernel with so many buffers, set beforehand",
         .series = "arguments.buffers",
         .x = count,
         .x_unit = "buffers",
     };
-    declare(out, within_limit(out, point, count * POINTER_BYTES), "arguments.buffers_%zu",
-            (size_t)count);
+    declare_point(out, point, count * POINTER_BYTES);
 }
 
-/* A driver that raises its limit has not lost the old one's result, so that is only info. */
+/* The result at the device's limit is only info. When a new driver raises the limit, that result
+ * disappears, and this must not fail a comparison. */
 static void declare_bytes(const struct declaring *out, double bytes)
 {
     const struct number_set asked = parameter_items(out->values, "arguments.bytes");
     const struct declaration point = {
-        .label = arena_format(out->arena, "%s by value", number_size(bytes).text),
+        .label = FORMAT(out, "%s by value", number_size(bytes).text),
         .description = "The same with so many bytes of arguments: one buffer, and a struct",
         .role = has_item(&asked, bytes) ? ROLE_SECONDARY : ROLE_INFO,
         .series = "arguments.bytes",
         .x = bytes,
         .x_unit = "bytes",
     };
-    declare(out, within_limit(out, point, bytes), "arguments.bytes_%zu", (size_t)bytes);
+    declare_point(out, point, bytes);
 }
 
 static void declare_results(const struct declaring *out)
@@ -88,18 +86,66 @@ static void declare_results(const struct declaring *out)
     for (size_t i = 0; i < counts.count; i++)
         declare_buffers(out, counts.items[i]);
 
-    const struct number_set sizes = arguments_sizes(out->job);
+    const struct number_set sizes = sizes_of(out->job);
     for (size_t i = 0; i < sizes.count; i++)
         declare_bytes(out, sizes.items[i]);
 
-    declare(out,
-            (struct declaration){"16 buffers, set each time",
-                                 "Setting 16 buffers to other values, a launch and clFinish"},
-            "arguments.set_each_time");
-    declare(out,
-            (struct declaration){"two kernels in turn",
-                                 "A launch and clFinish, of two kernels of one buffer in turn"},
-            "arguments.two_kernels");
+    DECLARE(out, "arguments.set_each_time", "16 buffers, set each time",
+            "Setting 16 buffers to other values, a launch and clFinish");
+    DECLARE(out, "arguments.two_kernels", "two kernels in turn",
+            "A launch and clFinish, of two kernels of one buffer in turn");
+}
+
+#define ARGUMENTS_RATIO 2.0
+#define ARGUMENTS_NS (10 * NS_PER_US)
+/* Where every launch includes a slow wake-up, even a large cost stays below that ratio. */
+#define LARGE_COST_RATIO 1.5
+#define LARGE_COST_NS (40 * NS_PER_US)
+
+static struct rise rise_with(const struct finder *finder, const char *series)
+{
+    const struct rise rise = rise_of(finder, series, ARGUMENTS_RATIO, ARGUMENTS_NS);
+    return rise.last ? rise : rise_of(finder, series, LARGE_COST_RATIO, LARGE_COST_NS);
+}
+
+static const char *describe(const struct finder *finder, const struct rise *rise)
+{
+    return say(finder, "%s times as dear with %s", TIMES(rise->last->median / rise->first->median),
+               rise->last->label);
+}
+
+static const char *remedy(const struct finder *finder, const struct rise *rise)
+{
+    const char *gain = change_text(finder, rise->last->median, rise->first->median);
+    if (string_equal(rise->last->series, "arguments.bytes"))
+        return say(finder, "Keep large constants in a buffer: %s a launch with %s.", gain,
+                   rise->first->label);
+    return say(finder, "Join buffers that go together, and pass offsets: %s a launch with %s.",
+               gain, rise->first->label);
+}
+
+static void find(const struct finder *finder)
+{
+    const struct rise buffers = rise_with(finder, "arguments.buffers");
+    const struct rise bytes = rise_with(finder, "arguments.bytes");
+    if (!buffers.last && !bytes.last)
+        return;
+
+    /* The advice is about buffers if it can be, since far more programs have many buffers than very
+     * large arguments. */
+    const struct rise rise = buffers.last ? buffers : bytes;
+    const char *costs = describe(finder, &rise);
+    if (buffers.last && bytes.last)
+        costs = say(finder, "%s, and %s", costs, describe(finder, &bytes));
+
+    const struct finding finding = {
+        .id = "argument_cost",
+        .summary = say(finder, "Arguments make a launch dearer: %s.", costs),
+        .advice = remedy(finder, &rise),
+        /* One kernel in ten is assumed to have so many. */
+        .time_lost_ns = RANKING_LAUNCHES / 10 * (rise.last->median - rise.first->median),
+    };
+    add_finding(finder, finding, say(finder, "%s,%s", rise.last->id, rise.first->id));
 }
 
 const struct experiment_spec arguments_spec = {
@@ -110,4 +156,5 @@ const struct experiment_spec arguments_spec = {
     .parameters = parameters,
     .estimate = estimate,
     .declare = declare_results,
+    .find = find,
 };

@@ -1,8 +1,5 @@
-/* The context, the build and two launches, in a fresh process. */
+/* Times the context, the build and two launches, in a fresh process. */
 #include "experiments/measure.h"
-
-#include "device/kernel.h"
-#include "experiments/cold/cold.h"
 
 static MUST_CHECK bool time_context(struct bench *bench, cl_command_queue *queue)
 {
@@ -54,7 +51,7 @@ static MUST_CHECK bool measure(struct bench *bench)
 {
     /* Every second process defeats the kernel cache, until there are enough of those. */
     const size_t process = bench->job->process;
-    const bool is_uncached = process % 2 == 1 && process / 2 < uncached_processes(bench->job);
+    const bool is_uncached = process % 2 == 1 && process / 2 < cold_uncached_processes(bench->job);
     const char *cache = is_uncached ? "uncached" : "cached";
 
     cl_command_queue queue;

@@ -1,10 +1,8 @@
-/* A chain of delay kernels is enqueued well ahead of the device, and the gaps at its end are timed.
- */
-#include "experiments/measure.h"
-
+/* Enqueues a chain of delay kernels well ahead of the device, and times the gaps at its end. */
 #include <math.h>
 
 #include "experiments/gap/gap.h"
+#include "experiments/measure.h"
 
 struct chain {
     struct delay delay;
@@ -18,7 +16,8 @@ struct chain {
     cl_command_queue queues[2];
 };
 
-/* Two queues must be flushed for the waits between them; one is flushed too, to keep it fair. */
+/* A queue must be flushed before another may wait for its event. A single queue is flushed too, so
+ * that all arrangements make the same calls. */
 static MUST_CHECK bool run_chain(struct bench *bench, const struct chain *chain, size_t launches)
 {
     const struct arrangement *arrangement = chain->arrangement;
@@ -50,8 +49,9 @@ static double kernel_clock_ns(const struct chain *chain, cl_ulong from, cl_ulong
     return round((double)(int64_t)(to - from) / chain->clock->ticks_per_ns);
 }
 
-/* A launch was in time if the device cannot yet have finished those before it. Each clock only
- * measures a duration from the chain's beginning; the device's began later, which errs safely. */
+/* A launch is late if the device may already have finished those before it when it is enqueued. The
+ * host's and the device's time are each counted from their own beginning of the chain. The device
+ * began later, so this may call a launch late that was not, but never the reverse. */
 static size_t count_late_launches(const struct command *commands, const struct chain *chain)
 {
     size_t late = 0;
@@ -93,7 +93,8 @@ static MUST_CHECK bool create_queues(struct bench *bench, struct chain *chain)
     return true;
 }
 
-/* Each chain is seen by the kernel's clock and by one outside: the stamps, or else the host's. */
+/* Each chain is timed from inside, by the kernel's clock, and from outside: by the stamps if it is
+ * profiled, and else by the host's clock. */
 static MUST_CHECK bool time_chains(struct bench *bench, struct chain *chain)
 {
     enum { WARM_UP = 4 };

@@ -1,8 +1,9 @@
-#include "experiments/gap/gap.h"
-
+/* `gap` asks how long the device idles between dependent kernels, in one queue and in two. */
 #include <math.h>
 
 #include "analysis/caveats.h"
+#include "experiments/gap/gap.h"
+#include "model/settings.h"
 
 #define ARRANGEMENT_NAMES "one_queue,one_queue_events,two_queues,out_of_order,two_priorities"
 
@@ -19,11 +20,10 @@ static const struct parameter parameters[] = {
      .choices = ARRANGEMENT_NAMES},
     {"gap.delay", "100us", "duration of each kernel", TYPE_DURATION, USE_DEFINES, 1e3,
      100 * NS_PER_MS},
-    {"gap.group_size", "256", "items in its group, or the device's most", TYPE_COUNT, USE_DEFINES,
-     1, MOST_GROUP_SIZE},
+    {"gap.group_size", "256", "items in its group, or the device's most", GROUP_SIZE},
     {"gap.launches", "200", "launches in a chain", TYPE_COUNT, USE_LENGTH, 4, 1000},
     {"gap.timed", "50", "gaps timed at its end", TYPE_COUNT, USE_LENGTH, 1, 999},
-    {"gap.chains", "1", "chains of each kind", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
+    {"gap.chains", "1", "chains of each kind", SAMPLE_COUNT},
     {0},
 };
 
@@ -112,12 +112,13 @@ static void declare_view(const struct declaring *out, const struct arrangement *
     const bool is_primary =
         arrangement->primary && view->may_be_primary && view->clock == best_clock(out->job);
     struct declaration gap = {
+        .id = FORMAT(out, "gap.%s.%s", arrangement->name, view->name),
         .label = arrangement->label,
         .description = view->description,
         .clock = view->clock,
         .role = is_primary ? ROLE_PRIMARY : ROLE_SECONDARY,
         .wait = WAIT_FLUSHED_FINISH,
-        .series = arena_format(out->arena, "gap.%s", view->name),
+        .series = FORMAT(out, "gap.%s", view->name),
         .status = reason ? RESULT_UNSUPPORTED : RESULT_OK,
         .reason = reason,
     };
@@ -127,7 +128,7 @@ static void declare_view(const struct declaring *out, const struct arrangement *
         gap.derivation =
             (struct derivation){FROM_SPAN,           arrangement->name, STAMP_END, STAMP_START,
                                 .period = timed + 1, .rows = timed,     .reach = 1};
-    declare(out, gap, "gap.%s.%s", arrangement->name, view->name);
+    declare(out, gap);
 }
 
 static void declare_results(const struct declaring *out)
@@ -136,6 +137,80 @@ static void declare_results(const struct declaring *out)
         if (parameter_has(out->values, "gap.arrangements", gap_arrangements[i].name))
             for (size_t view = 0; view < COUNT_OF(views); view++)
                 declare_view(out, &gap_arrangements[i], &views[view]);
+}
+
+#define CROSS_QUEUE_NS (5 * NS_PER_US)
+
+static const char *scheduler_advice(const struct finder *finder)
+{
+    const char *scheduling = properties_text(&finder->device->settings, GPU_SCHEDULING_KEY);
+    if (string_equal(scheduling, "on"))
+        return " Hardware-accelerated GPU scheduling (HAGS) is on, a known cause: turn it off in "
+               "Windows' graphics settings, restart, and run `cllatency check` on this report.";
+    if (string_equal(scheduling, "off") || !string_equal(finder->device->identity.type, "gpu"))
+        return "";
+    return " On Windows, check whether hardware-accelerated GPU scheduling is on, in the graphics "
+           "settings.";
+}
+
+/* NULL if the gap includes waiting for a host that fell behind. */
+static const struct result *gap_of(const struct finder *finder, const char *arrangement,
+                                   const char *view)
+{
+    const struct result *gap = result_of(finder, say(finder, "gap.%s.%s", arrangement, view));
+    return gap && !result_host_was_late(gap) ? gap : NULL;
+}
+
+/* Two queues are compared with one queue that has events too, because on some GPUs it is the events
+ * that cause most of the rise, and not the second queue. */
+static void find_cross_queue_gap(const struct finder *finder)
+{
+    static const char *const best_first[] = {"kernel", "event", "host_period"};
+    const struct result *across = NULL;
+    const struct result *within = NULL;
+    for (size_t i = 0; i < COUNT_OF(best_first) && !(across && within); i++) {
+        across = gap_of(finder, "two_queues", best_first[i]);
+        within = gap_of(finder, "one_queue_events", best_first[i]);
+    }
+    if (!across || !within || across->median - within->median < CROSS_QUEUE_NS)
+        return;
+
+    const char *what = across->clock == ON_HOST_CLOCK
+                           ? "Dependent kernels follow each other every"
+                           : "Between dependent kernels the device idles for";
+    const struct finding finding = {
+        .id = "cross_queue_gap",
+        .summary = say(finder, "%s %s across two queues, against %s in one (%s clock).", what,
+                       DURATION(across->median), DURATION(within->median),
+                       result_clock_names[across->clock]),
+        .advice =
+            say(finder, "Keep dependent kernels in one queue, which saves %s a launch here.%s",
+                DURATION(across->median - within->median), scheduler_advice(finder)),
+        .time_lost_ns = RANKING_LAUNCHES * (across->median - within->median),
+    };
+    add_finding(finder, finding, say(finder, "%s,%s", across->id, within->id));
+}
+
+static void note_late_host(const struct finder *finder)
+{
+    struct strings late = {0};
+    FOR_EACH (const struct result, result, &finder->device->results)
+        if (result->status == RESULT_OK && result_host_was_late(result) &&
+            !strings_has(&late, result->label))
+            LIST_PUSH(finder->arena, &late, result->label);
+
+    if (late.count > 0)
+        finder_note(finder,
+                    say(finder,
+                        "The host did not stay ahead of the device (%s), so those gaps include "
+                        "waiting for it. A longer gap.delay gives it more time.",
+                        strings_join(finder->arena, &late, "; ")));
+}
+
+static void find(const struct finder *finder)
+{
+    find_cross_queue_gap(finder);
+    note_late_host(finder);
 }
 
 const struct experiment_spec gap_spec = {
@@ -147,6 +222,7 @@ const struct experiment_spec gap_spec = {
     .parameters = parameters,
     .estimate = estimate,
     .declare = declare_results,
+    .find = find,
     .fit_defaults = fit_defaults,
     .fit_device = fit_device,
     .check = check,

@@ -1,7 +1,5 @@
-/* The empty kernel is launched over more and more groups. */
+/* Launches the empty kernel over more and more groups. */
 #include "experiments/measure.h"
-
-#include "experiments/grid/grid.h"
 
 struct grid {
     cl_command_queue plain_queue;
@@ -15,7 +13,10 @@ static MUST_CHECK bool time_size(struct bench *bench, struct grid *grid, size_t 
     struct measurement *by_host;
     struct command_table *table;
     TRY(open_result(bench, &by_host, samples, "grid.groups_%zu.host", groups));
-    TRY(open_table(bench, &table, arena_format(bench->arena, GRID_VARIANT, groups), "empty",
+    if (by_host->result.status == RESULT_SKIPPED)
+        return true;
+
+    TRY(open_table(bench, &table, arena_format(bench->arena, "groups_%zu", groups), "empty",
                    samples));
     TRY(bench_step(bench, "timing %zu groups", groups));
     TRY(kernel_shape_at_most(bench, &grid->kernel, groups, count_of(bench, "grid.group_size")));
@@ -34,20 +35,15 @@ static MUST_CHECK bool time_size(struct bench *bench, struct grid *grid, size_t 
 static MUST_CHECK bool measure(struct bench *bench)
 {
     struct grid grid;
-    TRY(bench_step(bench, "creating queues"));
-    TRY(bench_queue(bench, PLAIN_QUEUE, &grid.plain_queue));
-    TRY(bench_queue(bench, PROFILING_QUEUE, &grid.profiling_queue));
+    TRY(open_queues(bench, &grid.plain_queue, &grid.profiling_queue));
 
     TRY(kernel_create_empty(bench, &grid.kernel));
     TRY(kernel_shape_at_most(bench, &grid.kernel, 1, count_of(bench, "grid.group_size")));
     observe(bench, "", "group_size", (double)grid.kernel.group_size);
 
     const struct number_set sizes = parameter_items(&bench->job->values, "grid.groups");
-    for (size_t turn = 0; turn < sizes.count; turn++) {
-        const double groups = sizes.items[rotated(bench, turn, sizes.count)];
-        if (!grid_is_too_long(&bench->job->values, groups))
-            TRY(time_size(bench, &grid, (size_t)groups));
-    }
+    for (size_t turn = 0; turn < sizes.count; turn++)
+        TRY(time_size(bench, &grid, (size_t)sizes.items[rotated(bench, turn, sizes.count)]));
     return true;
 }
 

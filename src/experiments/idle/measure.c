@@ -1,11 +1,8 @@
-/* A launch after a pause, in which device, driver and host may all have gone to sleep. */
+/* Times a launch after a pause, in which device, driver and host may all have gone to sleep. */
 #include "experiments/measure.h"
-
-#include "base/number.h"
 #include "base/quantile.h"
-#include "experiments/idle/idle.h"
 
-/* In slices, so that the watchdog does not take a long pause for a hang. */
+/* It sleeps in slices, so that the watchdog does not take a long pause for a hang. */
 static MUST_CHECK bool pause_for(struct bench *bench, int64_t pause_ns)
 {
     const int64_t slice_ns = 100000000;
@@ -18,11 +15,12 @@ static MUST_CHECK bool pause_for(struct bench *bench, int64_t pause_ns)
 }
 
 static MUST_CHECK bool time_after_pause(struct bench *bench, cl_command_queue queue,
-                                        const struct kernel *kernel, double pause_ns)
+                                        const struct kernel *kernel, const struct result *point)
 {
+    const double pause_ns = point->x;
     const size_t samples = idle_samples_after(&bench->job->values, pause_ns);
     struct measurement *out;
-    TRY(open_result(bench, &out, samples, "%s", idle_id_after(bench->arena, pause_ns)));
+    TRY(open_result(bench, &out, samples, "%s", point->id));
     double *slept_ns = arena_alloc(bench->arena, samples, sizeof *slept_ns);
     if (!slept_ns)
         return FAIL_MEMORY(bench->error);
@@ -44,8 +42,7 @@ static MUST_CHECK bool measure(struct bench *bench)
 {
     cl_command_queue queue;
     struct kernel kernel;
-    TRY(bench_step(bench, "creating a queue"));
-    TRY(bench_queue(bench, PLAIN_QUEUE, &queue));
+    TRY(open_queue(bench, PLAIN_QUEUE, &queue));
     TRY(kernel_create_empty(bench, &kernel));
 
     const size_t samples = count_of(bench, "idle.samples");
@@ -54,10 +51,11 @@ static MUST_CHECK bool measure(struct bench *bench)
     TRY(bench_step(bench, "timing launches"));
     TRY(time_each(bench, queue, &kernel, samples, no_pause));
 
-    const struct number_set pauses = parameter_items(&bench->job->values, "idle.pauses");
-    for (size_t turn = 0; turn < pauses.count; turn++)
-        TRY(time_after_pause(bench, queue, &kernel,
-                             pauses.items[rotated(bench, turn, pauses.count)]));
+    /* The results of the pauses are declared after that one. */
+    const struct measurement *pauses = no_pause + 1;
+    const size_t count = parameter_length(&bench->job->values, "idle.pauses");
+    for (size_t turn = 0; turn < count; turn++)
+        TRY(time_after_pause(bench, queue, &kernel, &pauses[rotated(bench, turn, count)].result));
     return true;
 }
 

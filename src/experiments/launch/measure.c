@@ -1,7 +1,5 @@
-/* Launch, wait, read back, and keep every stamp. */
+/* Launches, waits and reads back, and keeps every stamp. */
 #include "experiments/measure.h"
-
-#include "device/kernel.h"
 
 struct launch {
     cl_command_queue queue;
@@ -13,8 +11,7 @@ static MUST_CHECK bool prepare(struct bench *bench, struct launch *launch)
 {
     const size_t items = count_of(bench, "launch.items");
     const size_t group_size = count_of(bench, "launch.group_size");
-    TRY(bench_step(bench, "creating a queue"));
-    TRY(bench_queue(bench, PROFILING_QUEUE, &launch->queue));
+    TRY(open_queue(bench, PROFILING_QUEUE, &launch->queue));
 
     if (!launch->copies) {
         TRY(create_chosen_kernel(bench, "launch.kernel", "launch.delay", launch->queue,

@@ -1,8 +1,7 @@
-#include "experiments/objects/objects.h"
+/* `objects` asks what new kernels, queues and buffers cost, and whether live ones slow a launch. */
+#include "experiments/spec.h"
 
-#include "base/number.h"
-
-/* No driver is known to run out below this, so the library tries it too. */
+/* No driver is known to run out of objects below this count, so it needs no worker to try it. */
 #define SAFE_COUNT 1000
 /* Making an object is taken to cost this share of a launch. */
 #define OBJECT_COST 0.25
@@ -12,7 +11,7 @@ static const struct parameter parameters[] = {
     {"objects.bytes", "64KiB,16MiB", "sizes of fresh buffers", TYPE_SIZES, USE_SELECTS, 8, 0x1p30},
     {"objects.live", "10,1000,10000", "numbers of live buffers and events", TYPE_COUNTS,
      USE_SELECTS, 1, 1e6},
-    {"objects.samples", "20", "samples of each result", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
+    {"objects.samples", "20", "samples of each result", SAMPLE_COUNT},
     {0},
 };
 
@@ -37,34 +36,23 @@ static struct cost estimate(const struct properties *values, const struct speed_
                          results * samples};
 }
 
-static void declare_fresh_buffer(const struct declaring *out, double bytes)
-{
-    const struct declaration point = {
-        .label = arena_format(out->arena, "fresh buffer of %s", number_size(bytes).text),
-        .description = "Creating a buffer, a launch that writes to it, clFinish, and the release",
-        .series = "objects.fresh_buffer",
-        .x = bytes,
-        .x_unit = "bytes",
-    };
-    declare(out, point, "objects.fresh_buffer.bytes_%zu", (size_t)bytes);
-}
-
 static void declare_live(const struct declaring *out, const char *kind, double count)
 {
-    const char *probe = arena_format(out->arena, PROBE_LIVE "%s_%zu", kind, (size_t)count);
+    const char *probe = FORMAT(out, PROBE_LIVE "%s_%zu", kind, (size_t)count);
     const char *exhaustion = properties_text(&out->job->profile.exhausted, probe);
     struct declaration point = {
-        .label = arena_format(out->arena, "%zu %s: launch + read", (size_t)count, kind),
+        .id = FORMAT(out, "objects.%s", probe),
+        .label = FORMAT(out, "%zu %s: launch + read", (size_t)count, kind),
         .description = "A launch and a blocking read of one word, with so many objects alive",
         .wait = WAIT_OTHER,
-        .series = arena_format(out->arena, "objects.live_%s", kind),
+        .series = FORMAT(out, "objects.live_%s", kind),
         .x = count,
         .x_unit = kind,
     };
 
     if (exhaustion) {
         point.status = RESULT_UNSUPPORTED;
-        point.reason = arena_format(out->arena, "the driver runs out: %s", exhaustion);
+        point.reason = FORMAT(out, "the driver runs out: %s", exhaustion);
     } else if (objects_take_too_long(count, &out->job->profile.speed)) {
         point.status = RESULT_SKIPPED;
         point.reason = "making so many would take too long on this device";
@@ -72,31 +60,85 @@ static void declare_live(const struct declaring *out, const char *kind, double c
         point.status = RESULT_SKIPPED;
         point.reason = "so many may end the process: use the command line";
     }
-    declare(out, point, "objects.%s", probe);
+    declare(out, point);
 }
 
 static void declare_results(const struct declaring *out)
 {
-    declare(out,
-            (struct declaration){"create a kernel", "clCreateKernel, of a program that is built",
-                                 .wait = WAIT_NONE},
-            "objects.create_kernel");
-    declare(out, (struct declaration){"create a queue", "clCreateCommandQueue", .wait = WAIT_NONE},
-            "objects.create_queue");
-    declare(out,
-            (struct declaration){"fresh queue",
-                                 "Creating a queue, its first launch, clFinish, and the release"},
-            "objects.fresh_queue");
+    DECLARE(out, "objects.create_kernel", "create a kernel",
+            "clCreateKernel, of a program that is built", .wait = WAIT_NONE);
+    DECLARE(out, "objects.create_queue", "create a queue", "clCreateCommandQueue",
+            .wait = WAIT_NONE);
+    DECLARE(out, "objects.fresh_queue", "fresh queue",
+            "Creating a queue, its first launch, clFinish, and the release");
 
     const struct number_set sizes = parameter_items(out->values, "objects.bytes");
-    for (size_t i = 0; i < sizes.count; i++)
-        declare_fresh_buffer(out, sizes.items[i]);
+    FOR_EACH (const double, bytes, &sizes)
+        DECLARE(out, FORMAT(out, "objects.fresh_buffer.bytes_%zu", (size_t)*bytes),
+                FORMAT(out, "fresh buffer of %s", number_size(*bytes).text),
+                "Creating a buffer, a launch that writes to it, clFinish, and the release",
+                .series = "objects.fresh_buffer", .x = *bytes, .x_unit = "bytes");
 
     const struct number_set counts = parameter_items(out->values, "objects.live");
     for (size_t i = 0; i < counts.count; i++)
         declare_live(out, "buffers", counts.items[i]);
     for (size_t i = 0; i < counts.count; i++)
         declare_live(out, "events", counts.items[i]);
+}
+
+#define GROWTH_RATIO 2.0
+#define GROWTH_NS (10 * NS_PER_US)
+
+static const char *alive(const struct finder *finder, const struct result *point)
+{
+    return say(finder, "%zu %s alive", (size_t)point->x, point->x_unit);
+}
+
+static double growth_ns(const struct rise *rise)
+{
+    return rise->last ? rise->last->median - rise->first->median : 0;
+}
+
+static void find_growth(const struct finder *finder)
+{
+    const struct rise buffers = rise_of(finder, "objects.live_buffers", GROWTH_RATIO, GROWTH_NS);
+    const struct rise events = rise_of(finder, "objects.live_events", GROWTH_RATIO, GROWTH_NS);
+    const struct rise *rise = growth_ns(&events) > growth_ns(&buffers) ? &events : &buffers;
+    if (!rise->last)
+        return;
+
+    const char *remedy = "Carve small buffers out of a large one";
+    if (rise == &events)
+        remedy = "Release each event once it has served";
+
+    const struct finding finding = {
+        .id = "grows_with_objects",
+        .summary = say(finder, "With %s, a launch and a small read take %s times as long.",
+                       alive(finder, rise->last), TIMES(rise->last->median / rise->first->median)),
+        .advice = say(finder, "%s: %s with %s.", remedy,
+                      change_text(finder, rise->last->median, rise->first->median),
+                      alive(finder, rise->first)),
+        .time_lost_ns = RANKING_LAUNCHES * growth_ns(rise),
+    };
+    add_finding(finder, finding, say(finder, "%s,%s", rise->last->id, rise->first->id));
+}
+
+/* Tells of the smallest number of objects at which the driver ran out. */
+static void note_exhaustion(const struct finder *finder, const char *series)
+{
+    FOR_EACH (const struct result, point, &finder->device->results) {
+        if (string_equal(point->series, series) && point->status == RESULT_UNSUPPORTED) {
+            finder_note(finder, say(finder, "With %s, %s.", alive(finder, point), point->reason));
+            return;
+        }
+    }
+}
+
+static void find(const struct finder *finder)
+{
+    find_growth(finder);
+    note_exhaustion(finder, "objects.live_buffers");
+    note_exhaustion(finder, "objects.live_events");
 }
 
 const struct experiment_spec objects_spec = {
@@ -110,4 +152,5 @@ const struct experiment_spec objects_spec = {
     .deferred = "objects.live", /* A driver's pools stay as large as they have been. */
     .estimate = estimate,
     .declare = declare_results,
+    .find = find,
 };

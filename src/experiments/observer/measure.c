@@ -1,4 +1,4 @@
-/* The same launches with more and more profiling, taking turns. */
+/* Times the same launch with more and more profiling. The levels alternate block by block. */
 #include "experiments/measure.h"
 
 struct level {

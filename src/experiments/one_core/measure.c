@@ -1,6 +1,7 @@
-/* Launches and copies in a worker that was confined before it loaded the driver. No thread has to
- * be woken on another core, which is most of the noise in a CPU device's other results. */
-#include "experiments/measure_operation.h"
+/* Times launches and copies in a worker that was confined to one core before it loaded the driver.
+ * No thread has to be woken on another core, which is most of the noise in a CPU device's other
+ * results. */
+#include "experiments/measure.h"
 
 struct exchange {
     cl_command_queue queue;
@@ -47,8 +48,7 @@ static MUST_CHECK bool measure(struct bench *bench)
 
     cl_command_queue queue;
     struct kernel kernel;
-    TRY(bench_step(bench, "creating a queue"));
-    TRY(bench_queue(bench, PLAIN_QUEUE, &queue));
+    TRY(open_queue(bench, PLAIN_QUEUE, &queue));
     TRY(kernel_create_empty(bench, &kernel));
 
     TRY(bench_step(bench, "waiting after each launch"));

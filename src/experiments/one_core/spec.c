@@ -1,8 +1,9 @@
+/* `one_core` asks what a CPU's driver itself costs. Its results are for comparisons, and it gives
+ * no advice, since no program would run a CPU device on one core. */
 #include "experiments/spec.h"
 
 static const struct parameter parameters[] = {
-    {"one_core.samples", "1000", "launches for each result", TYPE_COUNT, USE_SAMPLES, 1,
-     MOST_SAMPLES},
+    {"one_core.samples", "1000", "launches for each result", SAMPLE_COUNT},
     {"one_core.launches", "10", "launches before waiting once", TYPE_COUNT, USE_DEFINES, 2, 1e4},
     {0},
 };
@@ -16,33 +17,20 @@ static struct cost estimate(const struct properties *values, const struct speed_
     return (struct cost){commands * speed->launch_ns, samples + 3 * batches};
 }
 
-static struct declaration primary(const char *label, const char *description, enum wait_way wait)
-{
-    return (struct declaration){label, description, .role = ROLE_PRIMARY, .wait = wait,
-                                .series = "one_core"};
-}
-
 static void declare_results(const struct declaring *out)
 {
-    declare(out,
-            primary("wait after each", "A launch and clFinish, with all threads on one core",
-                    WAIT_FINISH),
-            "one_core.each");
-    declare(
-        out,
-        primary("wait once", "A short batch of launches and one clFinish, per launch", WAIT_FINISH),
-        "one_core.once");
-    declare(out,
-            primary("enqueue only", "The enqueue calls of that batch alone, per launch", WAIT_NONE),
-            "one_core.enqueue");
-
-    const struct declaration transfer = {
-        .label = "write and read, 8 B",
-        .description = "A blocking write and a blocking read, with all threads on one core",
-        .wait = WAIT_OTHER,
-        .series = "one_core",
-    };
-    declare(out, transfer, "one_core.transfer");
+    DECLARE(out, "one_core.each", "wait after each",
+            "A launch and clFinish, with all threads on one core", .role = ROLE_PRIMARY,
+            .series = "one_core");
+    DECLARE(out, "one_core.once", "wait once",
+            "A short batch of launches and one clFinish, per launch", .role = ROLE_PRIMARY,
+            .series = "one_core");
+    DECLARE(out, "one_core.enqueue", "enqueue only",
+            "The enqueue calls of that batch alone, per launch", .role = ROLE_PRIMARY,
+            .wait = WAIT_NONE, .series = "one_core");
+    DECLARE(out, "one_core.transfer", "write and read, 8 B",
+            "A blocking write and a blocking read, with all threads on one core",
+            .wait = WAIT_OTHER, .series = "one_core");
 }
 
 const struct experiment_spec one_core_spec = {

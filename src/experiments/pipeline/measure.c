@@ -1,10 +1,9 @@
-/* Each step's duration, and the idle time after it. */
-#include "experiments/measure.h"
-
+/* Runs the steps of pipeline.steps in one queue, with and without profiling. Analysis takes each
+ * step's duration, and the idle time after it, from the stamps. */
 #include <math.h>
 #include <string.h>
 
-#include "experiments/pipeline/measure_held_work.h"
+#include "experiments/measure.h"
 #include "experiments/pipeline/steps.h"
 
 static const struct variant {
@@ -49,7 +48,7 @@ static MUST_CHECK bool prepare_kernel(struct bench *bench, cl_command_queue queu
     return true;
 }
 
-/* Both sides are touched now, so that no page fault lands in a timed region. */
+/* The memory on both sides is touched now, so that no page fault lands in a timed region. */
 static MUST_CHECK bool prepare_transfer(struct bench *bench, cl_command_queue queue, size_t bytes,
                                         struct stage *stage)
 {
@@ -65,9 +64,7 @@ static MUST_CHECK bool prepare_transfer(struct bench *bench, cl_command_queue qu
 
 static MUST_CHECK bool prepare(struct bench *bench, struct pipeline *pipeline)
 {
-    TRY(bench_step(bench, "creating queues"));
-    TRY(bench_queue(bench, PLAIN_QUEUE, &pipeline->plain_queue));
-    TRY(bench_queue(bench, PROFILING_QUEUE, &pipeline->profiling_queue));
+    TRY(open_queues(bench, &pipeline->plain_queue, &pipeline->profiling_queue));
 
     for (size_t i = 0; i < pipeline->steps.count; i++) {
         const struct pipeline_step *step = &pipeline->steps.items[i];
@@ -113,7 +110,7 @@ static MUST_CHECK bool run_once(struct bench *bench, const struct pipeline *pipe
     return commands_mark_done(bench, pipeline->steps.count);
 }
 
-/* Profiled if there is a table. */
+/* The runs are profiled if there is a table for their stamps. */
 static MUST_CHECK bool time_runs(struct bench *bench, const struct pipeline *pipeline,
                                  const struct variant *variant, struct command_table *table)
 {
@@ -156,6 +153,63 @@ static MUST_CHECK bool time_variant(struct bench *bench, const struct pipeline *
 
     for (size_t turn = 0; turn < 2; turn++)
         TRY(time_runs(bench, pipeline, variant, rotated(bench, turn, 2) == 0 ? table : NULL));
+    return true;
+}
+
+/* The last part asks whether the driver holds work until a flush. The host enqueues a kernel, and
+ * sleeps for longer than that takes. If the driver held it, all of it remains to be waited for. */
+
+#define KERNEL_NS (500 * NS_PER_US)
+enum { TRIALS = 3 };
+
+struct trials {
+    bool flushes;
+    struct measurement *out;
+    double completed; /* How often the kernel was done when the host came back. */
+};
+
+static MUST_CHECK bool run_trial(struct bench *bench, cl_command_queue queue,
+                                 const struct kernel *kernel, struct trials *trials)
+{
+    const double pause_ns = 4 * KERNEL_NS + 5 * fmax(bench->job->profile.speed.launch_ns, 0);
+    cl_event *event = &command_next(bench)->event;
+    TRY(kernel_enqueue(bench, queue, kernel, event));
+    const int64_t enqueued_ns = clock_now_ns();
+    if (trials->flushes)
+        TRY(queue_flush(bench, queue));
+    const int64_t flushed_ns = clock_now_ns();
+
+    clock_sleep_ns((int64_t)pause_ns);
+
+    /* On some drivers asking for the status flushes. So it is asked only once, and timed. */
+    cl_int status = CL_QUEUED;
+    const int64_t back_ns = clock_now_ns();
+    TRY(event_status(bench, *event, &status));
+    TRY(queue_finish_as(bench, queue, trials->flushes ? WAIT_FLUSHED_FINISH : WAIT_FINISH));
+    const int64_t done_ns = clock_now_ns();
+
+    add_sample(trials->out, (double)(flushed_ns - enqueued_ns + done_ns - back_ns));
+    if (status == CL_COMPLETE)
+        trials->completed++;
+    return bench_pulse(bench, done_ns);
+}
+
+static MUST_CHECK bool measure_held_work(struct bench *bench, cl_command_queue queue)
+{
+    struct trials kinds[] = {{.flushes = false}, {.flushes = true}};
+    TRY(open_result(bench, &kinds[0].out, TRIALS, "pipeline.hold.unflushed"));
+    TRY(open_result(bench, &kinds[1].out, TRIALS, "pipeline.hold.flushed"));
+
+    struct delay delay;
+    TRY(delay_create(bench, &delay));
+    TRY(delay_set_duration(bench, &delay, KERNEL_NS));
+    TRY(bench_step(bench, "looking for held work"));
+    TRY(kernel_warm_up(bench, queue, &delay.kernel, true));
+
+    for (size_t i = 0; i < TRIALS * COUNT_OF(kinds); i++)
+        TRY(run_trial(bench, queue, &delay.kernel, &kinds[i % COUNT_OF(kinds)]));
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        observe(bench, kinds[i].out->result.id, "completed_share", kinds[i].completed / TRIALS);
     return true;
 }
 

@@ -1,7 +1,8 @@
-#include "experiments/spec.h"
+/* `pipeline` asks where a sequence of a write, kernels and a read loses time. */
+#include <math.h>
 
-#include "base/string.h"
 #include "experiments/pipeline/steps.h"
+#include "experiments/spec.h"
 
 #define VARIANTS "async,flushed,blocking"
 
@@ -9,11 +10,10 @@ static const struct parameter parameters[] = {
     {"pipeline.steps", "write:4KiB,kernel:150:5us,kernel:120:100us,kernel:190:40us,read:4KiB",
      "write:SIZE, kernel:GROUPS:DURATION, read:SIZE", TYPE_CUSTOM, USE_DEFINES,
      .normalize = pipeline_steps_normalize},
-    {"pipeline.group_size", "64", "items in a group, or the device's most", TYPE_COUNT, USE_DEFINES,
-     1, MOST_GROUP_SIZE},
+    {"pipeline.group_size", "64", "items in a group, or the device's most", GROUP_SIZE},
     {"pipeline.variants", VARIANTS, "how the steps are sent", TYPE_CHOICES, USE_SELECTS,
      .choices = VARIANTS},
-    {"pipeline.samples", "30", "runs of each variant", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
+    {"pipeline.samples", "30", "runs of each variant", SAMPLE_COUNT},
     {0},
 };
 
@@ -41,66 +41,46 @@ static void declare_step(const struct declaring *out, const char *variant,
 {
     const struct pipeline_step *step = &steps->items[index];
     struct declaration part = {
-        .label = arena_format(out->arena, "%zu %s", index + 1, step_kind_names[step->kind]),
+        .id = FORMAT(out, "pipeline.%s.%s.duration", variant, step->name),
+        .label = FORMAT(out, "%zu %s", index + 1, step_kind_names[step->kind]),
         .description = "START to END of the step",
         .clock = ON_EVENT_CLOCK,
-        .part_of = arena_format(out->arena, "pipeline.%s.total", variant),
-        .series = arena_format(out->arena, "pipeline.%s", variant),
+        .part_of = FORMAT(out, "pipeline.%s.total", variant),
+        .series = FORMAT(out, "pipeline.%s", variant),
         .derivation = {FROM_SPAN, variant, STAMP_START, STAMP_END, .period = steps->count,
                        .first = index, .rows = 1},
     };
-    declare(out, part, "%s.%s.duration", part.series, step->name);
+    declare(out, part);
     if (index + 1 == steps->count)
         return;
 
-    part.label = arena_format(out->arena, "idle after %s", part.label);
+    part.id = FORMAT(out, "pipeline.%s.%s.idle_after", variant, step->name);
+    part.label = FORMAT(out, "idle after %s", part.label);
     part.description = "From the step's END to the next one's START";
     part.idle_after = step_kind_names[step->kind];
-    part.derivation = (struct derivation){
-        FROM_SPAN,      variant,   STAMP_END, STAMP_START, .period = steps->count,
-        .first = index, .rows = 1, .reach = 1};
-    declare(out, part, "%s.%s.idle_after", part.series, step->name);
+    part.derivation.from_stamp = STAMP_END;
+    part.derivation.to_stamp = STAMP_START;
+    part.derivation.reach = 1;
+    declare(out, part);
 }
 
 static void declare_variant(const struct declaring *out, const char *variant)
 {
     const struct pipeline_steps steps = pipeline_steps_of(out->values);
     const enum wait_way wait = string_equal(variant, "flushed") ? WAIT_FLUSHED_FINISH : WAIT_FINISH;
-    declare(out,
-            (struct declaration){
-                .label = arena_format(out->arena, "%s, total", variant),
-                .description =
-                    "From the first enqueue until clFinish returns, with an event for each step",
-                .wait = wait,
-                .series = "pipeline.total",
-            },
-            "pipeline.%s.total", variant);
-    declare(out,
-            (struct declaration){
-                .label = arena_format(out->arena, "%s, unprofiled", variant),
-                .description = "The same without profiling or events",
-                .wait = wait,
-                .series = "pipeline.total",
-            },
-            "pipeline.%s.total_unprofiled", variant);
-    declare(out,
-            (struct declaration){
-                .label = arena_format(out->arena, "%s, idle share", variant),
-                .description = "The share of first START to last END in which no step ran",
-                .clock = ON_EVENT_CLOCK,
-                .unit = UNIT_RATIO,
-                .role = ROLE_INFO,
-                .derivation = {FROM_IDLE_SHARE, variant, .period = steps.count},
-            },
-            "pipeline.%s.idle_share", variant);
+    DECLARE(out, FORMAT(out, "pipeline.%s.total", variant), FORMAT(out, "%s, total", variant),
+            "From the first enqueue until clFinish returns, with an event for each step",
+            .wait = wait, .series = "pipeline.total");
+    DECLARE(out, FORMAT(out, "pipeline.%s.total_unprofiled", variant),
+            FORMAT(out, "%s, unprofiled", variant), "The same without profiling or events",
+            .wait = wait, .series = "pipeline.total");
+    DECLARE(out, FORMAT(out, "pipeline.%s.idle_share", variant),
+            FORMAT(out, "%s, idle share", variant),
+            "The share of first START to last END in which no step ran", ON_EVENT_CLOCK, UNIT_RATIO,
+            ROLE_INFO, .derivation = {FROM_IDLE_SHARE, variant, .period = steps.count});
 
     for (size_t i = 0; i < steps.count; i++)
         declare_step(out, variant, &steps, i);
-}
-
-static struct declaration held_work(const char *label, const char *description)
-{
-    return (struct declaration){label, description, .role = ROLE_INFO, .series = "pipeline.hold"};
 }
 
 static void declare_results(const struct declaring *out)
@@ -110,13 +90,115 @@ static void declare_results(const struct declaring *out)
     while (string_next_item(&rest, ',', variant, sizeof variant))
         declare_variant(out, arena_copy(out->arena, variant));
 
-    declare(out,
-            held_work("no flush",
-                      "The wait for a 500 µs kernel that was enqueued, unflushed, long before"),
-            "pipeline.hold.unflushed");
-    declare(out,
-            held_work("early flush", "The same with clFlush after the enqueue, the flush included"),
-            "pipeline.hold.flushed");
+    DECLARE(out, "pipeline.hold.unflushed", "no flush",
+            "The wait for a 500 µs kernel that was enqueued, unflushed, long before",
+            .role = ROLE_INFO, .series = "pipeline.hold");
+    DECLARE(out, "pipeline.hold.flushed", "early flush",
+            "The same with clFlush after the enqueue, the flush included", .role = ROLE_INFO,
+            .series = "pipeline.hold");
+}
+
+#define IDLE_NS (50 * NS_PER_US)
+#define IDLE_SHARE 0.1
+#define HELD_NS (250 * NS_PER_US)
+
+static const struct result *longest_idle_after_kernel(const struct finder *finder,
+                                                      const char *series)
+{
+    const struct result *longest = NULL;
+    FOR_EACH (const struct result, result, &finder->device->results)
+        if (is_in_series(result, series) && string_equal(result->idle_after, "kernel"))
+            longest = slower_of(longest, result);
+    return longest;
+}
+
+/* A remedy counts if it saves half of the idle time. It need not shorten a long pipeline by a
+ * tenth, as helped() would ask. */
+static const char *idle_advice(const struct finder *finder, const char *series, double idle_ns)
+{
+    const double total_ns = median_of(finder, say(finder, "%s.total", series));
+    const double unprofiled_ns = median_of(finder, say(finder, "%s.total_unprofiled", series));
+    if (total_ns - unprofiled_ns >= idle_ns / 2)
+        return say(finder,
+                   "Profiling itself causes much of it: the whole takes %s without. Judge this "
+                   "pipeline by the host clock.",
+                   change_text(finder, total_ns, unprofiled_ns));
+
+    const double flushed_ns = median_of(finder, "pipeline.flushed.total");
+    if (total_ns - flushed_ns >= idle_ns / 2)
+        return say(finder, "Call clFlush after each step: %s for the whole here.",
+                   change_text(finder, total_ns, flushed_ns));
+
+    return say(finder,
+               "It stays without profiling%s. Merge short kernels, and check whether the device "
+               "also drives a display, or has a newer driver.",
+               isnan(flushed_ns) ? "" : ", and with a flush after each step");
+}
+
+static void find_idle_after_kernels(const struct finder *finder)
+{
+    const char *series =
+        result_of(finder, "pipeline.async.total") ? "pipeline.async" : "pipeline.flushed";
+    const struct result *idle = longest_idle_after_kernel(finder, series);
+    const double share = median_of(finder, say(finder, "%s.idle_share", series));
+    if (!idle || idle->median < IDLE_NS || !(share >= IDLE_SHARE))
+        return;
+
+    const struct finding finding = {
+        .id = "idle_after_kernels",
+        .summary =
+            say(finder,
+                "The device idles for up to %s after a kernel, and for %s of the pipeline in all.",
+                DURATION(idle->median), number_percent(share).text),
+        .advice = idle_advice(finder, series, idle->median),
+        .time_lost_ns = RANKING_LAUNCHES * idle->median,
+    };
+    add_finding(finder, finding,
+                say(finder, "%s,%s.idle_share,%s.total,%s.total_unprofiled,pipeline.flushed.total",
+                    idle->id, series, series, series));
+}
+
+static const char *flush_advice(const struct finder *finder, double unflushed_ns, double flushed_ns)
+{
+    if (helped(unflushed_ns, flushed_ns))
+        return say(finder, "Call clFlush before the host turns to other work: %s of waiting here.",
+                   change_text(finder, unflushed_ns, flushed_ns));
+    return say(finder,
+               "Do not count on the host and the device overlapping: with an early flush the host "
+               "still lost %s.",
+               DURATION(flushed_ns));
+}
+
+static void find_needs_flush(const struct finder *finder)
+{
+    const struct result *unflushed = result_of(finder, "pipeline.hold.unflushed");
+    const struct result *flushed = result_of(finder, "pipeline.hold.flushed");
+    if (!unflushed || !flushed)
+        return;
+
+    const double gain_ns = unflushed->median - flushed->median;
+    const bool was_held = properties_number(&unflushed->observed, "completed_share") < 0.5;
+    const bool flush_released_it =
+        gain_ns >= HELD_NS || properties_number(&flushed->observed, "completed_share") > 0.5;
+    if (!was_held || !flush_released_it)
+        return;
+
+    const struct finding finding = {
+        .id = "needs_flush",
+        .summary = say(finder,
+                       "The driver holds commands until a flush: a 500 µs kernel, enqueued long "
+                       "before, still took %s to wait for.",
+                       DURATION(unflushed->median)),
+        .advice = flush_advice(finder, unflushed->median, flushed->median),
+        .time_lost_ns = RANKING_LAUNCHES * fmax(gain_ns, 0),
+    };
+    add_finding(finder, finding, "pipeline.hold.unflushed,pipeline.hold.flushed");
+}
+
+static void find(const struct finder *finder)
+{
+    find_idle_after_kernels(finder);
+    find_needs_flush(finder);
 }
 
 const struct experiment_spec pipeline_spec = {
@@ -129,4 +211,5 @@ const struct experiment_spec pipeline_spec = {
     .probe = PROBE_THROUGHPUT,
     .estimate = estimate,
     .declare = declare_results,
+    .find = find,
 };

@@ -1,3 +1,4 @@
+/* Reads the text of pipeline.steps. */
 #include "experiments/pipeline/steps.h"
 
 #include <math.h>

@@ -23,5 +23,5 @@ extern const char *const step_kind_names[];
 MUST_CHECK bool pipeline_steps_normalize(const char *text, struct text *normal,
                                          struct error *error);
 
-/* Of a plan, which has been checked. */
+/* It cannot fail, because the values of a plan have been checked. */
 struct pipeline_steps pipeline_steps_of(const struct properties *values);

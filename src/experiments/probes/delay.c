@@ -1,10 +1,10 @@
-/* No driver says how fast a kernel's clock or loop runs, so both are held against the host. */
+/* Chooses and calibrates the delay kernel's clock. No driver says how fast such a clock or a loop
+ * runs, so both are timed against the host's clock. */
 #include "experiments/probes/probes.h"
 
 #include <math.h>
 
 #include "base/string.h"
-#include "device/kernel.h"
 
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 #define COARSEST_STEP_NS (10 * NS_PER_US)
@@ -54,7 +54,7 @@ static MUST_CHECK bool spin(const struct calibration *calibration, cl_ulong tick
     return delay_best_run(calibration->bench, calibration->queue, &calibration->delay, run);
 }
 
-/* Two lengths, so that the launch's own cost cancels. */
+/* Times a shorter and a longer kernel, so that the launch's own cost cancels in the difference. */
 static MUST_CHECK bool find_two_lengths(struct calibration *calibration)
 {
     const cl_ulong most_spins = (cl_ulong)1 << 30;
@@ -92,7 +92,7 @@ static MUST_CHECK bool calibrate(struct calibration *calibration, const char *cl
     TRY(bench_step(bench, "calibrating"));
     TRY(bench_queue(bench, PLAIN_QUEUE, &calibration->queue));
 
-    /* A busy host can hold up every one of the shorter runs. */
+    /* A busy host can delay all of the shorter runs, so this may take several attempts. */
     for (int attempt = 0; attempt < 5; attempt++) {
         TRY(find_two_lengths(calibration));
         const cl_ulong spins = calibration->longer.reading.spins;
@@ -132,7 +132,8 @@ static struct rate_bounds rate_between(const struct delay_run *earlier,
                                 ticks / shortest_ns};
 }
 
-/* Steady: the same rate over a pause as over busy kernels, and no less than inside one. */
+/* A steady clock keeps running between kernels, so it can time the gaps between them. It advances
+ * as fast over a pause as over busy kernels, and no more slowly than it does inside one. */
 static MUST_CHECK bool check_steadiness(const struct calibration *calibration,
                                         struct delay_profile *profile)
 {
@@ -170,7 +171,7 @@ bool probe_clock(struct bench *bench, const char *clock)
     if (ticks_within(&calibration.shorter) <= 0 || !(profile.ticks_per_ns > 0))
         return FAIL(bench->error, ERROR_UNSUPPORTED, "the clock does not advance");
 
-    /* Intel's follows the GPU's frequency, which a short check may never see change. */
+    /* Intel's clock follows the GPU's frequency, which may not change during a short check. */
     if (!string_equal(clock, "intel_cycle_counter"))
         TRY(check_steadiness(&calibration, &profile));
     if (string_equal(clock, "globaltimer") && fabs(profile.ticks_per_ns - 1) < 0.01)

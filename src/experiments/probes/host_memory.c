@@ -1,10 +1,9 @@
-/* A driver may offer memory and still keep a kernel's write from the host until the next wait. And
- * a CPU device's kernel may wait a whole time slice for the very core that watches. */
+/* Checks that the host sees a kernel's write while it spins. Some drivers offer the memory, but
+ * hold the write back until the next wait. And on a CPU device the kernel may have to wait a whole
+ * time slice for the core on which the host is spinning. */
 #include "experiments/probes/probes.h"
 
 #include <math.h>
-
-#include "device/kernel.h"
 
 enum { SIGHTINGS_NEEDED = 20, MISSES_ALLOWED = 10 };
 

@@ -1,8 +1,12 @@
-/* Probes learn what the plan and the experiments need to know, into the job's profile. */
+/* Probes run once for each device, in a worker of their own, before anything is measured. They
+ * learn what the plan and the experiments need to know: how fast the device is, which clock its
+ * kernels can read, and whether its waits and stamps can be believed. Each writes to the job's
+ * profile. */
 #pragma once
 
-#include "device/bench.h"
+#include "device/kernel.h"
 
+/* These time a launch, a launch of the copy kernel, and a work-group and a transferred byte. */
 MUST_CHECK bool probe_speed(struct bench *bench);
 MUST_CHECK bool probe_copy(struct bench *bench);
 MUST_CHECK bool probe_throughput(struct bench *bench);

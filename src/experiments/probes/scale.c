@@ -1,10 +1,9 @@
-/* START to END is held against host time over two long kernels. The slope between them is free
- * of the launch's overhead, and the best of several runs of most of the noise. */
+/* Checks that the stamps run at the rate of the host's clock. It times a shorter and a longer
+ * kernel by both clocks. The launch's overhead cancels in the difference, and the best of several
+ * runs removes most of the noise. */
 #include "experiments/probes/probes.h"
 
 #include <math.h>
-
-#include "device/kernel.h"
 
 struct timing {
     double host_ns;
@@ -53,7 +52,8 @@ bool probe_scale(struct bench *bench)
     TRY(bench_step(bench, "timing long kernels"));
     TRY(bench_queue(bench, PROFILING_QUEUE, &queue));
 
-    /* A busy host or a coarse clock spoils a short trial: only the longest may condemn. */
+    /* A busy host or a coarse clock can spoil a short trial, so a bad scale is tried again with
+     * longer kernels before it is believed. */
     static const double trials_ns[] = {3 * NS_PER_MS, 25 * NS_PER_MS, 250 * NS_PER_MS};
     double scale = NAN;
     for (size_t i = 0; i < COUNT_OF(trials_ns) && !(fabs(scale - 1) <= 0.02); i++) {

@@ -1,10 +1,9 @@
-/* Rough costs, by which the plan is fitted to the time allowed. */
+/* Measures rough costs, from which the plan is fitted to the time allowed. */
 #include "experiments/probes/probes.h"
 
 #include <math.h>
 
 #include "base/quantile.h"
-#include "device/kernel.h"
 #include "experiments/measure.h"
 
 struct trial {
@@ -26,7 +25,7 @@ static MUST_CHECK bool time_once(struct bench *bench, const struct trial *trial,
     return commands_release(bench, bench->error);
 }
 
-/* After one untimed launch; of fewer launches where each takes long. */
+/* The first launch is not counted. Slow launches are timed three times, and quick ones nine. */
 static MUST_CHECK bool median_time(struct bench *bench, const struct trial *trial,
                                    double *median_ns)
 {
@@ -134,8 +133,7 @@ static MUST_CHECK bool find_transfer_cost(struct bench *bench, cl_command_queue 
 bool probe_throughput(struct bench *bench)
 {
     cl_command_queue queue;
-    TRY(bench_step(bench, "creating a queue"));
-    TRY(bench_queue(bench, PLAIN_QUEUE, &queue));
+    TRY(open_queue(bench, PLAIN_QUEUE, &queue));
     TRY(find_group_cost(bench, queue, &bench->job->profile.speed));
     return find_transfer_cost(bench, queue, &bench->job->profile.speed);
 }

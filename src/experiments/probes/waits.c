@@ -1,11 +1,12 @@
-/* Does a wait really wait? A blocking read after it shows how much of a long kernel was left. */
+/* Finds the ways to wait that return before the work has ended. It launches a long kernel, waits,
+ * and then makes a blocking read, which cannot end early. A wait that took less than half of the
+ * kernel's time did not wait for it. */
 #include "experiments/probes/probes.h"
 
 #include <math.h>
 
 #include "base/number.h"
 #include "base/string.h"
-#include "device/kernel.h"
 
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 #define TOO_SHORT_TO_TELL_NS (200 * NS_PER_US)
@@ -17,7 +18,7 @@ struct trial {
     struct delay delay;
     double idle_ns; /* A launch that does not spin, and the read. */
 
-    /* Of the present length. */
+    /* These are for the kernel's present length. */
     cl_ulong spins;
     cl_ulong spins_done;
     double total_ns; /* The quickest launch and read so far. */
@@ -36,7 +37,7 @@ static MUST_CHECK bool launch_and_wait(const struct trial *trial, enum wait_way 
     return CL_CALL(bench->error, clFinish, trial->queue);
 }
 
-/* Gives the shortest wait: one that is early now and then is no better. */
+/* Gives the shortest wait, because one that returns early only now and then is as unusable. */
 static MUST_CHECK bool time_waits(struct trial *trial, enum wait_way way, size_t runs,
                                   double *wait_ns)
 {
@@ -70,7 +71,7 @@ static double work_ns(const struct trial *trial)
     return trial->total_ns - trial->idle_ns;
 }
 
-/* Until the kernel stands out from its launch, or the driver cuts its loop short. */
+/* Makes the kernel longer until it stands out from its launch, or the driver cuts it short. */
 static MUST_CHECK bool lengthen(struct trial *trial)
 {
     const double wanted_ns = fmax(LONG_ENOUGH_NS, fmin(4 * trial->idle_ns, 100 * NS_PER_MS));
@@ -126,7 +127,8 @@ bool probe_waits(struct bench *bench)
         return true;
     }
 
-    /* A busy host can make a short kernel look long: only a much longer one may condemn. */
+    /* A busy host can make a short kernel look long, so an early wait is confirmed with a much
+     * longer one. */
     TRY(find_early_waits(&trial, found));
     if (!found->early)
         return true;

@@ -1,4 +1,4 @@
-/* Launch after launch, for a long time. All room is taken beforehand, so any growth is the
+/* Launches over and over for a long time. All memory is taken beforehand, so any growth is the
  * driver's. */
 #include <math.h>
 
@@ -6,7 +6,6 @@
 #include "base/quantile.h"
 #include "experiments/measure.h"
 #include "experiments/soak/soak.h"
-#include "findings/findings.h"
 
 struct soak {
     cl_command_queue queue;
@@ -39,7 +38,7 @@ static void note_stall(struct soak *soak, int64_t begin_ns, double elapsed_ns)
     soak->stalled_at_ns = begin_ns;
 }
 
-/* With an event, since those are what drivers tend to leak. */
+/* Each launch has an event, since events are what drivers tend to leak. */
 static MUST_CHECK bool launch(struct bench *bench, struct soak *soak, double *elapsed_ns)
 {
     const int64_t begin_ns = clock_now_ns();
@@ -84,7 +83,8 @@ static struct measurement *result_of_slice(const struct soak *soak, size_t slice
     return slice >= SOAK_SLICES - SLICES_AT_AN_END ? soak->last : NULL;
 }
 
-/* In parts, so that memory which is taken once does not move the median. */
+/* Growth is sampled in several parts, so that memory which is taken only once does not move the
+ * median. */
 static void add_growth(struct bench *bench, const struct soak *soak, const struct footprint *marks)
 {
     const double total_bytes = marks[GROWTH_SAMPLES].bytes - marks[0].bytes;
@@ -135,8 +135,7 @@ static MUST_CHECK bool measure(struct bench *bench)
 {
     struct soak soak = {.stall_above_ns = stall_threshold_ns(bench->job->profile.speed.launch_ns)};
     TRY(open_results(bench, &soak));
-    TRY(bench_step(bench, "creating a queue"));
-    TRY(bench_queue(bench, PLAIN_QUEUE, &soak.queue));
+    TRY(open_queue(bench, PLAIN_QUEUE, &soak.queue));
     TRY(kernel_create_empty(bench, &soak.kernel));
 
     TRY(bench_step(bench, "launching for %s",

@@ -1,7 +1,5 @@
-/* No profiling: all is by the host clock, per launch. */
+/* Times launches with more or fewer waits between them, by the host clock and without profiling. */
 #include "experiments/measure.h"
-
-#include "device/bench.h"
 
 struct sync {
     cl_command_queue queue;
@@ -80,8 +78,7 @@ static MUST_CHECK bool time_way_to_wait(struct bench *bench, const struct sync *
 
 static MUST_CHECK bool prepare(struct bench *bench, struct sync *sync)
 {
-    TRY(bench_step(bench, "creating a queue"));
-    TRY(bench_queue(bench, PLAIN_QUEUE, &sync->queue));
+    TRY(open_queue(bench, PLAIN_QUEUE, &sync->queue));
     return create_chosen_kernel(bench, "sync.kernel", "sync.delay", sync->queue, &sync->kernel);
 }
 

@@ -1,16 +1,14 @@
+/* `sync` asks what it costs to wait after each launch rather than once, and each way to wait. */
 #include "experiments/spec.h"
 
 static const struct parameter parameters[] = {
     {"sync.kernel", "empty", "the kernel", TYPE_CHOICE, USE_DEFINES, .choices = "empty,delay"},
-    {"sync.delay", "100us", "duration of the delay kernel", TYPE_DURATION, USE_DEFINES, 0,
-     LONGEST_DELAY_NS},
-    {"sync.samples", "1000", "launches for each and every_N", TYPE_COUNT, USE_SAMPLES, 1,
-     MOST_SAMPLES},
+    {"sync.delay", "100us", "duration of the delay kernel", DELAY_FROM(0)},
+    {"sync.samples", "1000", "launches for each and every_N", SAMPLE_COUNT},
     {"sync.launches", "1000", "launches before waiting once", TYPE_COUNT, USE_LENGTH, 2, 1e5},
-    {"sync.batches", "20", "times to wait once", TYPE_COUNT, USE_SAMPLES, 1, MOST_SAMPLES},
+    {"sync.batches", "20", "times to wait once", SAMPLE_COUNT},
     {"sync.every", "10,100", "the N of every_N", TYPE_COUNTS, USE_SELECTS, 2, 1e5},
-    {"sync.wait_samples", "200", "launches for wait_event, poll and callback", TYPE_COUNT,
-     USE_SAMPLES, 1, MOST_SAMPLES},
+    {"sync.wait_samples", "200", "launches for wait_event, poll and callback", SAMPLE_COUNT},
     {0},
 };
 
@@ -34,51 +32,62 @@ static struct cost estimate(const struct properties *values, const struct speed_
                          samples + 2 * batches};
 }
 
-static struct declaration primary(const char *label, const char *description)
-{
-    return (struct declaration){label, description, .role = ROLE_PRIMARY, .series = "sync"};
-}
-
-static struct declaration way(const char *label, const char *description, enum wait_way wait)
-{
-    return (struct declaration){label, description, .wait = wait, .series = "sync"};
-}
-
 static void declare_every(const struct declaring *out, size_t length)
 {
-    const struct declaration every = {
-        .label = arena_format(out->arena, "wait after every %zu", length),
-        .description =
-            arena_format(out->arena, "%zu launches and one clFinish, per launch", length),
-        .series = "sync",
-        .status =
-            length > parameter_count(out->values, "sync.samples") ? RESULT_SKIPPED : RESULT_OK,
-        .reason = "more launches than sync.samples allows",
-    };
-    declare(out, every, "sync.every_%zu", length);
+    const bool is_too_long = length > parameter_count(out->values, "sync.samples");
+    DECLARE(out, FORMAT(out, "sync.every_%zu", length), FORMAT(out, "wait after every %zu", length),
+            FORMAT(out, "%zu launches and one clFinish, per launch", length), .series = "sync",
+            .status = is_too_long ? RESULT_SKIPPED : RESULT_OK,
+            .reason = "more launches than sync.samples allows");
 }
 
 static void declare_results(const struct declaring *out)
 {
-    declare(out, primary("wait after each", "A launch and clFinish"), "sync.each");
+    DECLARE(out, "sync.each", "wait after each", "A launch and clFinish", .role = ROLE_PRIMARY,
+            .series = "sync");
     const struct number_set every = parameter_items(out->values, "sync.every");
     for (size_t i = 0; i < every.count; i++)
         declare_every(out, (size_t)every.items[i]);
-    declare(out, primary("wait once", "A long batch of launches and one clFinish, per launch"),
-            "sync.once");
-    declare(out,
-            way("enqueue only", "The enqueue calls of that batch alone, per launch", WAIT_NONE),
-            "sync.enqueue_only");
+    DECLARE(out, "sync.once", "wait once", "A long batch of launches and one clFinish, per launch",
+            .role = ROLE_PRIMARY, .series = "sync");
+    DECLARE(out, "sync.enqueue_only", "enqueue only",
+            "The enqueue calls of that batch alone, per launch", .wait = WAIT_NONE,
+            .series = "sync");
 
-    declare(out, way("clWaitForEvents", "A launch with an event, and clWaitForEvents", WAIT_EVENT),
-            "sync.wait_event");
-    declare(out,
-            way("polling", "A launch with an event, clFlush, and polling its status", WAIT_OTHER),
-            "sync.poll");
-    declare(out,
-            way("callback", "A launch with an event, clFlush, and a callback that wakes the host",
-                WAIT_OTHER),
-            "sync.callback");
+    DECLARE(out, "sync.wait_event", "clWaitForEvents",
+            "A launch with an event, and clWaitForEvents", .wait = WAIT_EVENT, .series = "sync");
+    DECLARE(out, "sync.poll", "polling", "A launch with an event, clFlush, and polling its status",
+            .wait = WAIT_OTHER, .series = "sync");
+    DECLARE(out, "sync.callback", "callback",
+            "A launch with an event, clFlush, and a callback that wakes the host",
+            .wait = WAIT_OTHER, .series = "sync");
+}
+
+#define SYNC_RATIO 3.0
+#define SYNC_NS (5 * NS_PER_US)
+
+static void find(const struct finder *finder)
+{
+    const double each_ns = median_of(finder, "sync.each");
+    const double once_ns = median_of(finder, "sync.once");
+    if (!exceeds(each_ns, once_ns, SYNC_RATIO, SYNC_NS))
+        return;
+
+    const double tenth_ns = median_of(finder, "sync.every_10");
+    const char *halfway = "";
+    if (helped(each_ns, tenth_ns))
+        halfway = say(finder, " Waiting after every tenth gives %s.", DURATION(tenth_ns));
+
+    const struct finding finding = {
+        .id = "sync_dominates",
+        .summary = say(
+            finder, "Waiting after each launch costs %s times as much as waiting once at the end.",
+            TIMES(each_ns / once_ns)),
+        .advice = say(finder, "Wait only where the host needs a result: %s a launch here.%s",
+                      change_text(finder, each_ns, once_ns), halfway),
+        .time_lost_ns = RANKING_LAUNCHES * (each_ns - once_ns),
+    };
+    add_finding(finder, finding, "sync.each,sync.once,sync.every_10");
 }
 
 const struct experiment_spec sync_spec = {
@@ -91,5 +100,6 @@ const struct experiment_spec sync_spec = {
     .deferred = "sync.callback",
     .estimate = estimate,
     .declare = declare_results,
+    .find = find,
     .fit_device = fit_device,
 };

@@ -1,9 +1,7 @@
-/* Each kind of transfer until it is complete, on a queue without profiling. */
+/* Times each kind of transfer until it is complete, and checks the data that arrived. */
 #include <string.h>
 
-#include "base/number.h"
-#include "device/kernel.h"
-#include "experiments/measure_operation.h"
+#include "experiments/measure.h"
 
 struct transfer {
     cl_command_queue queue;
@@ -14,7 +12,7 @@ struct transfer {
     cl_uint *expected; /* What must arrive. */
     cl_uint *received;
 
-    /* Of the block at hand. */
+    /* These are for the block that is being timed. */
     size_t bytes;
     cl_uint *host;
     cl_uint seed;
@@ -99,7 +97,7 @@ static const struct kind kinds[] = {
     {"fill", run_fill, FROM_PATTERN},
 };
 
-/* New for each block, so that no earlier transfer can pass for a timed one. */
+/* The data is new for each block, so that no earlier transfer can pass for a timed one. */
 static MUST_CHECK bool provide_data(struct bench *bench, struct transfer *transfer,
                                     enum origin origin)
 {
@@ -182,9 +180,7 @@ static MUST_CHECK bool prepare(struct bench *bench, struct transfer *transfer, s
 
 static MUST_CHECK bool measure(struct bench *bench)
 {
-    const struct job *job = bench->job;
-    const struct number_set sizes = number_set_up_to(
-        parameter_items(&job->values, "transfer.bytes"), job->device.capabilities.max_buffer_bytes);
+    const struct number_set sizes = supported_points(bench, "transfer.write");
     if (sizes.count == 0)
         return true;
 

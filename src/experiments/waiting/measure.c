@@ -1,12 +1,8 @@
-/* Kernels of some milliseconds, and the CPU time that the whole process uses meanwhile. */
+/* Waits for kernels of some milliseconds, and measures the CPU time that the process uses. */
 #include <math.h>
 
 #include "base/os/usage.h"
-#include "base/string.h"
-#include "device/bench.h"
-#include "device/opencl.h"
 #include "experiments/measure.h"
-#include "experiments/waiting/waiting.h"
 
 struct waiting {
     cl_command_queue queue;
@@ -45,7 +41,7 @@ static MUST_CHECK bool time_way(struct bench *bench, const struct waiting *waiti
     struct measurement *share;
     TRY(open_result(bench, &share, 1, "waiting.%s.cpu_share", way.name));
 
-    /* The stamps of a wait that returns early would be blamed for it. */
+    /* After a wait that returns early, sound stamps would seem to exceed the host's time. */
     if (share->result.status != RESULT_OK)
         return true;
 
@@ -72,8 +68,7 @@ static MUST_CHECK bool time_way(struct bench *bench, const struct waiting *waiti
 static MUST_CHECK bool prepare(struct bench *bench, struct waiting *waiting)
 {
     *waiting = (struct waiting){0};
-    TRY(bench_step(bench, "creating a queue"));
-    TRY(bench_queue(bench, PROFILING_QUEUE, &waiting->queue));
+    TRY(open_queue(bench, PROFILING_QUEUE, &waiting->queue));
     TRY(delay_create(bench, &waiting->delay));
     if (!string_equal(bench->job->device.identity.type, "cpu"))
         return true;

@@ -1,14 +1,13 @@
-#include "experiments/waiting/waiting.h"
-
+/* `waiting` asks how much of a core each way to wait burns, and how late it returns. */
 #include <math.h>
 
 #include "base/os/usage.h"
+#include "experiments/spec.h"
 
 #define FEWEST_CPU_STEPS 10
 
 static const struct parameter parameters[] = {
-    {"waiting.delay", "2ms", "duration of the kernel", TYPE_DURATION, USE_DEFINES, NS_PER_MS,
-     LONGEST_DELAY_NS},
+    {"waiting.delay", "2ms", "duration of the kernel", DELAY_FROM(NS_PER_MS)},
     {"waiting.samples", "3", "kernels for each way to wait", TYPE_COUNT, USE_SAMPLES, 1, 900},
     {0},
 };
@@ -48,33 +47,95 @@ static struct cost estimate(const struct properties *values, const struct speed_
 
 static void declare_results(const struct declaring *out)
 {
-    for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        const struct declaration share = {
-            .label = arena_format(out->arena, "%s, of a core", ways[i].label),
-            .description = arena_format(out->arena, "The share of a core that it costs to wait %s",
-                                        ways[i].description),
-            .unit = UNIT_RATIO,
-            .wait = ways[i].wait,
-            .series = "waiting.cpu_share",
-        };
-        declare(out, share, "waiting.%s.cpu_share", ways[i].name);
-    }
+    for (size_t i = 0; i < COUNT_OF(ways); i++)
+        DECLARE(out, FORMAT(out, "waiting.%s.cpu_share", ways[i].name),
+                FORMAT(out, "%s, of a core", ways[i].label),
+                FORMAT(out, "The share of a core that it costs to wait %s", ways[i].description),
+                .unit = UNIT_RATIO, .wait = ways[i].wait, .series = "waiting.cpu_share");
 
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
-        struct declaration late = {
-            .label = arena_format(out->arena, "%s, late by", ways[i].label),
-            .description = arena_format(out->arena, "A launch less its QUEUED to END, waiting %s",
-                                        ways[i].description),
-            .clock = ON_EVENT_CLOCK,
-            .wait = ways[i].wait,
-            .series = "waiting.late",
-            .derivation = each_row(ways[i].name, STAMP_QUEUED, STAMP_END),
-        };
-        late.derivation.source = FROM_OUTSIDE_STAMPS;
-        declare(out, late, "waiting.%s.late", ways[i].name);
+        struct derivation late = each_row(ways[i].name, STAMP_QUEUED, STAMP_END);
+        late.source = FROM_OUTSIDE_STAMPS;
+        DECLARE(out, FORMAT(out, "waiting.%s.late", ways[i].name),
+                FORMAT(out, "%s, late by", ways[i].label),
+                FORMAT(out, "A launch less its QUEUED to END, waiting %s", ways[i].description),
+                ON_EVENT_CLOCK, .wait = ways[i].wait, .series = "waiting.late", .derivation = late);
     }
 
     require_delay(out, "waiting.", properties_number(out->values, "waiting.delay"));
+}
+
+#define BUSY_SHARE 0.5
+
+struct way {
+    const char *name;
+    const char *advice;
+};
+
+static const struct way other_ways[] = {
+    {"throttled", "Create the queue with CL_QUEUE_THROTTLE_LOW_KHR"},
+    {"wait_event", "Wait with clWaitForEvents"},
+    {"callback", "Sleep until an event callback wakes the thread"},
+    {"sleep", "Nap for 100 µs between queries of the event's status"},
+};
+
+static double figure_of(const struct finder *finder, const char *way, const char *figure)
+{
+    return median_of(finder, say(finder, "waiting.%s.%s", way, figure));
+}
+
+/* NULL unless some way uses less than half as much of a core as clFinish. */
+static const struct way *cheapest_way(const struct finder *finder, double finish_share)
+{
+    const struct way *cheapest = NULL;
+    double least_share = finish_share / 2;
+    for (const struct way *way = other_ways; way < other_ways + COUNT_OF(other_ways); way++) {
+        const double share = figure_of(finder, way->name, "cpu_share");
+        if (share < least_share) {
+            cheapest = way;
+            least_share = share;
+        }
+    }
+    return cheapest;
+}
+
+static const char *price(const struct finder *finder, const struct way *way)
+{
+    const double later_ns =
+        figure_of(finder, way->name, "late") - figure_of(finder, "finish", "late");
+    if (isnan(later_ns))
+        return "its price in latency takes sound stamps to tell";
+    if (later_ns <= 0)
+        return "it returns no later";
+    return say(finder, "it returns %s later", DURATION(later_ns));
+}
+
+static void find(const struct finder *finder)
+{
+    const struct result *finish = result_of(finder, "waiting.finish.cpu_share");
+    if (!finish || finish->median < BUSY_SHARE)
+        return;
+
+    const double delay_ns = properties_number(&finish->parameters, "delay");
+    struct finding finding = {
+        .id = "busy_wait",
+        .summary = say(finder, "clFinish burns %s of a core while it waits for a kernel of %s.",
+                       number_percent(finish->median).text, DURATION(delay_ns)),
+        .advice = "No other way to wait cost much less here. Check the driver's settings.",
+        /* This is a core's time, not the program's. One kernel in 100 is assumed to be so long. */
+        .time_lost_ns = RANKING_LAUNCHES / 100 * fmin(finish->median, 1) * delay_ns,
+    };
+    const char *evidence = "waiting.finish.cpu_share,waiting.finish.late";
+
+    const struct way *way = cheapest_way(finder, finish->median);
+    if (way) {
+        finding.advice =
+            say(finder, "%s: %s of a core here, and %s.", way->advice,
+                number_percent(figure_of(finder, way->name, "cpu_share")).text, price(finder, way));
+        evidence =
+            say(finder, "%s,waiting.%s.cpu_share,waiting.%s.late", evidence, way->name, way->name);
+    }
+    add_finding(finder, finding, evidence);
 }
 
 const struct experiment_spec waiting_spec = {
@@ -83,7 +144,8 @@ const struct experiment_spec waiting_spec = {
     .answers = {"waiting.finish.cpu_share", "waiting.finish.late"},
     .method_version = 1,
     .parameters = parameters,
-    .deferred = "waiting.callback", /* As in sync. */
+    .deferred = "waiting.callback", /* A callback slows later launches: see sync. */
     .estimate = estimate,
     .declare = declare_results,
+    .find = find,
 };

@@ -4,7 +4,7 @@
 #include "base/string.h"
 #include "base/utf8.h"
 #include "device/opencl.h"
-#include "experiments/controls.h"
+#include "experiments/runner.h"
 #include "trace/analysis/report.h"
 
 enum { FEWEST_BETWEEN_POLLS = 64, MOST_NAMES = 4096 };

@@ -1,4 +1,5 @@
-#include "experiments/controls.h"
+/* Times the controls: fixed work that involves no driver. */
+#include "experiments/runner.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -94,7 +95,8 @@ static double time_system_calls(void)
     return (double)(clock_now_ns() - begin_ns);
 }
 
-/* One block at a time comes from the thread's own cache, whatever the driver did to the heap. */
+/* With only one block allocated at a time, it always comes from the thread's own cache, whatever
+ * the driver has done to the heap. */
 static double time_library_calls(void)
 {
     const int64_t begin_ns = clock_now_ns();
@@ -109,7 +111,7 @@ static double time_library_calls(void)
     return (double)(clock_now_ns() - begin_ns);
 }
 
-/* Thrice, so that the median sets aside the first, which finds its code out of the caches. */
+/* The first round finds its code evicted from the caches. The median of three leaves it out. */
 double time_block_control(void)
 {
     double times_ns[3];
