@@ -1,13 +1,8 @@
-#include "analysis/assemble.h"
+/* Gathers each result from the recordings of all processes. */
+#include "analysis/results.h"
 
 #include <math.h>
 
-#include "analysis/caveats.h"
-#include "analysis/derive.h"
-#include "analysis/event_columns.h"
-#include "analysis/line_fit.h"
-#include "analysis/summary.h"
-#include "analysis/trust.h"
 #include "base/quantile.h"
 #include "base/string.h"
 
@@ -48,7 +43,8 @@ static MUST_CHECK bool audit_recordings(struct assembly *assembly, double stamp_
     return arena_check(scratch, error);
 }
 
-/* It copies them, since a sweep that goes on may be assembled again. */
+/* A sample that is shorter than its kernel did not wait for it, and becomes NaN. The recording
+ * stays as it is, because a sweep that goes on is assembled again. */
 static void take_awaited_samples(struct arena *arena, const struct measurement *measurement,
                                  struct result *result, struct numbers *samples)
 {
@@ -92,7 +88,7 @@ static void take_control(struct assembly *assembly, size_t process,
         result->process_controls.items[process] = control_ns;
 }
 
-/* Of the numbers that the processes observed, the median stands for all. */
+/* Where the processes observed different numbers, the result gets their median. */
 static void merge_observed(struct assembly *assembly, const struct properties *seen,
                            struct result *result)
 {
@@ -166,7 +162,8 @@ static void collect(struct assembly *assembly, struct result *result)
     merge_observed(assembly, &seen, result);
 }
 
-/* For a result that was to be measured, and has no samples. The first failure has the last word. */
+/* Gives a status to a result that was to be measured, but has no samples. If the experiment failed,
+ * its first failure is the reason. */
 static void explain_absence(const struct recordings *recordings, struct result *result)
 {
     summary_withhold(result, RESULT_SKIPPED, "no process reached it");
@@ -192,7 +189,7 @@ static void apply_caveat(struct assembly *assembly, const struct derivation *der
     const struct stamp_caveat *caveat = &assembly->caveat;
     const bool is_gap = derivation->reach > 0 || derivation->source == FROM_IDLE_SHARE;
     const bool is_dispatch = span_crosses(derivation->from_stamp, derivation->to_stamp);
-    if (!(is_gap && caveat->bends_gaps) && !(is_dispatch && caveat->bends_dispatch))
+    if (!(is_gap && caveat->distorts_gaps) && !(is_dispatch && caveat->distorts_dispatch))
         return;
 
     properties_set_flag(assembly->arena, &result->observed, CAVEAT_KEY, true);

@@ -1,9 +1,11 @@
+/* Checks the stamps of one table, row by row. */
 #include "analysis/audit.h"
 
 #include <math.h>
 #include <string.h>
 
-/* No skew between two clocks is this large, and no counter's period this small. */
+/* A stamp that goes back by more than this has wrapped: no skew between two clocks is so large, and
+ * no counter wraps sooner. */
 #define SMALLEST_WRAP_NS NS_PER_S
 #define COARSEST_STEP_NS (50 * NS_PER_MS)
 #define LONGEST_REWRITTEN_TICK_NS 200
@@ -53,7 +55,8 @@ static void check_presence(const struct row_audit *audit)
     }
 }
 
-/* A coarse clock may give two commands one END, but not one START and a later END. */
+/* Whether two commands have the same stamps although time must have passed between them. A coarse
+ * clock may give both the same END. It cannot give both the same START and a later END. */
 static bool is_stuck(const struct command_row *earlier, const struct command_row *later)
 {
     if (earlier->stamps[STAMP_END] != later->stamps[STAMP_END] || later->stamps[STAMP_END] == 0)
@@ -108,7 +111,7 @@ static void check_against_host(const struct row_audit *audit)
     const double longest_ns =
         audit_longest_ns(audit->row->host_begin, audit->row->host_done, audit->clock);
 
-    /* Where all up to START fits, END alone is wrong. */
+    /* If everything up to START fits the host's time, only END is wrong. */
     if (sound_span_ns(audit, STAMP_START, STAMP_END) > longest_ns &&
         sound_span_ns(audit, STAMP_QUEUED, STAMP_START) <= longest_ns)
         mark_faulty(audit, STAMP_END, FAULT_EXCEEDS_HOST);
@@ -119,7 +122,8 @@ static void check_against_host(const struct row_audit *audit)
                 mark_all_faulty(audit, FAULT_EXCEEDS_HOST);
 }
 
-/* Where START came too early, Intel's GPU driver puts SUBMIT and QUEUED a tick and two before. */
+/* When START comes out too early, Intel's GPU driver makes up SUBMIT and QUEUED: it sets them to
+ * one tick and two ticks before START. */
 static void check_rewriting(const struct row_audit *audit)
 {
     const double first_ns = sound_span_ns(audit, STAMP_QUEUED, STAMP_SUBMIT);
@@ -173,8 +177,8 @@ double audit_span(const struct audited_table *audited, struct stamp_place from,
     *fault = (enum stamp_fault)audited->faults[from.row].of_stamp[from.stamp];
     if (*fault == FAULT_NONE)
         *fault = (enum stamp_fault)audited->faults[to.row].of_stamp[to.stamp];
-    const bool meets_jump = audited->clock.jumps && from.row != to.row;
-    if (*fault == FAULT_NONE && (meets_jump || span_crosses(from.stamp, to.stamp)))
+    const bool spans_a_jump = audited->clock.jumps && from.row != to.row;
+    if (*fault == FAULT_NONE && (spans_a_jump || span_crosses(from.stamp, to.stamp)))
         *fault = audited->clock.crossing;
     if (*fault != FAULT_NONE)
         return NAN;

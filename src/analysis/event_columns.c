@@ -1,12 +1,14 @@
-#include "analysis/event_columns.h"
+/* Turns audited rows into the columns that a report keeps. */
+#include "analysis/audit.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-/* Exact in a double, and cJSON prints larger integers wrongly. */
+/* Integers up to this are exact in a double, and cJSON prints them correctly. */
 #define LARGEST_OFFSET_NS 0x1p51
 
-/* The first sound stamp, or else the first of all. Of two clocks, that of START is kept exact. */
+/* The origin is the first sound stamp, or else the first of all. Where there are two clocks it is a
+ * START or an END, so that those stay within LARGEST_OFFSET_NS. */
 static uint64_t choose_origin(const struct audited_table *audited)
 {
     const struct command_rows *rows = &audited->table->rows;

@@ -20,7 +20,7 @@ enum grouping {
 };
 
 /* Takes sightings from the oldest on, and keeps that order within and among the histories, none of
- * which is empty. Each sighting is held against every device so far, so a large
- * fleet is best given host by host. */
+ * which is empty. Each sighting is held against every device so far, so a large fleet is best given
+ * host by host. */
 struct device_histories group_by_device(struct arena *arena, const struct sightings *sightings,
                                         enum grouping grouping);

@@ -1,3 +1,4 @@
+/* Pairs the devices of two sides, by the strongest likeness that leaves no doubt. */
 #include "analysis/matching.h"
 
 #include <string.h>
@@ -107,7 +108,7 @@ static void join_unique_matches(const struct matching *matching, enum likeness l
     }
 }
 
-/* Those that are alike, and yet were not joined, had rivals. */
+/* Two devices that are alike, and yet were not joined, must have had more than one match. */
 static void mark_ambiguous(const struct matching *matching, enum likeness likeness)
 {
     FOR_EACH (struct candidate, base, &matching->base)

@@ -1,8 +1,8 @@
-#include "analysis/summary.h"
+/* From a result's samples to its status and statistics. */
+#include "analysis/results.h"
 
 #include <math.h>
 
-#include "analysis/trust.h"
 #include "base/quantile.h"
 
 #define MOST_EXCLUDED_SHARE 0.05
@@ -107,7 +107,8 @@ static void count_unexplained(struct arena *arena, struct result *result)
         properties_set_number(arena, &result->excluded_by, "impossible", unexplained);
 }
 
-/* Where all samples cross between two clocks, the stamps' reason says more than a count would. */
+/* The reason usually counts the faulty samples. If all of them are faulty because there are two
+ * clocks, the verdict on the stamps says more. */
 static void distrust(struct arena *arena, const struct timestamps *timestamps,
                      struct result *result)
 {

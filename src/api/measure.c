@@ -16,7 +16,7 @@ struct measuring {
     struct sweep sweep;
     struct worker_outcome *outcome; /* Of the job under way. */
     size_t tasks_done;
-    size_t steps;               /* A device's probes are one, and each task another. */
+    size_t steps;               /* For progress: each device's probing, and each of its tasks. */
     struct error first_failure; /* A driver's, or the caller's wish to stop. */
 };
 
@@ -80,7 +80,7 @@ static MUST_CHECK bool run_in_process(const struct launcher *launcher, const str
     if (bench_close(&server.bench, error))
         return true;
 
-    /* The last task is charged with it. */
+    /* A failure to release the context counts as a failure of the last task. */
     outcome->tasks_done--;
     return note_failure(measuring, job, error);
 }
@@ -136,7 +136,7 @@ static MUST_CHECK bool sweep_in_process(struct measuring *measuring, size_t coun
     measuring->steps =
         count * (1 + catalog_tasks(sweep->arena, &sweep->report.plan.experiments).count);
 
-    /* One after the other, in the caller's order and not the sorted one. */
+    /* The devices are measured one after the other, in the caller's order. */
     bool goes_on = true;
     for (size_t i = 0; i < count && goes_on; i++) {
         FOR_EACH (const struct found_device, device, &sweep->inventory.devices)

@@ -1,3 +1,4 @@
+/* A session: its options, its latest error, and the reports that it hands out. */
 #include <stdlib.h>
 
 #include "api/handles.h"

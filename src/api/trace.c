@@ -1,3 +1,4 @@
+/* cll_trace_add and cll_trace_report, which analyse the events of the caller's own commands. */
 #include "api/handles.h"
 #include "base/string.h"
 

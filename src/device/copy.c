@@ -10,8 +10,8 @@ bool copy_build(struct bench *bench, uint64_t nonce, struct copy *copy)
     if (nonce == 0)
         return kernel_create(bench, "copy", COPY_SOURCE, "", &copy->kernel);
 
-    /* The nonce goes into the kernel's name, because some caches look at the preprocessed source.
-     */
+    /* The nonce goes into the kernel's name, because some caches look at the preprocessed
+     * source. */
     const char *name = arena_format(bench->arena, "copy_%016" PRIx64, nonce);
     const char *source = arena_format(bench->arena, "#define copy %s\n%s", name, COPY_SOURCE);
     TRY(arena_check(bench->arena, bench->error));

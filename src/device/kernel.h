@@ -124,8 +124,8 @@ struct delay_run {
 MUST_CHECK bool delay_create_with(struct bench *bench, const char *clock, struct delay *delay);
 MUST_CHECK bool delay_create(struct bench *bench, struct delay *delay);
 
-/* The kernel ends when its clock has advanced by `ticks`, or after `max_spins` turns of its loop.
- */
+/* The kernel ends when its clock has advanced by `ticks`, or after `max_spins` turns of its
+ * loop. */
 MUST_CHECK bool delay_set_limits(struct bench *bench, const struct delay *delay, cl_ulong ticks,
                                  cl_ulong max_spins);
 MUST_CHECK bool delay_set_duration(struct bench *bench, const struct delay *delay,

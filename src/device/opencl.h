@@ -42,8 +42,8 @@ static inline void stamp_read(stamp_query query, cl_event event, unsigned stamp,
 MUST_CHECK bool describe_platform(struct arena *arena, cl_platform_id handle,
                                   struct platform *platform, struct error *error);
 
-/* Leaves out the id and the twin number, which depend on the other devices: see inventory_finish.
- */
+/* Leaves out the id and the twin number, which depend on the other devices: see
+ * inventory_finish. */
 MUST_CHECK bool describe_device(struct arena *arena, cl_device_id handle,
                                 struct found_device *device, struct platform *platform,
                                 struct error *error);

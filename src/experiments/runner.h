@@ -7,8 +7,8 @@
 
 #include "device/bench.h"
 
-/* Adds to the job's profile. A kernel clock that does not work is noted there, and is no failure.
- */
+/* Adds to the job's profile. A kernel clock that does not work is noted there, and is no
+ * failure. */
 MUST_CHECK bool run_probe(struct bench *bench, const char *probe);
 
 /* Fills the bench's recording. What the device cannot do is noted there, and is no failure. */

@@ -1,13 +1,13 @@
+/* Probes a device, and turns what its processes recorded into its part of the report. */
 #include "sweep/device_run.h"
 
 #include <math.h>
 
-#include "analysis/assemble.h"
+#include "analysis/results.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
-#include "plan/planner.h"
 
-/* These keep a device that hangs to a few time-outs. */
+/* With these limits, a device that always hangs costs only a few timeouts. */
 enum { MOST_PROBE_HANGS = 2, MOST_HANGS_IN_A_ROW = 3 };
 
 struct device_run device_run_begin(const struct found_device *found)
@@ -76,7 +76,8 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
         if (job.tasks.count == 0)
             break;
 
-        /* A candidate that kills its worker is merely not used. Other probes get a second try. */
+        /* A candidate, such as a kernel clock, that kills its worker is simply not used. Any other
+         * probe gets a second try. */
         const char *probe = job.tasks.items[0];
         struct properties *rejections = probe_rejections(&job.profile, probe);
         if (rejections)
@@ -90,7 +91,7 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
         last_failed = probe;
     }
 
-    /* A device that could launch at all starts afresh. */
+    /* If the device could launch at all, hangs in its probes do not count towards giving it up. */
     run->profile = job.profile;
     if (!isnan(run->profile.speed.launch_ns))
         run->hangs_in_a_row = 0;

@@ -1,11 +1,13 @@
-#include "sweep/discovery.h"
+/* Opens a sweep that runs in workers: lists the devices, in spite of drivers that crash or that the
+ * loader drops, and selects among them. */
+#include "sweep/sweep.h"
 
 #include "analysis/matching.h"
 #include "base/string.h"
 #include "base/text.h"
 #include "base/utf8.h"
 
-/* With one library loaded alone, or with all for NULL. */
+/* Lists the devices of one driver that is loaded alone or, if `library` is NULL, of all drivers. */
 static MUST_CHECK bool list_with(const struct launcher *launcher, struct driver_folders *folders,
                                  const char *library, struct worker_outcome *outcome,
                                  struct error *error)
@@ -169,4 +171,58 @@ bool discovery_select(struct arena *arena, const struct inventory *inventory,
             matching_any_selector(&inventory->devices.items[i].identity, i, selectors))
             LIST_PUSH(arena, selected, inventory->devices.items[i]);
     return arena_check(arena, error);
+}
+
+static bool pass_on_step(void *user, const char *step)
+{
+    struct sweep *sweep = user;
+    sweep->progress.step = step;
+    return !sweep->observer || sweep->observer(sweep->user, &sweep->progress);
+}
+
+bool sweep_open(struct sweep *sweep, const struct plan *plan, struct strings environment,
+                struct error *error)
+{
+    report_begin(sweep->arena, &sweep->report);
+    sweep->report.plan = *plan;
+
+    TRY(launcher_init(sweep->arena, &sweep->launcher, error));
+    sweep->launcher.environment = environment;
+    sweep->launcher.timeout_ns = plan->timeout_ns;
+    sweep->launcher.watch = pass_on_step;
+    sweep->launcher.user = sweep;
+
+    return discover_devices(&sweep->launcher, &sweep->folders, &sweep->inventory, error);
+}
+
+void sweep_close(struct sweep *sweep)
+{
+    drivers_remove_folders(sweep->arena, &sweep->folders);
+}
+
+bool sweep_take(struct sweep *sweep, const struct found_devices *devices, struct error *error)
+{
+    struct arena *arena = sweep->arena;
+    const struct strings libraries = drivers_list(arena, &sweep->launcher.environment);
+    FOR_EACH (const struct found_device, device, devices) {
+        /* Workers load only the device's own driver, if that can be arranged. Other drivers would
+         * slow each worker's start, and might start threads of their own. */
+        struct device_run run = device_run_begin(device);
+        const char *library = drivers_find(&libraries, device->identity.driver_library);
+        if (library && !device->driver)
+            run.may_rejoin = drivers_isolate(arena, &sweep->folders, library, &run.found.driver,
+                                             &(struct error){0});
+        LIST_PUSH(arena, &sweep->runs, run);
+    }
+
+    sweep->progress.workers = sweep->runs.count * (1 + sweep->report.plan.processes);
+    return plan_check_size(arena, &sweep->report.plan, sweep->runs.count, error);
+}
+
+bool sweep_select(struct sweep *sweep, struct error *error)
+{
+    struct found_devices selected = {0};
+    TRY(discovery_select(sweep->arena, &sweep->inventory, &sweep->report.plan.selectors, &selected,
+                         error));
+    return sweep_take(sweep, &selected, error);
 }

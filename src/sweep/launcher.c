@@ -1,3 +1,4 @@
+/* Collects a job's messages into its outcome. It starts no process, so the library can link it. */
 #include "sweep/launcher.h"
 
 bool outcome_take(struct arena *arena, struct worker_outcome *outcome,
@@ -26,8 +27,8 @@ bool outcome_take(struct arena *arena, struct worker_outcome *outcome,
     outcome->device_is_gone = message->kind == MESSAGE_NO_DEVICE;
     if (message->kind == MESSAGE_DONE)
         outcome->ending = WORKER_DONE;
-    else if (message->kind == MESSAGE_REST)
-        outcome->ending = WORKER_RESTS;
+    else if (message->kind == MESSAGE_YIELD)
+        outcome->ending = WORKER_YIELDED;
     else if (message->kind == MESSAGE_STEP)
         outcome->step = note.text;
     else

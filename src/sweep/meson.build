@@ -6,8 +6,8 @@ program_suffix = host_machine.system() == 'windows' ? '.exe' : ''
 
 sweep_lib = static_library(
   'sweep',
-  files('device_run.c', 'discovery.c', 'drivers.c', 'helpers.c', 'launcher.c'),
-  files('open.c', 'process.c', 'sweep.c', 'turns.c', 'worker.c'),
+  files('device_run.c', 'discovery.c', 'drivers.c', 'launcher.c'),
+  files('process.c', 'sweep.c', 'turns.c', 'watchdog.c'),
   c_args: [
     '-DHELPERS_FROM_BIN="@0@"'.format(helpers_from_bin + helper_folder),
     '-DWORKER_FILE_NAME="cllatency-worker@0@"'.format(program_suffix),

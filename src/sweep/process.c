@@ -1,4 +1,6 @@
-#include "sweep/process.h"
+/* Measures one process of a device: decides which tasks go to which worker, and goes on with a new
+ * worker after one has failed. */
+#include "sweep/device_run.h"
 
 #include <math.h>
 
@@ -7,14 +9,21 @@
 #include "base/string.h"
 #include "experiments/catalog.h"
 
-enum { MOST_EXPERIMENT_HANGS = 2, RESTS_BEFORE_A_BLOCK = 2 };
+/* A task that has hung this often is left out of later processes. */
+enum { MOST_EXPERIMENT_HANGS = 2 };
 
-/* The system counts the others' time in ticks. */
+/* A worker yields as its first experiment begins, and again before that experiment's first
+ * block. */
+enum { YIELDS_BEFORE_A_BLOCK = 2 };
+
+/* The system counts other programs' CPU time in ticks, so a shorter time says nothing of the
+ * load. */
 #define SHORTEST_LOAD_NS (100 * NS_PER_MS)
 
 #define PLACED(placement) (1U << (placement))
 
-/* Processes beyond the plan were added for the sake of their experiments. */
+/* Some experiments run only in the first few processes. That limit does not hold in processes
+ * beyond the plan, which were added in order to run their experiments again. */
 static bool has_had_its_share(const struct process_run *process, const struct experiment_spec *spec)
 {
     const size_t done = process->run->processes.count;
@@ -31,7 +40,7 @@ static bool is_due(const struct process_run *process, const char *task)
            catalog_applies(spec, &run->found.identity) && !has_had_its_share(process, spec);
 }
 
-/* For the tasks with one of these placements. */
+/* Makes the job of all tasks that are due and have one of these placements. */
 static struct job job_for(const struct process_run *process, unsigned placements)
 {
     struct arena *arena = process->launcher->arena;
@@ -158,77 +167,78 @@ bool process_measure(struct process_run *process, struct error *error)
     return conclude(process, error);
 }
 
-/* A device that takes only one process refuses the others, or keeps them waiting, before they have
- * timed a block. A driver that is at fault will fail alone too. A crash is never put down to
+/* Gives the reason if a worker seems to have failed because another had the device. A device in
+ * exclusive mode refuses a second process, or keeps it waiting, before it has timed a block. If the
+ * driver was at fault instead, it will fail again when it runs alone. A crash is never blamed on
  * sharing. */
 static const char *why_not_shared(const struct device_run *run,
                                   const struct worker_outcome *outcome)
 {
     const bool was_refused = outcome->ending == WORKER_FAILED && outcome->complaint;
     if (!run->has_shared && (was_refused || outcome->ending == WORKER_HUNG) &&
-        outcome->rests <= RESTS_BEFORE_A_BLOCK)
+        outcome->yields <= YIELDS_BEFORE_A_BLOCK)
         return outcome->reason;
     return NULL;
 }
 
-static MUST_CHECK bool run_together(struct process_run heat[], struct job jobs[], size_t count,
+static MUST_CHECK bool run_together(struct process_run sides[], struct job jobs[], size_t count,
                                     struct error *error)
 {
-    const struct launcher *launchers[LARGEST_HEAT] = {0};
+    const struct launcher *launchers[MOST_LIVE_WORKERS] = {0};
     for (size_t i = 0; i < count; i++) {
-        launchers[i] = heat[i].launcher;
+        launchers[i] = sides[i].launcher;
         jobs[i].takes_turns = true;
     }
 
-    struct worker_outcome outcomes[LARGEST_HEAT];
-    TRY(heat[0].launcher->run_heat(launchers, jobs, outcomes, count, error));
+    struct worker_outcome outcomes[MOST_LIVE_WORKERS];
+    TRY(sides[0].launcher->run_in_turns(launchers, jobs, outcomes, count, error));
 
-    const char *obstacle = NULL;
-    for (size_t i = 0; i < count && !obstacle; i++)
-        obstacle = why_not_shared(heat[i].run, &outcomes[i]);
+    const char *why_not = NULL;
+    for (size_t i = 0; i < count && !why_not; i++)
+        why_not = why_not_shared(sides[i].run, &outcomes[i]);
 
     for (size_t i = 0; i < count; i++) {
-        heat[i].run->cannot_share = obstacle;
-        heat[i].run->has_shared = !obstacle;
-        if (!obstacle)
-            keep_outcome(&heat[i], &jobs[i], &outcomes[i]);
+        sides[i].run->cannot_share = why_not;
+        sides[i].run->has_shared = !why_not;
+        if (!why_not)
+            keep_outcome(&sides[i], &jobs[i], &outcomes[i]);
     }
     return true;
 }
 
-static MUST_CHECK bool run_in_turns(struct process_run heat[], size_t count,
-                                    enum placement placement, struct error *error)
+static MUST_CHECK bool run_placed(struct process_run sides[], size_t count,
+                                  enum placement placement, struct error *error)
 {
-    struct job jobs[LARGEST_HEAT] = {0};
+    struct job jobs[MOST_LIVE_WORKERS] = {0};
     bool may_share = placement != PLACE_ALONE;
     for (size_t i = 0; i < count; i++) {
-        jobs[i] = job_for(&heat[i], PLACED(placement));
-        may_share &= !heat[i].run->cannot_share && can_go_on(&heat[i], &jobs[i]);
+        jobs[i] = job_for(&sides[i], PLACED(placement));
+        may_share &= !sides[i].run->cannot_share && can_go_on(&sides[i], &jobs[i]);
     }
     if (may_share)
-        TRY(run_together(heat, jobs, count, error));
+        TRY(run_together(sides, jobs, count, error));
 
-    /* All of the jobs where they cannot share, and else what a crash has left of them. */
+    /* What is left runs alone: all tasks if the device cannot be shared, or those after a crash. */
     for (size_t i = 0; i < count; i++)
-        TRY(run_alone(&heat[i], jobs[i], error));
+        TRY(run_alone(&sides[i], jobs[i], error));
     return true;
 }
 
-bool process_measure_heat(struct process_run heat[], size_t count, struct error *error)
+bool process_measure_in_turns(struct process_run sides[], size_t count, struct error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        begin(&heat[i]);
-        heat[i].process.started = heat[0].process.started;
+        begin(&sides[i]);
+        sides[i].process.started = sides[0].process.started;
     }
 
-    TRY(run_in_turns(heat, count, PLACE_ALONE, error));
-    TRY(run_in_turns(heat, count, PLACE_ANYWHERE, error));
-    TRY(run_in_turns(heat, count, PLACE_ONE_CORE, error));
+    TRY(run_placed(sides, count, PLACE_ALONE, error));
+    TRY(run_placed(sides, count, PLACE_ANYWHERE, error));
+    TRY(run_placed(sides, count, PLACE_ONE_CORE, error));
     for (size_t i = 0; i < count; i++)
-        TRY(run_apart(&heat[i], error));
+        TRY(run_apart(&sides[i], error));
 
     bool went_on = true;
     for (size_t i = 0; i < count; i++)
-        went_on &= conclude(&heat[i], error);
+        went_on &= conclude(&sides[i], error);
     return went_on;
 }

@@ -1,10 +1,7 @@
-/* The order of a sweep, wherever its jobs run. */
+/* The order of a sweep, whether its jobs run in workers or in the library's caller. */
 #include "sweep/sweep.h"
 
 #include "experiments/catalog.h"
-#include "findings/findings.h"
-#include "plan/planner.h"
-#include "sweep/process.h"
 
 struct device_run *sweep_counterpart(const struct sweep *sweep, const struct device_run *run)
 {
@@ -78,7 +75,8 @@ bool sweep_conclude(struct sweep *sweep, struct error *error)
     struct report *report = &sweep->report;
     report->platforms = sweep->inventory.platforms;
 
-    /* A broken driver is no part of a sweep whose devices were named, and all found. */
+    /* A broken driver makes the report incomplete, unless the user named the devices. Those were
+     * all found, or the sweep would not have begun. */
     report->complete =
         report->plan.selectors.count > 0 || !inventory_has_failures(&sweep->inventory);
     report->plan.devices = (struct device_plans){0};

@@ -1,9 +1,9 @@
+/* Orders the rounds of sweeps that take turns, and the sides within each round. */
 #include "sweep/turns.h"
 
 #include <inttypes.h>
 
 #include "base/os/clock.h"
-#include "sweep/process.h"
 
 /* SplitMix64. */
 static uint64_t next_random(uint64_t *state)
@@ -40,42 +40,43 @@ const char *turns_pairing(struct arena *arena, uint64_t seed)
     return arena_format(arena, "%016" PRIx64, seed);
 }
 
-/* Those that take part in one round on one device. */
-struct entrants {
+/* The sides that take part in one round on one device. */
+struct participants {
     struct process_run items[MOST_SIDES];
     size_t count;
 };
 
-static void enter(struct entrants *entrants, const struct sweep *sweep, struct device_run *run,
-                  const struct strings *experiments)
+static void add_participant(struct participants *participants, const struct sweep *sweep,
+                            struct device_run *run, const struct strings *experiments)
 {
-    entrants->items[entrants->count++] =
+    participants->items[participants->count++] =
         (struct process_run){&sweep->launcher, &sweep->report.plan, run, experiments};
 }
 
-/* Many run in heats, as even as can be, and drawn anew for every two rounds. */
-static MUST_CHECK bool measure_round(const struct turns *turns, const struct entrants *entrants,
-                                     struct error *error)
+/* More sides than may be alive together are split into groups of nearly equal size. The groups
+ * follow the round's order, so they are drawn anew for every two rounds. */
+static MUST_CHECK bool measure_round(const struct turns *turns,
+                                     const struct participants *participants, struct error *error)
 {
-    if (entrants->count < 2)
+    if (participants->count < 2)
         return true;
 
-    const struct device_run *run = entrants->items[0].run;
+    const struct device_run *run = participants->items[0].run;
     struct sweep_progress *progress = &turns->sweeps[0]->progress;
     progress->device = run->found.identity.name;
     progress->process = run->processes.count + 1;
 
     size_t order[MOST_SIDES];
     struct process_run drawn[MOST_SIDES];
-    turns_order(turns->seed, run->processes.count, order, entrants->count);
-    for (size_t turn = 0; turn < entrants->count; turn++)
-        drawn[turn] = entrants->items[order[turn]];
+    turns_order(turns->seed, run->processes.count, order, participants->count);
+    for (size_t turn = 0; turn < participants->count; turn++)
+        drawn[turn] = participants->items[order[turn]];
 
-    const size_t heats = (entrants->count + LARGEST_HEAT - 1) / LARGEST_HEAT;
-    for (size_t heat = 0; heat < heats; heat++) {
-        const size_t begin = heat * entrants->count / heats;
-        const size_t end = (heat + 1) * entrants->count / heats;
-        TRY(process_measure_heat(&drawn[begin], end - begin, error));
+    const size_t groups = (participants->count + MOST_LIVE_WORKERS - 1) / MOST_LIVE_WORKERS;
+    for (size_t group = 0; group < groups; group++) {
+        const size_t begin = group * participants->count / groups;
+        const size_t end = (group + 1) * participants->count / groups;
+        TRY(process_measure_in_turns(&drawn[begin], end - begin, error));
     }
 
     progress->workers_done++;
@@ -85,14 +86,14 @@ static MUST_CHECK bool measure_round(const struct turns *turns, const struct ent
 static MUST_CHECK bool measure_planned_round(const struct turns *turns,
                                              const struct device_run *run, struct error *error)
 {
-    struct entrants entrants = {0};
+    struct participants participants = {0};
     for (size_t i = 0; i < turns->count; i++) {
         const struct sweep *sweep = turns->sweeps[i];
         struct device_run *own = sweep_counterpart(sweep, run);
         if (own && !device_run_is_finished(own))
-            enter(&entrants, sweep, own, &sweep->report.plan.experiments);
+            add_participant(&participants, sweep, own, &sweep->report.plan.experiments);
     }
-    return measure_round(turns, &entrants, error);
+    return measure_round(turns, &participants, error);
 }
 
 static bool are_finished(const struct turns *turns)
@@ -116,23 +117,23 @@ bool turns_measure_plan(struct turns *turns, struct error *error)
         FOR_EACH (const struct device_run, run, &first->runs)
             TRY(measure_planned_round(turns, run, error));
 
-        /* Those that have nobody to take turns with. */
+        /* A device that only one side has, or still has, is measured alone. */
         for (size_t i = 0; i < turns->count; i++)
             TRY(sweep_round(turns->sweeps[i], round, error));
     }
     return true;
 }
 
-static struct entrants sound_runs(const struct turns *turns, const struct device_run *run,
-                                  const struct strings *experiments)
+static struct participants sound_runs(const struct turns *turns, const struct device_run *run,
+                                      const struct strings *experiments)
 {
-    struct entrants entrants = {0};
+    struct participants participants = {0};
     for (size_t i = 0; i < turns->count; i++) {
         struct device_run *own = sweep_counterpart(turns->sweeps[i], run);
         if (own && own->failures.count == 0)
-            enter(&entrants, turns->sweeps[i], own, experiments);
+            add_participant(&participants, turns->sweeps[i], own, experiments);
     }
-    return entrants;
+    return participants;
 }
 
 bool turns_may_add_round(const struct turns *turns, const struct device_run *run)
@@ -149,7 +150,7 @@ bool turns_may_add_round(const struct turns *turns, const struct device_run *run
 bool turns_add_round(const struct turns *turns, const struct device_run *run,
                      const struct strings *experiments, struct error *error)
 {
-    const struct entrants entrants = sound_runs(turns, run, experiments);
+    const struct participants participants = sound_runs(turns, run, experiments);
     turns->sweeps[0]->progress.workers++;
-    return measure_round(turns, &entrants, error);
+    return measure_round(turns, &participants, error);
 }

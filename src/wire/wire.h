@@ -26,7 +26,7 @@ MUST_CHECK bool wire_decode(struct arena *arena, const struct wire_record *recor
 enum message_kind {
     MESSAGE_JOB = 1,      /* struct job; the only one that goes to the worker */
     MESSAGE_STEP,         /* struct note: what the worker is about to do; also its heartbeat */
-    MESSAGE_REST,         /* struct note: it has ended a turn, and waits for its next */
+    MESSAGE_YIELD,        /* struct note: it has ended a turn, and waits for its next */
     MESSAGE_SURROUNDINGS, /* struct surroundings */
     MESSAGE_INVENTORY,    /* struct inventory of one platform */
     MESSAGE_PROFILE,      /* struct profile; ends a probe */

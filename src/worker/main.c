@@ -23,7 +23,7 @@ static bool send_step(void *server, const char *step)
 static MUST_CHECK bool yield(void *user)
 {
     struct server *server = user;
-    TRY(server_send(server, MESSAGE_REST, &note_shape, &(struct note){""}));
+    TRY(server_send(server, MESSAGE_YIELD, &note_shape, &(struct note){""}));
     if (!parent_await_resume())
         return FAIL(server->bench.error, ERROR_SYSTEM, "the parent is gone");
     return machine_move_to(server->cpu, server->bench.error);

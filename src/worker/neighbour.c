@@ -38,7 +38,7 @@ static MUST_CHECK bool take_messages(struct bench *bench, struct neighbour *neig
     while (wire_next(&neighbour->answer, &neighbour->read_bytes, &message)) {
         struct note note;
         TRY(wire_decode(bench->arena, &message, &note_shape, &note, bench->error));
-        if (message.kind == MESSAGE_REST)
+        if (message.kind == MESSAGE_YIELD)
             neighbour->is_busy = true;
         else if (message.kind != MESSAGE_STEP)
             neighbour->complaint = note.text;
@@ -99,7 +99,7 @@ bool neighbour_serve(struct server *server)
                            properties_number(&bench->job->values, "contention.neighbour")));
     TRY(kernel_warm_up(bench, queue, &delay.kernel, false));
 
-    TRY(server_send(server, MESSAGE_REST, &note_shape, &(struct note){""}));
+    TRY(server_send(server, MESSAGE_YIELD, &note_shape, &(struct note){""}));
     for (;;)
         TRY(kernel_time(bench, queue, &delay.kernel, NULL, &(double){0}));
 }

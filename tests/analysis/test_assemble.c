@@ -1,6 +1,6 @@
 #include "support.h"
 
-#include "analysis/assemble.h"
+#include "analysis/results.h"
 #include "rows.h"
 
 enum { ROWS = 100 };

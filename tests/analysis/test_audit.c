@@ -1,7 +1,6 @@
 #include "support.h"
 
-#include "analysis/stamp_step.h"
-#include "analysis/trust.h"
+#include "analysis/audit.h"
 #include "rows.h"
 
 static struct audited_table audit(void **state, const struct command_table *table, double step_ns)

@@ -1,8 +1,7 @@
 /* The expected values are NumPy's and SciPy's, from the calls named. */
 #include "support.h"
 
-#include "analysis/line_fit.h"
-#include "analysis/summary.h"
+#include "analysis/results.h"
 #include "base/quantile.h"
 
 #define NUMBERS(array) ((struct numbers){array, COUNT_OF(array), COUNT_OF(array)})

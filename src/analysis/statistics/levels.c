@@ -1,11 +1,11 @@
-/* Every point begins as a level of its own. The two neighbours that are most alike are joined,
- * again and again, until all that are left differ clearly. */
-#include "analysis/statistics/levels.h"
+/* Finds the steps in a series by bottom-up segmentation. Every point begins as a level of its own.
+ * The two neighbours that are most alike are joined, again and again, until all that are left
+ * differ clearly. */
+#include "analysis/statistics/statistics.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "analysis/statistics/student.h"
 #include "base/quantile.h"
 
 /* From the median distance between two normal values to the deviation of one. */
@@ -20,7 +20,8 @@ struct criteria {
     double margin; /* For the difference of two means, before their counts are allowed for. */
 };
 
-/* The larger of what the points say and what they show. A few steps or spikes move neither. */
+/* The larger of two estimates: the points' own deviations, and the distances between neighbours.
+ * Both are medians, so a few steps or spikes move neither. */
 static double noise_of_a_point(struct arena *arena, const struct series_points *points)
 {
     struct numbers claimed = {0};
@@ -35,7 +36,7 @@ static double noise_of_a_point(struct arena *arena, const struct series_points *
                 DEVIATIONS_PER_DISTANCE * numbers_median(arena, &distances));
 }
 
-/* Of the step up or down to `after`, in units of the least that counts. */
+/* The size of the step up or down to `after`, where 1 is the smallest that counts as a step. */
 static double step_size(const struct criteria *criteria, const struct level *after)
 {
     const struct level *before = after - 1;
@@ -44,8 +45,9 @@ static double step_size(const struct criteria *criteria, const struct level *aft
     return fabs(after->mean - before->mean) / fmax(margin, criteria->smallest_step);
 }
 
-/* The level that is least apart from the one before it, or NULL if all are clearly apart. Where a
- * cause is known, the levels on each side get the time to grow first. */
+/* The level that is least apart from the one before it, or NULL if all are clearly apart. A
+ * boundary with a known cause is joined last, so that the levels on its two sides can grow
+ * first. */
 static struct level *find_weakest(const struct criteria *criteria, const struct levels *levels)
 {
     struct level *weakest = NULL;

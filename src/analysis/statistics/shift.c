@@ -1,8 +1,57 @@
-#include "analysis/statistics/shift.h"
+/* Trimmed means with their winsorized variance, and the shift between two of them (Yuen's
+ * method). */
+#include "analysis/statistics/statistics.h"
 
 #include <math.h>
 
-#include "analysis/statistics/student.h"
+#include "base/quantile.h"
+
+enum { TRIM_ONE_IN = 5 };
+
+struct trimmed_mean trimmed_mean_of(struct arena *scratch, const struct numbers *values,
+                                    enum scale scale)
+{
+    return trimmed_mean_by(scratch, values, scale, TRIM_ONE_IN);
+}
+
+struct trimmed_mean trimmed_mean_by(struct arena *scratch, const struct numbers *values,
+                                    enum scale scale, size_t one_in)
+{
+    const struct numbers sorted = numbers_sorted(scratch, values);
+    if (sorted.count == 0)
+        return (struct trimmed_mean){NAN, NAN, 0};
+
+    if (scale == LOG_SCALE)
+        FOR_EACH (double, value, &sorted)
+            *value = log(*value);
+    if (sorted.count == 1)
+        return (struct trimmed_mean){sorted.items[0], NAN, 0};
+
+    const size_t trimmed = sorted.count / one_in;
+    const size_t last = sorted.count - 1 - trimmed;
+    const double count = (double)sorted.count;
+    const double kept = count - 2 * (double)trimmed;
+
+    /* Sums are of distances from one value, so that equal values give it back exactly. */
+    const double origin = sorted.items[trimmed];
+    const double range = sorted.items[last] - origin;
+    double sum = 0;
+    for (size_t i = trimmed; i <= last; i++)
+        sum += sorted.items[i] - origin;
+
+    const double winsorized_mean = (sum + (double)trimmed * range) / count;
+    double sum_of_squares = 0;
+    FOR_EACH (const double, value, &sorted) {
+        const double winsorized = fmin(fmax(*value - origin, 0), range);
+        sum_of_squares += pow(winsorized - winsorized_mean, 2);
+    }
+
+    return (struct trimmed_mean){
+        .mean = origin + sum / kept,
+        .variance = sum_of_squares / (kept * (kept - 1)),
+        .degrees_of_freedom = kept - 1,
+    };
+}
 
 /* The noise model's constants were measured on about this many runs. */
 #define MODEL_DEGREES_OF_FREEDOM 30.0
@@ -58,8 +107,9 @@ static struct side_summary summarize(struct arena *scratch, const struct number_
     return side;
 }
 
-/* The further the runs scatter beyond the prediction, the more the variance has only their own few
- * degrees of freedom. A side with one run is taken to scatter as the other does. */
+/* Where the runs scatter more than was predicted, their own variance is taken. The greater the
+ * excess, the more that estimate rests on their few degrees of freedom. A side with only one run is
+ * assumed to scatter as the other does. */
 static void add_excess_between_runs(struct shift *shift, const struct side_summary sides[2])
 {
     double sum_of_squares = 0;

@@ -1,4 +1,5 @@
-#include "analysis/statistics/slope.h"
+/* Fits a slope to points whose x has errors too, and combines it with a prior estimate. */
+#include "analysis/statistics/statistics.h"
 
 #include <math.h>
 

@@ -1,4 +1,5 @@
-#include "analysis/statistics/student.h"
+/* Student's t distribution, by way of the incomplete beta function. */
+#include "analysis/statistics/statistics.h"
 
 #include <math.h>
 

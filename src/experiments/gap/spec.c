@@ -1,7 +1,7 @@
 /* `gap` asks how long the device idles between dependent kernels, in one queue and in two. */
 #include <math.h>
 
-#include "analysis/caveats.h"
+#include "analysis/audit.h"
 #include "experiments/gap/gap.h"
 #include "model/settings.h"
 
@@ -81,7 +81,7 @@ static enum result_clock best_clock(const struct job *job)
 {
     if (job->profile.delay.steady)
         return ON_KERNEL_CLOCK;
-    if (stamp_caveat_of(&job->device.identity, &job->device.capabilities).bends_gaps)
+    if (stamp_caveat_of(&job->device.identity, &job->device.capabilities).distorts_gaps)
         return ON_HOST_CLOCK;
     return stamp_scale_is_sound(job->profile.stamp_scale) ? ON_EVENT_CLOCK : ON_HOST_CLOCK;
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/summary.h"
+#include "analysis/results.h"
 
 enum { METHOD_VERSION = 1 };
 

@@ -1,7 +1,7 @@
 /* Turns the timelines of one device into its results. */
 #pragma once
 
-#include "analysis/caveats.h"
+#include "analysis/audit.h"
 #include "model/report.h"
 #include "trace/analysis/replay/prediction.h"
 

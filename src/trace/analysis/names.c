@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/summary.h"
+#include "analysis/results.h"
 #include "base/string.h"
 #include "trace/analysis/observations.h"
 #include "trace/analysis/waits.h"

@@ -55,7 +55,7 @@ void observe_waits(struct result_builder *builder, const struct group *group,
     if (waited > 0 && builder->trace->saw_calls)
         properties_set_text(builder->arena, observed, TRACE_WAITED_WITH_KEY, call_name(usual));
 
-    if (!knows_idle_time || builder->trace->is_light || builder->caveat.bends_dispatch ||
+    if (!knows_idle_time || builder->trace->is_light || builder->caveat.distorts_dispatch ||
         builder->device->timestamps.trust == TRUST_UNUSABLE)
         return;
     properties_set_number(builder->arena, observed, TRACE_WAITED_IDLE_KEY, waited_idle_ns);

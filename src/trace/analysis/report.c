@@ -2,8 +2,7 @@
 
 #include <math.h>
 
-#include "analysis/event_columns.h"
-#include "analysis/trust.h"
+#include "analysis/audit.h"
 #include "base/string.h"
 #include "model/settings.h"
 #include "trace/analysis/audit.h"

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "analysis/summary.h"
+#include "analysis/results.h"
 #include "trace/analysis/steady.h"
 
 #define MOST_UNSPLIT_SHARE 0.05

@@ -1,4 +1,8 @@
-#include "sweep/worker.h"
+/* Starts workers and watches them. A worker sends a message at every step, and ten a second during
+ * a long one. If it is silent for longer than the timeout, it has hung and is killed. Whether it
+ * hangs, crashes or fails, the reason names its last step and quotes what the driver last
+ * printed. */
+#include "sweep/launcher.h"
 
 #include <math.h>
 #include <string.h>
@@ -6,9 +10,25 @@
 #include "base/number.h"
 #include "base/os/child.h"
 #include "base/os/clock.h"
+#include "base/os/file.h"
 #include "base/string.h"
 #include "base/utf8.h"
-#include "sweep/helpers.h"
+
+bool helper_find(struct arena *arena, const char *name, const char *build_folder, const char **path,
+                 struct error *error)
+{
+    const char *own_folder = NULL;
+    TRY(path_of_own_folder(arena, &own_folder, error));
+    const char *const folders[] = {own_folder, path_join(arena, own_folder, build_folder),
+                                   path_join(arena, own_folder, HELPERS_FROM_BIN)};
+    for (size_t i = 0; i < COUNT_OF(folders); i++) {
+        *path = path_join(arena, folders[i], name);
+        if (file_kind(*path) != FILE_ABSENT)
+            return true;
+    }
+    return FAIL(error, ERROR_SYSTEM, "cannot find %s in %s or %s; install cllatency again", name,
+                folders[0], folders[2]);
+}
 
 #define LONGEST_EXIT_NS (10 * NS_PER_S)
 
@@ -28,7 +48,7 @@ struct watchdog {
     struct text printed;
 };
 
-/* Whether there were any. A worker whose memory a driver has damaged may send nonsense. */
+/* Returns whether there were any. A worker whose memory a driver has damaged may send nonsense. */
 static bool take_messages(struct watchdog *watchdog)
 {
     struct arena *arena = watchdog->launcher->arena;
@@ -52,8 +72,8 @@ static bool is_interrupted(const struct watchdog *watchdog)
     return launcher->watch && !launcher->watch(launcher->user, watchdog->outcome->step);
 }
 
-/* Until the worker ends or rests. Only messages count as signs of life: a driver may hang in a loop
- * that prints. */
+/* Follows the worker until it ends or yields. Only messages count as a heartbeat, and not printed
+ * text, because a driver may hang in a loop that prints. */
 static enum worker_ending follow(struct watchdog *watchdog)
 {
     int64_t silent_ns = 0;
@@ -148,7 +168,7 @@ static bool await_exit(struct watchdog *watchdog, double patience_ns)
     return true;
 }
 
-static void see_out(struct watchdog *watchdog)
+static void await_clean_exit(struct watchdog *watchdog)
 {
     struct arena *arena = watchdog->launcher->arena;
     const double patience_ns = fmin(watchdog->launcher->timeout_ns, LONGEST_EXIT_NS);
@@ -169,7 +189,7 @@ static void finish(struct watchdog *watchdog)
 {
     struct worker_outcome *outcome = watchdog->outcome;
     if (outcome->ending == WORKER_DONE) {
-        see_out(watchdog);
+        await_clean_exit(watchdog);
     } else {
         const int64_t grace_ns = outcome->ending == WORKER_FAILED ? EXIT_GRACE_NS : 0;
         const struct child_ending ending = child_finish(watchdog->child, grace_ns);
@@ -191,30 +211,30 @@ bool worker_run(const struct launcher *launcher, const struct job *job,
     return arena_check(launcher->arena, error);
 }
 
-/* A worker that has ended must be gone, and one that rests be held, before the next goes on. */
+/* Before the next worker goes on, this one has exited or been stopped, with all its threads. */
 static void take_turn(struct watchdog *watchdog)
 {
     struct worker_outcome *outcome = watchdog->outcome;
-    if (outcome->ending == WORKER_RESTS)
+    if (outcome->ending == WORKER_YIELDED)
         child_resume(watchdog->child);
 
     outcome->ending = WORKER_FAILED; /* Until it says otherwise. */
     outcome->ending = follow(watchdog);
-    if (outcome->ending != WORKER_RESTS) {
+    if (outcome->ending != WORKER_YIELDED) {
         finish(watchdog);
         return;
     }
 
-    outcome->rests++;
+    outcome->yields++;
     child_hold(watchdog->child);
 }
 
-/* The fewest that a resting worker has done; SIZE_MAX once none rests. */
+/* The fewest tasks that a waiting worker has done, or SIZE_MAX once none is waiting. */
 static size_t fewest_tasks_done(const struct worker_outcome outcomes[], size_t count)
 {
     size_t fewest = SIZE_MAX;
     for (size_t i = 0; i < count; i++)
-        if (outcomes[i].ending == WORKER_RESTS)
+        if (outcomes[i].ending == WORKER_YIELDED)
             fewest = at_most(outcomes[i].tasks_done, fewest);
     return fewest;
 }
@@ -227,10 +247,12 @@ static void abandon(struct watchdog watchdogs[], size_t count)
     }
 }
 
-static MUST_CHECK bool run_heat(const struct launcher *const launchers[], const struct job jobs[],
-                                struct worker_outcome outcomes[], size_t count, struct error *error)
+static MUST_CHECK bool workers_run_in_turns(const struct launcher *const launchers[],
+                                            const struct job jobs[],
+                                            struct worker_outcome outcomes[], size_t count,
+                                            struct error *error)
 {
-    struct watchdog watchdogs[LARGEST_HEAT];
+    struct watchdog watchdogs[MOST_LIVE_WORKERS];
     for (size_t i = 0; i < count; i++) {
         if (!start(launchers[i], &jobs[i], &outcomes[i], &watchdogs[i], error)) {
             abandon(watchdogs, i);
@@ -238,14 +260,14 @@ static MUST_CHECK bool run_heat(const struct launcher *const launchers[], const 
         }
     }
 
-    /* They start up side by side, and rest before they time anything. */
+    /* The workers start up at the same time, and each yields before it times anything. */
     for (size_t i = 0; i < count; i++)
         take_turn(&watchdogs[i]);
 
-    /* One that has fallen behind by a task catches up first. */
+    /* A worker that is a task behind gets the turns until it has caught up. */
     while (fewest_tasks_done(outcomes, count) != SIZE_MAX)
         for (size_t i = 0; i < count; i++)
-            if (outcomes[i].ending == WORKER_RESTS &&
+            if (outcomes[i].ending == WORKER_YIELDED &&
                 outcomes[i].tasks_done == fewest_tasks_done(outcomes, count))
                 take_turn(&watchdogs[i]);
     return arena_check(launchers[0]->arena, error);
@@ -253,7 +275,7 @@ static MUST_CHECK bool run_heat(const struct launcher *const launchers[], const 
 
 bool launcher_init(struct arena *arena, struct launcher *launcher, struct error *error)
 {
-    *launcher = (struct launcher){arena, worker_run, .run_heat = run_heat,
+    *launcher = (struct launcher){arena, worker_run, .run_in_turns = workers_run_in_turns,
                                   .timeout_ns = DEFAULT_TIMEOUT_NS};
     return helper_find(arena, WORKER_FILE_NAME, "src/worker", &launcher->program, error);
 }
