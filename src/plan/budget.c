@@ -9,8 +9,9 @@
  * 1. the counts of samples, all by one factor, but none below its `soft_least`;
  * 2. processes, down to the six that a confidence interval needs;
  * 3. experiments that are not essential, from the last;
- * 4. the `soft_least` of the counts, and then all processes but one. A count that the user has set
- *    never shrinks. The result is saved in the report. */
+ * 4. the `soft_least` of the counts, and then all processes but one.
+ *
+ * A count that the user has set never shrinks. The fitted plan is saved in the report. */
 #include "plan/planner.h"
 
 #include <math.h>

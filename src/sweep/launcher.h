@@ -65,6 +65,9 @@ MUST_CHECK bool launcher_init(struct arena *arena, struct launcher *launcher, st
 MUST_CHECK bool worker_run(const struct launcher *launcher, const struct job *job,
                            struct worker_outcome *outcome, struct error *error);
 
+/* The launcher's run_in_turns, for up to MOST_LIVE_WORKERS jobs. */
+MUST_CHECK bool workers_run_in_turns(const struct launcher *const launchers[], const struct job jobs[], struct worker_outcome outcomes[], size_t count, struct error *error);
+
 /* Finds a file that is installed with cllatency, relative to the running program, so that an
  * installed tree can be moved. `build_folder` is where the build puts it, as in "src/worker". */
 MUST_CHECK bool helper_find(struct arena *arena, const char *name, const char *build_folder,

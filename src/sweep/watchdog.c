@@ -247,7 +247,7 @@ static void abandon(struct watchdog watchdogs[], size_t count)
     }
 }
 
-static MUST_CHECK bool workers_run_in_turns(const struct launcher *const launchers[],
+bool workers_run_in_turns(const struct launcher *const launchers[],
                                             const struct job jobs[],
                                             struct worker_outcome outcomes[], size_t count,
                                             struct error *error)

@@ -6,15 +6,20 @@ from pathlib import Path
 
 from harness import BUILD, SOURCE, Case
 
+# The folders of src/ that still have a circle. One that has none any more must leave this list.
+EXCEPTIONS = set()
 
-def objects_of(folder):
-    """Each source's object file. The build folder may hold stale ones, so its listing won't do."""
-    objects = {}
+
+def objects_by_folder():
+    """For each folder of src/, the objects of its sources and of those in its subfolders. The build
+    folder may hold stale ones, so its listing won't do."""
+    folders = {}
     for entry in json.loads((BUILD / "compile_commands.json").read_text()):
         source = Path(entry["directory"], entry["file"]).resolve()
-        if source.parent == (SOURCE / folder).resolve() and entry["output"].startswith("src/"):
-            objects[source.name] = BUILD / entry["output"]
-    return objects
+        if source.is_relative_to(SOURCE / "src") and not entry["output"].startswith("tests/"):
+            name = source.relative_to(SOURCE / "src")
+            folders.setdefault(name.parts[0], {})[name.as_posix()] = BUILD / entry["output"]
+    return folders
 
 
 def symbols(file, which):
@@ -29,17 +34,25 @@ def call_graph(objects):
             for caller in objects}
 
 
+def circle_in(graph):
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return " calls ".join(reversed(error.args[1]))
+    return None
+
+
 class Circles(Case):
-    def assert_no_circle(self, folder):
-        graph = call_graph(objects_of(folder))
-        self.assertTrue(any(graph.values()), f"found no calls among the files of {folder}")
-        try:
-            graphlib.TopologicalSorter(graph).prepare()
-        except graphlib.CycleError as error:
-            self.fail(f"{folder}: {' calls '.join(reversed(error.args[1]))}")
+    def test_no_folder_has_one(self):
+        """Between the folders, .dev/layering.py rules them out."""
+        graphs = {folder: call_graph(objects) for folder, objects in objects_by_folder().items()}
+        self.assertCountEqual(graphs, [path.name for path in (SOURCE / "src").iterdir()
+                                       if any(path.glob("**/*.c"))])
+        self.assertIn("sweep/process.c", graphs["sweep"]["sweep/sweep.c"])
 
-    def test_the_library_has_none(self):
-        self.assert_no_circle("src/api")
-
-    def test_the_recorder_has_none(self):
-        self.assert_no_circle("src/trace/recorder")
+        for folder, graph in graphs.items():
+            with self.subTest(folder):
+                if folder in EXCEPTIONS:
+                    self.assertTrue(circle_in(graph), "it has none: take it out of EXCEPTIONS")
+                else:
+                    self.assertIsNone(circle_in(graph))
