@@ -107,14 +107,16 @@ void find_in_sweep(const struct finder *finder)
     find_stalls(finder);
 }
 
-void clamp_count(const struct fitting *fitting, const char *key, double least, double most)
+void catalog_fit(struct arena *arena, struct properties *values, const struct strings *fixed,
+                 const struct speed_profile *speed)
 {
-    if (strings_has(fitting->fixed, key))
-        return;
-
-    const double count = fmin(properties_number(fitting->values, key), floor(most));
-    const double lowest = fmax(least, catalog_find_parameter(key)->least);
-    properties_set_number(fitting->arena, fitting->values, key, fmax(count, lowest));
+    for (size_t i = 0; i < catalog.count; i++) {
+        const struct fitting fitting = {arena, specs[i]->parameters, values, fixed};
+        if (speed && specs[i]->fit_device)
+            specs[i]->fit_device(&fitting, speed);
+        else if (!speed && specs[i]->fit_defaults)
+            specs[i]->fit_defaults(&fitting);
+    }
 }
 
 static void distrust_early_wait(const struct wait_profile *waits, struct measurement *measurement)

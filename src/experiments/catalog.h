@@ -36,7 +36,12 @@ const struct parameter *catalog_find_parameter(const char *key);
 /* NULL for a parameter that several experiments share. */
 const struct experiment_spec *catalog_owner(const struct parameter *parameter);
 
-/* Applies every experiment's rules. */
+/* Lets every experiment fit its parameters to a device of this speed or, for NULL, to each other.
+ * Those whose keys are `fixed` stay as they are. */
+void catalog_fit(struct arena *arena, struct properties *values, const struct strings *fixed,
+                 const struct speed_profile *speed);
+
+/* Checks the rules that span several parameters of an experiment. */
 MUST_CHECK bool catalog_check(const struct properties *values, struct error *error);
 
 /* For findings_add: runs every experiment's rules, and looks for stalls in all results. */

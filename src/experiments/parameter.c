@@ -142,6 +142,19 @@ struct number_set parameter_items(const struct properties *values, const char *k
     return set;
 }
 
+void clamp_count(const struct fitting *fitting, const char *key, double least, double most)
+{
+    if (strings_has(fitting->fixed, key))
+        return;
+
+    for (const struct parameter *parameter = fitting->parameters; parameter->key; parameter++)
+        if (string_equal(parameter->key, key))
+            least = fmax(least, parameter->least);
+
+    const double count = fmin(properties_number(fitting->values, key), floor(most));
+    properties_set_number(fitting->arena, fitting->values, key, fmax(count, least));
+}
+
 double delay_if_chosen(const struct properties *values, const char *kernel_key,
                        const char *delay_key)
 {

@@ -61,6 +61,17 @@ struct number_set {
 };
 struct number_set parameter_items(const struct properties *values, const char *key);
 
+/* An experiment's parameters while they are being fitted to each other, or to a device. */
+struct fitting {
+    struct arena *arena;
+    const struct parameter *parameters;
+    struct properties *values;
+    const struct strings *fixed; /* The keys that the user set. */
+};
+
+/* Keeps a count within these bounds and its own least value, unless the user set it. */
+void clamp_count(const struct fitting *fitting, const char *key, double least, double most);
+
 /* The duration under `delay_key` if the kernel under `kernel_key` is the delay kernel, else 0. */
 double delay_if_chosen(const struct properties *values, const char *kernel_key,
                        const char *delay_key);

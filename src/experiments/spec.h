@@ -99,13 +99,6 @@ struct cost {
     double values;
 };
 
-/* Parameters while they are being fitted to each other, or to a device. */
-struct fitting {
-    struct arena *arena;
-    struct properties *values;
-    const struct strings *fixed; /* The keys that the user set. */
-};
-
 /* What an experiment asks of its worker. */
 enum placement {
     PLACE_ANYWHERE,
@@ -148,6 +141,3 @@ struct experiment_spec {
 
 #define DECLARE_SPEC(name) extern const struct experiment_spec name##_spec;
 EXPERIMENTS(DECLARE_SPEC)
-
-/* Keeps a count within these bounds and its own least value, unless the user set it. */
-void clamp_count(const struct fitting *fitting, const char *key, double least, double most);

@@ -68,10 +68,7 @@ static void scale_counts(struct draft *draft, double factor)
                               fmax(least, ceil(factor * asked)));
     }
 
-    const struct fitting fitting = {draft->arena, &draft->values, &plan->fixed};
-    for (size_t i = 0; i < catalog.count; i++)
-        if (catalog.items[i]->fit_device)
-            catalog.items[i]->fit_device(&fitting, &draft->speed);
+    catalog_fit(draft->arena, &draft->values, &plan->fixed, &draft->speed);
 }
 
 static bool fits(const struct draft *draft)

@@ -165,11 +165,7 @@ bool plan_finish(struct arena *arena, struct plan *plan, struct error *error)
                               ceil(usual * (double)plan->samples / DEFAULT_SAMPLES));
     }
 
-    for (size_t i = 0; i < catalog.count; i++)
-        if (catalog.items[i]->fit_defaults)
-            catalog.items[i]->fit_defaults(
-                &(struct fitting){arena, &plan->parameters, &plan->fixed});
-
+    catalog_fit(arena, &plan->parameters, &plan->fixed, NULL);
     plan->processes = processes_with_work(plan);
 
     /* Whoever asks for more than the default expects to wait for it. */

@@ -1,28 +1,44 @@
 /* Whole comparisons of made-up reports, whose true change is known: do the intervals hold it as
- * often as they say, and are false alarms as rare? */
+ * often as they say, are false alarms as rare, and is a real slowdown found? The noise of the
+ * reports follows figures that were measured on real drivers, most of them with bare OpenCL loops.
+ * None is taken from the noise model that is under test. */
 #include "support.h"
 
 #include "compare/compare.h"
 
 enum { ROUNDS = 2000, PROCESSES = 10 };
 
-/* Spreads are standard deviations of logarithms. */
-struct world {
+/* The 90% that is claimed, less three standard errors of so many rounds. */
+#define LEAST_COVERAGE 0.88
+
+/* All spreads are standard deviations of logarithms, of the round trip. */
+struct machine_noise {
     const char *type;
-    double change; /* The driver's, as a ratio. */
-    double power;  /* The result goes with this power of the host's time for fixed work. */
-    double power_spread;
-    double host_between_runs; /* The controls show this, with an error. */
-    double host_between_processes;
-    double drift_between_runs; /* Nothing shows this. */
-    double process_noise;
+    double between_runs;   /* Of the ratio of two runs of ten processes, at different times. */
+    double after_controls; /* What is left of that once the control is divided out. */
+    double power;          /* The power of the control with which it is divided out. */
+    double control;        /* Between the controls of one run's processes. */
+    double process;        /* Between those processes, once the control is divided out. */
+};
+
+/* The last two figures of an H200 are those of launch.round_trip in data/nvidia-h200.json. Those of
+ * the CPU drivers follow from the spread of a pair of processes: 29% and 23%. */
+static const struct machine_noise h200 = {"gpu", 0.087, 0.009, 0.52, 0.027, 0.018};
+static const struct machine_noise h200_beside_a_hog = {"gpu", 0.052, 0.018, 0.52, 0.027, 0.018};
+static const struct machine_noise intel_on_one_core = {"cpu", 0.090, 0.029, 1, 0.194, 0.066};
+static const struct machine_noise pocl_on_one_core = {"cpu", 0.071, 0.071, 0, 0.027, 0.163};
+
+/* This one was not measured. Its runs differ as much as PoCL's, but nothing within a run shows it.
+ */
+static const struct machine_noise hidden_drift = {"cpu", 0.071, 0.071, 0, 0.027, 0.018};
+
+struct world {
+    struct machine_noise noise;
     size_t base_runs;
     size_t new_runs;
     size_t hosts;
+    double change; /* The driver's, as a ratio. */
 };
-
-static const struct world gpu = {"gpu", 1.04, 0.5, 0.15, 0.15, 0.05, 0.015, 0.02, 1, 1, 1};
-static const struct world cpu = {"cpu", 1.04, 0.7, 0.30, 0.10, 0.05, 0.015, 0.03, 1, 1, 1};
 
 struct trial {
     struct arena arena;
@@ -54,21 +70,29 @@ static void add_run(struct trial *trial, struct side *side, const char *host, co
     side_add(&trial->arena, side, &report, report.created);
 }
 
-static struct result draw_run(struct trial *trial, const struct world *world, double power,
+/* What is left of one run's spread, after what the mean of its processes accounts for. */
+static double spread_of_a_run(double of_a_ratio, double between_processes)
+{
+    return sqrt(fmax(0, pow(of_a_ratio, 2) / 2 - pow(between_processes, 2) / PROCESSES));
+}
+
+static struct result draw_run(struct trial *trial, const struct machine_noise *noise,
                               double level_ns)
 {
-    const double host_in_run = world->host_between_runs * random_normal(&trial->seed);
-    const double drift = world->drift_between_runs * random_normal(&trial->seed);
+    const double explained = sqrt(pow(noise->between_runs, 2) - pow(noise->after_controls, 2));
+    const double of_controls = noise->power > 0 ? explained / noise->power : 0;
+    const double host_in_run =
+        spread_of_a_run(of_controls, noise->control) * random_normal(&trial->seed);
+    const double drift =
+        spread_of_a_run(noise->after_controls, noise->process) * random_normal(&trial->seed);
 
     struct result result = {0};
     for (size_t i = 0; i < PROCESSES; i++) {
-        const double host =
-            host_in_run + world->host_between_processes * random_normal(&trial->seed);
-        const double noise = world->process_noise * random_normal(&trial->seed);
-        const double control_error = 0.025 * random_normal(&trial->seed);
+        const double host = host_in_run + noise->control * random_normal(&trial->seed);
+        const double own = noise->process * random_normal(&trial->seed);
         LIST_PUSH(&trial->arena, &result.process_medians,
-                  level_ns * exp(power * host + drift + noise));
-        LIST_PUSH(&trial->arena, &result.process_controls, 1000 * exp(host + control_error));
+                  level_ns * exp(noise->power * host + drift + own));
+        LIST_PUSH(&trial->arena, &result.process_controls, 3000 * exp(host));
     }
     require(!trial->arena.failed);
     return result;
@@ -76,15 +100,15 @@ static struct result draw_run(struct trial *trial, const struct world *world, do
 
 static void draw_sides(struct trial *trial, const struct world *world)
 {
-    const double power = fmax(0, world->power + world->power_spread * random_normal(&trial->seed));
+    const struct machine_noise *noise = &world->noise;
     for (size_t number = 0; number < world->hosts; number++) {
         const char *host = arena_format(&trial->arena, "node%zu", number);
         for (size_t run = 0; run < world->base_runs; run++)
-            add_run(trial, &trial->sides.base, host, world->type,
-                    draw_run(trial, world, power, 20000), NULL);
+            add_run(trial, &trial->sides.base, host, noise->type, draw_run(trial, noise, 20000),
+                    NULL);
         for (size_t run = 0; run < world->new_runs; run++)
-            add_run(trial, &trial->sides.new, host, world->type,
-                    draw_run(trial, world, power, 20000 * world->change), NULL);
+            add_run(trial, &trial->sides.new, host, noise->type,
+                    draw_run(trial, noise, 20000 * world->change), NULL);
     }
 }
 
@@ -117,6 +141,7 @@ static double coverage(struct world world)
 {
     struct trial trial = {.seed = 1};
     double held = 0;
+    world.change = 1.04;
     for (size_t round = 0; round < ROUNDS; round++) {
         draw_sides(&trial, &world);
         const struct compared_result result = conclude(&trial, 10);
@@ -126,61 +151,57 @@ static double coverage(struct world world)
     return held / ROUNDS;
 }
 
-/* With no threshold, only the interval stands between noise and a regression. */
-static double false_alarms(struct world world)
+static double share_regressed(struct world world, double change, double threshold)
 {
     struct trial trial = {.seed = 2};
-    double alarms = 0;
-    world.change = 1;
+    double regressed = 0;
+    world.change = change;
     for (size_t round = 0; round < ROUNDS; round++) {
         draw_sides(&trial, &world);
-        alarms += conclude(&trial, 0).verdict == VERDICT_REGRESSED;
+        regressed += conclude(&trial, threshold).verdict == VERDICT_REGRESSED;
     }
-    print_message("false alarms: %.4f\n", alarms / ROUNDS);
-    return alarms / ROUNDS;
+    print_message("regressed at a ratio of %.2f: %.4f\n", change, regressed / ROUNDS);
+    return regressed / ROUNDS;
 }
 
-static void assert_error_rates(struct world world)
+/* With no threshold, only the interval stands between noise and a regression. An interval that is
+ * merely wide would pass that, so a real slowdown must also be found four times in five. */
+static void assert_error_rates(struct world world, double slowdown)
 {
-    assert_near(coverage(world), 0.92, 0.04);
-    assert_true(false_alarms(world) <= 0.01);
+    assert_true(coverage(world) >= LEAST_COVERAGE);
+    assert_true(share_regressed(world, 1, 0) <= 0.01);
+    assert_true(share_regressed(world, slowdown, 0.1) >= 0.8);
 }
 
-static void single_runs_are_covered_by_the_noise_model(void **state)
-{
-    (void)state;
-    assert_error_rates(gpu);
-    assert_error_rates(cpu);
-}
-
-static struct world drifting(double drift, size_t base_runs, size_t new_runs)
-{
-    struct world world = gpu;
-    world.drift_between_runs = drift;
-    world.base_runs = base_runs;
-    world.new_runs = new_runs;
-    return world;
-}
-
-/* The model's is 1.5%. */
-static void several_runs_show_a_drift_beyond_the_model(void **state)
+static void one_run_a_side_keeps_the_error_rates(void **state)
 {
     (void)state;
-    assert_error_rates(drifting(0.03, 3, 3));
-    assert_error_rates(drifting(0.03, 5, 1));
-    assert_error_rates(drifting(0.08, 4, 4));
-    assert_error_rates(drifting(0.08, 10, 2));
+    assert_error_rates((struct world){h200, 1, 1, 1}, 1.15);
+    assert_error_rates((struct world){h200_beside_a_hog, 1, 1, 1}, 1.15);
+    assert_error_rates((struct world){intel_on_one_core, 1, 1, 1}, 1.25);
+    assert_error_rates((struct world){pocl_on_one_core, 1, 1, 1}, 1.5);
 }
 
-static void a_fleets_hosts_show_their_own_drift(void **state)
+static void many_runs_or_hosts_show_a_hidden_drift(void **state)
 {
     (void)state;
-    struct world world = drifting(0.08, 1, 1);
-    world.hosts = 12;
-    assert_error_rates(world);
+    assert_error_rates((struct world){hidden_drift, 10, 2, 1}, 1.3);
+    assert_error_rates((struct world){hidden_drift, 1, 1, 12}, 1.2);
 }
 
-/* The host swings by a third from pair to pair. */
+/* The manual admits that their intervals hold less often than they say. */
+static void six_runs_show_most_of_it(void **state)
+{
+    (void)state;
+    const struct world worlds[] = {{hidden_drift, 3, 3, 1}, {hidden_drift, 5, 1, 1}};
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        assert_true(coverage(worlds[i]) >= 0.85);
+        assert_true(share_regressed(worlds[i], 1, 0.1) <= 0.01);
+    }
+}
+
+/* The host swings by a third from pair to pair. Within a pair, the ratio varies by 6.9%, as it did
+ * for two bare loops on PoCL that took turns on one core. */
 static struct compared_result look_at_pairs(struct trial *trial, size_t pairs, double change,
                                             double threshold)
 {
@@ -188,7 +209,7 @@ static struct compared_result look_at_pairs(struct trial *trial, size_t pairs, d
     struct result new = {0};
     for (size_t i = 0; i < pairs; i++) {
         const double level_ns = 20000 * exp(0.3 * random_normal(&trial->seed));
-        const double noise = 0.05 * random_normal(&trial->seed);
+        const double noise = 0.069 * random_normal(&trial->seed);
         LIST_PUSH(&trial->arena, &base.process_medians, level_ns);
         LIST_PUSH(&trial->arena, &new.process_medians, level_ns * change * exp(noise));
     }
@@ -229,9 +250,9 @@ static void pairs_keep_their_error_rates_through_every_look(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(single_runs_are_covered_by_the_noise_model),
-        TEST(several_runs_show_a_drift_beyond_the_model),
-        TEST(a_fleets_hosts_show_their_own_drift),
+        TEST(one_run_a_side_keeps_the_error_rates),
+        TEST(many_runs_or_hosts_show_a_hidden_drift),
+        TEST(six_runs_show_most_of_it),
         TEST(pairs_keep_their_error_rates_through_every_look),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -51,18 +51,18 @@ static void a_period_is_found_among_other_stalls(void **state)
     }
 }
 
-static void chance_seldom_passes_for_a_period(void **state)
+static void chance_passes_for_a_period_at_most_once_in_200_times(void **state)
 {
+    enum { TRIALS = 600 };
     static const size_t counts[] = {5, 8, 15, 40, 100, 300};
 
     uint64_t seed = 2;
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        const struct stalls stalls = {.by_chance = counts[i]};
         size_t alarms = 0;
-        for (size_t trial = 0; trial < 200; trial++)
-            alarms +=
-                find_among(arena_of(state), (struct stalls){.by_chance = counts[i]}, &seed).count >
-                0;
-        assert_in_range(alarms, 0, 2);
+        for (size_t trial = 0; trial < TRIALS; trial++)
+            alarms += find_among(arena_of(state), stalls, &seed).count > 0;
+        assert_in_range(alarms, 0, TRIALS / 200);
     }
 }
 
@@ -70,7 +70,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(a_period_is_found_among_other_stalls),
-        TEST(chance_seldom_passes_for_a_period),
+        TEST(chance_passes_for_a_period_at_most_once_in_200_times),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,7 @@ class RealDrivers(Case):
             measured = {result["experiment"] for result in entry["results"]
                         if result["status"] == "ok" or result.get("fault") == "early_return"}
             self.assertLessEqual(on_request, measured)
+            # Whether a write is seen in time depends on the load, so arrival has a test of its own.
             self.assertEqual(measured - {"arrival"} - on_request,
                              EXPERIMENTS | ({"one_core"} if entry["type"] == "cpu" else set()))
         return {entry["platform"]: entry for entry in report["devices"]}
@@ -77,17 +78,27 @@ class RealDrivers(Case):
         self.assertGreater(found["contention.two_devices_at_once"]["median"], 0)
         self.assertEqual(found["contention.beside_process"]["count"], 10)
 
-    def test_arrival_runs_on_pocl(self):
+    def measure_arrival(self, memory):
+        """On a busy machine the kernel may find no core beside the one that watches. The probe then
+        says so, and that is the only reason for which another try is made."""
+        for _ in range(30):
+            found = results(self.sweep(*SHORT, "-e", "arrival",
+                                       "--set", f"arrival.memory={memory}"))
+            if found["arrival.seen"]["status"] == "ok":
+                return found
+            self.assertIn(f"{memory}: the write is not seen while", found["arrival.seen"]["reason"])
+        self.fail(f"no write to {memory} was ever seen")
+
+    @unittest.skipUnless(len(os.sched_getaffinity(0)) > 1, "the kernel needs a second core")
+    def test_arrival_sees_a_write_on_pocl(self):
         self.use_real_drivers("pocl")
         for memory in ("fine_grain_svm", "mapped_buffer"):
-            report = self.sweep(*SHORT, "-e", "arrival", "--set", f"arrival.memory={memory}")
-            seen = results(report)["arrival.seen"]
-
-            # On a busy machine the kernel may find no core beside the one that watches.
-            if seen["status"] == "ok":
-                self.assertEqual((seen["observed"]["host_memory"], seen["count"]), (memory, 50))
-            else:
-                self.assertIn(f"{memory}: the write is not seen while", seen["reason"])
+            found = self.measure_arrival(memory)
+            seen = found["arrival.seen"]
+            self.assertEqual((seen["observed"]["host_memory"], seen["count"]), (memory, 50))
+            for enqueue_ns, seen_ns in zip(found["arrival.enqueue"]["samples"][0],
+                                           seen["samples"][0], strict=True):
+                self.assertLessEqual(enqueue_ns, seen_ns)
 
     @unittest.skipUnless(shutil.which("oclgrind"), "Oclgrind is not installed")
     def test_the_kernels_are_clean_under_oclgrind(self):

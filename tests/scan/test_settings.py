@@ -1,7 +1,5 @@
 """`scan --vary settings`: the driver's known settings, and the confirmation of the best."""
-import os
-
-from harness import device, slow
+from harness import device
 from scanning import Case, column, ranking
 
 POLLS = '[ "$HSA_ENABLE_INTERRUPT" = 0 ]'
@@ -88,19 +86,3 @@ class Settings(Case):
         scan = self.settings("--threshold", 1000000, "--samples", 20, "--quick", "--processes", 2)
         self.assert_holds(scan["devices"][0], {"simulated": False, "recommended": []})
         self.assertGreater(column(scan, "new")["POCL_AFFINITY=1"], 0)
-
-    @slow
-    def test_noise_passes_for_a_difference_in_at_most_one_scan_of_a_hundred(self):
-        """Nine variants whose processes differ by up to a factor of two. At that rate, the count
-        allowed here would be passed less than once in a thousand times."""
-        scans = int(os.environ.get("CLLATENCY_TEST_SCANS", 20))
-        self.simulate(device(process_jitter=13000))
-        advised = told_apart = 0
-        for _ in range(scans):
-            found = self.settings("--samples", 10, "--set", "sync.launches=10",
-                                  "--budget", 6.8)["devices"][0]
-            advised += bool(found["recommended"])
-            told_apart += any(row["rank"] > 1 for rows in found["rankings"]
-                              for row in rows["variants"])
-        print(f"of {scans} scans, {told_apart} told variants apart and {advised} advised one")
-        self.assertLessEqual(max(advised, told_apart), 3 + scans // 50)

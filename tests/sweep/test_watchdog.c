@@ -1,5 +1,5 @@
-/* How the turn passes between live workers. This program is its own worker, and follows a script
- * in which `b` is a block, `t` the end of a task, and `x` an exit without a word. */
+/* How the turn passes between live workers. This program is its own worker, and follows a script in
+ * which `b` is a block, `t` the end of a task, and `x` an exit without a word. */
 #include "support.h"
 
 #include "base/os/child.h"
