@@ -16,7 +16,7 @@ enum likeness {
     LIKENESS_COUNT
 };
 
-/* What either side leaves unknown neither agrees nor differs. */
+/* Two values neither agree nor differ if one of them is unknown. */
 static bool agree(const char *left, const char *right)
 {
     return left && right && string_equal(left, right);
@@ -148,7 +148,7 @@ static MUST_CHECK bool join_by_hand(struct arena *arena, const struct matching *
     TRY(find_selected(&matching->base, base_selector, &base, error));
     TRY(find_selected(&matching->new, equals + 1, &new, error));
 
-    /* In a fleet, it may be meant for another host. */
+    /* In a fleet, a pair that matches no device here may be meant for another host. */
     if (!base || !new)
         return true;
     if (base->partner || new->partner)

@@ -201,8 +201,7 @@ struct way_to_wait {
 MUST_CHECK bool wait_by_finish(struct bench *bench, cl_command_queue queue, cl_event event);
 MUST_CHECK bool wait_for_event(struct bench *bench, cl_command_queue queue, cl_event event);
 
-/* These ask for the status over and over: with a yield in between, or with a nap. */
-#define NAP_NS 100000
+/* These poll the event's status, with a yield or a sleep of 100 µs in between. */
 MUST_CHECK bool wait_by_polling(struct bench *bench, cl_command_queue queue, cl_event event);
 MUST_CHECK bool wait_by_napping(struct bench *bench, cl_command_queue queue, cl_event event);
 

@@ -6,7 +6,7 @@
 #include "base/string.h"
 #include "kernel_sources.h"
 
-/* From OpenCL 2.0 and from extensions, which the headers of 1.2 lack. */
+/* These constants of OpenCL 2.0 and of extensions are not in the headers of 1.2. */
 enum {
     QUERY_SVM = 0x1053,
     SVM_HAS_FINE_GRAIN = 1 << 1,

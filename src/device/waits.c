@@ -29,7 +29,7 @@ static MUST_CHECK bool poll_status(struct bench *bench, cl_command_queue queue, 
     }
 }
 
-/* It yields, for a CPU device may need this very core. */
+/* It yields, because a CPU device may need this very core. */
 bool wait_by_polling(struct bench *bench, cl_command_queue queue, cl_event event)
 {
     return poll_status(bench, queue, event, thread_yield);
@@ -37,7 +37,7 @@ bool wait_by_polling(struct bench *bench, cl_command_queue queue, cl_event event
 
 static void nap(void)
 {
-    clock_nap_ns(NAP_NS);
+    clock_nap_ns((int64_t)(100 * NS_PER_US));
 }
 
 bool wait_by_napping(struct bench *bench, cl_command_queue queue, cl_event event)

@@ -169,11 +169,11 @@ bool begin_block(struct bench *bench, cl_command_queue queue, const struct kerne
 }
 
 bool time_launches(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
-                   size_t count, struct measurement *out)
+                   bool with_events, size_t count, struct measurement *out)
 {
     for (size_t i = 0; i < count; i++) {
         double elapsed_ns = 0;
-        TRY(kernel_time(bench, queue, kernel, NULL, &elapsed_ns));
+        TRY(kernel_time(bench, queue, kernel, event_if(bench, with_events), &elapsed_ns));
         add_sample(out, elapsed_ns);
     }
     return true;
@@ -184,7 +184,7 @@ bool time_each(struct bench *bench, cl_command_queue queue, const struct kernel 
 {
     for (size_t done = 0; done < count; done += BLOCK_LAUNCHES) {
         TRY(begin_block(bench, queue, kernel, false));
-        TRY(time_launches(bench, queue, kernel, at_most(count - done, BLOCK_LAUNCHES), out));
+        TRY(time_launches(bench, queue, kernel, false, at_most(count - done, BLOCK_LAUNCHES), out));
     }
     return true;
 }

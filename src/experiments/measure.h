@@ -71,9 +71,10 @@ MUST_CHECK bool between_blocks(struct bench *bench);
 MUST_CHECK bool begin_block(struct bench *bench, cl_command_queue queue,
                             const struct kernel *kernel, bool with_events);
 
-/* Launches and waits `count` times: in a row, or with time_each in blocks. */
+/* These launch and wait `count` times: time_launches in a row, and time_each in blocks. */
 MUST_CHECK bool time_launches(struct bench *bench, cl_command_queue queue,
-                              const struct kernel *kernel, size_t count, struct measurement *out);
+                              const struct kernel *kernel, bool with_events, size_t count,
+                              struct measurement *out);
 MUST_CHECK bool time_each(struct bench *bench, cl_command_queue queue, const struct kernel *kernel,
                           size_t count, struct measurement *out);
 

@@ -44,7 +44,7 @@ struct parameter {
 MUST_CHECK bool parameter_parse(struct arena *arena, const struct parameter *parameter,
                                 const char *text, struct property *value, struct error *error);
 
-/* For a command-line option or a key that is no experiment's. */
+/* Reads a count that is no experiment's parameter, such as a command-line option. */
 MUST_CHECK bool parse_count(const char *text, double least, double most, size_t *count,
                             struct error *error);
 

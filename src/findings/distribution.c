@@ -70,7 +70,7 @@ static bool is_bimodal(const struct numbers *sorted, struct modes *modes)
     *modes = (struct modes){round(exp(fast)), round(exp(slow)),
                             1 - (double)split / (double)sorted->count};
 
-    /* One wide mode splits too, but has no valley. */
+    /* Otsu's method splits one wide mode too. Two real modes have few samples between them. */
     const double radius = (slow - fast) / 6;
     const double lower_peak =
         fmin(count_near(sorted, fast, radius), count_near(sorted, slow, radius));

@@ -18,7 +18,8 @@ static bool has_fault(const struct timestamps *stamps, enum stamp_fault fault)
     return properties_number(&stamps->faults, stamp_fault_names[fault]) > 0;
 }
 
-/* The time suspended is known only to the nearest second. */
+/* Whether the two clocks differ by the time that the machine has been suspended, which is known
+ * only to the nearest second. */
 static bool is_offset_a_suspend(const struct finder *finder)
 {
     const double offset_ns = fabs(finder->device->timestamps.offset_ns);
@@ -93,7 +94,8 @@ static void find_early_return(const struct finder *finder)
         add_finding(finder, finding, "");
 }
 
-/* The waking control is left out: even on a quiet host it depends on which cores it gets. */
+/* How much the allocator's control differs between processes. The wake-up control is left out,
+ * because even on a quiet host it depends on which cores its threads get. */
 static double control_spread(const struct finder *finder)
 {
     struct numbers times = {0};
@@ -153,7 +155,7 @@ void find_noisy_host(const struct finder *finder)
         add_finding(finder, finding, "launch.round_trip");
 }
 
-/* Those that cost no time, but limit what the figures are worth, come last. */
+/* Findings that cost no time, but limit what the figures are worth, come last. */
 static int compare_time_lost(const void *left_finding, const void *right_finding)
 {
     const struct finding *left = left_finding;

@@ -26,7 +26,7 @@ static void add_host_memories(struct arena *arena, const struct plan *plan, bool
     }
 }
 
-/* These come last, for a driver that has run out of objects may not recover. */
+/* These probes come last, because a driver that has run out of objects may not recover. */
 static void add_live_objects(struct arena *arena, const struct plan *plan, struct strings *probes)
 {
     static const char *const kinds[] = {"buffers", "events"};

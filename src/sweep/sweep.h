@@ -63,7 +63,7 @@ struct device_run *sweep_counterpart(const struct sweep *sweep, const struct dev
 /* Probes each new device, and fits the plan to it unless the plan already has counts for its id. */
 MUST_CHECK bool sweep_probe(struct sweep *sweep, struct error *error);
 
-/* One more process for each device that is not finished, and has had none in this round. */
+/* Measures one more process of each device that is not finished, and has had none in this round. */
 MUST_CHECK bool sweep_round(struct sweep *sweep, size_t round, struct error *error);
 bool sweep_is_finished(const struct sweep *sweep);
 

@@ -32,7 +32,7 @@ struct turns {
  * reverse. Neither a drift in the host's speed nor a rhythm in it then favours any side. */
 void turns_order(uint64_t seed, size_t round, size_t *order, size_t count);
 
-/* For the `pairing` of the reports that took turns by this seed. */
+/* Gives the `pairing` of the reports that took turns by this seed. */
 const char *turns_pairing(struct arena *arena, uint64_t seed);
 
 /* Measures all the rounds that the sweeps' plans ask for, and marks their reports as belonging

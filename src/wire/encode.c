@@ -10,7 +10,7 @@ static void put_count(struct text *stream, uint64_t count)
     text_add_bytes(stream, &count, sizeof count);
 }
 
-/* With its terminator, so that a length of 0 can stand for NULL. */
+/* It writes the terminator too, so that a length of 0 can stand for NULL. */
 static void put_string(struct text *stream, const char *string)
 {
     const size_t size = string ? strlen(string) + 1 : 0;

@@ -8,7 +8,7 @@
 
 #include "base/quantile.h"
 
-/* From the median distance between two normal values to the deviation of one. */
+/* For normal values, this turns the median distance between two into their standard deviation. */
 #define DEVIATIONS_PER_DISTANCE 1.048
 
 /* The noise is estimated, so its tails are taken to be somewhat heavier than normal ones. */

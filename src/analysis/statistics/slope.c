@@ -43,7 +43,7 @@ struct slope slope_update(struct slope prior, const struct scatter *scatter, dou
         residual / (scatter->degrees_of_freedom - 1) * scatter->xx / (true_xx * true_xx) +
         fit_error * fit_error;
 
-    /* Each is weighed by its precision. */
+    /* The prior and the fitted slope are each weighted by their precision. */
     const double prior_variance = prior.deviation * prior.deviation;
     const double weight = prior_variance / (prior_variance + variance);
     return (struct slope){prior.value + weight * (fitted - prior.value), sqrt(weight * variance)};

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Stirling's series, for the C library's lgamma writes to a global. */
+/* It uses Stirling's series, because the C library's lgamma writes to a global. */
 static double log_gamma(double x)
 {
     /* The series needs a large argument, and gamma(x + 1) is x gamma(x). */
@@ -23,7 +23,7 @@ static double log_beta(double a, double b)
     return log_gamma(a) + log_gamma(b) - log_gamma(a + b);
 }
 
-/* Of the incomplete beta function's continued fraction: DLMF 8.17.23. */
+/* A term of the incomplete beta function's continued fraction: DLMF 8.17.23. */
 static double partial_numerator(int step, double x, double a, double b)
 {
     const double m = floor(step / 2.0);

@@ -19,7 +19,8 @@ struct arguments {
     size_t count;
 };
 
-/* Only a second item would touch the arguments. There is none, but the compiler cannot know. */
+/* Only a second work-item would touch the arguments. There is none, but the compiler cannot know
+ * that, and so must keep them. */
 static void write_buffers_kernel(struct text *source, const char *name, size_t count)
 {
     text_format(source, "kernel void %s_%zu(", name, count);
@@ -40,7 +41,7 @@ static void write_bytes_kernel(struct text *source, size_t bytes)
     text_format(source, " { if (get_global_id(0)) *b = v.words[0] + v.words[%zu]; }\n", words - 1);
 }
 
-/* One program for all, since a build takes longer than the whole experiment. */
+/* All kernels go into one program, since a build takes longer than the whole experiment. */
 static const char *write_source(struct arena *arena, const struct number_set *counts,
                                 const struct number_set *sizes)
 {

@@ -22,7 +22,7 @@ static bool has_item(const struct number_set *set, double item)
     return false;
 }
 
-/* Those of arguments.bytes and the device's limit, in ascending order. */
+/* Gives the sizes of arguments.bytes and the device's limit, in ascending order. */
 static struct number_set sizes_of(const struct job *job)
 {
     struct number_set sizes = parameter_items(&job->values, "arguments.bytes");

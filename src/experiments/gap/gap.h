@@ -17,5 +17,5 @@ struct arrangement {
 enum { ARRANGEMENT_COUNT = 5 };
 extern const struct arrangement gap_arrangements[ARRANGEMENT_COUNT];
 
-/* NULL where the device can do it. */
+/* Says why the device cannot arrange its queues in this way, or gives NULL if it can. */
 const char *gap_why_unsupported(const struct job *job, const struct arrangement *arrangement);

@@ -31,7 +31,7 @@ static MUST_CHECK bool time_after_pause(struct bench *bench, cl_command_queue qu
         const int64_t begin_ns = clock_now_ns();
         TRY(pause_for(bench, (int64_t)pause_ns));
         slept_ns[i] = (double)(clock_now_ns() - begin_ns);
-        TRY(time_launches(bench, queue, kernel, 1, out));
+        TRY(time_launches(bench, queue, kernel, false, 1, out));
     }
 
     observe(bench, out->result.id, "pause_actual_ns", median_in_place(slept_ns, samples));

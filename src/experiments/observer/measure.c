@@ -13,11 +13,7 @@ static MUST_CHECK bool run_block(struct bench *bench, const struct level *level,
                                  const struct kernel *kernel, size_t launches)
 {
     TRY(begin_block(bench, level->queue, kernel, level->events));
-    for (size_t i = 0; i < launches; i++) {
-        double elapsed_ns = 0;
-        TRY(kernel_time(bench, level->queue, kernel, event_if(bench, level->events), &elapsed_ns));
-        add_sample(level->out, elapsed_ns);
-    }
+    TRY(time_launches(bench, level->queue, kernel, level->events, launches, level->out));
     return commands_release(bench, bench->error);
 }
 

@@ -80,7 +80,8 @@ static MUST_CHECK bool run_fill(struct bench *bench, void *subject)
     return queue_finish(bench, transfer->queue);
 }
 
-/* Where the data comes from. It ends in the buffer, unless that is where it was read. */
+/* Where a transfer's data comes from. A read brings it to the host, and all others to the buffer.
+ */
 enum origin { FROM_HOST, FROM_BUFFER, FROM_SOURCE, FROM_PATTERN };
 
 struct kind {
