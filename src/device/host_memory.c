@@ -165,10 +165,10 @@ bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue 
 static MUST_CHECK bool set_first_argument(const struct host_memory *memory, cl_kernel kernel,
                                           struct error *error)
 {
-    if (memory->buffer)
-        return CL_CALL(error, clSetKernelArg, kernel, 0, sizeof(cl_mem), &memory->buffer);
-    return opencl_check(error, "setting a pointer as an argument",
-                        memory->set_pointer(kernel, 0, memory->bytes));
+    if (memory->set_pointer)
+        return opencl_check(error, "setting a pointer as an argument",
+                            memory->set_pointer(kernel, 0, memory->bytes));
+    return CL_CALL(error, clSetKernelArg, kernel, 0, sizeof(cl_mem), &memory->buffer);
 }
 
 bool flag_create(struct bench *bench, const char *memory, cl_command_queue queue, struct flag *flag)

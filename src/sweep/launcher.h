@@ -66,7 +66,9 @@ MUST_CHECK bool worker_run(const struct launcher *launcher, const struct job *jo
                            struct worker_outcome *outcome, struct error *error);
 
 /* The launcher's run_in_turns, for up to MOST_LIVE_WORKERS jobs. */
-MUST_CHECK bool workers_run_in_turns(const struct launcher *const launchers[], const struct job jobs[], struct worker_outcome outcomes[], size_t count, struct error *error);
+MUST_CHECK bool workers_run_in_turns(const struct launcher *const launchers[],
+                                     const struct job jobs[], struct worker_outcome outcomes[],
+                                     size_t count, struct error *error);
 
 /* Finds a file that is installed with cllatency, relative to the running program, so that an
  * installed tree can be moved. `build_folder` is where the build puts it, as in "src/worker". */

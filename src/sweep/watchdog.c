@@ -247,10 +247,8 @@ static void abandon(struct watchdog watchdogs[], size_t count)
     }
 }
 
-bool workers_run_in_turns(const struct launcher *const launchers[],
-                                            const struct job jobs[],
-                                            struct worker_outcome outcomes[], size_t count,
-                                            struct error *error)
+bool workers_run_in_turns(const struct launcher *const launchers[], const struct job jobs[],
+                          struct worker_outcome outcomes[], size_t count, struct error *error)
 {
     struct watchdog watchdogs[MOST_LIVE_WORKERS];
     for (size_t i = 0; i < count; i++) {
