@@ -37,6 +37,7 @@ if on_windows
     # MinGW's isnan and isfinite narrow their argument in a branch that is never taken.
     compiler.get_supported_arguments('-Wno-float-conversion', '/utf-8'),
     '-D_WIN32_WINNT=0x0A00',
+    '-D_CRT_RAND_S',
     '-D_CRT_SECURE_NO_WARNINGS',
     language: 'c',
   )

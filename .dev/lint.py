@@ -50,7 +50,7 @@ def source_checks(path: Path, known: dict[Path, Command]) -> Iterator[Command]:
     flags = known.get(path) or [*known[Path("src/base/arena.c")], "-Iinclude"]
     if WINDOWS_FOLDERS.intersection(path.parts) and path not in known:
         # Their GCC is the cross compiler of .dev/windows.sh.
-        flags = [*flags, f"--target={WINDOWS_TARGET}", "-idirafter/usr/include"]
+        flags = [*flags, f"--target={WINDOWS_TARGET}", "-D_CRT_RAND_S", "-idirafter/usr/include"]
     else:
         yield ["gcc", *flags, "-Werror", "-S", "-o", os.devnull, str(path)]
     # It reports Clang's own warnings too, which saves compiling once more.

@@ -54,7 +54,8 @@ static MUST_CHECK bool save(const cll_report *report, const char *path, const ch
 
     bool saved = format_render(format, &rendering, (struct render_input){&collection}, error);
     if (saved && format == format_json)
-        saved = file_replace(path, &content, error);
+        saved = store_keep_earlier(&scratch, path, &copy, &(const char *){NULL}, error) &&
+                file_replace(path, &content, error);
     else if (saved)
         saved = store_export(path, &content, false, error);
 

@@ -8,6 +8,7 @@ base_sources = files(
   'quantile.c',
   'string.c',
   'text.c',
+  'utc.c',
   'utf8.c',
 )
 os_parts = ['adapter', 'child', 'clock', 'environment', 'file', 'folder', 'library', 'machine']

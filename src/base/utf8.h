@@ -10,6 +10,10 @@ enum { UTF8_REPLACEMENT = 0xFFFD };
 uint32_t utf8_next(const char **cursor);
 void utf8_add(struct text *text, uint32_t character);
 
+/* Converts text that begins with UTF-16's byte order mark. False if it is not valid UTF-16, or if
+ * `utf8` has run out of memory. It may change `utf16`. */
+bool utf8_from_utf16(struct text *utf16, struct text *utf8);
+
 /* Adds somebody else's text so that it cannot steer a terminal or break a line. */
 void utf8_add_printable(struct text *text, const char *string);
 

@@ -33,6 +33,19 @@ static MUST_CHECK bool check_variable(struct arena *arena, const char *change, s
     return true;
 }
 
+/* A report keeps neither these variables nor the program's arguments, since they may be private.
+ * Four digits tell two set-ups apart, and are too few to confirm a guess. */
+static const char *digest_of(struct arena *arena, const struct strings *variables,
+                             const struct strings *program)
+{
+    uint64_t hash = STRING_HASH_SEED;
+    FOR_EACH (const char *, variable, variables)
+        hash = string_hash(hash, *variable);
+    FOR_EACH (const char *, word, program)
+        hash = string_hash(hash, *word);
+    return arena_format(arena, "%04x", (unsigned)(hash % 65521));
+}
+
 /* The side's name is that of its option, and of its folder. */
 static MUST_CHECK bool read_side(struct invocation *invocation, struct session_side *side)
 {
@@ -41,6 +54,8 @@ static MUST_CHECK bool read_side(struct invocation *invocation, struct session_s
     FOR_EACH (const char *, change, &side->environment)
         if (!check_variable(arena, *change, invocation->error))
             return FAIL_IN(invocation->error, "--%s %s", side->name, *change);
+
+    side->digest = digest_of(arena, &side->environment, &invocation->arguments.operands);
 
     const char *folder = arguments_value(&invocation->arguments, "save");
     if (folder)

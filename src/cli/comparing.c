@@ -1,7 +1,5 @@
 #include "cli/comparing.h"
 
-#include <string.h>
-
 #include "base/number.h"
 #include "base/os/file.h"
 #include "base/string.h"
@@ -15,7 +13,7 @@ const struct option comparison_options[] = {
     {"pair", 0, "BASE=NEW", "take these two devices, by id or name, for one; repeatable"},
     {"strict", 0, NULL, "exit 3 unless the verdict is settled"},
     {"bisect", 0, NULL, "exit 125 unless it is a measured regression or a conclusive pass"},
-    {"anonymize", 0, NULL, "replace host names, UUIDs and paths in it with pseudonyms"},
+    {"anonymize", 0, NULL, "replace all that you or your program named with pseudonyms"},
     {"format", 'f', "FORMAT", "text, markdown, json, junit or html (by the extension, else text)"},
     {"output", 'o', "FILE", "write the comparison to a file"},
     {"verbose", 'v', NULL, "show every device and result"},
@@ -71,24 +69,26 @@ static enum strictness strictness_of(const struct arguments *arguments)
     return arguments_value(arguments, "strict") ? STRICTNESS_STRICT : STRICTNESS_DEFAULT;
 }
 
-/* Its reports, all else in their folders, and the values of ab's variables. */
-static struct strings mentioned_paths(const struct invocation *invocation,
-                                      const struct comparing *comparing)
+static MUST_CHECK bool anonymize(const struct invocation *invocation,
+                                 const struct comparing *comparing, struct comparison *comparison)
 {
     struct arena *arena = invocation->arena;
-    struct strings paths = {0};
+    struct given_words given = {0};
     FOR_EACH (const char *, input, &comparing->inputs)
-        if (!folder_list(arena, *input, &paths, &(struct error){0}))
-            LIST_PUSH(arena, &paths, *input);
+        if (!folder_list(arena, *input, &given.files, &(struct error){0}))
+            LIST_PUSH(arena, &given.files, *input);
 
     const struct arguments *arguments = &invocation->arguments;
     for (size_t i = 0; i < arguments->names.count; i++) {
-        const char *value = strchr(arguments->values.items[i], '=');
-        if (string_list_has("a,b", ',', arguments->names.items[i]) && value &&
-            strpbrk(value, "/\\"))
-            LIST_PUSH(arena, &paths, value + 1);
+        if (string_list_has("a,b", ',', arguments->names.items[i]))
+            LIST_PUSH(arena, &given.variables, arguments->values.items[i]);
+        if (string_list_has("device,only,pair", ',', arguments->names.items[i]))
+            LIST_PUSH(arena, &given.patterns, arguments->values.items[i]);
     }
-    return paths;
+
+    struct secret secret;
+    TRY(output_secret(arena, &secret, invocation->error));
+    return comparison_anonymize(arena, &secret, comparison, &given, invocation->error);
 }
 
 bool comparing_deliver(struct invocation *invocation, const struct comparing *comparing,
@@ -99,10 +99,8 @@ bool comparing_deliver(struct invocation *invocation, const struct comparing *co
     const enum outcome outcome = comparison_outcome(comparison, strictness);
     comparison->is_undecided = outcome == OUTCOME_UNDECIDED;
 
-    if (arguments_value(&invocation->arguments, "anonymize")) {
-        const struct strings paths = mentioned_paths(invocation, comparing);
-        TRY(comparison_anonymize(invocation->arena, comparison, &paths, invocation->error));
-    }
+    if (arguments_value(&invocation->arguments, "anonymize"))
+        TRY(anonymize(invocation, comparing, comparison));
     TRY(output_export(output, (struct render_input){.comparison = comparison}, invocation->error));
 
     /* Whoever watches should not have to open a file for these. */

@@ -104,3 +104,12 @@ bool output_save(struct arena *arena, struct saving saving, struct report *repor
                               &(struct reports){report, 1, 1}, error);
     return session_save(arena, saving, report, output_tell, error);
 }
+
+bool output_secret(struct arena *arena, struct secret *secret, struct error *error)
+{
+    const char *warning = NULL;
+    TRY(store_secret(arena, secret, &warning, error));
+    if (warning)
+        output_tell("warning: %s", warning);
+    return true;
+}

@@ -27,3 +27,6 @@ MUST_CHECK bool output_reports(const struct export_options *options, const struc
 /* Saves a report that has just been measured, if it has a destination, and says where. */
 MUST_CHECK bool output_save(struct arena *arena, struct saving saving, struct report *report,
                             struct error *error);
+
+/* store_secret, with its warning told. */
+MUST_CHECK bool output_secret(struct arena *arena, struct secret *secret, struct error *error);

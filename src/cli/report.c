@@ -7,7 +7,7 @@
 static const struct option report_options[] = {
     {"format", 'f', "FORMAT",
      "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench|prometheus"},
-    {"anonymize", 0, NULL, "replace the label, host names, UUIDs and paths with pseudonyms"},
+    {"anonymize", 0, NULL, "replace all that you or your program named with pseudonyms"},
     {"output", 'o', "FILE", "write to a file, whose extension picks the format"},
     {"verbose", 'v', NULL, "show every result and finding, of every report"},
     {0},
@@ -63,6 +63,16 @@ static MUST_CHECK bool load(struct invocation *invocation, struct loading *loadi
     return true;
 }
 
+static MUST_CHECK bool anonymize(struct arena *arena, const struct reports *reports,
+                                 struct error *error)
+{
+    struct secret secret;
+    TRY(output_secret(arena, &secret, error));
+    FOR_EACH (struct report, report, reports)
+        TRY(report_anonymize(arena, &secret, report, error));
+    return true;
+}
+
 static MUST_CHECK bool report(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
@@ -88,9 +98,8 @@ static MUST_CHECK bool report(struct invocation *invocation)
     else
         TRY(claim_export(&invocation->claims, options.path, error));
 
-    FOR_EACH (struct report, loaded, &loading.reports)
-        if (options.is_anonymized)
-            TRY(report_anonymize(invocation->arena, loaded, error));
+    if (options.is_anonymized)
+        TRY(anonymize(invocation->arena, &loading.reports, error));
 
     return output_reports(&options, &loading.reports, error);
 }

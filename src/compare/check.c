@@ -216,7 +216,10 @@ bool check_prepare(struct check *check, struct strings *inputs, struct error *er
     TRY(sides_load_base(session->arena, check->baseline, inputs, &check->sides, error));
     TRY(choose_host(check, error));
 
+    /* A run that found no device may have been asked for one that never existed. */
     const struct source *latest = &check->host->sources.items[check->host->sources.count - 1];
+    while (latest->runs.count == 0)
+        latest--;
     TRY(repeat_plan(session->arena, latest->file, &session->plan, error));
 
     if (isnan(check->budget_ns))

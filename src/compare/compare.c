@@ -8,8 +8,6 @@
 #include "compare/verdicts/judge.h"
 #include "compare/verdicts/pair.h"
 
-#define MOST_UNSTAMPED_SHARE 0.05
-
 static bool has_result_like(const struct side *side, const char *pattern)
 {
     FOR_EACH (const struct source, source, &side->sources)
@@ -70,17 +68,15 @@ static void check_base_traces(struct arena *arena, struct comparison *comparison
 }
 
 /* The first commands of two programs are not the same work. */
-static void check_span(struct arena *arena, struct comparison *comparison, const struct run *run)
+static void check_traces_are_whole(struct arena *arena, struct comparison *comparison,
+                                   const struct subject *subject)
 {
-    const double *tallies = run->workload.tallies;
-    const double commands = tallies[TALLY_LAUNCHES] + tallies[TALLY_TRANSFERS];
-    if (run->workload.unstamped > MOST_UNSTAMPED_SHARE * commands)
-        LIST_PUSH(arena, &comparison->warnings,
-                  arena_format(arena,
-                               "%s has no stamps for %s of its %s commands, so its span may not be "
-                               "that of the whole program.",
-                               run->source->file, number_exact(run->workload.unstamped).text,
-                               number_exact(commands).text));
+    FOR_EACH (const struct run, run, &subject->runs) {
+        const char *why = workload_why_partial(arena, &run->workload);
+        if (why && run->status == DEVICE_OK)
+            ADD_PROBLEM(arena, comparison, "%s covers only part of the program: %s",
+                        run->source->file, why);
+    }
 }
 
 /* A variable that the loader or the driver ignores would pass for one that does no harm. */
@@ -122,8 +118,9 @@ static void add_origins(struct arena *arena, const struct side *side, struct ori
         if (source->runs.count == 0)
             LIST_PUSH(arena, origins, ((struct origin){source->file, source->host}));
         FOR_EACH (const struct run, run, &source->runs)
-            LIST_PUSH(arena, origins,
-                      ((struct origin){source->file, source->host, &run->identity}));
+            LIST_PUSH(
+                arena, origins,
+                ((struct origin){source->file, source->host, &run->identity, run->variables}));
     }
 }
 
@@ -155,8 +152,8 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
     FOR_EACH (const struct pair, pair, &pairs) {
         const struct compared_device *device = &comparison->devices.items[pair->position];
         check_base_traces(arena, comparison, pair->base);
-        check_span(arena, comparison, pair->base->latest);
-        check_span(arena, comparison, pair->new->latest);
+        check_traces_are_whole(arena, comparison, pair->base);
+        check_traces_are_whole(arena, comparison, pair->new);
         check_coverage(arena, comparison, device);
         compare_check_doubling(arena, comparison, device);
         check_difference(arena, comparison, device);

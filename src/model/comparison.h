@@ -142,6 +142,7 @@ struct origin {
     const char *file;
     const char *host;
     const struct identity *identity; /* NULL for a report without devices. */
+    struct strings variables;
 };
 
 LIST_TYPE(steps, struct step);

@@ -88,6 +88,12 @@ bool identity_same_device(const struct identity *left, const struct identity *ri
     return identity_hash(left) == identity_hash(right);
 }
 
+bool identity_same_driver(const struct identity *left, const struct identity *right)
+{
+    return string_equal(left->driver_version, right->driver_version) &&
+           string_equal(left->driver_library, right->driver_library);
+}
+
 static bool repeats_earlier_platform(const struct inventory *inventory,
                                      const struct platform *platform,
                                      const struct found_device *first_device)

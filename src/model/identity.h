@@ -78,6 +78,9 @@ void devices_make_keys(struct arena *arena, struct found_devices *devices);
 /* Equal but for the twin number. */
 bool identity_same_device(const struct identity *left, const struct identity *right);
 
+/* By version and library: two builds of a driver may have one version. */
+bool identity_same_driver(const struct identity *left, const struct identity *right);
+
 /* Adds a platform with its devices. A repeat of an earlier one is flagged and brings none. */
 void inventory_add(struct arena *arena, struct inventory *inventory, struct platform platform,
                    const struct found_device *devices);

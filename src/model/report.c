@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "base/os/clock.h"
 #include "base/string.h"
+#include "base/utc.h"
 #include "model/trace.h"
 
 const char *const device_status_names[] = {"ok", "partial", "failed", NULL};
@@ -123,6 +123,7 @@ static const struct field report_fields[] = {
     {FIELD(report, created, FIELD_TEXT)},
     {FIELD(report, label, FIELD_TEXT)},
     {FIELD(report, pairing, FIELD_NULLABLE_TEXT), .omit_empty = true},
+    {FIELD(report, side, FIELD_NULLABLE_TEXT), .omit_empty = true},
     {FIELD(report, complete, FIELD_FLAG), .required = true},
     {FIELD(report, host, FIELD_OBJECT), .shape = &machine_shape},
     {FIELD(report, plan, FIELD_OBJECT), .shape = &plan_shape},
@@ -138,7 +139,7 @@ void report_begin(struct arena *arena, struct report *report)
     report->format_version = REPORT_FORMAT_VERSION;
     properties_set_text(arena, &report->tool, "name", "cllatency");
     properties_set_text(arena, &report->tool, "version", CLLATENCY_VERSION);
-    report->created = clock_utc_text(arena);
+    report->created = utc_now(arena);
     report->complete = true;
     report->host = machine_describe(arena);
 }
@@ -147,6 +148,13 @@ bool device_is_trace(const struct device_report *device)
 {
     const struct results *results = &device->results;
     return results->count > 0 && string_equal(results->items[0].experiment, TRACE_EXPERIMENT);
+}
+
+const char *device_source(const struct device_report *device)
+{
+    if (!device_is_trace(device))
+        return NULL;
+    return string_or(properties_text(&device->results.items[0].parameters, TRACE_SOURCE_KEY), "");
 }
 
 bool device_has_figures(const struct device_report *device)

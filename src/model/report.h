@@ -131,6 +131,7 @@ struct report {
     const char *created;
     const char *label;
     const char *pairing; /* The same in two reports whose processes were measured as pairs. */
+    const char *side;    /* Of `ab`: the same where it was given the same variables and program. */
     bool complete;
     struct machine host;
     struct plan plan;
@@ -154,6 +155,9 @@ void report_begin(struct arena *arena, struct report *report);
 
 /* Whether the results are of a traced program, and not of experiments. */
 bool device_is_trace(const struct device_report *device);
+
+/* Who recorded a trace, and how: "recorder", "light" or "library". NULL for experiments. */
+const char *device_source(const struct device_report *device);
 
 bool device_has_figures(const struct device_report *device);
 bool report_has_figures(const struct report *report);

@@ -52,6 +52,16 @@ bool settings_has_variable(const char *name)
     return false;
 }
 
+bool settings_only_choose_devices(const char *assignment)
+{
+    static const char *const choosers[] = {
+        "CUDA_VISIBLE_DEVICES=", "POCL_DEVICES=", "RUSTICL_ENABLE=", "LP_CL="};
+    for (size_t i = 0; i < COUNT_OF(choosers); i++)
+        if (string_starts_with(assignment, choosers[i]))
+            return true;
+    return false;
+}
+
 bool is_variable_name(const char *name)
 {
     return *name && name[strspn(name, NAME_LETTERS)] == '\0';

@@ -17,3 +17,6 @@ struct properties settings_collect(struct arena *arena, const struct identity *d
 
 /* Only letters, digits and underscores, so that no shell or `env` takes it for more. */
 bool is_variable_name(const char *name);
+
+/* Whether NAME=VALUE only makes devices visible, and so leaves each of them as it is. */
+bool settings_only_choose_devices(const char *assignment);

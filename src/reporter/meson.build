@@ -3,6 +3,8 @@ reporter_lib = static_library(
   files(
     'anonymize/anonymize.c',
     'anonymize/pseudonym.c',
+    'anonymize/sentences.c',
+    'anonymize/siphash.c',
     'json/parse.c',
     'json/read.c',
     'json/report_check.c',

@@ -21,8 +21,11 @@ bool session_open_side(const struct session *session, struct session_side *side,
 {
     side->sweep = (struct sweep){session->arena, .observer = session->listener->show_progress,
                                  .user = session->listener->user};
-    return sweep_open(&side->sweep, side->plan ? side->plan : &session->plan, side->environment,
-                      error);
+    TRY(sweep_open(&side->sweep, side->plan ? side->plan : &session->plan, side->environment,
+                   error));
+
+    side->sweep.report.side = side->digest;
+    return true;
 }
 
 static MUST_CHECK bool begin(struct session *session, struct error *error)
@@ -53,6 +56,9 @@ bool session_save(struct arena *arena, struct saving saving, const struct report
     }
 
     TRY(store_report(arena, &saving, report, error));
+    if (saving.earlier)
+        tell("%s held a report of another driver, device or kind, which is kept as %s", saving.path,
+             saving.earlier);
     tell("saved %s%s", saving.path,
          saving.was_kept_out ? ": it looks slower, and so is kept out of the baseline" : "");
     return true;
@@ -83,10 +89,31 @@ static MUST_CHECK bool conclude_and_save(struct session *session, struct session
     return session_save(session->arena, saving, report, session->listener->tell, error);
 }
 
+/* A folder of nightly runs must show the night on which the device was gone. */
+static void record_absence(struct session *session, const struct error *cause)
+{
+    struct session_side *side = &session->sides[0];
+    const bool found_none = cause->kind == ERROR_NO_DEVICE ||
+                            (cause->kind == ERROR_USAGE && side->sweep.runs.count == 0);
+    if (!found_none || session->hooks.choose_devices || !side->destination ||
+        !destination_is_folder(side->destination))
+        return;
+
+    struct error error;
+    struct report *report = &side->sweep.report;
+    const bool is_concluded = sweep_conclude(&side->sweep, &error);
+    report->label = utf8_clean(session->arena, string_or(session->label, ""));
+    report->complete = false;
+    if (!is_concluded || !session_save(session->arena, (struct saving){side->destination}, report,
+                                       session->listener->tell, &error))
+        session->listener->tell("%s", error.message);
+}
+
 static MUST_CHECK bool run_sweeps(struct session *session, struct error *error)
 {
     if (!begin(session, error)) {
         session->listener->end_progress(session->listener->user);
+        record_absence(session, error);
         return false;
     }
 

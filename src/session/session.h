@@ -37,6 +37,7 @@ struct session_side {
     const char *destination;    /* A file or a folder; NULL to save nothing. */
     const struct plan *plan;    /* NULL for the session's. */
     const char *label;          /* For its report, if the session has none. */
+    const char *digest;         /* For `side` in its report, or NULL. */
     struct sweep sweep;         /* Afterwards, it has the report. */
 };
 

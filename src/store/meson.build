@@ -1,6 +1,6 @@
 store_lib = static_library(
   'store',
-  files('claims.c', 'content.c', 'reading.c', 'writing.c'),
+  files('claims.c', 'content.c', 'reading.c', 'secret.c', 'writing.c'),
   dependencies: render_dep,
   kwargs: internal,
 )

@@ -10,7 +10,8 @@
 enum omission {
     OMIT_FOLDER,
     OMIT_PARTIAL,
-    OMIT_COMPARISON,
+    OMIT_REPLACED,
+    OMIT_OUTPUT,
     OMIT_OTHER,
     OMIT_OTHER_SIDE,
     OMIT_COPY,
@@ -20,7 +21,8 @@ enum omission {
 static const char *const omission_reasons[] = {
     [OMIT_FOLDER] = "folders are not searched",
     [OMIT_PARTIAL] = "an unfinished run does not count",
-    [OMIT_COMPARISON] = "a comparison is no report",
+    [OMIT_REPLACED] = "another report has replaced it",
+    [OMIT_OUTPUT] = "a comparison, a ranking or an export is no report",
     [OMIT_OTHER] = "no report",
     [OMIT_OTHER_SIDE] = "it is the other side",
     [OMIT_COPY] = "a copy of a report counts once",
@@ -34,17 +36,6 @@ struct folder {
     struct strings omitted[OMIT_NOTHING];
 };
 
-static bool is_named_as_packed_report(const char *path)
-{
-    static const char *const endings[] = {".json.gz",  ".json.xz",  ".json.zst", ".json.bz2",
-                                          ".json.lz4", ".json.zip", ".json.7z"};
-
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (string_ends_with_any_case(path, endings[i]))
-            return true;
-    return false;
-}
-
 /* The content decides. A name that promises a report only keeps a broken one from being missed. */
 static enum omission find_omission(const char *path)
 {
@@ -52,17 +43,20 @@ static enum omission find_omission(const char *path)
         return OMIT_FOLDER;
     if (string_ends_with_any_case(path, PARTIAL_SUFFIX))
         return OMIT_PARTIAL;
+    if (string_ends_with_any_case(path, REPLACED_SUFFIX))
+        return OMIT_REPLACED;
 
     /* Editors, file managers and writers at work leave these. */
     if (path_name(path)[0] == '.' && !string_ends_with_any_case(path, ".json"))
         return OMIT_OTHER;
 
     const enum content content = content_of(path);
-    if (content == CONTENT_COMPARISON)
-        return OMIT_COMPARISON;
+    if (content == CONTENT_OTHER_OUTPUT)
+        return OMIT_OUTPUT;
 
     const bool promises_report =
-        string_ends_with_any_case(path, ".json") || is_named_as_packed_report(path);
+        string_ends_with_any_case(path, ".json") ||
+        (content == CONTENT_COMPRESSED && string_contains_any_case(path_name(path), ".json."));
     if (content == CONTENT_REPORT || (promises_report && path_name(path)[0] != '.'))
         return OMIT_NOTHING;
     return OMIT_OTHER;
@@ -119,7 +113,7 @@ static MUST_CHECK bool read_entry(struct folder *folder, const char *path, struc
     /* A pipe would be waited on for ever. */
     if (file_kind(path) == FILE_STREAM)
         return FAIL(error, ERROR_FILE, "%s is no regular file", path);
-    if (is_named_as_packed_report(path) && content_of(path) != CONTENT_REPORT)
+    if (content_of(path) == CONTENT_COMPRESSED)
         return FAIL(error, ERROR_FILE, "%s is compressed; unpack it", path);
     return read_file(folder, path, error);
 }
@@ -128,7 +122,7 @@ static MUST_CHECK bool account_for(struct folder *folder, const char *path, stru
 {
     const struct reading *reading = folder->reading;
     enum omission omission = find_omission(path);
-    if (omission == OMIT_NOTHING || omission == OMIT_PARTIAL)
+    if (omission == OMIT_NOTHING || omission == OMIT_PARTIAL || omission == OMIT_REPLACED)
         LIST_PUSH(reading->arena, reading->inputs, path);
     if (omission == OMIT_NOTHING && reading->except && file_is_same(reading->except, path))
         omission = OMIT_OTHER_SIDE;

@@ -28,12 +28,12 @@ static const char *new_file_in(struct arena *arena, const char *folder, const st
     return path_join(arena, folder, name);
 }
 
-static const char *unused_partial_file(struct arena *arena, const char *path)
+static const char *unused_name(struct arena *arena, const char *path, const char *suffix)
 {
-    const char *partial = arena_format(arena, "%s" PARTIAL_SUFFIX, path);
-    for (size_t number = 2; file_kind(partial) != FILE_ABSENT; number++)
-        partial = arena_format(arena, "%s.%zu" PARTIAL_SUFFIX, path, number);
-    return partial;
+    const char *name = arena_format(arena, "%s%s", path, suffix);
+    for (size_t number = 2; file_kind(name) != FILE_ABSENT; number++)
+        name = arena_format(arena, "%s.%zu%s", path, number, suffix);
+    return name;
 }
 
 /* Where the file is, or a link to it. */
@@ -63,8 +63,59 @@ static MUST_CHECK bool choose_path(struct arena *arena, struct saving *saving,
 
     const bool is_flawed = saving->is_flawed || !report_has_figures(report);
     if (saving->is_interrupted || (is_flawed && file_kind(saving->path) != FILE_ABSENT))
-        saving->path = unused_partial_file(arena, saving->path);
+        saving->path = unused_name(arena, saving->path, PARTIAL_SUFFIX);
     return arena_check(arena, error);
+}
+
+static bool has_measured_again(const struct report *report, const struct device_report *earlier)
+{
+    const struct identity *wanted = &earlier->identity;
+    FOR_EACH (const struct device_report, device, &report->devices)
+        if (string_equal(device->identity.id, wanted->id) &&
+            identity_same_driver(&device->identity, wanted) &&
+            string_equal(device_source(device), device_source(earlier)) &&
+            device_has_figures(device))
+            return true;
+    return false;
+}
+
+/* Only where the same thing has just been measured could the earlier report be had again. */
+static bool supersedes(const struct report *report, const struct report *earlier)
+{
+    FOR_EACH (const struct device_report, device, &earlier->devices) {
+        /* A trace's label names its program. */
+        if (device_is_trace(device) && !string_equal(report->label, earlier->label))
+            return false;
+        if (device_has_figures(device) && !has_measured_again(report, device))
+            return false;
+    }
+    return string_equal(report->host.name, earlier->host.name);
+}
+
+static bool would_be_lost(const char *path, const struct report *report)
+{
+    const enum content content = content_of(path);
+    if (content != CONTENT_REPORT && content != CONTENT_COMPRESSED)
+        return false;
+
+    struct arena scratch = {0};
+    struct report earlier;
+    const bool is_superseded =
+        report_load(&scratch, path, &earlier, &(struct error){0}) && supersedes(report, &earlier);
+    arena_release(&scratch);
+    return !is_superseded;
+}
+
+bool store_keep_earlier(struct arena *arena, const char *path, const struct report *report,
+                        const char **copy, struct error *error)
+{
+    *copy = NULL;
+    if (!would_be_lost(path, report))
+        return true;
+
+    *copy = unused_name(arena, path, REPLACED_SUFFIX);
+    TRY(arena_check(arena, error));
+    return file_copy(path, *copy, error);
 }
 
 static void rescue(struct arena *arena, const struct text *json, struct error *error)
@@ -89,6 +140,7 @@ bool store_report(struct arena *arena, struct saving *saving, const struct repor
     json_write(&json, &report_shape, report);
 
     const bool saved = text_check(&json, error) && choose_path(arena, saving, report, error) &&
+                       store_keep_earlier(arena, saving->path, report, &saving->earlier, error) &&
                        file_replace(saving->path, &json, error);
     if (!saved && !json.failed)
         rescue(arena, &json, error);
@@ -98,7 +150,13 @@ bool store_report(struct arena *arena, struct saving *saving, const struct repor
 
 bool store_check_export(const char *path, struct error *error)
 {
-    if (content_of(path) == CONTENT_REPORT)
+    const enum content content = content_of(path);
+    if (content == CONTENT_COMPRESSED)
+        return FAIL(error, ERROR_USAGE,
+                    "%s is compressed and may hold a report, which this would replace; name "
+                    "another file",
+                    path);
+    if (content == CONTENT_REPORT)
         return FAIL(error, ERROR_USAGE,
                     "%s holds a report, which this would replace; name another file", path);
     return true;
@@ -114,8 +172,8 @@ static bool is_earlier_export(const char *path, const struct text *content, bool
     bool is_export = file_read(path, REPORT_MAX_BYTES, &earlier, &unreadable) &&
                      string_equal(text_string(&earlier), text_string(content));
     if (!is_export && is_anonymized)
-        is_export = report_parse(&scratch, &earlier, &report, &unreadable) &&
-                    report_is_anonymized(&scratch, &report);
+        is_export =
+            report_parse(&scratch, &earlier, &report, &unreadable) && report_is_anonymized(&report);
 
     text_release(&earlier);
     arena_release(&scratch);

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/text.h"
-#include "model/report.h"
+#include "reporter/anonymize/anonymize.h"
 
 #define PARTIAL_SUFFIX ".partial"
+#define REPLACED_SUFFIX ".replaced"
 #define REGRESSED_FOLDER "regressed"
 
 struct saving {
@@ -14,6 +15,7 @@ struct saving {
     const char *keep_out_of; /* If it would land in this folder, it goes to REGRESSED_FOLDER. */
     const char *path;        /* Set to where it went. */
     bool was_kept_out;       /* Set too. */
+    const char *earlier;     /* Set as by store_keep_earlier. */
 };
 
 bool destination_is_folder(const char *destination);
@@ -23,10 +25,21 @@ bool destination_is_folder(const char *destination);
 MUST_CHECK bool store_report(struct arena *arena, struct saving *saving,
                              const struct report *report, struct error *error);
 
-/* Refuses a file that holds a report. */
+/* If `path` holds a report of another driver, device or kind, or one that cannot be read, this
+ * copies it to FILE.replaced, and sets `copy` to that name. Else to NULL. */
+MUST_CHECK bool store_keep_earlier(struct arena *arena, const char *path,
+                                   const struct report *report, const char **copy,
+                                   struct error *error);
+
+/* Refuses a file that holds a report, or may. */
 MUST_CHECK bool store_check_export(const char *path, struct error *error);
 
 /* Writes what can be made again. It replaces no report but an identical one, or, if it
  * `is_anonymized` JSON, an earlier export of that kind. */
 MUST_CHECK bool store_export(const char *path, const struct text *content, bool is_anonymized,
+                             struct error *error);
+
+/* The user's secret for pseudonyms, which is made at its first use. If it cannot be kept,
+ * `warning` says why, and it serves for this run only. */
+MUST_CHECK bool store_secret(struct arena *arena, struct secret *secret, const char **warning,
                              struct error *error);

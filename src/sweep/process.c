@@ -7,6 +7,7 @@
 #include "base/os/clock.h"
 #include "base/os/usage.h"
 #include "base/string.h"
+#include "base/utc.h"
 #include "experiments/catalog.h"
 
 /* A task that has hung this often is left out of later processes. */
@@ -133,7 +134,7 @@ static MUST_CHECK bool run_apart(struct process_run *process, struct error *erro
 
 static void begin(struct process_run *process)
 {
-    process->process.started = clock_utc_text(process->launcher->arena);
+    process->process.started = utc_now(process->launcher->arena);
     process->begin_ns = clock_now_ns();
     process->others_cpu_ns = usage_others_cpu_ns();
 }

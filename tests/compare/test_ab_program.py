@@ -52,6 +52,13 @@ class Program(Measuring):
         self.assertNotIn("PAUSE", json.dumps(report))
         self.assertIn("use ab", self.cllatency("check", "kept/a", status=2).stderr)
 
+    def test_only_the_same_comparison_is_pooled_in_one_folder(self):
+        for pause, status in ("0.15", 1), ("0.15", 1), ("0", 2):
+            self.cllatency("ab", "--a", "PAUSE=0", "--b", f"PAUSE={pause}", "--processes", 6,
+                           "--budget", "1ms", "--save", "kept", *shell("sleep $PAUSE"), status=None)
+            done = self.cllatency("compare", "kept/a", "kept/b", status=status)
+        self.assertIn("the new side mixes drivers or settings", done.stderr)
+
     def test_the_sides_warm_up_and_then_take_turns_in_balanced_order(self):
         self.ab("--a", "SIDE=a", "--b", "SIDE=b", *LOOSE, script="printf $SIDE >> log")
         self.assertRegex(self.log(), "^ab(abba|baab){3}")

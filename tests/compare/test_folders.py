@@ -28,8 +28,30 @@ class History(Case):
         for change in ({}, renamed):
             base = [self.report(), self.report(self.gpu(driver_version="2.0", **change))]
             complaint = self.run_compare(base, self.report(), status=2).stderr
-            self.assertIn("1.0: base/0.json", complaint)
-            self.assertIn("2.0: base/1.json", complaint)
+            self.assertRegex(complaint, r"  1\.0, .*: base/0.json")
+            self.assertRegex(complaint, r"  2\.0, .*: base/1.json")
+
+    def test_other_builds_and_settings_are_not_pooled_either(self):
+        settings = self.gpu()["settings"]
+        for change in ({"driver_library": "/new/libdriver.so"},
+                       {"settings": {**settings, "POCL_AFFINITY": "1"}},
+                       {"settings": {**settings, "gpu_scheduling": "on"}}):
+            base = [self.report(), self.report(self.gpu(**change))]
+            self.assertIn("mixes drivers or settings",
+                          self.run_compare(base, self.report(), status=2).stderr)
+
+        # A scheduler gives each job other cores, and other numbers for the same GPU.
+        placed = {**settings, "CUDA_VISIBLE_DEVICES": "3", "cpu_affinity": "8-15"}
+        self.compare([self.report(), self.report(self.gpu(settings=placed))], self.report(),
+                     verdict="unchanged")
+
+    def test_the_latest_run_is_found_whatever_the_offset_of_its_time(self):
+        for name, created, factor in (("early", "2031-01-01T09:00:00.5+05:30", 1),
+                                      ("late", "2030-12-31T23:00:00-05:00", 3)):
+            self.write(name, {**self.report(self.gpu(factor=factor)), "created": created})
+        metrics = self.cllatency("report", "late.json", "early.json", "-f", "prometheus").stdout
+        self.assertEqual(metrics, self.cllatency("report", "late.json", "-f", "prometheus").stdout)
+        self.assertRegex(metrics, r"run_timestamp_seconds\S* 1925006400\n")
 
     def test_an_unreadable_file_is_named_and_makes_it_incomplete(self):
         base = self.write("base", self.runs(1, 1))

@@ -115,11 +115,16 @@ class Traces(tracing.Case):
             self.assertEqual(comparison["verdict"], "not_compared")
             self.assertIn("exited with status 7", comparison["problems"][0])
 
-    def test_a_trace_that_was_cut_short_is_said_to_be(self):
-        self.runs("whole", 1)
-        self.cllatency("trace", "-o", "cut/", "--max-commands", 40, *self.client())
-        warning, = self.compare("whole", "cut", status=3)["warnings"]
-        self.assertRegex(warning, "^cut.* no stamps for 60 of its 100 commands")
+    def test_traces_that_were_cut_at_the_limit_give_no_verdict(self):
+        for light in [], ["--light"]:
+            for _ in range(5):
+                for launches in 100, 300:
+                    self.cllatency("trace", *light, "-o", f"{launches}{len(light)}/",
+                                   "--max-commands", 40, *self.client(launches=launches))
+            comparison = self.compare(f"100{len(light)}", f"300{len(light)}", status=3)
+            self.assertEqual(comparison["verdict"], "not_compared")
+            self.assertIn("60 of its 100 commands lie past --max-commands",
+                          comparison["problems"][0])
 
     def test_without_stamps_the_host_s_times_decide(self):
         self.simulate(device(stamp_fault="zero"))

@@ -65,7 +65,6 @@ class Reading(Case):
             "byte order mark": unescaped.encode("utf-8-sig"),
             "UTF-16": unescaped.replace("\n", "\r\n").encode("utf-16"),
             "UTF-16, big end first": ("\ufeff" + unescaped).encode("utf-16-be"),
-            "UTF-16 without a mark": unescaped.encode("utf-16-le"),
             "sorted, on one line": json.dumps(json.loads(text), sort_keys=True).encode(),
             "exponents": re.sub(r"(?<=: )(\d+)000(?=,\n)", r"\1.0e3", text).encode(),
             "all floats": json.dumps(json.loads(text, parse_int=float)).encode(),
@@ -77,6 +76,8 @@ class Reading(Case):
     def test_a_refusal_names_the_file_the_place_and_the_cause(self):
         text = KEPT.read_bytes()
         for content, message in (
+            (text.decode().encode("utf-16-le"), "line 1, column 2: .*save it as UTF-8"),
+            (text.decode().encode("utf-16")[:-1], "it begins as UTF-16, but is damaged"),
             (text[:len(text) // 2], r"line \d+, column \d+: .*truncated"),
             (b"name,median\n", r"line 1, column 1: not a cllatency report"),
             (b'{"benchmarks": []}', r"format: not a cllatency report"),

@@ -26,6 +26,7 @@ class Case(comparing.Case, tracing.Case):
         self.base = self.folder / self.write("base", self.measure())
         self.new = self.folder / self.write("new", self.report(self.gpu(factor=5)))
         self.struck = self.folder / "struck"
+        self.cllatency("report", self.base, "--anonymize")  # This makes the secret's file.
         self.simulate(device(fault=f"clCreateContext print once={self.struck}"))
 
     def writers(self):

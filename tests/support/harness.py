@@ -57,6 +57,7 @@ class Case(unittest.TestCase):
         self.environment["ASAN_OPTIONS"] = f"{sanitizer}:verify_asan_link_order=0:exitcode=99"
         self.environment["UBSAN_OPTIONS"] = "print_stacktrace=1:exitcode=99"
         self.environment["OCL_ICD_VENDORS"] = self.vendors()
+        self.environment["XDG_CONFIG_HOME"] = str(self.folder / "settings")
 
     def vendors(self, *configurations):
         """A new value for OCL_ICD_VENDORS, with a simulated driver for each configuration."""

@@ -169,7 +169,7 @@ class Sites(Twins):
 
     def test_the_programs_own_frame_is_above_a_librarys(self):
         module = tracing.CLIENTS / "libtraced-module.so"
-        sites = self.sites([*self.client("opener"), module], "sync_dominates")
+        sites = self.sites([*self.client("opener"), "module", module], "sync_dominates")
         self.assertEqual([(site["library"], site["own"]) for site in sites],
                          [(module.name, False), (module.name, False), ("opener", True)])
         self.assertEqual(sites[1]["function"], "program_main")

@@ -6,6 +6,7 @@
 #include "base/os/machine.h"
 #include "base/os/thread.h"
 #include "base/string.h"
+#include "base/utc.h"
 #include "expect.h"
 
 /* The shortest of many is free of the machine's load. Sleep() would take a millisecond or more. */
@@ -59,7 +60,7 @@ void test_machine(struct arena *arena)
     const struct machine machine = machine_describe(arena);
     EXPECT(machine.kernel && string_matches_glob(machine.kernel, "Windows NT *.*.????*.*"));
     EXPECT(machine.name && machine.system && machine.cpu && machine.cpu_count >= 1);
-    EXPECT(string_matches_glob(clock_utc_text(arena), "2*-*-*T*:*:*Z"));
+    EXPECT(string_matches_glob(utc_now(arena), "2*-*-*T*:*:*Z"));
     const uint64_t nonce = clock_nonce();
     EXPECT(nonce != clock_nonce());
     EXPECT(string_ends_with(string_or(library_path(arena, &in_this_program), ""), ".exe"));

@@ -8,6 +8,16 @@
 MUST_CHECK bool file_read(const char *path, size_t limit, struct text *content,
                           struct error *error);
 
+/* Reads the first and the last `size` bytes of a regular file, or all of a shorter one. */
+bool file_read_ends(const char *path, size_t size, struct text *content);
+
+/* Makes a new file, which nobody may read who may not read the original. */
+MUST_CHECK bool file_copy(const char *from, const char *to, struct error *error);
+
+/* Makes a new file that only this user can read. */
+MUST_CHECK bool file_create_private(const char *path, const struct text *content,
+                                    struct error *error);
+
 /* The file gets the whole content or stays as it was, and keeps its owner and mode. Links are
  * followed, dangling ones too. A stream is only written to. */
 MUST_CHECK bool file_replace(const char *path, const struct text *content, struct error *error);
@@ -66,6 +76,9 @@ const char *path_folder(struct arena *arena, const char *path);
 
 /* Where file_replace would put the file: `path`, or the end of its links. */
 const char *path_follow_links(struct arena *arena, const char *path);
+
+/* XDG_CONFIG_HOME or ~/.config; on Windows, APPDATA. */
+const char *path_of_user_settings(struct arena *arena);
 
 /* The folder of the running program, with links resolved. */
 MUST_CHECK bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error);

@@ -36,6 +36,9 @@ MUST_CHECK bool machine_check_pin(const char *cpus, struct error *error);
  * until the scheduler has a reason, and threads that it starts are not confined. */
 MUST_CHECK bool machine_move_to(const char *cpu, struct error *error);
 
+/* Bytes that are fit for a secret. */
+MUST_CHECK bool machine_random(unsigned char *bytes, size_t size, struct error *error);
+
 /* Enters the kernel, to do next to nothing. */
 void machine_call_kernel(void);
 

@@ -4,6 +4,7 @@
 #include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/string.h"
+#include "base/utc.h"
 #include "base/utf8.h"
 #include "compare/ab.h"
 #include "compare/looks.h"
@@ -87,7 +88,7 @@ static MUST_CHECK bool warm_up(struct program_ab *ab, struct error *error)
 static MUST_CHECK bool add_pair(void *user, bool *may_grow, struct error *error)
 {
     struct program_ab *ab = user;
-    const char *started = clock_utc_text(ab->session->arena);
+    const char *started = utc_now(ab->session->arena);
     ab->progress.process = ab->pairs + 1;
     if (ab->progress.workers == ab->progress.workers_done)
         ab->progress.workers++;

@@ -5,6 +5,7 @@
 #include "analysis/grouping.h"
 #include "analysis/matching.h"
 #include "base/string.h"
+#include "model/settings.h"
 
 enum { MOST_FILES_NAMED = 20, MOST_DEVICES_LISTED = 16 };
 
@@ -64,28 +65,51 @@ static bool may_be_one_device(const struct subject *left, const struct subject *
     return matching_may_be_renamed(&left->latest->identity, &right->latest->identity);
 }
 
-static const char *list_files(struct arena *arena, const struct subject *subject,
-                              const char *version)
+/* All that must be the same in runs that are pooled. */
+static const char *describe_setup(struct arena *arena, const struct run *run)
+{
+    struct strings parts = {0};
+    LIST_PUSH(arena, &parts, run->identity.driver_version);
+    if (run->identity.driver_library)
+        LIST_PUSH(arena, &parts, run->identity.driver_library);
+
+    FOR_EACH (const char *, variable, &run->variables)
+        if (!settings_only_choose_devices(*variable))
+            LIST_PUSH(arena, &parts, *variable);
+
+    const char *const named[][2] = {
+        {GPU_SCHEDULING_KEY "=", properties_text(&run->facts, GPU_SCHEDULING_KEY)},
+        {"--pin ", run->source->pin},
+        {"ab's variables and program #", run->source->side},
+    };
+    for (size_t i = 0; i < COUNT_OF(named); i++)
+        if (named[i][1])
+            LIST_PUSH(arena, &parts, arena_format(arena, "%s%s", named[i][0], named[i][1]));
+    return strings_join(arena, &parts, ", ");
+}
+
+static const char *list_files(struct arena *arena, const struct subject *subject, const char *setup)
 {
     struct strings lines = {0};
     FOR_EACH (const struct run, run, &subject->runs)
-        if (lines.count < MOST_FILES_NAMED && string_equal(run->identity.driver_version, version))
-            LIST_PUSH(arena, &lines, arena_format(arena, "\n  %s: %s", version, run->source->file));
+        if (lines.count < MOST_FILES_NAMED && string_equal(describe_setup(arena, run), setup))
+            LIST_PUSH(arena, &lines, arena_format(arena, "\n  %s: %s", setup, run->source->file));
     return strings_join(arena, &lines, "");
 }
 
-static MUST_CHECK bool check_one_driver(struct arena *arena, const struct subject *subject,
-                                        const struct subject *other, const char *side_name,
-                                        struct error *error)
+static MUST_CHECK bool check_one_setup(struct arena *arena, const struct subject *subject,
+                                       const struct subject *other, const char *side_name,
+                                       struct error *error)
 {
-    const struct identity *device = &subject->latest->identity;
-    FOR_EACH (const struct run, run, &other->runs)
-        if (!string_equal(run->identity.driver_version, device->driver_version))
+    const char *latest = describe_setup(arena, subject->latest);
+    FOR_EACH (const struct run, run, &other->runs) {
+        const char *setup = describe_setup(arena, run);
+        if (!string_equal(setup, latest))
             return FAIL(error, ERROR_USAGE,
-                        "%s mixes driver versions for %s on %s; keep the reports of one:%s%s",
-                        side_name, device->name, run->source->host,
-                        list_files(arena, other, run->identity.driver_version),
-                        list_files(arena, subject, device->driver_version));
+                        "%s mixes drivers or settings for %s on %s; keep the reports of one:%s%s",
+                        side_name, subject->latest->identity.name, run->source->host,
+                        list_files(arena, other, setup), list_files(arena, subject, latest));
+    }
     return true;
 }
 
@@ -106,7 +130,7 @@ bool hosts_gather(struct arena *arena, struct side *side, const char *side_name,
         FOR_EACH (const struct subject, subject, &host->subjects)
             FOR_EACH (const struct subject, other, &host->subjects)
                 if (may_be_one_device(subject, other))
-                    TRY(check_one_driver(arena, subject, other, side_name, error));
+                    TRY(check_one_setup(arena, subject, other, side_name, error));
     }
     return arena_check(arena, error);
 }

@@ -19,7 +19,8 @@ struct host {
 
 LIST_TYPE(hosts, struct host);
 
-/* Sorts the side. Refuses one in which a device has several driver versions, and names the files.
+/* Sorts the side. Refuses one in which a device has several drivers or settings, and names the
+ * files.
  */
 MUST_CHECK bool hosts_gather(struct arena *arena, struct side *side, const char *side_name,
                              struct hosts *hosts, struct error *error);

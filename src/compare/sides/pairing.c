@@ -47,12 +47,6 @@ static bool were_paired(const struct subject *base, const struct subject *new)
     return base->runs.count == new->runs.count;
 }
 
-static bool have_same_driver(const struct identity *base, const struct identity *new)
-{
-    return string_equal(base->driver_version, new->driver_version) &&
-           string_equal(base->driver_library, new->driver_library);
-}
-
 /* One of `base` and `new` may be NULL. */
 static void add_device(struct pairing *pairing, const struct subject *base,
                        const struct subject *new, enum verdict verdict, const char *reason)
@@ -78,7 +72,7 @@ static void add_device(struct pairing *pairing, const struct subject *base,
     if (base && new) {
         device.simulated |= new->latest->identity.simulated;
         device.paired = were_paired(base, new);
-        device.has_same_driver = have_same_driver(&known->identity, &new->latest->identity);
+        device.has_same_driver = identity_same_driver(&known->identity, &new->latest->identity);
         list_changes(pairing->arena, &base->latest->facts, &new->latest->facts, &device.changed);
         device.workload = workloads_compare(pairing->arena, subject_workloads(pairing->arena, base),
                                             subject_workloads(pairing->arena, new));

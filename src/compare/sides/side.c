@@ -224,12 +224,12 @@ static struct properties copy_facts(struct arena *arena, const struct report *re
     return facts;
 }
 
-/* A program that failed did other work than one that ran to its end. */
-static void withhold_figures(struct run *run)
+/* A part of a program is other work than the whole of it. */
+static void withhold_figures(struct run *run, const char *reason)
 {
     FOR_EACH (struct figure, figure, &run->figures) {
         figure->status = RESULT_SKIPPED;
-        figure->reason = run->reason;
+        figure->reason = reason;
     }
 }
 
@@ -256,8 +256,9 @@ static struct run copy_run(struct copying *copying, const struct report *report,
 
     if (run.is_trace)
         run.workload = workload_of(arena, device);
-    if (run.is_trace && run.status != DEVICE_OK)
-        withhold_figures(&run);
+    const char *why_partial = workload_why_partial(arena, &run.workload);
+    if (run.is_trace && (run.status != DEVICE_OK || why_partial))
+        withhold_figures(&run, string_or(run.reason, why_partial));
 
     struct arena *scratch = &copying->scratch;
     const struct numbers wake_ns = process_controls(scratch, &device->processes, WAKE_KEY);
@@ -278,6 +279,7 @@ void side_add(struct arena *arena, struct side *side, const struct report *repor
         .fingerprint = report_fingerprint(report),
         .created = arena_copy(arena, report->created),
         .pairing = arena_copy(arena, report->pairing),
+        .side = arena_copy(arena, report->side),
         .complete = report->complete,
         .host = arena_copy(arena, string_or(report->host.name, "")),
         .experiments = copy_strings(arena, &report->plan.experiments),

@@ -82,6 +82,7 @@ struct source {
     uint64_t fingerprint;
     const char *created;
     const char *pairing;
+    const char *side;
     bool complete;
     const char *host;
     struct strings experiments;

@@ -2,8 +2,11 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "base/quantile.h"
 #include "model/trace.h"
+
+#define MOST_UNSTAMPED_SHARE 0.05
 
 static double count_waits(const struct results *results)
 {
@@ -18,11 +21,21 @@ static double count_waits(const struct results *results)
     return waits;
 }
 
-static void add_name(struct arena *arena, const struct result *result, struct workload *workload)
+static double count_of(const struct results *results, const struct result *of_name,
+                       const char *series)
+{
+    const struct result *result = trace_sibling(results, of_name, series);
+    return result ? (double)result->count : 0;
+}
+
+static void add_name(struct arena *arena, const struct results *results,
+                     const struct result *result, struct workload *workload)
 {
     const char *kind = properties_text(&result->observed, TRACE_KIND_KEY);
     const double commands = properties_number(&result->observed, TRACE_COMMANDS_KEY);
-    if (result->status == RESULT_OK)
+    workload->unrecorded += commands - count_of(results, result, TRACE_SERIES("enqueue")) -
+                            count_of(results, result, TRACE_SERIES("blocking_call"));
+    if (result->status == RESULT_OK || result->excluded == 0)
         workload->unstamped += commands - (double)(result->count + result->excluded);
 
     if (string_equal(kind, command_kind_name(COMMAND_KERNEL))) {
@@ -38,13 +51,15 @@ struct workload workload_of(struct arena *arena, const struct device_report *dev
     const struct results *results = &device->results;
     struct workload workload = {.tallies[TALLY_WAITS] = count_waits(results)};
 
-    /* Handed-over events say nothing of the program's calls. */
-    if (string_equal(properties_text(&results->items[0].parameters, "source"), "library"))
-        workload.tallies[TALLY_WAITS] = NAN;
-
     FOR_EACH (const struct result, result, results)
         if (trace_command_of(result) && trace_is_of_one_name(result, TRACE_SERIES("driver_wait")))
-            add_name(arena, result, &workload);
+            add_name(arena, results, result, &workload);
+
+    /* Handed-over events say nothing of the program's calls. */
+    if (string_equal(device_source(device), "library")) {
+        workload.tallies[TALLY_WAITS] = NAN;
+        workload.unrecorded = 0;
+    }
 
     FOR_EACH (const struct finding, finding, &device->findings)
         if (!finding->minor && !strings_has(&workload.findings, finding->id))
@@ -60,6 +75,18 @@ struct workload workload_of(struct arena *arena, const struct device_report *dev
     if (first)
         workload.first_launches_ns = fmax(0, properties_number(&first->observed, TRACE_TOTAL_KEY));
     return workload;
+}
+
+const char *workload_why_partial(struct arena *arena, const struct workload *workload)
+{
+    const double commands = workload->tallies[TALLY_LAUNCHES] + workload->tallies[TALLY_TRANSFERS];
+    if (workload->unrecorded > 0)
+        return arena_format(arena, "%s of its %s commands lie past --max-commands",
+                            number_exact(workload->unrecorded).text, number_exact(commands).text);
+    if (workload->unstamped > MOST_UNSTAMPED_SHARE * commands)
+        return arena_format(arena, "%s of its %s commands have no stamps",
+                            number_exact(workload->unstamped).text, number_exact(commands).text);
+    return NULL;
 }
 
 static double usual_tally(struct arena *arena, const struct workloads *runs, size_t tally)

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/string.h"
+#include "base/utc.h"
 #include "model/collection.h"
 #include "render/formats.h"
 #include "render/wording/escape.h"
@@ -85,24 +86,6 @@ static void add_result(struct exposition *exposition, const struct result *resul
         add_sample(exposition, (struct sample){caveat, labels, .value = 1});
 }
 
-/* From "2026-01-31T23:59:00Z"; NaN for anything else. Windows has no timegm. */
-static double unix_time_s(const char *utc)
-{
-    enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, PART_COUNT };
-    double parts[PART_COUNT];
-    for (size_t i = 0; i < PART_COUNT; i++)
-        if (!number_scan(&utc, &parts[i]) || *utc++ != "--T::Z"[i])
-            return NAN;
-
-    /* Years count from March, which puts each leap day last. 1970 begins on day 719468. */
-    const double year = parts[YEAR] - (parts[MONTH] <= 2);
-    const double leap_days = floor(year / 4) - floor(year / 100) + floor(year / 400);
-    const double day_of_year = floor((153 * fmod(parts[MONTH] + 9, 12) + 2) / 5) + parts[DAY] - 1;
-    const double days = 365 * year + leap_days + day_of_year - 719468;
-
-    return ((days * 24 + parts[HOUR]) * 60 + parts[MINUTE]) * 60 + parts[SECOND];
-}
-
 static bool has_primary_result(const struct device_report *device)
 {
     FOR_EACH (const struct result, result, &device->results)
@@ -117,8 +100,7 @@ static void add_outcome(struct exposition *exposition, bool is_ok)
     static const struct family time = {"run_timestamp_seconds", "When the run began."};
 
     add_sample(exposition, (struct sample){sound, .value = is_ok});
-    add_sample(exposition,
-               (struct sample){time, .value = unix_time_s(exposition->report->created)});
+    add_sample(exposition, (struct sample){time, .value = utc_parse(exposition->report->created)});
 }
 
 static void add_variant(struct exposition *exposition, const struct subject *subject,

@@ -1,239 +1,264 @@
+/* The rule for each field, and the walk that applies them. */
 #include "reporter/anonymize/anonymize.h"
 
-#include <string.h>
-
 #include "base/string.h"
+#include "model/trace.h"
 #include "reporter/anonymize/pseudonym.h"
 
-/* Comparison and the renderers match on these fields, which name no host, path or UUID. */
-#define VOCABULARY                                                                              \
-    "format,id,experiment,experiments,skipped,part_of,series,x_unit,idle_after,evidence,fault," \
-    "moved_most"
+#define DEVICE_FACTS "name,vendor,platform,type,pci,chip,key,opencl_version,driver_version"
+#define HOST_FACTS "system,kernel,architecture,cpu,governor"
+#define RESULT_WORDS \
+    "experiment,label,description,series,x_unit,idle_after,fault,parameters,observed,excluded_by"
 
-/* A host may well be called "gpu" or "debian". In these fields that word is not the host. */
-#define PRODUCT_WORDS                                                                          \
-    "name,vendor,platform,type,chip,system,architecture,cpu,governor,version,opencl_version,"  \
-    "key,driver_version,parameters,observed,fixed,description,clock,names,variant,tool,label," \
-    "summary,advice"
+static const char *keep(struct anonymizer *anonymizer, const char *text)
+{
+    (void)anonymizer;
+    return text;
+}
 
-struct scrubber {
-    struct arena *arena;
-    struct aliases everywhere;
-    struct aliases with_host; /* The same, and the host's name. */
+/* An owner is the key under which the fields' object stands: "" for the top, and NULL for any. */
+static const struct rule {
+    const char *owner;
+    const char *fields;
+    text_rule *apply;
+    bool is_for_sentences;
+} rules[] = {
+    {"", "format,created,pairing,tool", keep},
+    {"host", HOST_FACTS, keep},
+    {"host", "name", pseudonym_host},
+    {"plan", "experiments,selectors,pin,parameters,fixed", keep},
+    {"platforms", "name,vendor,version", keep},
+    {"platforms", "library", pseudonym_library},
+    {"devices", DEVICE_FACTS ",skipped,counts,settings,host_controls", keep},
+    {"devices", "id", pseudonym_device_id},
+    {"devices", "uuid", pseudonym_uuid},
+    {"devices", "driver_library", pseudonym_library},
+    {"timestamps", "faults,not_run,checked", keep},
+    {"delay", "clock", keep},
+    {"processes", "started,controls", keep},
+    {"results", RESULT_WORDS, keep},
+    {"results", "id,part_of", pseudonym_result_id},
+    {"events", "experiment,variant,origin,host_origin,names,fault", keep},
+    {"calls", "variant,names", keep},
+    {"findings", "id", keep},
+    {"findings", "evidence", pseudonym_result_id},
+    {"findings", "summary,advice", sentence_of_finding, true},
+    {"sites", "offset", keep},
+    {"sites", "function", pseudonym_function},
+    {"sites", "file,library", pseudonym_source},
+    {NULL, "reason,rejected,notes,problems,warnings", sentence_of_message, true},
+
+    /* These are of comparisons. */
+    {"devices", "findings_gone,findings_added", keep},
+    {"devices", "host", pseudonym_host},
+    {"devices", "base_files,new_files", pseudonym_file},
+    {"devices", "moved_most", pseudonym_result_id},
+    {"devices", "kernels_gone,kernels_added", pseudonym_command},
+    {"changed", "key,base,new", keep},
+    {"counts", "key", keep},
+    {"models", "name", keep},
 };
 
-static void scrub_object(const struct scrubber *scrubber, const struct shape *shape, void *object);
+/* NULL for a field that is replaced whole. */
+static const struct rule *find_rule(const char *owner, const char *name)
+{
+    for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++)
+        if ((!rule->owner || string_equal(rule->owner, owner)) &&
+            string_list_has(rule->fields, ',', name))
+            return rule;
+    return NULL;
+}
 
-static void scrub_value(const struct scrubber *scrubber, const struct aliases *aliases,
-                        const struct field *field, void *place)
+static void apply_rule(struct anonymizer *anonymizer, const struct rule *rule, const char *name,
+                       const char **text)
+{
+    const bool is_for_sentences = rule && rule->is_for_sentences;
+    if (!*text || !**text || is_for_sentences != anonymizer->is_at_sentences)
+        return;
+    *text = rule ? rule->apply(anonymizer, *text) : pseudonym(anonymizer, name, *text);
+}
+
+static void walk(struct anonymizer *anonymizer, const char *owner, const struct shape *shape,
+                 void *object);
+
+static void walk_field(struct anonymizer *anonymizer, const char *owner, const struct field *field,
+                       void *place)
 {
     if (field->type == FIELD_TEXT || field->type == FIELD_NULLABLE_TEXT) {
-        *(const char **)place = pseudonym_text(scrubber->arena, aliases, *(const char **)place);
+        apply_rule(anonymizer, find_rule(owner, field->name), field->name, place);
+    } else if (field->type == FIELD_STRINGS) {
+        const struct rule *rule = find_rule(owner, field->name);
+        FOR_EACH (const char *, text, (struct strings *)place)
+            apply_rule(anonymizer, rule, field->name, text);
     } else if (field->type == FIELD_PROPERTIES) {
+        const struct rule *rule = find_rule(owner, field->name);
         FOR_EACH (struct property, property, (struct properties *)place)
-            property->text = pseudonym_text(scrubber->arena, aliases, property->text);
+            apply_rule(anonymizer, rule, field->name, &property->text);
     } else if (field->type == FIELD_OBJECT || field->type == FIELD_INLINE) {
-        scrub_object(scrubber, field->shape, place);
-    } else if (field->type == FIELD_STRINGS || field->type == FIELD_LIST) {
-        const struct field item = field_item(field);
-        for (size_t i = 0; i < list_view(place).count; i++)
-            scrub_value(scrubber, aliases, &item, (char *)list_view(place).items + i * item.size);
+        walk(anonymizer, field->type == FIELD_INLINE ? owner : field->name, field->shape, place);
+    } else if (field->type == FIELD_LIST) {
+        const struct any_list list = list_view(place);
+        for (size_t i = 0; i < list.count; i++)
+            walk(anonymizer, field->name, field->shape,
+                 (char *)list.items + i * field->shape->size);
     }
 }
 
-/* Every text of the shape is visited, so a field that is added later cannot be forgotten. */
-static void scrub_object(const struct scrubber *scrubber, const struct shape *shape, void *object)
+static void walk(struct anonymizer *anonymizer, const char *owner, const struct shape *shape,
+                 void *object)
 {
-    FOR_EACH_FIELD (field, shape) {
-        const struct aliases *aliases = &scrubber->with_host;
-        if (string_list_has(PRODUCT_WORDS, ',', field->name))
-            aliases = &scrubber->everywhere;
+    FOR_EACH_FIELD (field, shape)
+        walk_field(anonymizer, owner, field, field_place(field, object));
+}
 
-        if (!string_list_has(VOCABULARY, ',', field->name))
-            scrub_value(scrubber, aliases, field, field_place(field, object));
+/* The functions from here on see to the fields whose rule depends on another field. The table
+ * keeps those. */
+
+static void rename_label(struct anonymizer *anonymizer, const char *id, const char **label)
+{
+    if (!string_equal(pseudonym_result_id(anonymizer, id), id))
+        *label = pseudonym_command(anonymizer, *label);
+}
+
+static void rename_commands(struct anonymizer *anonymizer, const struct device_report *device)
+{
+    FOR_EACH (struct result, result, &device->results) {
+        rename_label(anonymizer, result->id, &result->label);
+        struct property *command = properties_find(&result->parameters, TRACE_COMMAND_KEY);
+        if (command && command->text)
+            command->text = pseudonym_command(anonymizer, command->text);
     }
+
+    FOR_EACH (const struct event_table, table, &device->events)
+        if (string_equal(table->experiment, TRACE_EXPERIMENT))
+            FOR_EACH (const char *, name, &table->names)
+                *name = pseudonym_command(anonymizer, *name);
 }
 
-static void add_alias(struct arena *arena, struct aliases *aliases, const char *original,
-                      const char *pseudonym)
+static void add_known_texts(struct arena *arena, const struct identity *device,
+                            struct strings *known)
 {
-    if (original && *original)
-        LIST_PUSH(arena, aliases, ((struct alias){original, pseudonym}));
+    const char *const texts[] = {device->name, device->vendor, device->platform,
+                                 device->type, device->chip,   device->pci};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (texts[i] && !strings_has(known, texts[i]))
+            LIST_PUSH(arena, known, texts[i]);
 }
 
-/* A path that is known whole is found in other text even if it is relative or holds blanks. */
-static void add_library(struct scrubber *scrubber, const char *path)
+/* One that named a device by its id or its UUID goes on naming it. */
+static const char *rename_selector(struct anonymizer *anonymizer, const struct report *report,
+                                   const char *selector)
 {
-    if (path && strpbrk(path, "/\\"))
-        add_alias(scrubber->arena, &scrubber->everywhere, path,
-                  pseudonym_path(scrubber->arena, path));
+    struct strings known = {0};
+    FOR_EACH (const struct device_report, device, &report->devices) {
+        const struct identity unique = {.id = device->identity.id, .uuid = device->identity.uuid};
+        if (identity_matches_selector(&unique, SIZE_MAX, selector))
+            return pseudonym_device_id(anonymizer, unique.id);
+        add_known_texts(anonymizer->arena, &device->identity, &known);
+    }
+    return pseudonym_pattern(anonymizer, selector, &known);
 }
 
-static bool id_is_taken(const struct report *report, const struct identity *owner, const char *id)
+bool report_anonymize(struct arena *arena, const struct secret *secret, struct report *report,
+                      struct error *error)
 {
-    FOR_EACH (const struct device_report, device, &report->devices)
-        if (&device->identity != owner && string_equal(device->identity.id, id))
-            return true;
-    return false;
-}
+    struct anonymizer anonymizer = {arena, secret};
+    FOR_EACH (struct property, fact, &report->tool)
+        if (fact->text && !string_list_has("name,version", ',', fact->key))
+            fact->text = pseudonym(&anonymizer, "tool", fact->text);
+    FOR_EACH (const char *, selector, &report->plan.selectors)
+        *selector = rename_selector(&anonymizer, report, *selector);
 
-/* An id holds a hash of the UUID, by which the device could be known again. */
-static void rename_device(struct scrubber *scrubber, struct report *report,
-                          struct identity *identity)
-{
-    struct arena *arena = scrubber->arena;
-    const char *uuid = pseudonym_uuid(arena, identity->uuid);
-    if (string_equal(uuid, identity->uuid))
-        return;
+    /* A driver that could not say its name is known by its file. */
+    FOR_EACH (struct platform, platform, &report->platforms)
+        if (string_equal(platform->name, platform->library))
+            platform->name = pseudonym_library(&anonymizer, platform->name);
 
-    add_alias(arena, &scrubber->everywhere, identity->uuid, uuid);
-    identity->uuid = uuid;
-
-    const char *id = identity_make_id(arena, identity);
-    while (id_is_taken(report, identity, id) && !arena->failed)
-        id = arena_format(arena, "%s-2", id);
-
-    add_alias(arena, &scrubber->everywhere, identity->id, id);
-    FOR_EACH (struct device_plan, plan, &report->plan.devices)
-        if (string_equal(plan->id, identity->id))
-            plan->id = id;
-    identity->id = id;
-}
-
-/* A repeated plan may list a device that has gone, and whose UUID is no longer at hand. */
-static void drop_absent_plans(struct report *report)
-{
-    size_t kept = 0;
-    FOR_EACH (const struct device_plan, plan, &report->plan.devices)
-        if (id_is_taken(report, NULL, plan->id))
-            report->plan.devices.items[kept++] = *plan;
-    report->plan.devices.count = kept;
-}
-
-/* Gives its pseudonym. */
-static const char *add_host(struct scrubber *scrubber, const char *name)
-{
-    struct arena *arena = scrubber->arena;
-    if (!name || !*name)
-        return name;
-
-    const char *pseudonym = pseudonym_host(arena, name);
-    const char *short_name = arena_format(arena, "%.*s", (int)strcspn(name, "."), name);
-    add_alias(arena, &scrubber->with_host, name, pseudonym);
-    add_alias(arena, &scrubber->with_host, short_name, pseudonym);
-    return pseudonym;
-}
-
-/* Once all aliases are known. */
-static void share_aliases(struct scrubber *scrubber)
-{
-    FOR_EACH (const struct alias, alias, &scrubber->everywhere)
-        LIST_PUSH(scrubber->arena, &scrubber->with_host, *alias);
-}
-
-bool report_anonymize(struct arena *arena, struct report *report, struct error *error)
-{
-    struct scrubber scrubber = {.arena = arena};
-
-    FOR_EACH (const struct platform, platform, &report->platforms)
-        add_library(&scrubber, platform->library);
     FOR_EACH (struct device_report, device, &report->devices) {
-        add_library(&scrubber, device->identity.driver_library);
-        rename_device(&scrubber, report, &device->identity);
+        rename_commands(&anonymizer, device);
+        FOR_EACH (struct property, setting, &device->settings)
+            pseudonym_setting(&anonymizer, &setting->key, &setting->text);
     }
 
-    drop_absent_plans(report);
-    share_aliases(&scrubber);
-    report->host.name = add_host(&scrubber, report->host.name);
-    report->label = pseudonym_label(arena, report->label);
-
-    scrub_object(&scrubber, &report_shape, report);
+    walk(&anonymizer, "", &report_shape, report);
+    sentences_begin(&anonymizer);
+    walk(&anonymizer, "", &report_shape, report);
     return arena_check(arena, error);
 }
 
-bool report_is_anonymized(struct arena *arena, const struct report *report)
+static void rename_fact(struct anonymizer *anonymizer, const char **key, const char **value)
 {
-    const char *host = report->host.name;
-    return host && string_equal(pseudonym_host(arena, host), host);
+    if (string_equal(*key, "host"))
+        *value = *value ? pseudonym_host(anonymizer, *value) : NULL;
+    else if (string_equal(*key, "driver_library"))
+        *value = *value ? pseudonym_library(anonymizer, *value) : NULL;
+    else if (!string_list_has(DEVICE_FACTS "," HOST_FACTS ",timestamps,cllatency", ',', *key))
+        pseudonym_setting(anonymizer, key, value);
 }
 
-/* What was just measured has a note in brackets for a file's name. */
-static const char *rename_file(struct arena *arena, const char *path)
+static void rename_in_device(struct anonymizer *anonymizer, const struct compared_device *device)
 {
-    if (*path == '(' || string_equal(path, "-"))
-        return path;
-    return pseudonym_path(arena, path);
-}
-
-static void rename_files(struct arena *arena, const struct strings *paths)
-{
-    FOR_EACH (const char *, path, paths)
-        *path = rename_file(arena, *path);
-}
-
-static void add_origin(struct scrubber *scrubber, const struct origin *origin)
-{
-    struct arena *arena = scrubber->arena;
-    add_host(scrubber, origin->host);
-    if (!origin->identity)
-        return;
-
-    struct identity renamed = *origin->identity;
-    add_library(scrubber, renamed.driver_library);
-    renamed.uuid = pseudonym_uuid(arena, renamed.uuid);
-    if (string_equal(renamed.uuid, origin->identity->uuid))
-        return;
-
-    add_alias(arena, &scrubber->everywhere, origin->identity->uuid, renamed.uuid);
-    add_alias(arena, &scrubber->everywhere, renamed.id, identity_make_id(arena, &renamed));
-}
-
-/* With the aliases of its own hosts only: a fleet has too many for each of its texts. */
-static void scrub_device(struct arena *arena, const struct origins *origins,
-                         struct compared_device *device)
-{
-    struct scrubber scrubber = {.arena = arena};
-    FOR_EACH (const struct origin, origin, origins)
-        if (string_equal(origin->host, device->host) ||
-            strings_has(&device->new_files, origin->file))
-            add_origin(&scrubber, origin);
-    share_aliases(&scrubber);
-
-    rename_files(arena, &device->base_files);
-    rename_files(arena, &device->new_files);
-    device->id = pseudonym_text(arena, &scrubber.everywhere, device->id);
-    scrub_object(&scrubber, &compared_device_shape, device);
-}
-
-/* Only a variable's value may name the host. Elsewhere "gpu" is a selector, whatever it is called.
- */
-static void scrub_step(const struct scrubber *scrubber, struct step *step)
-{
-    step->remark = pseudonym_text(scrubber->arena, &scrubber->everywhere, step->remark);
-    FOR_EACH (const char *, word, &step->words) {
-        const bool has_value = strchr(*word, '=') != NULL;
-        *word = pseudonym_text(scrubber->arena,
-                               has_value ? &scrubber->with_host : &scrubber->everywhere, *word);
+    FOR_EACH (struct change, change, &device->changed) {
+        rename_fact(anonymizer, &(const char *){change->key}, &change->base);
+        rename_fact(anonymizer, &change->key, &change->new);
     }
+    FOR_EACH (struct compared_result, result, &device->results)
+        rename_label(anonymizer, result->id, &result->label);
 }
 
-bool comparison_anonymize(struct arena *arena, struct comparison *comparison,
-                          const struct strings *paths, struct error *error)
+/* Sentences also mention hosts, files and devices that were not compared. */
+static void add_origin(struct anonymizer *anonymizer, const struct origin *origin)
 {
-    struct scrubber scrubber = {.arena = arena};
+    pseudonym_host(anonymizer, origin->host);
+    pseudonym_file(anonymizer, origin->file);
+    FOR_EACH (const char *, variable, &origin->variables)
+        pseudonym_variable(anonymizer, *variable);
+    if (origin->identity)
+        pseudonym_device_id(anonymizer, origin->identity->id);
+}
+
+static void add_given(struct anonymizer *anonymizer, const struct comparison *comparison,
+                      const struct given_words *given)
+{
+    FOR_EACH (const char *, file, &given->files)
+        pseudonym_file(anonymizer, *file);
+    FOR_EACH (const char *, variable, &given->variables)
+        pseudonym_variable(anonymizer, *variable);
+    if (given->patterns.count == 0)
+        return;
+
+    struct strings known = {0};
     FOR_EACH (const struct origin, origin, &comparison->origins)
-        add_origin(&scrubber, origin);
-    FOR_EACH (const char *, path, paths)
-        add_alias(arena, &scrubber.everywhere, *path, rename_file(arena, *path));
-    share_aliases(&scrubber);
+        if (origin->identity)
+            add_known_texts(anonymizer->arena, origin->identity, &known);
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        FOR_EACH (const struct compared_result, result, &device->results)
+            LIST_PUSH(anonymizer->arena, &known, result->id);
 
+    FOR_EACH (const char *, pattern, &given->patterns)
+        pseudonym_pattern(anonymizer, *pattern, &known);
+}
+
+bool comparison_anonymize(struct arena *arena, const struct secret *secret,
+                          struct comparison *comparison, const struct given_words *given,
+                          struct error *error)
+{
+    struct anonymizer anonymizer = {arena, secret};
+    FOR_EACH (const struct origin, origin, &comparison->origins)
+        add_origin(&anonymizer, origin);
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        rename_in_device(&anonymizer, device);
+    FOR_EACH (const struct compared_model, model, &comparison->models)
+        FOR_EACH (struct compared_result, result, &model->results)
+            rename_label(&anonymizer, result->id, &result->label);
+
+    walk(&anonymizer, "", &comparison_shape, comparison);
+    add_given(&anonymizer, comparison, given);
+
+    sentences_begin(&anonymizer);
+    walk(&anonymizer, "", &comparison_shape, comparison);
     FOR_EACH (struct step, step, &comparison->reproduction)
-        scrub_step(&scrubber, step);
-    FOR_EACH (struct compared_device, device, &comparison->devices)
-        scrub_device(arena, &comparison->origins, device);
-
-    struct comparison rest = *comparison;
-    rest.devices = (struct compared_devices){0};
-    scrub_object(&scrubber, &comparison_shape, &rest); /* Its lists are the comparison's own. */
+        FOR_EACH (const char *, word, &step->words)
+            *word = sentence_of_command(&anonymizer, *word);
     return arena_check(arena, error);
 }

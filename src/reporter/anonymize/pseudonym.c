@@ -3,231 +3,243 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/os/file.h"
 #include "base/string.h"
-#include "base/text.h"
+#include "model/settings.h"
+#include "model/trace.h"
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
-#define UUID_MARK "a11a5000-0000-8000-"
-#define PATH_ENDS " \"'`,;:=()[]<>"
+#define DIGITS "0123456789"
+#define HEX_DIGITS DIGITS "abcdef"
+#define UUID_MARK "a11a5000-0001-8000-"
 
-enum { TAG_DIGITS = 8, UUID_DIGITS = 32, SHORTEST_UUID_PREFIX = 4 };
+/* The groups of a trace's results, and the words of its kinds of command. */
+#define TRACE_GROUPS "steady,call,idle,handover,host"
+#define COMMAND_WORDS                                                                          \
+    "all,other,unnamed,native,kernel,kernels,command,commands,read,write,copy,fill,map,unmap," \
+    "migrate,advise,acquire,release,to,buffer,memory,rect,image,svm,usm,shared"
 
-/* A stretch of text, and what replaces it. No match has the length 0. */
-struct match {
-    size_t length;
-    const char *pseudonym;
-};
+#define DRIVER_FILES                                                               \
+    "libpocl,libnvidia-opencl,libamdocl64,libigdrcl,libintelocl,libRusticlOpenCL," \
+    "libMesaOpenCL,liboclgrind-rt-icd,pocl,nvopencl64,amdocl64,igdrcl64,intelocl64,opencl"
 
-/* ASCII only, whatever the locale. */
-static bool is_alphanumeric(char letter)
+#define OTHER_SETTINGS                                                 \
+    "cpu_affinity,numa_node,device_numa_node,OCL_ICD_VENDORS,OCL_ICD_" \
+    "FILENAMES," GPU_SCHEDULING_KEY
+#define SETTING_WORDS                                                                      \
+    "on,off,unknown,true,false,close,spread,master,dynamic,affinity,static,basic,pthread," \
+    "cpu,cuda,llvmpipe,iris,radeonsi,nouveau,zink"
+
+enum { TAG_DIGITS = 12, ID_DIGITS = 8, LONGEST_HARMLESS_NUMBER = 7 };
+
+static uint64_t tag_of(const struct anonymizer *anonymizer, const char *text)
 {
-    return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
-           (letter >= '0' && letter <= '9');
+    return keyed_hash(anonymizer->secret, text) >> (64 - 4 * TAG_DIGITS);
 }
 
-static bool is_separator(char letter)
+static bool is_tag(const char *text)
 {
-    return letter == '/' || letter == '\\';
+    return strspn(text, HEX_DIGITS) == TAG_DIGITS && text[TAG_DIGITS] == '\0';
 }
 
-/* Whether the text begins like "host-1c9d44e5". */
-static bool has_tag(const char *string, const char *kind)
+const char *pseudonym(struct anonymizer *anonymizer, const char *kind, const char *text)
 {
-    return string_starts_with(string, kind) &&
-           strspn(string + strlen(kind), HEX_DIGITS) == TAG_DIGITS;
+    const size_t length = strlen(kind);
+    if (!*text ||
+        (string_starts_with(text, kind) && text[length] == '-' && is_tag(text + length + 1)))
+        return text;
+    return arena_format(anonymizer->arena, "%s-%012" PRIx64, kind, tag_of(anonymizer, text));
 }
 
-static const char *make_tag(struct arena *arena, const char *kind, const char *original)
+static const char *add_alias(struct anonymizer *anonymizer, struct aliases *aliases,
+                             const char *original, const char *replacement)
 {
-    const uint64_t hash = string_hash(string_hash(STRING_HASH_SEED, original), kind);
-    return arena_format(arena, "%s%08" PRIx32, kind, (uint32_t)(hash >> 32));
+    if (*original)
+        LIST_PUSH(anonymizer->arena, aliases, ((struct alias){original, replacement}));
+    return replacement;
 }
 
-static const char *tag_unless_tagged(struct arena *arena, const char *kind, const char *original)
+static bool is_number(const char *word)
 {
-    if (has_tag(original, kind) && strlen(original) == strlen(kind) + TAG_DIGITS)
-        return original;
-    return make_tag(arena, kind, original);
+    return word[strspn(word, DIGITS)] == '\0' && strlen(word) <= LONGEST_HARMLESS_NUMBER;
 }
 
-const char *pseudonym_host(struct arena *arena, const char *name)
+static struct strings split(struct arena *arena, const char *text, const char *separators)
 {
-    return tag_unless_tagged(arena, "host-", name);
+    struct strings words = {0};
+    for (text += strspn(text, separators); *text; text += strspn(text, separators)) {
+        const size_t length = strcspn(text, separators);
+        LIST_PUSH(arena, &words, arena_format(arena, "%.*s", (int)length, text));
+        text += length;
+    }
+    return words;
 }
 
-const char *pseudonym_label(struct arena *arena, const char *label)
+static bool is_made_of(struct arena *arena, const char *text, const char *separators,
+                       const char *vocabulary, bool allows_numbers)
 {
-    return *label ? tag_unless_tagged(arena, "label-", label) : "";
+    const struct strings words = split(arena, text, separators);
+    FOR_EACH (const char *, word, &words)
+        if (!string_list_has(vocabulary, ',', *word) && !(allows_numbers && is_number(*word)))
+            return false;
+    return true;
 }
 
-const char *pseudonym_uuid(struct arena *arena, const char *uuid)
+const char *pseudonym_host(struct anonymizer *anonymizer, const char *text)
 {
-    if (!uuid || string_starts_with(uuid, UUID_MARK))
-        return uuid;
+    const char *host = pseudonym(anonymizer, "host", text);
 
-    uint64_t hash = STRING_HASH_SEED;
-    for (; *uuid; uuid++)
-        if (*uuid != '-')
-            hash = string_hash(hash, (char[]){letter_to_lower(*uuid), '\0'});
-
-    return arena_format(arena, UUID_MARK "%04" PRIx64 "-%012" PRIx64, hash >> 48,
-                        hash & UINT64_C(0xffffffffffff));
+    /* Drivers may give the name without its domain, and Windows in capitals. */
+    const int length = (int)strcspn(text, ".");
+    char *capitals = (char *)arena_format(anonymizer->arena, "%.*s", length, text);
+    add_alias(anonymizer, &anonymizer->hosts, arena_copy(anonymizer->arena, capitals), host);
+    for (char *letter = capitals; *letter; letter++)
+        if (*letter >= 'a' && *letter <= 'z')
+            *letter = (char)(*letter - 'a' + 'A');
+    add_alias(anonymizer, &anonymizer->hosts, capitals, host);
+    return add_alias(anonymizer, &anonymizer->hosts, text, host);
 }
 
-const char *pseudonym_path(struct arena *arena, const char *path)
+bool report_is_anonymized(const struct report *report)
 {
-    static const char *const libraries[] = {"*.so", "*.so.*", "*.dll", "*.DLL", "*.dylib", "*.icd"};
-
-    if (has_tag(path, "path-"))
-        return path;
-
-    const char *name = path + strlen(path);
-    while (name > path && !is_separator(name[-1]))
-        name--;
-
-    for (size_t i = 0; i < COUNT_OF(libraries); i++)
-        if (string_matches_glob(name, libraries[i]))
-            return arena_format(arena, "%s/%s", make_tag(arena, "path-", path), name);
-    return make_tag(arena, "path-", path);
-}
-
-static size_t count_separators(const char *word, size_t length)
-{
-    size_t separators = 0;
-    for (size_t i = 0; i < length; i++)
-        if (is_separator(word[i]))
-            separators++;
-    return separators;
-}
-
-/* "and/or" is no path. One that is relative is known by its dots, or by having two folders. */
-static bool begins_path(const char *at, size_t length)
-{
-    const size_t separators = count_separators(at, length);
-    if (length <= 1 || separators == 0)
+    const char *host = report->host.name;
+    if (!host || !string_starts_with(host, "host-"))
         return false;
-    if (is_separator(*at) || *at == '~')
-        return true;
 
-    const bool begins_with_digit = *at >= '0' && *at <= '9';
-    return !begins_with_digit && (memchr(at, '.', length) || separators > 1);
+    /* Releases up to 1.1.0 wrote eight digits. */
+    const char *tag = host + strlen("host-");
+    return is_tag(tag) || (strspn(tag, HEX_DIGITS) == ID_DIGITS && !tag[ID_DIGITS]);
 }
 
-/* A blank belongs to the path if the word after it goes on with a folder, or inside quotes. */
-static size_t path_length(const char *begin, const char *at)
+const char *pseudonym_uuid(struct anonymizer *anonymizer, const char *text)
 {
-    if (at > begin && !strchr(PATH_ENDS, at[-1]))
-        return 0;
+    if (string_starts_with(text, UUID_MARK))
+        return text;
 
-    const bool has_drive = is_alphanumeric(at[0]) && at[1] == ':' && is_separator(at[2]);
-    const size_t drive = has_drive ? strlen("C:") : 0;
-    size_t length = drive + strcspn(at + drive, PATH_ENDS);
-    if (!begins_path(at + drive, length - drive))
-        return 0;
-
-    if (at > begin && strchr("\"'", at[-1])) {
-        const char *closing_quote = strchr(at, at[-1]);
-        if (closing_quote)
-            return (size_t)(closing_quote - at);
-    }
-
-    while (at[length] == ' ') {
-        const char *word = at + length + 1;
-        const size_t word_length = strcspn(word, PATH_ENDS);
-        if (is_separator(*word) || has_tag(word, "path-") ||
-            count_separators(word, word_length) == 0)
-            break;
-        length += 1 + word_length;
-    }
-
-    /* A full stop ends the sentence, not the path. */
-    return at[length - 1] == '.' ? length - 1 : length;
+    const char *uuid =
+        arena_format(anonymizer->arena, UUID_MARK "0000-%012" PRIx64, tag_of(anonymizer, text));
+    return add_alias(anonymizer, &anonymizer->words, text, uuid);
 }
 
-/* After "GPU-" or "MIG-", NVIDIA's variables also take the first digits alone. */
-static size_t uuid_length(const char *begin, const char *at)
+/* An id is the device's name, a hash that includes its UUID, and for a twin a number. */
+const char *pseudonym_device_id(struct anonymizer *anonymizer, const char *text)
 {
-    size_t length = 0;
-    size_t digits = 0;
-    while (digits < UUID_DIGITS) {
-        const size_t hyphen = length > 0 && at[length] == '-' ? 1 : 0;
-        const size_t run = strspn(at + length + hyphen, HEX_DIGITS);
-        if (run == 0)
-            break;
-        length += hyphen + run;
-        digits += run;
-    }
+    const char *last = strrchr(text, '-');
+    if (string_equal(text, PROGRAM_EXPERIMENT) || (last && is_tag(last + 1)))
+        return text;
 
-    const bool may_be_short = at - begin >= 4 && (string_starts_with(at - 4, "GPU-") ||
-                                                  string_starts_with(at - 4, "MIG-"));
-    const bool is_enough = may_be_short ? digits >= SHORTEST_UUID_PREFIX : digits == UUID_DIGITS;
-    return is_enough && !is_alphanumeric(at[length]) ? length : 0;
+    const char *name = "device";
+    for (const char *hyphen = strchr(text, '-'); hyphen; hyphen = strchr(hyphen + 1, '-'))
+        if (strspn(hyphen + 1, HEX_DIGITS) == ID_DIGITS)
+            name = arena_format(anonymizer->arena, "%.*s", (int)(hyphen - text), text);
+    return add_alias(anonymizer, &anonymizer->words, text, pseudonym(anonymizer, name, text));
 }
 
-/* The length of `word` if it stands here as a whole word, in any letter case; else 0. */
-static size_t whole_word_length(const char *at, const char *word)
+const char *pseudonym_file(struct anonymizer *anonymizer, const char *text)
 {
-    size_t length = 0;
-    for (; word[length]; length++)
-        if (letter_to_lower(at[length]) != letter_to_lower(word[length]))
-            return 0;
-    return is_alphanumeric(at[length]) ? 0 : length;
+    /* What was just measured has a remark in brackets for a file's name. */
+    if (string_list_has("-,(measured now),(side a),(side b)", ',', text))
+        return text;
+    return add_alias(anonymizer, &anonymizer->words, text, pseudonym(anonymizer, "path", text));
 }
 
-static const char *excerpt(struct arena *arena, const char *at, size_t length)
+/* A vendor's name for its driver stays, with its version. */
+const char *pseudonym_library(struct anonymizer *anonymizer, const char *text)
 {
-    return arena_format(arena, "%.*s", (int)length, at);
+    struct arena *arena = anonymizer->arena;
+    const char *name = text + strlen(text);
+    while (name > text && !strchr("/\\", name[-1]))
+        name--;
+    if (!*name || !is_made_of(arena, name, ".", DRIVER_FILES ",so,dll", true))
+        return pseudonym_file(anonymizer, text);
+    if (name == text)
+        return text;
+
+    const char *folder = arena_format(arena, "%.*s", (int)(name - 1 - text), text);
+    return add_alias(anonymizer, &anonymizer->words, text,
+                     arena_format(arena, "%s/%s", pseudonym(anonymizer, "path", folder), name));
 }
 
-static struct match match_at(struct arena *arena, const struct aliases *aliases, const char *begin,
-                             const char *at)
+const char *pseudonym_command(struct anonymizer *anonymizer, const char *text)
 {
-    struct match match = {0};
-    if (at > begin && is_alphanumeric(at[-1]))
-        return match;
-
-    /* A pseudonym stands for itself, with the library's name if one follows. */
-    if (has_tag(at, "host-") || has_tag(at, "path-")) {
-        match.length = strlen("host-") + TAG_DIGITS;
-        if (at[match.length] == '/')
-            match.length = strcspn(at, PATH_ENDS);
-        return (struct match){match.length, excerpt(arena, at, match.length)};
-    }
-
-    /* Of a path and the aliases, the longest wins. */
-    match.length = path_length(begin, at);
-    if (match.length > 0)
-        match.pseudonym = pseudonym_path(arena, excerpt(arena, at, match.length));
-    FOR_EACH (const struct alias, alias, aliases) {
-        const size_t length = whole_word_length(at, alias->original);
-        if (length > match.length)
-            match = (struct match){length, alias->pseudonym};
-    }
-    if (match.length > 0)
-        return match;
-
-    match.length = uuid_length(begin, at);
-    if (match.length > 0)
-        match.pseudonym = pseudonym_uuid(arena, excerpt(arena, at, match.length));
-    return match;
+    const bool is_kind =
+        strchr(text, '-') && is_made_of(anonymizer->arena, text, "-", COMMAND_WORDS, false);
+    if (is_kind || string_list_has(TRACE_GROUPS, ',', text))
+        return text;
+    return add_alias(anonymizer, &anonymizer->names, text, pseudonym(anonymizer, "name", text));
 }
 
-const char *pseudonym_text(struct arena *arena, const struct aliases *aliases, const char *string)
+/* The only ids that hold a word of the user's are trace.NAME.MEASURE. */
+const char *pseudonym_result_id(struct anonymizer *anonymizer, const char *text)
 {
-    if (!string)
-        return NULL;
+    if (!string_starts_with(text, TRACE_EXPERIMENT "."))
+        return text;
 
-    struct text out = {0};
-    for (const char *at = string; *at;) {
-        const struct match match = match_at(arena, aliases, string, at);
-        if (match.length > 0) {
-            text_add(&out, match.pseudonym);
-            at += match.length;
-        } else {
-            text_add_bytes(&out, at, 1);
-            at++;
-        }
-    }
+    const char *name = text + strlen(TRACE_EXPERIMENT ".");
+    const char *measure = strchr(name, '.');
+    if (!measure)
+        return text;
 
-    return text_move_to_arena(&out, arena);
+    name = arena_format(anonymizer->arena, "%.*s", (int)(measure - name), name);
+    return arena_format(anonymizer->arena, TRACE_EXPERIMENT ".%s%s",
+                        pseudonym_command(anonymizer, name), measure);
+}
+
+const char *pseudonym_function(struct anonymizer *anonymizer, const char *text)
+{
+    if (string_equal(text, "main"))
+        return text;
+    return add_alias(anonymizer, &anonymizer->names, text, pseudonym(anonymizer, "function", text));
+}
+
+/* Sentences give a file without its folder. */
+const char *pseudonym_source(struct anonymizer *anonymizer, const char *text)
+{
+    const char *name = path_name(text);
+    return add_alias(anonymizer, &anonymizer->names, name, pseudonym(anonymizer, "file", name));
+}
+
+void pseudonym_setting(struct anonymizer *anonymizer, const char **key, const char **value)
+{
+    const bool is_known = settings_has_variable(*key) || string_list_has(OTHER_SETTINGS, ',', *key);
+    if (*value && !(is_known && is_made_of(anonymizer->arena, *value, ",- ", SETTING_WORDS, true)))
+        *value = pseudonym(anonymizer, "value", *value);
+
+    /* It must stay a name that a variable can have. */
+    const char *prefix = "VARIABLE_";
+    if (!is_known && !(string_starts_with(*key, prefix) && is_tag(*key + strlen(prefix))))
+        *key = arena_format(anonymizer->arena, "%s%012" PRIx64, prefix, tag_of(anonymizer, *key));
+}
+
+void pseudonym_variable(struct anonymizer *anonymizer, const char *assignment)
+{
+    const size_t length = strcspn(assignment, "=");
+    const char *key = arena_format(anonymizer->arena, "%.*s", (int)length, assignment);
+    const char *value = assignment[length] ? assignment + length + 1 : "";
+    pseudonym_setting(anonymizer, &key, &value);
+    add_alias(anonymizer, &anonymizer->words, assignment,
+              arena_format(anonymizer->arena, "%s=%s", key, value));
+}
+
+static bool is_part_of_any(const char *word, const struct strings *texts)
+{
+    FOR_EACH (const char *, text, texts)
+        if (string_contains_any_case(*text, word))
+            return true;
+    return false;
+}
+
+const char *pseudonym_pattern(struct anonymizer *anonymizer, const char *pattern,
+                              const struct strings *known)
+{
+    const bool is_position = is_number(pattern) && strlen(pattern) <= 2;
+    if (is_position || string_equal_any_case(pattern, "gpu") ||
+        string_equal_any_case(pattern, "cpu"))
+        return pattern;
+
+    const struct strings words = split(anonymizer->arena, pattern, "*?=");
+    FOR_EACH (const char *, word, &words)
+        if (!is_part_of_any(*word, known))
+            return add_alias(anonymizer, &anonymizer->words, pattern,
+                             pseudonym(anonymizer, "pattern", pattern));
+    return pattern;
 }

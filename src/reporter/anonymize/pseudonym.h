@@ -1,7 +1,8 @@
-/* Stand-ins made of a hash. Posted reports are compared by them, so they must never change. */
+/* What stands in for each kind of private text. A pseudonym stands for itself, so anonymizing twice
+ * changes nothing. */
 #pragma once
 
-#include "base/list.h"
+#include "reporter/anonymize/anonymize.h"
 
 struct alias {
     const char *original;
@@ -10,17 +11,34 @@ struct alias {
 
 LIST_TYPE(aliases, struct alias);
 
-/* As in "host-1c9d44e5". */
-const char *pseudonym_host(struct arena *arena, const char *name);
+struct anonymizer {
+    struct arena *arena;
+    const struct secret *secret;
+    struct aliases names; /* Of a program's kernels, functions and files. */
+    struct aliases words; /* Of all else that the user chose. */
+    struct aliases hosts; /* A host may well be called "gpu", so these apply to messages only. */
+    bool is_at_sentences; /* The second pass, when the aliases are complete and sorted. */
+};
 
-/* As in "label-1c9d44e5": free text may hold anything, so none of it stays. "" stays "". */
-const char *pseudonym_label(struct arena *arena, const char *label);
+/* SipHash-2-4. */
+uint64_t keyed_hash(const struct secret *secret, const char *text);
 
-/* Still in the form of a UUID. Letter case and hyphens make no difference. NULL stays NULL. */
-const char *pseudonym_uuid(struct arena *arena, const char *uuid);
+/* As in "label-5d1f0c2a77b0". */
+const char *pseudonym(struct anonymizer *anonymizer, const char *kind, const char *text);
 
-/* As in "path-1c9d44e5/libfoo.so.1": only a library keeps its name. */
-const char *pseudonym_path(struct arena *arena, const char *path);
+/* Each of these gives `text` itself where that is harmless, and else adds an alias. */
+typedef const char *text_rule(struct anonymizer *anonymizer, const char *text);
+text_rule pseudonym_host, pseudonym_uuid, pseudonym_device_id, pseudonym_file, pseudonym_library,
+    pseudonym_command, pseudonym_result_id, pseudonym_function, pseudonym_source;
+void pseudonym_setting(struct anonymizer *anonymizer, const char **key, const char **value);
+void pseudonym_variable(struct anonymizer *anonymizer, const char *assignment);
 
-/* Replaces the aliases where they stand as words, and whatever looks like a path or a UUID. */
-const char *pseudonym_text(struct arena *arena, const struct aliases *aliases, const char *string);
+/* For a selector or a pattern: it stays if each of its words is a part of some text of `known`. */
+const char *pseudonym_pattern(struct anonymizer *anonymizer, const char *pattern,
+                              const struct strings *known);
+
+/* These apply the aliases. A finding's sentences mention only names. A message may mention
+ * anything, and is cut where it quotes a driver, a program or a file. A command's word is replaced
+ * only whole. */
+void sentences_begin(struct anonymizer *anonymizer);
+text_rule sentence_of_finding, sentence_of_message, sentence_of_command;

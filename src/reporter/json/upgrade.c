@@ -1,7 +1,10 @@
 /* The one place that takes ids apart: those of a release never change. */
 #include "reporter/json/upgrade.h"
 
+#include <math.h>
+
 #include "base/string.h"
+#include "base/utc.h"
 
 static void fill_in_idle_after(struct result *result)
 {
@@ -31,6 +34,11 @@ static void fill_in_keys(struct arena *arena, struct report *report)
 
 void report_upgrade(struct arena *arena, struct report *report)
 {
+    /* Other tools, such as PowerShell, rewrite a time with the local offset. */
+    const double created_s = utc_parse(report->created);
+    if (!isnan(created_s))
+        report->created = utc_text(arena, created_s);
+
     fill_in_keys(arena, report);
     FOR_EACH (struct device_report, device, &report->devices)
         FOR_EACH (struct result, result, &device->results)

@@ -1,7 +1,7 @@
 #include "trace/handover/handover.h"
 
-#include "base/os/clock.h"
 #include "base/string.h"
+#include "base/utc.h"
 #include "base/utf8.h"
 #include "device/opencl.h"
 #include "experiments/runner.h"
@@ -173,7 +173,7 @@ bool handover_add(struct handover *handover, cl_event event, const char *name, s
 
     if (!handover->process.started) {
         report_begin(&handover->arena, &handover->report);
-        handover->process.started = clock_utc_text(&handover->arena);
+        handover->process.started = utc_now(&handover->arena);
         handover->trace.limit = TRACE_DEFAULT_LIMIT;
     }
     if (handover->adds_until_poll-- == 0)

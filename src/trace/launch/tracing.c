@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/string.h"
+#include "base/utc.h"
 #include "sweep/launcher.h"
 #include "trace/analysis/report.h"
 #include "trace/launch/costs.h"
@@ -119,7 +119,7 @@ static MUST_CHECK bool trace_in(struct arena *arena, struct tracing *tracing, co
 bool tracing_run(struct arena *arena, struct tracing *tracing, struct report *report,
                  struct error *error)
 {
-    struct process process = {.started = clock_utc_text(arena), .load = NAN};
+    struct process process = {.started = utc_now(arena), .load = NAN};
     report_begin(arena, report);
     TRY(time_controls(arena, &process, error));
 

@@ -27,16 +27,6 @@ void clock_nap_ns(int64_t duration_ns)
     clock_sleep_ns(duration_ns);
 }
 
-const char *clock_utc_text(struct arena *arena)
-{
-    const time_t now = time(NULL);
-    struct tm parts;
-    char text[32];
-    if (!gmtime_r(&now, &parts) || strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", &parts) == 0)
-        return "";
-    return arena_copy(arena, text);
-}
-
 uint64_t clock_nonce(void)
 {
     const uint64_t mixed = ((uint64_t)read_clock_ns(CLOCK_REALTIME) ^ (uint64_t)getpid() << 40) *

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +13,7 @@
 #include "base/os/posix/signals.h"
 #include "base/os/posix/target.h"
 #include "base/string.h"
+#include "base/utf8.h"
 
 static MUST_CHECK bool fail_to_read(struct error *error, const char *path)
 {
@@ -52,6 +54,28 @@ bool file_read(const char *path, size_t limit, struct text *content, struct erro
     if (descriptor < 0)
         return fail_to_read(error, path);
     const bool was_read = read_to_end(descriptor, path, limit, content, error);
+    descriptor_close(&descriptor);
+    return was_read;
+}
+
+static bool read_part(int descriptor, off_t offset, size_t size, struct text *content)
+{
+    const size_t end = content->length + size;
+    ssize_t length = lseek(descriptor, offset, SEEK_SET) < 0 ? -1 : 1;
+    while (length > 0 && content->length < end && !content->failed)
+        length = descriptor_read_some(descriptor, content);
+
+    text_truncate(content, at_most(content->length, end));
+    return length >= 0 && !content->failed;
+}
+
+bool file_read_ends(const char *path, size_t size, struct text *content)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    const off_t length = lseek(descriptor, 0, SEEK_END);
+    const off_t tail = length > 2 * (off_t)size ? length - (off_t)size : (off_t)size;
+    const bool was_read =
+        read_part(descriptor, 0, size, content) && read_part(descriptor, tail, size, content);
     descriptor_close(&descriptor);
     return was_read;
 }
@@ -106,4 +130,25 @@ bool file_is_same(const char *left, const char *right)
 bool file_remove(const char *path)
 {
     return remove(path) == 0;
+}
+
+bool utf8_from_utf16(struct text *utf16, struct text *utf8)
+{
+    size_t room = 2 * utf16->length;
+    if (!text_reserve(utf8, room))
+        return false;
+
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == (iconv_t)-1) /* NOLINT(performance-no-int-to-ptr) */
+        return false;
+
+    char *in = utf16->bytes;
+    char *out = utf8->bytes;
+    size_t left = utf16->length;
+    const bool is_valid = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+
+    *out = '\0';
+    utf8->length = (size_t)(out - utf8->bytes);
+    return is_valid;
 }

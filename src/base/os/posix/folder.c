@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/os/posix/janitor.h"
 #include "base/os/posix/target.h"
 #include "base/string.h"
 
@@ -38,30 +37,6 @@ bool folder_create_temporary(struct arena *arena, const char **path, struct erro
         return FAIL(error, ERROR_FILE, "cannot create a folder in %s: %s", parent, strerror(errno));
     *path = arena_copy(arena, pattern);
     return arena_check(arena, error);
-}
-
-/* What is left of a killed program may still be adding files. */
-static void remove_abandoned(const void *path)
-{
-    for (int tries = 0; tries < 100 && file_kind(path) == FILE_FOLDER; tries++)
-        folder_remove(path);
-}
-
-bool scratch_folder_create(struct arena *arena, struct scratch_folder *folder, struct error *error)
-{
-    *folder = (struct scratch_folder){0};
-    TRY(folder_create_temporary(arena, &folder->path, error));
-    if (janitor_start(remove_abandoned, folder->path, &folder->janitor, error))
-        return true;
-
-    folder_remove(folder->path);
-    return false;
-}
-
-void scratch_folder_remove(struct scratch_folder *folder)
-{
-    remove_abandoned(folder->path);
-    watcher_dismiss(folder->janitor);
 }
 
 bool folder_list(struct arena *arena, const char *path, struct strings *paths, struct error *error)
@@ -103,6 +78,12 @@ const char *path_follow_links(struct arena *arena, const char *path)
     if (!target_find(path, &target))
         return path;
     return arena_copy(arena, target.path);
+}
+
+const char *path_of_user_settings(struct arena *arena)
+{
+    const char *home = string_or(getenv("HOME"), "/dev/null");
+    return string_or(getenv("XDG_CONFIG_HOME"), path_join(arena, home, ".config"));
 }
 
 bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error)

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/os/file.h"
 #include "base/os/posix/signals.h"
 
 /* More than cllatency itself ever has open. */
@@ -52,4 +53,28 @@ bool janitor_start(void (*clean_up)(const void *), const void *argument, pid_t *
     if (*janitor < 0 || setpgid(*janitor, *janitor) != 0)
         return FAIL(error, ERROR_SYSTEM, "cannot start a process: %s", strerror(errno));
     return true;
+}
+
+/* What is left of a killed program may still be adding files. */
+static void remove_abandoned(const void *path)
+{
+    for (int tries = 0; tries < 100 && file_kind(path) == FILE_FOLDER; tries++)
+        folder_remove(path);
+}
+
+bool scratch_folder_create(struct arena *arena, struct scratch_folder *folder, struct error *error)
+{
+    *folder = (struct scratch_folder){0};
+    TRY(folder_create_temporary(arena, &folder->path, error));
+    if (janitor_start(remove_abandoned, folder->path, &folder->janitor, error))
+        return true;
+
+    folder_remove(folder->path);
+    return false;
+}
+
+void scratch_folder_remove(struct scratch_folder *folder)
+{
+    remove_abandoned(folder->path);
+    watcher_dismiss(folder->janitor);
 }

@@ -163,3 +163,10 @@ double machine_pci_numa_node(const char *pci_address)
     arena_release(&scratch);
     return node;
 }
+
+bool machine_random(unsigned char *bytes, size_t size, struct error *error)
+{
+    if (getentropy(bytes, size) != 0)
+        return FAIL(error, ERROR_SYSTEM, "cannot get random bytes: %s", strerror(errno));
+    return true;
+}

@@ -158,3 +158,41 @@ bool file_check_writable(const char *path, struct error *error)
         return fail_to_write(error, path);
     return true;
 }
+
+static bool copy_bytes(int from, int to)
+{
+    char chunk[32 * 1024];
+    ssize_t length = 0;
+    while ((length = TEMP_FAILURE_RETRY(read(from, chunk, sizeof chunk))) > 0)
+        if (!descriptor_write_all(to, chunk, (size_t)length))
+            return false;
+    return length == 0 && fsync(to) == 0;
+}
+
+bool file_copy(const char *from, const char *to, struct error *error)
+{
+    struct stat status;
+    int original = open(from, O_RDONLY | O_CLOEXEC);
+    int copy = -1;
+    if (original >= 0 && fstat(original, &status) == 0)
+        copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, status.st_mode & 0666);
+
+    const bool was_copied = copy >= 0 && close_after(copy, copy_bytes(original, copy));
+    if (!was_copied)
+        error_set(error, ERROR_FILE, "cannot copy %s to %s: %s", from, to, strerror(errno));
+    if (!was_copied && copy >= 0)
+        file_remove(to);
+    descriptor_close(&original);
+    return was_copied;
+}
+
+bool file_create_private(const char *path, const struct text *content, struct error *error)
+{
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (file >= 0 && close_after(file, write_to_disk(file, content)))
+        return true;
+
+    if (file >= 0)
+        remove_keeping_errno(path);
+    return fail_to_write(error, path);
+}

@@ -44,14 +44,6 @@ void clock_nap_ns(int64_t duration_ns)
     sleep_until_shortly_before(clock_now_ns() + duration_ns, 0);
 }
 
-const char *clock_utc_text(struct arena *arena)
-{
-    SYSTEMTIME now;
-    GetSystemTime(&now);
-    return arena_format(arena, "%04d-%02d-%02dT%02d:%02d:%02dZ", now.wYear, now.wMonth, now.wDay,
-                        now.wHour, now.wMinute, now.wSecond);
-}
-
 uint64_t clock_nonce(void)
 {
     /* The counter moves in steps of 100 ns, within which a second call could come. */

@@ -1,9 +1,11 @@
 #include "base/os/file.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "base/os/win32/system.h"
 #include "base/string.h"
+#include "base/utf8.h"
 
 static MUST_CHECK bool read_to_end(HANDLE file, const char *path, size_t limit,
                                    struct text *content, struct error *error)
@@ -39,6 +41,43 @@ bool file_read(const char *path, size_t limit, struct text *content, struct erro
     handle_close(&file);
     arena_release(&scratch);
     return was_read;
+}
+
+static bool read_part(HANDLE file, LONGLONG offset, size_t size, struct text *content)
+{
+    DWORD length = 0;
+    if (!text_reserve(content, size) ||
+        !SetFilePointerEx(file, (LARGE_INTEGER){.QuadPart = offset}, NULL, FILE_BEGIN) ||
+        !ReadFile(file, content->bytes + content->length, (DWORD)size, &length, NULL))
+        return false;
+
+    content->length += length;
+    content->bytes[content->length] = '\0';
+    return true;
+}
+
+bool file_read_ends(const char *path, size_t size, struct text *content)
+{
+    struct arena scratch = {0};
+    HANDLE file = handle_open(wide_path(&scratch, path), GENERIC_READ, OPEN_EXISTING, 0);
+    LARGE_INTEGER length = {0};
+    bool was_read = file && GetFileSizeEx(file, &length) && read_part(file, 0, size, content);
+
+    const LONGLONG part = (LONGLONG)size;
+    const LONGLONG tail = length.QuadPart > 2 * part ? length.QuadPart - part : part;
+    was_read = was_read && read_part(file, tail, size, content);
+    handle_close(&file);
+    arena_release(&scratch);
+    return was_read;
+}
+
+bool file_copy(const char *from, const char *to, struct error *error)
+{
+    struct arena scratch = {0};
+    const bool was_copied = CopyFileW(wide_path(&scratch, from), wide_path(&scratch, to), TRUE) ||
+                            fail_on_file(error, "write", to);
+    arena_release(&scratch);
+    return was_copied;
 }
 
 /* Opens a file or a folder only to ask about it. */
@@ -136,4 +175,21 @@ bool file_remove(const char *path)
     const bool removed = DeleteFileW(wide) || RemoveDirectoryW(wide);
     arena_release(&scratch);
     return removed;
+}
+
+bool utf8_from_utf16(struct text *utf16, struct text *utf8)
+{
+    const size_t room = 2 * utf16->length;
+    if (utf16->length % 2 != 0 || !text_reserve(utf8, room))
+        return false;
+
+    /* The system's converter knows only its own byte order. */
+    if (utf16->bytes[0] == '\xFE')
+        _swab(utf16->bytes, utf16->bytes, (int)utf16->length);
+
+    utf8->length = (size_t)WideCharToMultiByte(
+        CP_UTF8, WC_ERR_INVALID_CHARS, (const wchar_t *)(const void *)utf16->bytes,
+        (int)(utf16->length / 2), utf8->bytes, (int)room, NULL, NULL);
+    utf8->bytes[utf8->length] = '\0';
+    return utf8->length > 0;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/os/clock.h"
+#include "base/os/environment.h"
 #include "base/os/win32/system.h"
 #include "base/string.h"
 
@@ -105,6 +106,11 @@ const char *path_name(const char *path)
     while (name > path && !is_separator(name[-1]) && name[-1] != ':')
         name--;
     return name;
+}
+
+const char *path_of_user_settings(struct arena *arena)
+{
+    return string_or(environment_get(arena, "APPDATA"), "NUL");
 }
 
 bool path_of_own_folder(struct arena *arena, const char **folder, struct error *error)

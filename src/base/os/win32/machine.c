@@ -210,3 +210,14 @@ double machine_pci_numa_node(const char *pci_address)
     (void)pci_address;
     return NAN;
 }
+
+bool machine_random(unsigned char *bytes, size_t size, struct error *error)
+{
+    for (size_t i = 0; i < size; i++) {
+        unsigned value = 0;
+        if (rand_s(&value) != 0)
+            return FAIL(error, ERROR_SYSTEM, "cannot get random bytes");
+        bytes[i] = (unsigned char)value;
+    }
+    return true;
+}

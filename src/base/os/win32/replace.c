@@ -111,3 +111,9 @@ bool file_check_writable(const char *path, struct error *error)
         writable = handle_write_all(plan.file, "\n", 1);
     return end_replacement(&plan, writable, path, error);
 }
+
+/* The folders of a user's profile are private already. */
+bool file_create_private(const char *path, const struct text *content, struct error *error)
+{
+    return file_replace(path, content, error);
+}
