@@ -105,18 +105,33 @@ static bool is_forced(cl_command_queue handle, struct forced_profiling *forced)
     return is_on;
 }
 
+/* Drivers differ in what they keep of a list, so a queue that is made from the program's own list
+ * answers in this one's place. */
 static cl_int answer_with_list(cl_command_queue queue, const struct forced_profiling *forced,
                                size_t room, void *value, size_t *size)
 {
+    cl_context context = NULL;
+    cl_device_id device = NULL;
     size_t needed = 0;
-    const cl_int status =
-        below.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL, &needed);
+    cl_int status = below.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES_ARRAY, 0, NULL, &needed);
+    if (status == CL_SUCCESS)
+        status = below.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
+                                             NULL);
+    if (status == CL_SUCCESS)
+        status = below.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device,
+                                             NULL);
     if (status != CL_SUCCESS)
         return status;
 
-    /* Some drivers keep no list at all. */
-    needed = needed > 0 ? forced->list_length * sizeof *forced->list : 0;
-    return layer_answer(forced->list, needed, room, value, size);
+    const cl_queue_properties *list = forced->list_length > 0 ? forced->list : NULL;
+    cl_command_queue twin =
+        below.clCreateCommandQueueWithProperties(context, device, list, &status);
+    if (!twin)
+        return status;
+
+    status = below.clGetCommandQueueInfo(twin, CL_QUEUE_PROPERTIES_ARRAY, room, value, size);
+    (void)below.clReleaseCommandQueue(twin); /* There is nobody to tell. */
+    return status;
 }
 
 static cl_int answer_about_queue(cl_command_queue queue, cl_uint name, size_t room, void *value,
