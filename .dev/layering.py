@@ -39,9 +39,10 @@ MEASURING = ("experiments/*measure*", "experiments/probes/*", "experiments/runne
 ONLY_USER = {"cJSON": "reporter", "the public header": "api"}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^">]+)[">]')
 
-# Below render/, and yet not for it: these compute statistics, or hold the ids of results.
+# These lie below render/, and yet are not for it: the ids of a trace's results, and statistics.
 NOT_FOR_RENDER = {"model/trace.h"}
-# The names of experiments that render/ may use as ordinary words, and where.
+STATISTICS = {"quantile_of_sorted", "median_in_place", "numbers_median"}
+# The names of experiments that render/ may use as ordinary words, and in which files.
 ORDINARY_WORDS = {"trace": "formats.c", "idle": "*"}
 EXPERIMENT_LIST = Path(__file__).resolve().parents[1] / "src/experiments/list.h"
 COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"((?:\\.|[^"\\])*)"|(\w+)""", re.S)
@@ -78,16 +79,21 @@ def experiment_names() -> set[str]:
     return {"trace", "program", *listed}
 
 
-def experiments_named(path: Path, text: str) -> Iterator[str]:
-    """Finds an experiment's name, a result's id, or a macro that stands for either."""
+def render_violations(path: Path, text: str) -> Iterator[str]:
+    """Finds an experiment's name, a result's id, a macro for either, or a statistic."""
     names = experiment_names()
     result_id = re.compile(rf"(?<![\w./])({'|'.join(names)})\.([a-z%*]|$)")
     for token in COMMENT_OR_LITERAL.finditer(text):
         literal, word = token[1] or "", token[2] or ""
         is_name = literal in names and not fnmatch(path.name, ORDINARY_WORDS.get(literal, ""))
         if is_name or result_id.search(literal) or word.endswith("_EXPERIMENT"):
-            number = text.count("\n", 0, token.start()) + 1
-            yield f"{path}:{number}: render may not know an experiment or a result: {token[0]}"
+            complaint = "know an experiment or a result"
+        elif word in STATISTICS:
+            complaint = "compute a statistic"
+        else:
+            continue
+        number = text.count("\n", 0, token.start()) + 1
+        yield f"{path}:{number}: render may not {complaint}: {token[0]}"
 
 
 def violations(path: Path) -> Iterator[str]:
@@ -107,4 +113,4 @@ def violations(path: Path) -> Iterator[str]:
         if include and layer == "render" and include[1] in NOT_FOR_RENDER:
             yield f"{path}:{number}: render may not include {include[1]}"
     if layer == "render":
-        yield from experiments_named(path, text)
+        yield from render_violations(path, text)

@@ -4,7 +4,7 @@
 #include "base/os/file.h"
 #include "base/string.h"
 #include "compare/outcome.h"
-#include "render/wording/headline.h"
+#include "render/wording/wording.h"
 #include "reporter/anonymize/anonymize.h"
 
 const struct option comparison_options[] = {

@@ -9,7 +9,6 @@
 #include "cli/plan_options.h"
 #include "cli/progress.h"
 #include "experiments/catalog.h"
-#include "render/text/scan.h"
 #include "reporter/json/write.h"
 #include "scan/settings.h"
 #include "scan/shape.h"
@@ -125,9 +124,11 @@ static MUST_CHECK bool print_summary(struct invocation *invocation, const struct
         .verbose = arguments_value(&invocation->arguments, "verbose") != NULL,
         .colour = terminal_wants_colour(stdout),
     };
-    render_scan_text(&rendering, scan);
 
-    const bool printed = terminal_is_closed(stdout) || output_print(&summary, invocation->error);
+    bool printed = format_render(format_text, &rendering, (struct render_input){.scan = scan},
+                                 invocation->error);
+    if (printed && !terminal_is_closed(stdout))
+        printed = output_print(&summary, invocation->error);
     text_release(&summary);
     return printed;
 }

@@ -3,32 +3,33 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "model/collection.h"
+#include "render/export/export.h"
+#include "render/views/views.h"
 #include "reporter/json/write.h"
 
-static void render_json(const struct rendering *rendering, const struct collection *collection)
+static void export_json(const struct rendering *rendering, const struct collection *collection)
 {
     json_write(rendering->out, &report_shape, collection->reports.items[0].report);
 }
 
-static void render_comparison_json(const struct rendering *rendering,
+static void export_comparison_json(const struct rendering *rendering,
                                    const struct comparison *comparison)
 {
     json_write(rendering->out, &comparison_shape, comparison);
 }
 
 static const struct format formats[] = {
-    {"text", ".txt", render_text, render_comparison_text, .groups_runs = true},
-    {"json", ".json", render_json, render_comparison_json, .takes_one_report = true},
-    {"markdown", ".md", render_markdown, render_comparison_markdown, .groups_runs = true},
-    {"junit", ".xml", NULL, render_comparison_junit},
-    {"html", ".html,.htm", render_html, render_comparison_html, .groups_runs = true},
-    {"csv", ".csv", render_csv},
-    {"samples-csv", NULL, render_samples_csv, .is_made_of = RAW_SAMPLES},
-    {"events-csv", NULL, render_events_csv, .is_made_of = RAW_EVENTS},
-    {"trace", ".trace", render_chrome_trace, .is_made_of = RAW_EVENTS},
-    {"gbench", NULL, render_gbench, .takes_one_report = true},
-    {"prometheus", ".prom", render_prometheus, .groups_runs = true},
+    {"text", ".txt", &text_printer, .groups_runs = true},
+    {"json", ".json", NULL, export_json, export_comparison_json, .takes_one_report = true},
+    {"markdown", ".md", &markdown_printer, .groups_runs = true},
+    {"junit", ".xml", .export_comparison = export_junit},
+    {"html", ".html,.htm", &html_printer, .groups_runs = true},
+    {"csv", ".csv", .export_reports = export_results_csv},
+    {"samples-csv", .export_reports = export_samples_csv, .is_made_of = RAW_SAMPLES},
+    {"events-csv", .export_reports = export_events_csv, .is_made_of = RAW_EVENTS},
+    {"trace", ".trace", .export_reports = export_chrome_trace, .is_made_of = RAW_EVENTS},
+    {"gbench", .export_reports = export_gbench, .takes_one_report = true},
+    {"prometheus", ".prom", .export_reports = export_prometheus, .groups_runs = true},
 };
 
 const struct format *const format_text = &formats[0];
@@ -37,8 +38,8 @@ const struct format *const format_json = &formats[1];
 static bool can_hold(const struct format *format, enum input_kind kind)
 {
     if (kind == INPUT_REPORTS)
-        return format->render_reports != NULL;
-    return format->render_comparison != NULL;
+        return format->printer || format->export_reports;
+    return format->printer || format->export_comparison;
 }
 
 const struct format *format_of_path(enum input_kind kind, const char *path)
@@ -96,15 +97,36 @@ const char *format_misses(const struct format *format, const struct report *repo
     return format->is_made_of == RAW_SAMPLES ? "samples" : "events";
 }
 
+static void print(const struct printer *printer, const struct rendering *rendering,
+                  struct render_input input)
+{
+    struct document document;
+    document_init(&document, rendering->arena,
+                  (struct medium){printer->has_folds, printer->has_pictures, rendering->verbose});
+
+    if (input.comparison)
+        view_comparison(&document, input.comparison);
+    else if (input.scan)
+        view_scan(&document, input.scan);
+    else
+        view_reports(&document, input.collection);
+
+    /* Where memory ran out, the document has holes that no printer expects. */
+    if (!rendering->arena->failed)
+        printer->print(rendering, &document);
+}
+
 bool format_render(const struct format *format, const struct rendering *rendering,
                    struct render_input input, struct error *error)
 {
     TRY(arena_check(rendering->arena, error));
 
-    if (input.comparison)
-        format->render_comparison(rendering, input.comparison);
+    if (format->printer)
+        print(format->printer, rendering, input);
+    else if (input.comparison)
+        format->export_comparison(rendering, input.comparison);
     else if (!format->takes_one_report || input.collection->reports.count == 1)
-        format->render_reports(rendering, input.collection);
+        format->export_reports(rendering, input.collection);
     else
         return FAIL(error, ERROR_USAGE, "the format %s holds one report, and %zu were given",
                     format->name, input.collection->reports.count);

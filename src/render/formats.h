@@ -1,4 +1,8 @@
-/* The formats in which reports and comparisons can be written. */
+/* Shows reports, comparisons and scans, to people and to programs.
+ *
+ * For people, a view (views/) builds one document (document.h), which a printer (printers.h) turns
+ * into text, Markdown or a page. For programs, each format has an exporter (export/). Nothing here
+ * computes a statistic or knows an experiment: it shows the plain data of model/. */
 #pragma once
 
 #include "base/text.h"
@@ -6,6 +10,8 @@
 #include "model/report.h"
 
 struct collection;
+struct printer;
+struct scan;
 
 /* Running out of memory shows in the arena or in the text; format_render checks both. */
 struct rendering {
@@ -15,26 +21,31 @@ struct rendering {
     bool colour;
 };
 
-typedef void report_renderer(const struct rendering *rendering,
-                             const struct collection *collection);
-typedef void comparison_renderer(const struct rendering *rendering,
+typedef void reports_exporter(const struct rendering *rendering,
+                              const struct collection *collection);
+typedef void comparison_exporter(const struct rendering *rendering,
                                  const struct comparison *comparison);
 
 enum input_kind { INPUT_REPORTS, INPUT_COMPARISON };
 enum raw_data { NO_RAW_DATA, RAW_SAMPLES, RAW_EVENTS };
 
-/* One of the two. */
+/* One of the three. A scan can only be printed, and has no export. */
 struct render_input {
     const struct collection *collection;
     const struct comparison *comparison;
+    const struct scan *scan;
 };
 
 struct format {
     const char *name;
     const char *extensions; /* With commas between; NULL if no file name picks this format. */
-    report_renderer *render_reports;        /* NULL where it cannot hold them. */
-    comparison_renderer *render_comparison; /* Likewise. */
-    bool groups_runs;                       /* It needs that of its collection. */
+
+    /* It has a printer, which can show anything, or else an exporter for what it can hold. */
+    const struct printer *printer;
+    reports_exporter *export_reports;
+    comparison_exporter *export_comparison;
+
+    bool groups_runs; /* What to tell collection_of(). */
     bool takes_one_report;
     enum raw_data is_made_of;
 };
@@ -54,8 +65,3 @@ const char *format_misses(const struct format *format, const struct report *repo
 
 MUST_CHECK bool format_render(const struct format *format, const struct rendering *rendering,
                               struct render_input input, struct error *error);
-
-report_renderer render_text, render_markdown, render_html, render_csv, render_samples_csv,
-    render_events_csv, render_chrome_trace, render_gbench, render_prometheus;
-comparison_renderer render_comparison_text, render_comparison_markdown, render_comparison_html,
-    render_comparison_junit;

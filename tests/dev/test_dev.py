@@ -85,7 +85,7 @@ class Lint(Case):
             self.assertRegex(self.complaints("layering", path, f'#include "{header}"\n'),
                              f"^{path}:1: .* may not include")
 
-    def test_render_names_no_experiment_and_no_result(self):
+    def test_render_names_no_experiment_and_computes_no_statistic(self):
         def complaints(code, path="src/render/a.c"):
             return self.complaints("layering", path, f"\n{code}\n")
 
@@ -94,6 +94,7 @@ class Lint(Case):
                      """f('"', "launch");"""):
             self.assertRegex(complaints(code), "^src/render/a.c:2: render may not know")
             self.assertEqual(complaints(code, "src/cli/a.c"), "")
+        self.assertRegex(complaints("numbers_median(arena, &values);"), "may not compute")
         for code in ('/* As in "sync.each". */', 'f("One launch. It is a gap");',
                      '#include "render/views/trace.h"'):
             self.assertEqual(complaints(code), "")

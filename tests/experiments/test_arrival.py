@@ -65,6 +65,6 @@ class Arrival(Case):
 
         self.assertRegex(text, r"Medians +until it runs +round trip.*\n.*One +7.50 µs +13.0 µs")
         self.assertRegex(text, r"no profiling .*\n +until it runs +9.50 µs.*\n +A profiled copy")
-        self.assertRegex(markdown, r"\|--:\|\n\| arrival.seen \|")
+        self.assertRegex(markdown, r"no profiling .*\n.*\n\| until it runs \| 7.50 µs \|")
         self.assertRegex(page, r">7.50 µs</a> from the enqueue call to a running kernel")
         self.assertLess(page.index("When does a kernel really"), page.index("Where does one"))

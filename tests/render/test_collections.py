@@ -282,7 +282,7 @@ class Histories(Case):
         sections = self.summary(*reports).split("History: ")[1:]
         days = [re.findall(r"◆\d 2026-01-(\d+)", section) for section in sections]
         self.assertEqual(len(days), 200)
-        self.assertLessEqual(sum(map(bool, days[0::2])), 4)
+        self.assertLessEqual(sum(map(bool, days[0::2])), 2)
         self.assertGreaterEqual(sum(found in (["15"], ["16"], ["17"]) for found in days[1::2]), 93)
 
 

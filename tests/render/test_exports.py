@@ -272,18 +272,42 @@ class EveryFormat(Case):
                 self.assertEqual({row["simulated"] for row in csv.DictReader(io.StringIO(text))},
                                  {"true"})
             elif form == "prometheus":
+                self.assertIn("cllatency_median_seconds{", text)
                 self.assertNotRegex(text, r'(?m)^cllatency(?!.*simulated="true")')
             else:
                 self.assertRegex(text, r"\[simulated\] Plain|SIMULATED", form)
 
-    def test_nothing_steers_a_terminal_and_the_locale_changes_nothing(self):
+    def test_no_number_is_left_to_printf_which_would_follow_the_locale(self):
+        """The library renders inside programs that may have set one."""
+        sources = list((harness.SOURCE / "src/render").rglob("*.c"))
+        self.assertTrue(sources)
+        for path in sources:
+            for literal in re.findall(r'"(?:\\.|[^"\\\n])*"', path.read_text("utf-8")):
+                self.assertNotRegex(literal.replace("%%", ""), r"%[-+#'\d.*]*[lL]?[aefgAEFG]", path)
+
+    def test_a_night_without_a_device_is_shown_as_such(self):
+        night = self.save(saved_reports.empty_report(3))
+        for form in ("text", "markdown", "html"):
+            self.assertRegex(self.export(form, night),
+                             r"(?s)No device was found\..*Platform Maker: it crashed")
+            for days in ([1], [1, 2]):
+                earlier = [self.save(small_report(day=day), f"{day}.json") for day in days]
+                self.assertRegex(" ".join(self.export(form, *earlier, night).split()),
+                                 r"01-03T03:00:00Z: No device was found\..*it crashed.*"
+                                 r"Card is gone since 2026-01-03T03:00:00Z.*10\.0 µs")
+
+        for form in ("csv", "samples-csv", "events-csv"):
+            done = self.cllatency("report", night, "-f", form)
+            self.assertEqual((done.stdout.count("\n"), done.stderr), (1, ""))
+        self.assertEqual(json.loads(self.export("trace", night))["traceEvents"], [])
+        self.assertEqual(json.loads(self.export("gbench", night))["benchmarks"], [])
+
+    def test_nothing_steers_a_terminal(self):
         path = self.save(hostile_report())
         for form in FORMATS:
-            self.environment["LC_ALL"] = "C"
             text = self.export(form, path)
             self.assertNotIn("\x1b", text)
-            self.environment["LC_ALL"] = "de_DE.UTF-8"
-            self.assertTrue(text == self.export(form, path), form)
+            self.assertRegex(text, r"(?i)\ufffd|\\u001b|\\ufffd", form)
             if form in ("trace", "gbench"):
                 self.assertIsInstance(json.loads(text), dict)
 

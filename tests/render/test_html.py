@@ -60,7 +60,7 @@ class Pages(Case):
         share = results["launch.queued_to_start"]["median"] / results["launch.round_trip"]["median"]
         self.assertAlmostEqual(widths[1] / widths[0], share, delta=0.005)
         self.assertEqual(len(self.browser.each("[data-chart=curve] .fit")), 2)
-        self.assertEqual(len(self.browser.each("[data-chart=timeline] .idle")), 3 * 4)
+        self.assertEqual(len(self.browser.each("[data-chart=timeline] .hatched")), 3 * 4)
 
         self.assert_shows(self.browser.hover("[data-chart=phases] rect").split("median ")[1],
                           results["launch.round_trip"]["median"])
@@ -86,7 +86,7 @@ class Pages(Case):
         self.assertEqual(self.browser.each("[data-chart=devices] > svg:not(.axis)",
                                            "e.children.length"), [1, 4])
         self.assertIn("SIMULATED", self.browser.each(".warning")[0])
-        self.assertIn("untrusted: ", self.browser.each(".remark:has(code)")[0])
+        self.assertIn("untrusted: ", self.browser.each(".note:has(code)")[0])
 
     def test_several_reports_give_a_history_in_order_of_time(self):
         paths = []
@@ -99,7 +99,8 @@ class Pages(Case):
         self.show(*paths)
         tips = self.browser.each("[data-chart=history]", "e.dataset.tips")[0].split("|")
         self.assertEqual([value_of(tip) for tip in tips], [10000, 20000, 30000])
-        self.assertRegex("".join(self.browser.each(".change")), "^◆1 Driver changed: 1.0 → 2.0")
+        self.assertEqual(self.browser.each(".card > .items > li")[1:],
+                         ["◆1 2026-01-03T00:00:00Z: Driver changed: 1.0 → 2.0."])
         self.assertEqual(self.browser.each("[data-chart=history] .mark", "e.getAttribute('x1')")[0],
                          "66.7%")
 
@@ -150,14 +151,14 @@ class Pages(Case):
         self.show(self.save(base, "base.json"), self.save(new, "new.json"), "--threshold", 25,
                   command="compare", status=1, width=360)
         self.assertEqual(self.browser.each("h1"), ["Regressed"])
-        self.assertEqual(self.charts(), {"ratio", "before-after"})
-        self.assertEqual(self.browser.each(".row.regressed summary > :not(svg)")[::4],
-                         ["sync.each", "×3.00"])
-        band, one, dot = self.browser.each(".row.regressed .ratio :is(.band, .mark, circle)",
+        self.assertEqual(self.charts(), {"before-after"})
+        self.assertEqual(self.browser.each(".row.red summary > :is(code, b, .bad)"),
+                         ["sync.each", "×3.00", "regressed"])
+        band, one, dot = self.browser.each(".row.red summary :is(.band, .mark, circle)",
                                            "(b => [b.x, b.width])(e.getBBox())")
         self.assertAlmostEqual((dot[0] + dot[1] / 2 - one[0]) / (band[1] / 2),
                                math.log(3) / math.log(1.25), delta=0.1)
-        dots = self.browser.each(".row.regressed .new circle")
+        dots = self.browser.each(".row.red circle.blue")
         self.assertEqual(len(dots), len(slower["process_medians"]))
         self.assert_shows(dots[-1], max(slower["process_medians"]))
         self.assertIn(HOSTILE_SHOWN, self.browser.each("h3")[0])
@@ -187,6 +188,7 @@ class Bars(Case):
         charts = self.browser.each(".bars", f"[e.dataset.chart, {self.TICKS}, {self.ROWS}]")
         self.assertEqual({kind for kind, _, _ in charts}, kinds)
         for kind, ticks, rows in charts:
+            self.assertTrue(rows, kind)
             (low, left), (high, right) = [(0 if text == "0" else value_of(text), place)
                                           for text, place in (ticks[0], ticks[-1])]
             per_percent = (high - low) / (right - left)
@@ -272,12 +274,13 @@ class Collections(Case):
                          ["3.7%", "50.0%", "96.3%"])
         self.assertEqual(self.browser.each("[data-chart=scan] .value"),
                          ["1.00 µs", "4.00 µs", "16.0 µs"])
-        self.assertEqual(self.browser.each(".lineup thead th"), ["novel.size", "1", "4", "16"])
-        self.assertRegex(self.browser.each(".lineup .higher")[0], r"^×4.00 \(3.\d+–4.\d+\)")
+        self.assertEqual(self.browser.each(".matrix thead th"),
+                         ["novel.size=1", "novel.size=4", "novel.size=16"])
+        self.assertRegex(self.browser.each(".matrix .bad")[0], r"^×4.00 \(3.\d+–4.\d+\)")
 
     def test_a_second_factor_gives_a_line_for_each_value(self):
         self.show(self.save_all(self.sizes({}, {"SPIN": "on"})))
-        self.assertEqual(self.browser.each(".legend .key"), ["default", "SPIN=on"])
+        self.assertEqual(self.browser.each(".stack > p .key"), ["default", "SPIN=on"])
         self.assertEqual(self.browser.each("[data-chart=scan] .line",
                                            "e.getAttribute('d').split('L').length"), [3, 3])
 
@@ -285,19 +288,19 @@ class Collections(Case):
         self.show(self.save_all([small_report(median, day, settings=settings) for day, (
             median, settings) in enumerate([(5000, {"SPIN": "1"}), (10000, {})], 1)]))
         self.assertEqual(self.browser.each("[data-chart=scan-bars] > :is(span, b)"),
-                         ["default", "10.0 µs ", "SPIN=1", "5.00 µs ×0.50"])
+                         ["default", "10.0 µs", "SPIN=1", "5.00 µs ×0.50"])
 
     def test_a_caveat_is_marked_in_the_table(self):
         bent = replicated_result("time", 20000, observed={"caveat": True})
         self.show(self.save_all([small_report(), small_report(name="B", results=[bent])]))
-        self.assertEqual(self.browser.each(".lineup td b"), ["10.0 µs", "20.0 µs†"])
-        self.assertRegex(self.browser.each(".scroll + .remark")[0], "^† This driver's stamps")
+        self.assertEqual(self.browser.each(".matrix td span:first-child"), ["10.0 µs", "20.0 µs†"])
+        self.assertRegex(self.browser.each(".scroll + p")[0], "^† This driver's stamps")
 
     def test_devices_also_meet_in_what_the_other_experiments_found(self):
         self.simulate(harness.device(name="A"), harness.device(name="B"))
         self.show(self.save(self.sweep("-e", "sync,transfer", "--processes", 1, "--samples", 20)))
-        self.assertEqual(self.browser.each("details .lineup tbody th small"),
-                         ["transfer.write.bytes_8", "transfer.read.bytes_8"])
+        self.assertEqual(self.browser.each("details .matrix tbody th small"),
+                         [f"transfer.{way}.bytes_8, host clock" for way in ("write", "read")])
 
     def test_a_step_is_drawn_only_in_the_result_that_has_it(self):
         self.show(self.save_all([
@@ -308,13 +311,15 @@ class Collections(Case):
                                            "e.querySelectorAll('.level, .mark').length"), [2, 0])
         self.assertEqual(self.browser.each(".level", "e.getAttribute('d')"),
                          ["M0 56H500V1H1000"])
-        self.assertEqual(self.browser.each(".change li"), ["novel.moves: 1.00 µs → 2.00 µs, ×2.00"])
+        self.assertEqual(self.browser.each(".items .items li"),
+                         ["novel.moves: 1.00 µs → 2.00 µs, ×2.00"])
 
     def test_other_peoples_text_stays_text_and_fits_a_phone(self):
         self.show(self.save_all(saved_reports.hostile_folder()), width=360)
         self.assertLessEqual({"scan", "history"}, self.charts())
         self.assertEqual(len(self.browser.each("script, img")), 1)
-        self.assertIn(HOSTILE_SHOWN, self.browser.each(".lineup thead th"))
+        self.assertEqual(self.browser.each(".matrix thead th")[0],
+                         f"- {HOSTILE_SHOWN}=1, {HOSTILE_SHOWN}={HOSTILE_SHOWN}")
         self.assertEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 360)
 
 

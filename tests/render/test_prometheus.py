@@ -155,6 +155,7 @@ class Prometheus(saved_reports.Case):
     def test_anonymized_it_names_no_host(self):
         report = small_report()
         report["host"]["name"] = "orchid"
+        self.assertIn("orchid", self.export("prometheus", self.save(report)))
         self.assertNotIn("orchid", self.export("prometheus", "--anonymize", self.save(report)))
 
     @unittest.skipUnless(shutil.which("promtool"), "promtool is not installed")

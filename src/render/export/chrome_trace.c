@@ -5,16 +5,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "model/collection.h"
-#include "render/formats.h"
-#include "render/trace/host_tracks.h"
-#include "render/wording/report.h"
+#include "base/string.h"
+#include "render/export/export.h"
+#include "render/export/perfetto.h"
 
 /* Past this many tracks, a queue's overlapping commands share its last one. */
 enum { MOST_TRACKS_OF_A_QUEUE = 64 };
 
 /* Tracks are kept by queue, since a program may make thousands of queues. */
 enum { BUCKETS = 1024 };
+
+/* Threads past so many share tracks. */
+enum { MOST_THREADS = 1024 };
 
 struct track {
     double queue;
@@ -23,6 +25,7 @@ struct track {
 };
 
 LIST_TYPE(tracks, struct track);
+LIST_TYPE(slices, struct slice);
 
 struct timeline {
     struct arena *arena;
@@ -107,6 +110,87 @@ static double origin_distance_ns(const struct event_table *from, const struct ev
     return (double)(int64_t)distance;
 }
 
+static const struct call_table *find_calls(const struct device_report *device,
+                                           const struct event_table *table)
+{
+    FOR_EACH (const struct call_table, calls, &device->calls)
+        if (string_equal(calls->variant, table->variant))
+            return calls;
+    return NULL;
+}
+
+/* The two clocks have no common origin. The calls are put as late as they can be, with no command
+ * queued before its call. */
+static double host_to_stamps_ns(const struct device_report *device, const struct event_table *table)
+{
+    double offset_ns = NAN;
+    for (struct event_row row = {0}; event_table_next(table, &row);)
+        if (event_row_is_drawable(device, &row))
+            offset_ns = fmin(offset_ns, (row.fault ? row.start : row.queued) - row.host_begin);
+    return isnan(offset_ns) ? 0 : offset_ns;
+}
+
+/* When the first call began, by the table's stamps; INFINITY where it has no calls. */
+static double earliest_call_ns(const struct device_report *device, const struct event_table *table)
+{
+    const struct call_table *calls = find_calls(device, table);
+    if (!calls)
+        return INFINITY;
+
+    double earliest_ns = INFINITY;
+    FOR_EACH (const double, begin_ns, &calls->begin)
+        earliest_ns = fmin(earliest_ns, *begin_ns);
+    return earliest_ns + host_to_stamps_ns(device, table);
+}
+
+static size_t thread_track(struct perfetto *perfetto, const struct event_table *table,
+                           double thread, size_t tids[MOST_THREADS])
+{
+    size_t *tid = &tids[(size_t)fmax(0, fmin(thread, UINT16_MAX)) % MOST_THREADS];
+    if (*tid == 0)
+        *tid =
+            perfetto_open_track(perfetto, arena_format(perfetto->arena, "%s, thread %s",
+                                                       wording_event_table(perfetto->arena, table),
+                                                       number_exact(thread).text));
+    return *tid;
+}
+
+static const char *name_of(struct arena *arena, const struct call_table *calls, size_t row)
+{
+    const char *name = calls->names.items[(size_t)calls->name.items[row]];
+    if (!(calls->count.items[row] > 1))
+        return name;
+    return arena_format(arena, "%s (%s×)", name, number_exact(calls->count.items[row]).text);
+}
+
+/* A track for each thread, with an arrow from each enqueue call to its command. `runs` has a slice
+ * for each row of the table, with tid 0 where none was drawn. */
+static void add_calls(struct perfetto *perfetto, const struct device_report *device,
+                      const struct event_table *table, const struct slices *runs, double shift_ns)
+{
+    const struct call_table *calls = find_calls(device, table);
+    if (!calls)
+        return;
+
+    size_t tids[MOST_THREADS] = {0};
+    shift_ns += host_to_stamps_ns(device, table);
+
+    for (size_t row = 0; row < calls->name.count; row++) {
+        const struct slice call = {
+            .tid = thread_track(perfetto, table, calls->thread.items[row], tids),
+            .category = "call",
+            .name = name_of(perfetto->arena, calls, row),
+            .begin_ns = shift_ns + calls->begin.items[row],
+            .length_ns = calls->end.items[row] - calls->begin.items[row],
+        };
+        perfetto_add_slice(perfetto, call);
+
+        const double command = calls->command.items[row];
+        if (command >= 0 && command < (double)runs->count && runs->items[(size_t)command].tid > 0)
+            perfetto_add_arrow(perfetto, call, runs->items[(size_t)command]);
+    }
+}
+
 /* The earliest stamp that is drawn for a process, from the origin of its first table. */
 static double earliest_stamp_ns(const struct device_report *device, const struct event_table *first)
 {
@@ -116,7 +200,7 @@ static double earliest_stamp_ns(const struct device_report *device, const struct
             continue;
 
         const double distance_ns = origin_distance_ns(first, table);
-        earliest_ns = fmin(earliest_ns, distance_ns + host_tracks_earliest_ns(device, table));
+        earliest_ns = fmin(earliest_ns, distance_ns + earliest_call_ns(device, table));
         for (struct event_row row = {0}; event_table_next(table, &row);) {
             const double first_ns = row.fault ? row.start : fmin(row.queued, row.start);
             if (event_row_is_drawable(device, &row))
@@ -147,7 +231,7 @@ static void add_table(struct timeline *timeline, const struct event_table *table
         LIST_PUSH(&scratch, &runs, run);
     }
 
-    host_tracks_add(&timeline->perfetto, timeline->device, table, &runs, timeline->shift_ns);
+    add_calls(&timeline->perfetto, timeline->device, table, &runs, timeline->shift_ns);
     arena_release_scratch(&scratch, timeline->arena);
 }
 
@@ -233,7 +317,7 @@ static void add_device(struct timeline *timeline, const struct device_summary *s
             add_process(timeline, table);
 }
 
-void render_chrome_trace(const struct rendering *rendering, const struct collection *collection)
+void export_chrome_trace(const struct rendering *rendering, const struct collection *collection)
 {
     struct timeline timeline = {rendering->arena, {rendering->arena, rendering->out}};
     text_add(rendering->out, "{\"traceEvents\":[");

@@ -1,13 +1,10 @@
 /* Three tables that join on `report` and `device_id`: results, samples and events. */
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "base/string.h"
-#include "model/collection.h"
-#include "render/formats.h"
-#include "render/wording/escape.h"
-#include "render/wording/lineup.h"
-#include "render/wording/report.h"
+#include "render/export/export.h"
 
 #define KEY_COLUMNS "report,device_id,simulated"
 
@@ -20,6 +17,28 @@ struct sheet {
     const struct strings *factor_values;
     struct text prefix; /* The cells that many rows share, escaped once; the KEY_COLUMNS first. */
 };
+
+static const char *for_csv(const char *begin, const char *at)
+{
+    (void)begin;
+    return *at == '"' ? "\"\"" : NULL;
+}
+
+/* One field, quoted if need be. What a spreadsheet would compute gets an apostrophe in front. */
+static void escape_csv(struct text *out, const char *string)
+{
+    if (!string || !*string)
+        return;
+
+    const char first = string[strspn(string, " \t\n\v\f\r")];
+    const char *quote = strpbrk(string, ",;\"") ? "\"" : "";
+
+    text_add(out, quote);
+    if (first && strchr("=+-@", first))
+        text_add(out, "'");
+    escape_with(out, string, for_csv);
+    text_add(out, quote);
+}
 
 static void add_text(struct text *out, const char *string)
 {
@@ -77,7 +96,7 @@ static void add_result_cell(struct text *out, const struct result *result, const
         add_text(out, value.text);
 }
 
-/* A number stays one, even if it is negative. */
+/* The device's key and the factors. A negative number must not be escaped as a formula. */
 static const char *last_cells(const struct sheet *sheet)
 {
     struct text cells = {0};
@@ -125,7 +144,7 @@ static const char *results_heading(struct arena *arena, const struct factors *fa
     struct text heading = {0};
     text_add(&heading, fixed);
     FOR_EACH (const struct factor, factor, factors) {
-        /* A variable may have any name, and must not hide a column from who looks it up. */
+        /* A variable may be named like a fixed column, which a script would then miss. */
         const bool is_taken = string_list_has(KEY_COLUMNS, ',', factor->key) ||
                               string_list_has(fixed, ',', factor->key);
         add_text(&heading, arena_format(arena, "%s%s", is_taken ? "settings." : "", factor->key));
@@ -133,7 +152,7 @@ static const char *results_heading(struct arena *arena, const struct factors *fa
     return text_move_to_arena(&heading, arena);
 }
 
-void render_csv(const struct rendering *rendering, const struct collection *collection)
+void export_results_csv(const struct rendering *rendering, const struct collection *collection)
 {
     add_table(rendering, collection, results_heading(rendering->arena, &collection->factors),
               add_result_rows);
@@ -170,7 +189,7 @@ static void add_sample_rows(struct sheet *sheet)
     }
 }
 
-void render_samples_csv(const struct rendering *rendering, const struct collection *collection)
+void export_samples_csv(const struct rendering *rendering, const struct collection *collection)
 {
     add_table(rendering, collection, "id,clock,unit,process,index,value,status", add_sample_rows);
 }
@@ -213,7 +232,7 @@ static void add_event_rows(struct sheet *sheet)
     }
 }
 
-void render_events_csv(const struct rendering *rendering, const struct collection *collection)
+void export_events_csv(const struct rendering *rendering, const struct collection *collection)
 {
     add_table(rendering, collection,
               "trust,experiment,variant,process,origin,host_origin,index,name,queue,"

@@ -2,8 +2,7 @@
 #include <math.h>
 
 #include "base/string.h"
-#include "render/formats.h"
-#include "render/wording/report.h"
+#include "render/export/export.h"
 #include "reporter/json/write.h"
 
 struct family {
@@ -97,7 +96,7 @@ static void open_document(struct arena *arena, struct text *out, const struct re
     text_add(out, ", \"caches\": [], \"library_build_type\": \"release\"},\n \"benchmarks\": [");
 }
 
-void render_gbench(const struct rendering *rendering, const struct collection *collection)
+void export_gbench(const struct rendering *rendering, const struct collection *collection)
 {
     struct arena *arena = rendering->arena;
     const struct report *report = collection->reports.items[0].report;

@@ -2,11 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "render/formats.h"
-#include "render/wording/comparison.h"
-#include "render/wording/escape.h"
-#include "render/wording/headline.h"
-#include "render/wording/report.h"
+#include "render/export/export.h"
 
 enum outcome { CASE_PASSED, CASE_FAILED, CASE_SKIPPED, CASE_ERROR, OUTCOME_COUNT };
 
@@ -109,7 +105,7 @@ static void write_suite(struct text *out, struct suite *suite, const char *accou
     text_release(&suite->cases);
 }
 
-void render_comparison_junit(const struct rendering *rendering, const struct comparison *comparison)
+void export_junit(const struct rendering *rendering, const struct comparison *comparison)
 {
     struct arena *arena = rendering->arena;
     text_add(rendering->out,

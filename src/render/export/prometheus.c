@@ -6,11 +6,9 @@
 #include "base/number.h"
 #include "base/string.h"
 #include "base/utc.h"
-#include "model/collection.h"
-#include "render/formats.h"
-#include "render/wording/escape.h"
+#include "render/export/export.h"
 
-/* The families' names say what they are in: promtool insists on base units. */
+/* promtool insists on base units, and on their being in the names of the metrics. */
 static const struct {
     const char *suffix;
     double divisor;
@@ -42,13 +40,21 @@ struct exposition {
     const char *labels;          /* Those that all of them have. */
 };
 
+static const char *for_label(const char *begin, const char *at)
+{
+    (void)begin;
+    if (*at == '\\')
+        return "\\\\";
+    return *at == '"' ? "\\\"" : NULL;
+}
+
 /* With a comma in front. An empty label means the same as none. */
 static const char *label(struct arena *arena, const char *name, const char *value)
 {
     struct text text = {0};
     if (value && *value) {
         text_format(&text, ",%s=\"", name);
-        escape_label(&text, value);
+        escape_with(&text, value, for_label);
         text_add(&text, "\"");
     }
     return text_move_to_arena(&text, arena);
@@ -152,7 +158,8 @@ static void write_samples(struct text *out, const struct samples *samples)
     FOR_EACH (const struct sample, sample, samples) {
         const char *name = sample->family.name;
 
-        /* A card that took another's slot has its key, and a series given twice spoils a scrape. */
+        /* A card that took another's slot has the same key. Prometheus refuses a series that is
+         * given twice, so only the latest is written. */
         if (sample == samples->items || !string_equal(sample[-1].family.name, name))
             text_format(out, "# HELP cllatency_%s %s\n# TYPE cllatency_%s gauge\n", name,
                         sample->family.help, name);
@@ -165,7 +172,7 @@ static void write_samples(struct text *out, const struct samples *samples)
     }
 }
 
-void render_prometheus(const struct rendering *rendering, const struct collection *collection)
+void export_prometheus(const struct rendering *rendering, const struct collection *collection)
 {
     struct exposition exposition = {rendering->arena};
 

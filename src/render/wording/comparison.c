@@ -1,20 +1,14 @@
-#include "render/wording/comparison.h"
-
+/* The results and the devices of a comparison, in words. */
 #include <math.h>
 
 #include "base/string.h"
-#include "render/wording/report.h"
+#include "render/wording/wording.h"
 
 #define NOTABLE_HOST_RATIO 1.05
-enum { MOST_DEVICES_IN_FULL = 8, MOST_REASONS = 4, MOST_NAMES = 12 };
+enum { MOST_NAMES = 12 };
 
 /* An interval that reaches further is given in factors, not in thousands of percent. */
 #define HIGHEST_RATIO_IN_PERCENT 10.0
-
-struct number_text comparison_threshold_percent(const struct comparison *comparison)
-{
-    return number_exact(round(comparison->threshold * 1e4) / 100);
-}
 
 const char *comparison_result_name(struct arena *arena, const struct compared_result *result)
 {
@@ -63,7 +57,7 @@ const char *comparison_result_interval(struct arena *arena, const struct compare
         change_text(arena, result->unit, lead, result->judged_high, result->delta_high));
 }
 
-const char *comparison_result_figures(struct arena *arena, const struct compared_result *result)
+static const char *describe_figures(struct arena *arena, const struct compared_result *result)
 {
     const char *relative = "";
     if (!isnan(result->ratio))
@@ -76,9 +70,9 @@ const char *comparison_result_figures(struct arena *arena, const struct compared
 
 const char *comparison_result_account(struct arena *arena, const struct compared_result *result)
 {
-    return arena_format(
-        arena, "%s; the driver's change is %s (%s)", comparison_result_figures(arena, result),
-        comparison_result_judged(arena, result), comparison_result_interval(arena, result));
+    return arena_format(arena, "%s; the driver's change is %s (%s)",
+                        describe_figures(arena, result), comparison_result_judged(arena, result),
+                        comparison_result_interval(arena, result));
 }
 
 const char *comparison_verdict(enum verdict verdict)
@@ -92,34 +86,6 @@ const char *comparison_result_verdict(struct arena *arena, const struct compared
         return result->verdict == VERDICT_IMPROVED ? "faster" : "slower";
     return arena_format(arena, "%s%s", comparison_verdict(result->verdict),
                         result->role == ROLE_INFO ? " (info)" : "");
-}
-
-bool comparison_result_is_primary_median(const struct compared_result *result)
-{
-    return result->role == ROLE_PRIMARY && result->statistic == STATISTIC_MEDIAN;
-}
-
-bool comparison_result_is_notable(const struct compared_result *result)
-{
-    if (result->role == ROLE_INFO)
-        return result->explains_span && compared_result_changed(result) &&
-               result->statistic == STATISTIC_MEDIAN;
-
-    /* A median may have moved without being judged, or too little for its whole. */
-    if (result->verdict == VERDICT_NOT_COMPARED)
-        return result->statistic == STATISTIC_MEDIAN && !isnan(result->delta);
-
-    if (result->verdict == VERDICT_UNCHANGED && *result->reason)
-        return result->statistic == STATISTIC_MEDIAN;
-
-    return result->decisive || comparison_result_is_primary_median(result) ||
-           verdict_is_bad(result->verdict) || result->verdict == VERDICT_IMPROVED;
-}
-
-bool comparison_device_is_notable(const struct comparison *comparison,
-                                  const struct compared_device *device)
-{
-    return comparison->devices.count <= MOST_DEVICES_IN_FULL || verdict_is_bad(device->verdict);
 }
 
 const char *comparison_device_name(struct arena *arena, const struct compared_device *device)
@@ -206,6 +172,18 @@ static void add_workload(struct arena *arena, const struct workload_changes *wor
     add_names(arena, "New findings", workload->findings_added, account);
 }
 
+static const char *describe_basis(struct arena *arena, const struct compared_results *results)
+{
+    const char *experiment = "decisive";
+    FOR_EACH (const struct compared_result, result, results)
+        if (result->decisive)
+            experiment = result->experiment;
+
+    return arena_format(
+        arena, "The verdict rests on the %s results; the others count only if clearly worse",
+        experiment);
+}
+
 struct strings comparison_device_account(struct arena *arena, const struct compared_device *device)
 {
     struct strings account = {0};
@@ -225,67 +203,12 @@ struct strings comparison_device_account(struct arena *arena, const struct compa
     if (most)
         LIST_PUSH(arena, &account,
                   arena_format(arena, "Moved most: %s (%s), %s", most->label, most->id,
-                               comparison_result_figures(arena, most)));
+                               describe_figures(arena, most)));
 
     if (device->results.count > 0)
         LIST_PUSH(arena, &account, describe_host(arena, device));
     if (device->rests_on_one_core)
-        LIST_PUSH(
-            arena, &account,
-            "The verdict rests on the one_core results; the others count only if clearly worse");
+        LIST_PUSH(arena, &account, describe_basis(arena, &device->results));
 
     return account;
-}
-
-/* Names the first result that went uncompared for this reason, and counts the others. */
-static const char *list_not_compared(struct arena *arena, const struct compared_results *results,
-                                     const char *reason)
-{
-    struct strings ids = {0};
-    FOR_EACH (const struct compared_result, result, results)
-        if (result->verdict == VERDICT_NOT_COMPARED && string_equal(result->reason, reason))
-            LIST_PUSH(arena, &ids, result->id);
-
-    /* Only where memory ran out. */
-    if (ids.count == 0)
-        return "";
-
-    return arena_format(arena, "Not compared: %s%s (%s)", ids.items[0],
-                        wording_and_more(arena, ids.count - 1), reason);
-}
-
-struct strings comparison_remainder(struct arena *arena, const struct compared_results *results)
-{
-    size_t counts[VERDICT_COUNT] = {0};
-    size_t info = 0;
-    struct strings reasons = {0};
-
-    FOR_EACH (const struct compared_result, result, results) {
-        const bool is_shown = comparison_result_is_notable(result);
-        if (!is_shown && result->role == ROLE_INFO)
-            info++;
-        else if (!is_shown)
-            counts[result->verdict]++;
-
-        /* What came and went in a trace has a sentence of its own. */
-        const bool is_detail = compared_result_is_trace_detail(result);
-        if (result->verdict == VERDICT_NOT_COMPARED && isnan(result->delta) && !is_detail &&
-            reasons.count < MOST_REASONS && !strings_has(&reasons, result->reason))
-            LIST_PUSH(arena, &reasons, result->reason);
-    }
-
-    struct strings sentences = {0};
-    const size_t others = counts[VERDICT_UNCHANGED] + counts[VERDICT_INCONCLUSIVE] +
-                          counts[VERDICT_NOT_COMPARED] + info;
-    if (others > 0)
-        LIST_PUSH(arena, &sentences,
-                  arena_format(arena,
-                               "Others: %zu unchanged, %zu inconclusive, %zu not compared, %zu for "
-                               "information; --verbose shows all",
-                               counts[VERDICT_UNCHANGED], counts[VERDICT_INCONCLUSIVE],
-                               counts[VERDICT_NOT_COMPARED], info));
-
-    FOR_EACH (const char *, reason, &reasons)
-        LIST_PUSH(arena, &sentences, list_not_compared(arena, results, *reason));
-    return sentences;
 }

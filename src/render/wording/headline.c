@@ -1,10 +1,9 @@
-#include "render/wording/headline.h"
-
+/* The first line of a comparison, for someone with five seconds: the verdict, how small a slowdown
+ * would have shown, and the result that is most to blame. */
 #include <math.h>
 
 #include "base/string.h"
-#include "render/wording/comparison.h"
-#include "render/wording/report.h"
+#include "render/wording/wording.h"
 
 /* From the least to the most. Among equals, the larger change is worse. */
 enum suspicion { NO_SUSPECT, SLIGHT, UNSETTLED, DOUBLED, REGRESSED_ELSEWHERE, REGRESSED_DECISIVE };
@@ -16,7 +15,7 @@ static enum suspicion suspicion_of(const struct compared_result *result)
     if (result->has_doubled)
         return DOUBLED;
 
-    /* A part that is too small to count has a reason. */
+    /* A result with a reason moved too little to count, unless it is inconclusive. */
     const bool is_let_off = result->verdict != VERDICT_INCONCLUSIVE && *result->reason;
     if (!result->decisive || is_let_off || !(result->judged_ratio >= 1.005))
         return NO_SUSPECT;
@@ -80,7 +79,7 @@ static const char *describe_regression(struct arena *arena, const struct compari
                         wording_plural(comparison->devices.count), how, in_fleet, worst);
 }
 
-/* That of the device on which the least could be seen. Rounded up, so that it stays true. */
+/* The smallest slowdown that would have shown on every device. It is rounded up to stay true. */
 static const char *describe_resolution(struct arena *arena, const struct comparison *comparison)
 {
     double resolution = NAN;
@@ -98,7 +97,7 @@ static const char *describe_resolution(struct arena *arena, const struct compari
                         number_fixed(fmax(1, ceil(100 * (resolution - 1) - 1e-6)), 0).text);
 }
 
-/* What the resolution does not speak for, or nothing. */
+/* A qualification of that figure, where it does not hold for every result; else nothing. */
 static const char *describe_scope(struct arena *arena, const struct comparison *comparison)
 {
     const char *scope = "";
