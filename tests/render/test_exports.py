@@ -376,6 +376,32 @@ class Examples(Case):
         self.assertRegex((self.folder / "cllatency.prom").read_text(), "device_ok{.*} 0")
         self.assertIn("2 reports: a history", (self.folder / "nights/index.html").read_text())
 
+    def test_the_nightly_job_tells_of_a_driver_that_vanishes_or_cannot_list(self):
+        self.environment["PATH"] = f"{harness.BUILD}:{self.environment['PATH']}"
+        sound = harness.device(name="Sound")
+        rival = "[platform]\nname=Rival\n" + harness.device(name="Rival")
+
+        def night(folder, *drivers):
+            self.simulate(*drivers)
+            subprocess.run(["sh", EXAMPLES / "nightly.sh", folder, ".", "--quick", "-e", "launch"],
+                           cwd=self.folder, env=self.environment, capture_output=True, check=False)
+            text = (self.folder / "cllatency.prom").read_text()
+            return re.findall(r"device_ok{.*} (\d)", text), set(
+                re.findall(r'median_seconds{key="(\w+)', text))
+
+        self.assertEqual(night("first", sound, rival), (["1", "1"], {"rival", "simulated"}))
+        (first,) = (self.folder / "first").glob("*.json")
+        self.save({**json.loads(first.read_text()), "created": "2020-01-01T00:00:00Z"}, first)
+
+        crashing = "fault=clGetDeviceIDs crash\n" + rival
+        for number, (drivers, expected) in enumerate([
+                ((), (["0", "0"], set())), ((crashing,), (["0", "0"], set())),
+                ((sound,), (["0", "1"], {"simulated"})),
+                ((sound, crashing), (["0", "1"], {"simulated"}))]):
+            shutil.copytree(self.folder / "first", self.folder / f"later{number}")
+            self.assertEqual(night(f"later{number}", *drivers), expected, drivers)
+        self.assertEqual(night("never"), (["0"], set()))
+
     @needs("jq")
     def test_jq(self):
         output = self.execute("jq", "-r", "-f", EXAMPLES / "primary.jq",
