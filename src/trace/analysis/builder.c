@@ -1,3 +1,4 @@
+/* Makes one result of a trace from its samples. */
 #include "trace/analysis/builder.h"
 
 #include <math.h>

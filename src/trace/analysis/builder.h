@@ -1,11 +1,9 @@
-/* Turns the timelines of one device into its results. */
+/* Turns the timelines of one device into its results and notes. */
 #pragma once
 
 #include "analysis/audit.h"
 #include "model/report.h"
-#include "trace/analysis/replay/prediction.h"
-
-LIST_TYPE(selection, const struct timed_command *);
+#include "trace/analysis/replay/replay.h"
 
 struct result_builder {
     struct arena *arena;
@@ -24,21 +22,33 @@ struct result_builder {
  * clock, unit, role, part_of and series. Give it to builder_close before the next. */
 struct result builder_open(struct result_builder *builder, struct result spec);
 
-/* NaN with a fault is a sample left out; without one it is no sample. */
+/* NaN with a fault counts as an excluded sample. NaN without a fault is ignored. */
 void builder_sample(struct result_builder *builder, struct result *result, double sample,
                     enum stamp_fault fault);
 
 /* Adds the result to the device. Without samples it is skipped for the reason, if there is one,
- * and otherwise left out. Gives its place until the next is added, or NULL. */
+ * and otherwise left out. Returns the added result, which moves when the next is added, or NULL. */
 struct result *builder_close(struct result_builder *builder, struct result *result,
                              const char *reason_if_empty);
 
 /* All three, for a result of one sample. */
 struct result *builder_figure(struct result_builder *builder, double value, struct result spec);
 
+/* Each adds one family of results, which docs/tracing.md lists. */
 void add_span_results(struct result_builder *builder);
 void add_steady_results(struct result_builder *builder);
 void add_call_results(struct result_builder *builder);
 void add_command_results(struct result_builder *builder);
 void add_idle_results(struct result_builder *builder);
 void add_host_results(struct result_builder *builder);
+
+/* The steady part's span and its parts, by the stamps. False where starvation cannot be told. */
+bool add_steady_span_results(struct result_builder *builder);
+
+/* The table of a process's calls, with up to `most_rows` of them. Only the first `event_rows` of
+ * its commands with stamps are in the report. */
+struct call_table call_columns(struct arena *arena, const struct timeline *timeline,
+                               size_t most_rows, size_t event_rows);
+
+/* Says what the trace lacks, and what it cost. Call it once the results are there. */
+void add_trace_notes(const struct result_builder *builder, const struct traced_device *traced);

@@ -1,9 +1,7 @@
-/* The host's time in each OpenCL function, and its calls one by one. */
-#include "trace/analysis/calls.h"
+/* The results for the host's time in each OpenCL function, and the table of single calls. */
+#include "trace/analysis/builder.h"
 
 #include <math.h>
-
-#include "trace/analysis/steps.h"
 
 struct function_use {
     double calls;
@@ -60,7 +58,7 @@ static void add_function(struct result_builder *builder, enum function function,
     if (!added)
         return;
 
-    /* The table of calls has them. */
+    /* The samples are not kept, because the report's table of calls has the same times. */
     added->samples = (struct number_lists){0};
     struct arena *arena = builder->arena;
     properties_set_number(arena, &added->observed, TRACE_TOTAL_KEY, use->total_ns);

@@ -1,8 +1,7 @@
-/* Results for a traced device as a whole: its idle time, and the host's waits. */
-#include <math.h>
-
+/* The results for a device as a whole: its idle time, and the host's waits. */
 #include "trace/analysis/builder.h"
-#include "trace/analysis/waits.h"
+
+#include <math.h>
 
 static void add_pair(struct result_builder *builder, enum command_kind from, enum command_kind to)
 {
@@ -26,7 +25,7 @@ static void add_pair(struct result_builder *builder, enum command_kind from, enu
     builder_close(builder, &result, NULL);
 }
 
-/* Only a command that was there in time shows what the hand-over itself takes. */
+/* Only a command that was ready before the previous one ended shows what the hand-over takes. */
 static void add_handover(struct result_builder *builder, bool crosses)
 {
     struct result result = builder_open(

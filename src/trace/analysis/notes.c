@@ -1,4 +1,5 @@
-#include "trace/analysis/notes.h"
+/* The notes that say what a trace lacks, and what tracing cost. */
+#include "trace/analysis/builder.h"
 
 #include <math.h>
 

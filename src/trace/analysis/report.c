@@ -1,16 +1,11 @@
+/* The order of the analysis, for each device: timelines, results, notes, findings, raw tables. */
 #include "trace/analysis/report.h"
 
 #include <math.h>
 
-#include "analysis/audit.h"
 #include "base/string.h"
 #include "model/settings.h"
-#include "trace/analysis/audit.h"
-#include "trace/analysis/calls.h"
 #include "trace/analysis/findings/findings.h"
-#include "trace/analysis/notes.h"
-#include "trace/analysis/scale.h"
-#include "trace/analysis/steady.h"
 
 enum { MOST_RAW_CALLS = 2 * TRACE_MOST_RAW_COMMANDS };
 
@@ -44,11 +39,11 @@ static MUST_CHECK bool build_timelines(struct result_builder *builder,
 
     FOR_EACH (struct timeline, timeline, &builder->timelines) {
         TRY(timeline_audit(scratch, clock, timeline, error));
-        TRY(timeline_finish(scratch, timeline, error));
+        TRY(timeline_split_span(scratch, timeline, error));
         trust_count(&tally, &timeline->audited);
     }
 
-    const double scale = trace_stamp_scale(scratch, &builder->timelines);
+    const double scale = timelines_stamp_scale(scratch, &builder->timelines);
     builder->device->timestamps = trust_judge(builder->arena, &tally, clock.step_ns, scale);
     if (!builder->trace->saw_calls)
         LIST_PUSH(builder->arena, &builder->device->timestamps.not_run,
@@ -98,7 +93,7 @@ static void add_results(struct result_builder *builder)
     add_span_results(builder);
     if (builder->trace->saw_calls) {
         FOR_EACH (struct timeline, timeline, &builder->timelines)
-            steady_find(&builder->scratch, builder->trace->steady, timeline);
+            timeline_find_steady_part(&builder->scratch, builder->trace->steady, timeline);
         builder->replays = predict_prepare(&builder->scratch, &builder->timelines, builder->costs,
                                            builder->device->timestamps.trust != TRUST_UNUSABLE);
         add_steady_results(builder);
@@ -169,8 +164,12 @@ bool trace_report(struct arena *arena, const struct trace *trace, const struct p
     report->plan.raw = commands <= TRACE_MOST_RAW_COMMANDS;
     LIST_PUSH(arena, &report->plan.experiments, TRACE_EXPERIMENT);
 
-    struct reporting reporting = {arena,         trace, process, report, TRACE_MOST_RAW_COMMANDS,
-                                  MOST_RAW_CALLS};
+    struct reporting reporting = {arena,
+                                  trace,
+                                  process,
+                                  report,
+                                  .raw_rows_left = TRACE_MOST_RAW_COMMANDS,
+                                  .raw_calls_left = MOST_RAW_CALLS};
     FOR_EACH (const struct found_device, found, &inventory.devices)
         TRY(add_device(&reporting, &trace->devices.items[found->handle_index], found, error));
     return true;

@@ -1,19 +1,18 @@
-/* The span and its parts: of the whole run, and of its steady part. */
-#include "trace/analysis/span.h"
+/* The results for the span and its parts: of the whole run, and of its steady part. */
+#include "trace/analysis/builder.h"
 
 #include <math.h>
 
 #include "analysis/results.h"
-#include "trace/analysis/steady.h"
 
 #define MOST_UNSPLIT_SHARE 0.05
 #define NO_STAMPS "no command was seen to complete"
 
 static const struct part {
     const char *name;
-    const char *steady_name; /* A kernel may be called "steady", and has a driver_wait. */
+    const char *steady_name; /* "steady.driver_wait" is the id for a kernel named "steady". */
     const char *label;
-    const char *unsure_label; /* Where commands that were not handed over may fill it. */
+    const char *unsure_label; /* For a hand-over, whose gaps may hold unseen commands. */
     const char *description;
     enum result_role role;
 } parts[SPAN_PART_COUNT] = {
@@ -46,14 +45,13 @@ static double length_ns(const struct span *span)
 
 static void count_command(struct span *span, const struct timed_command *timed)
 {
-    const struct timeline *timeline = timed->timeline;
     enum stamp_fault fault = FAULT_NONE;
     timeline_phase(timed, STAMP_START, STAMP_END, &fault);
 
     span->rows += timed->row != NO_ROW;
     span->untimed += fault != FAULT_NONE;
     span->unsplit += timed->fault != FAULT_NONE;
-    span->has_wrapped |= timeline->rows_before_wrap < timeline->table.rows.count;
+    span->has_wrapped |= timeline_has_wrapped(timed->timeline);
 }
 
 static struct result *add_figure(struct result_builder *builder, const struct span *span,

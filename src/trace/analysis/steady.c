@@ -1,8 +1,7 @@
-/* A program is set up by builds and by first launches. Between them lie stretches of commands, and
- * one that holds most of the run is its steady part. */
-#include "trace/analysis/steady.h"
-
-#include "trace/analysis/steps.h"
+/* Tells a process's start-up from its steady part. Builds and first launches set a program up, and
+ * cut its run into stretches of commands. A stretch that holds most of the run is the steady part.
+ */
+#include "trace/analysis/timeline.h"
 
 #define DOMINANT_SHARE 0.75
 enum { FEWEST_COMMANDS = 10 };
@@ -58,7 +57,7 @@ static struct stretches find_stretches(struct arena *arena, const struct timelin
     return stretches;
 }
 
-/* Until the host had enqueued the last command, or had seen it complete. */
+/* A stretch lasts until the host had seen its last command complete, or else had enqueued it. */
 static double length_ns(const struct timeline *timeline, struct stretch stretch)
 {
     const struct command_row *last = row_at(timeline, stretch.end - 1);
@@ -66,7 +65,7 @@ static double length_ns(const struct timeline *timeline, struct stretch stretch)
     return (double)(end_ns - row_at(timeline, stretch.first)->host_begin);
 }
 
-/* By time, or else by its number of commands. Empty if there is none. */
+/* The stretch that has most of the run's time, or else most of its commands. Empty if none has. */
 static struct stretch find_dominant(const struct timeline *timeline,
                                     const struct stretches *stretches)
 {
@@ -94,7 +93,8 @@ static struct stretch choose_stretch(struct arena *arena, const struct timeline 
     if (count_commands(dominant) > 0)
         return dominant;
 
-    /* The program builds as it goes, or has phases. All counts once it repeats itself. */
+    /* The program builds as it goes, or has phases. So the steady part runs from the first stretch
+     * without a new kernel to the end. */
     const struct stretches repetitive = find_stretches(arena, timeline, false);
     FOR_EACH (const struct stretch, stretch, &repetitive)
         if (count_commands(*stretch) >= FEWEST_COMMANDS)
@@ -155,7 +155,8 @@ static void apply_choice(const struct timeline *timeline, struct steady_choice c
         steady->begin_ns = steady->origin_ns;
 }
 
-void steady_find(struct arena *arena, struct steady_choice choice, struct timeline *timeline)
+void timeline_find_steady_part(struct arena *arena, struct steady_choice choice,
+                               struct timeline *timeline)
 {
     struct steps steps = steps_of_process(timeline);
     struct step first;

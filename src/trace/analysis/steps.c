@@ -1,4 +1,5 @@
-#include "trace/analysis/steps.h"
+/* Walks through a process's calls and commands as one sequence, by merging the two lists. */
+#include "trace/analysis/timeline.h"
 
 struct steps steps_of_process(const struct timeline *timeline)
 {

@@ -1,9 +1,7 @@
+/* Builds a timeline, and splits its span into busy, starved, driver and unexplained time. */
 #include "trace/analysis/timeline.h"
 
 #include <math.h>
-#include <stdlib.h>
-
-#include "trace/analysis/waits.h"
 
 static void link_kernels(struct timeline *timeline)
 {
@@ -18,7 +16,7 @@ static void link_kernels(struct timeline *timeline)
 
 /* Drivers may stamp only the end of a command buffer, as PoCL does. It is then taken to have run
  * from when it could. */
-static void stretch_buffer(struct command_rows *rows)
+static void backdate_command_buffer(struct command_rows *rows)
 {
     struct command_row *row = &rows->items[rows->count - 1];
     uint64_t ready = row->stamps[STAMP_QUEUED];
@@ -58,24 +56,13 @@ bool timeline_begin(struct arena *arena, const struct trace_stream *stream,
         if (has_stamps)
             rows->items[rows->count++] = command->row;
         if (has_stamps && stream->names.items[command->row.name].kind == COMMAND_BUFFER)
-            stretch_buffer(rows);
+            backdate_command_buffer(rows);
     }
 
     link_kernels(timeline);
-    waits_take(arena, timeline);
+    waits_attach(arena, timeline);
 
     return arena_check(arena, error);
-}
-
-double timeline_phase(const struct timed_command *timed, enum stamp from, enum stamp to,
-                      enum stamp_fault *fault)
-{
-    *fault = FAULT_NONE;
-    if (timed->row == NO_ROW)
-        return NAN;
-
-    return audit_span(&timed->timeline->audited, (struct stamp_place){timed->row, from},
-                      (struct stamp_place){timed->row, to}, fault);
 }
 
 struct start {
@@ -131,6 +118,8 @@ static bool may_await_unseen_work(const struct timed_command *timed)
     return timed->kind == COMMAND_OTHER || timed->timeline->stream->host.unseen_function;
 }
 
+/* Divides the idle time before a command. The part since it was enqueued and free to run is the
+ * driver's, and the part before that is the host's. */
 static void split_gap(struct timeline *timeline, struct timed_command *timed)
 {
     enum stamp_fault queued_fault = FAULT_NONE;
@@ -166,7 +155,7 @@ static void split_gap(struct timeline *timeline, struct timed_command *timed)
     }
 }
 
-bool timeline_finish(struct arena *arena, struct timeline *timeline, struct error *error)
+bool timeline_split_span(struct arena *arena, struct timeline *timeline, struct error *error)
 {
     struct arena scratch = {0};
     const struct starts starts = sort_by_start(&scratch, timeline);

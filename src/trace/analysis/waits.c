@@ -1,4 +1,5 @@
-#include "trace/analysis/waits.h"
+/* Relates the host's waits, flushes and user events to the commands that they concern. */
+#include "trace/analysis/timeline.h"
 
 #include <math.h>
 
@@ -33,7 +34,7 @@ static size_t find_moment(const struct moments *sorted, struct moment wanted)
     return low;
 }
 
-/* A wait on another queue, or for an older event, is none for the latest kernel. */
+/* A wait on another queue, or for an older event, does not wait for the thread's latest kernel. */
 static bool covers_latest_kernel(const struct timeline *timeline, const struct traced_call *wait)
 {
     const struct traced_command *commands = timeline->stream->commands.items;
@@ -57,7 +58,7 @@ static bool is_flush(enum call_kind kind)
     return kind <= CALL_IMPLIED_FLUSH && kind != CALL_POLL;
 }
 
-void waits_take(struct arena *arena, struct timeline *timeline)
+void waits_attach(struct arena *arena, struct timeline *timeline)
 {
     const struct traced_calls *calls = &timeline->stream->host.calls;
     LIST_RESERVE(arena, &timeline->flushes, calls->count);
@@ -113,8 +114,7 @@ double waits_unflushed_ns(const struct timed_command *timed)
 double waits_held_ns(const struct timed_command *timed)
 {
     const double unflushed_ns = waits_unflushed_ns(timed);
-    const double unsubmitted_ns =
-        timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, &(enum stamp_fault){0});
+    const double unsubmitted_ns = timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, NULL);
     return unsubmitted_ns >= 0.98 * unflushed_ns ? unflushed_ns : (double)NAN;
 }
 

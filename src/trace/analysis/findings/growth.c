@@ -1,9 +1,9 @@
 /* growth: launches get slower as the program runs, or objects pile up. */
+#include "trace/analysis/findings/findings.h"
+
 #include <math.h>
 
 #include "base/quantile.h"
-#include "trace/analysis/findings/topics.h"
-#include "trace/analysis/steady.h"
 
 #define SLOWER_RATIO 2.0
 #define SLOWER_NS NS_PER_US
@@ -36,7 +36,8 @@ static const struct effect {
     [FUNCTION_clReleaseKernel] = {OBJECT_KERNEL, -1},
 };
 
-struct pile {
+/* The kind of object of which most are left unreleased. */
+struct leak {
     enum object object;
     double count;
 };
@@ -61,7 +62,7 @@ static struct effect effect_of(const struct step *step)
     return effects[step->function];
 }
 
-/* A release that was only counted may have come at any time, so it is taken to be in time. */
+/* A release past the limit on records has no time, so it is taken to lie in the steady part. */
 static void count_unrecorded_releases(const struct timeline *timeline, double *live)
 {
     for (size_t i = 0; i < FUNCTION_COUNT; i++)
@@ -73,7 +74,7 @@ static void count_unrecorded_releases(const struct timeline *timeline, double *l
             live[effects[call->function].object] += call->count;
 }
 
-static struct pile find_pile(const struct timeline *timeline)
+static struct leak find_leak(const struct timeline *timeline)
 {
     double live[OBJECT_COUNT] = {0};
     struct step step;
@@ -81,11 +82,11 @@ static struct pile find_pile(const struct timeline *timeline)
         live[effect_of(&step).object] += effect_of(&step).change * (double)step.count;
     count_unrecorded_releases(timeline, live);
 
-    struct pile pile = {OBJECT_NONE, FEWEST_LIVE_OBJECTS - 1};
+    struct leak leak = {OBJECT_NONE, FEWEST_LIVE_OBJECTS - 1};
     for (size_t i = 0; i < OBJECT_COUNT; i++)
-        if (live[i] > pile.count)
-            pile = (struct pile){(enum object)i, live[i]};
-    return pile;
+        if (live[i] > leak.count)
+            leak = (struct leak){(enum object)i, live[i]};
+    return leak;
 }
 
 /* NULL where the steady part has no kernel. */
@@ -106,7 +107,7 @@ static const struct timed_command *commonest_kernel(struct arena *arena,
     return commonest;
 }
 
-/* A noisy host makes a step, and seldom a rise in every period. */
+/* The times must rise in every period, because a noisy host seldom causes more than one step. */
 static struct trend find_trend(struct numbers times)
 {
     if (times.count < FEWEST_LAUNCHES)
@@ -154,15 +155,15 @@ static struct slowing find_slowing(struct arena *arena, const struct timeline *t
     return slowing;
 }
 
-static bool adds_to_pile(const struct step *step, const void *context)
+static bool adds_to_leak(const struct step *step, const void *context)
 {
-    const struct pile *pile = context;
-    if (pile->object == OBJECT_NONE)
+    const struct leak *leak = context;
+    if (leak->object == OBJECT_NONE)
         return step->command && step->command->kind == COMMAND_KERNEL;
-    return effect_of(step).object == pile->object && effect_of(step).change > 0;
+    return effect_of(step).object == leak->object && effect_of(step).change > 0;
 }
 
-static const char *describe(const struct finder *finder, struct slowing slowing, struct pile pile)
+static const char *describe(const struct finder *finder, struct slowing slowing, struct leak leak)
 {
     struct strings sentences = {0};
     if (slowing.kernel) {
@@ -174,10 +175,10 @@ static const char *describe(const struct finder *finder, struct slowing slowing,
                       is_in_call ? "in the call" : "on the driver"));
     }
 
-    if (pile.object != OBJECT_NONE)
+    if (leak.object != OBJECT_NONE)
         LIST_PUSH(finder->arena, &sentences,
                   say(finder, "The steady part leaves %s %s unreleased.",
-                      number_fixed(pile.count, 0).text, object_names[pile.object]));
+                      number_fixed(leak.count, 0).text, object_names[leak.object]));
     return strings_join(finder->arena, &sentences, " ");
 }
 
@@ -190,19 +191,19 @@ static double growth_after_call_ns(struct slowing slowing)
 void find_growth(const struct trace_finder *trace)
 {
     struct slowing slowing = {0};
-    struct pile pile = {0};
+    struct leak leak = {0};
     FOR_EACH (const struct timeline, timeline, &trace->builder->timelines) {
         if (!slowing.kernel)
             slowing = find_slowing(trace->finder->arena, timeline);
-        if (pile.object == OBJECT_NONE)
-            pile = find_pile(timeline);
+        if (leak.object == OBJECT_NONE)
+            leak = find_leak(timeline);
     }
-    if (!slowing.kernel && pile.object == OBJECT_NONE)
+    if (!slowing.kernel && leak.object == OBJECT_NONE)
         return;
 
     conclude(trace, (struct draft){
                         .finding = {.id = "growth",
-                                    .summary = describe(trace->finder, slowing, pile),
+                                    .summary = describe(trace->finder, slowing, leak),
                                     .advice = "Release events, buffers and kernels as soon as they "
                                               "have served: drivers slow down with live objects.",
                                     .minor = !slowing.kernel},
@@ -212,7 +213,7 @@ void find_growth(const struct trace_finder *trace)
                                     .driver_excess_ns = growth_after_call_ns(slowing)},
                         .if_mended = "At its first speed",
                         .lost_is_gain = true,
-                        .is_culprit = adds_to_pile,
-                        .context = &pile,
+                        .is_to_change = adds_to_leak,
+                        .context = &leak,
                     });
 }

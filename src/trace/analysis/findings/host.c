@@ -1,12 +1,12 @@
 /* host_calls and host_work: the steady part's time goes on the host, and not into launches. */
-#include <math.h>
+#include "trace/analysis/findings/findings.h"
 
-#include "trace/analysis/findings/topics.h"
+#include <math.h>
 
 #define NOTABLE_CALL_SHARE 0.005
 #define OWN_WORK_SHARE 0.25
 
-/* Less own work than this, over the device's, could be done while the device works. */
+/* Own work up to this multiple of the device's work could overlap with it, and is no finding. */
 #define OWN_WORK_RATIO 1.25
 
 struct costly_call {
@@ -108,12 +108,12 @@ void find_host_calls(const struct trace_finder *trace)
                         .what_if = {MEND_HOST_CALLS},
                         .if_mended = "Without builds and new objects",
                         .lost_is_gain = true,
-                        .is_culprit = calls_function,
+                        .is_to_change = calls_function,
                         .context = calls.items,
                     });
 }
 
-/* The thread's own work before it is at least the time in `context`. */
+/* Whether the thread's own work before the step took at least `least_ns`. */
 static bool follows_own_work(const struct step *step, const void *least_ns)
 {
     return step->caller.thread == step->timeline->steady.thread &&
@@ -164,7 +164,7 @@ void find_host_work(const struct trace_finder *trace)
                  .what_if = {MEND_OWN_WORK},
                  .if_mended = "If that took no time",
                  .lost_is_gain = true,
-                 .is_culprit = follows_own_work,
+                 .is_to_change = follows_own_work,
                  .context = &least_pause_ns,
              });
 }

@@ -1,8 +1,7 @@
 /* cross_queue_gap and needs_flush: time lost in the driver's queues. */
-#include <math.h>
+#include "trace/analysis/findings/findings.h"
 
-#include "trace/analysis/findings/topics.h"
-#include "trace/analysis/waits.h"
+#include <math.h>
 
 #define CROSSING_RATIO 2.0
 #define CROSSING_NS (2 * NS_PER_US)
@@ -46,7 +45,7 @@ void find_crossings(const struct trace_finder *trace)
                         .evidence = "trace.handover.across_queues,trace.handover.same_queue",
                         .what_if = unless_light(trace, MEND_CROSSINGS),
                         .if_mended = "In one queue",
-                        .is_culprit = crosses_queues,
+                        .is_to_change = crosses_queues,
                     });
 }
 
@@ -78,6 +77,6 @@ void find_unflushed(const struct trace_finder *trace)
                         .evidence = "trace.unflushed,trace.driver_wait",
                         .what_if = unless_light(trace, MEND_FLUSHES),
                         .if_mended = "With that flush",
-                        .is_culprit = was_held,
+                        .is_to_change = was_held,
                     });
 }

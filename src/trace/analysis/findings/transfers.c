@@ -1,9 +1,9 @@
 /* small_transfers: transfers whose cost is their number, and not their size. */
+#include "trace/analysis/findings/findings.h"
+
 #include <math.h>
 
 #include "base/quantile.h"
-#include "trace/analysis/findings/topics.h"
-#include "trace/analysis/steady.h"
 
 struct transfers {
     const char *name;
@@ -67,6 +67,6 @@ void find_small_transfers(const struct trace_finder *trace)
                         .what_if = {MEND_SMALL_TRANSFERS},
                         .if_mended = "With those gathered",
                         .lost_is_gain = true,
-                        .is_culprit = is_avoidable,
+                        .is_to_change = is_avoidable,
                     });
 }

@@ -1,9 +1,7 @@
-#include "trace/analysis/replay/loads.h"
+/* Works out what each command of the steady part asks of the device, apart from its launch. */
+#include "trace/analysis/replay/replay.h"
 
 #include <math.h>
-
-#include "trace/analysis/steady.h"
-#include "trace/analysis/waits.h"
 
 /* Sums over the commands of one name that have stamps. */
 struct rate {
@@ -24,7 +22,7 @@ static double size_of(const struct timed_command *timed)
 /* Time in which commands overlap counts once. */
 static double stamped_work_ns(const struct timed_command *timed, double empty_run_ns)
 {
-    if (isnan(timeline_phase(timed, STAMP_START, STAMP_END, &(enum stamp_fault){0})))
+    if (isnan(timeline_phase(timed, STAMP_START, STAMP_END, NULL)))
         return NAN;
     return fmax((double)timed->part_ns[SPAN_BUSY] - empty_run_ns, 0);
 }

@@ -1,8 +1,10 @@
-#include "trace/analysis/replay/prediction.h"
+/* Fits the model to the traced run, decides whether to believe it, and predicts with it. */
+#include "trace/analysis/replay/replay.h"
 
 #include <math.h>
 
-/* The model is left alone while it is this near to the program, and not believed from this far. */
+/* A model within NEAR_SHARE of the program's time needs no fitting. One that is still more than
+ * FAR_SHARE off after fitting is not believed. */
 #define NEAR_SHARE 0.03
 #define FAR_SHARE 0.2
 
@@ -39,13 +41,13 @@ static double fit_slowness(struct replay *replay, double observed_ns)
     return model_ns;
 }
 
-static const char *find_obstacle(const struct fitted_replay *fitted, bool stamps_are_usable)
+static const char *find_why_not(const struct fitted_replay *fitted, bool stamps_are_usable)
 {
     const struct replay *replay = &fitted->replay;
     const struct timeline *timeline = replay->timeline;
     const double commands = (double)(timeline->steady.end - timeline->steady.first);
 
-    if (!stamps_are_usable || timeline->rows_before_wrap < timeline->table.rows.count ||
+    if (!stamps_are_usable || timeline_has_wrapped(timeline) ||
         (double)replay->workload.unknown > MOST_UNKNOWN_SHARE * commands)
         return "the commands' durations are not known";
     if (timeline->stream->host.unseen_function)
@@ -77,32 +79,32 @@ struct replays predict_prepare(struct arena *arena, const struct timelines *time
         fitted.to_observed =
             fitted.observed_ns / fmax(fit_slowness(&fitted.replay, fitted.observed_ns), 1);
         fitted.untraced_ns = replay_untraced_ns(&fitted.replay, (struct what_if){MEND_NOTHING});
-        fitted.obstacle = find_obstacle(&fitted, stamps_are_usable);
+        fitted.why_not = find_why_not(&fitted, stamps_are_usable);
         LIST_PUSH(arena, &replays, fitted);
     }
     return replays;
 }
 
-/* A helper process that takes a moment is no reason to say nothing of the program. */
-const char *predict_obstacle(const struct replays *replays)
+/* A short-lived helper process that cannot be modelled does not prevent a prediction. */
+const char *predict_why_not(const struct replays *replays)
 {
-    const char *obstacle = "no command lies in the steady part";
+    const char *why_not = "no command lies in the steady part";
     double all_ns = 0;
     double doubtful_ns = 0;
 
     FOR_EACH (const struct fitted_replay, fitted, replays) {
         all_ns += fitted->observed_ns;
-        if (fitted->obstacle) {
+        if (fitted->why_not) {
             doubtful_ns += fitted->observed_ns;
-            obstacle = fitted->obstacle;
+            why_not = fitted->why_not;
         }
     }
-    return doubtful_ns >= MOST_UNKNOWN_SHARE * all_ns ? obstacle : NULL;
+    return doubtful_ns >= MOST_UNKNOWN_SHARE * all_ns ? why_not : NULL;
 }
 
 static double if_believed(const struct replays *replays, double time_ns)
 {
-    return predict_obstacle(replays) ? (double)NAN : round(time_ns);
+    return predict_why_not(replays) ? (double)NAN : round(time_ns);
 }
 
 double predict_untraced_ns(const struct replays *replays)

@@ -1,8 +1,31 @@
+/* Plays the steady part once, step by step, with one change to the program or none. */
 #include "trace/analysis/replay/replay.h"
 
 #include <math.h>
 
-/* A wait for what is already done. */
+/* A transfer of up to SMALL_BYTES takes about as long as an empty one. */
+enum { SMALL_BYTES = 16384, ARGUMENT_BYTES = 64 };
+
+static bool is_small_transfer(const struct timed_command *timed)
+{
+    const uint64_t bytes = timed->command->size;
+    return timed->kind == COMMAND_COPY && bytes > 0 && bytes <= SMALL_BYTES;
+}
+
+bool transfer_is_avoidable(const struct timed_command *timed)
+{
+    const struct traced_command *command = timed->command;
+    const struct timed_command *next = timeline_next(timed);
+    if (!next || !is_small_transfer(timed))
+        return false;
+
+    if (next->kind == COMMAND_KERNEL)
+        return command->function == FUNCTION_clEnqueueWriteBuffer &&
+               command->size <= ARGUMENT_BYTES;
+    return is_small_transfer(next) && next->command->function == command->function;
+}
+
+/* The cost of a wait for a command that has already completed. */
 #define IDLE_WAIT_NS 500.0
 
 /* An enqueue call that takes more than so many usual ones does other work too. */
@@ -20,9 +43,9 @@ struct playing {
     double device_ns;  /* When the host could know all commands so far to be done. */
     double backlog_ns; /* The same for those before the steady part. */
     double merged_work_ns;
-    bool has_merged;     /* The latest command was left out. */
-    bool has_new_object; /* Since the latest command, as is the next. */
-    bool has_skipped_wait;
+    bool has_merged;       /* The latest command was left out. */
+    bool has_new_object;   /* One was allocated since the latest command. */
+    bool has_skipped_wait; /* One was left out since the latest command. */
 };
 
 /* By the host's clock; NaN without stamps. */
@@ -30,7 +53,7 @@ static double observed_end_ns(const struct timeline *timeline, size_t position)
 {
     const struct timed_command *timed = &timeline->commands.items[position];
     return (double)(timed->command->row.host_begin - timeline->steady.begin_ns) +
-           timeline_phase(timed, STAMP_QUEUED, STAMP_END, &(enum stamp_fault){0});
+           timeline_phase(timed, STAMP_QUEUED, STAMP_END, NULL);
 }
 
 static bool is_named(const struct playing *playing, const struct timed_command *timed)
@@ -49,11 +72,10 @@ static bool is_left_out(const struct playing *playing, const struct timed_comman
 /* A CPU device may take the caller's core, and run the command before the call returns. */
 static double work_within_call_ns(const struct timed_command *timed)
 {
-    enum stamp_fault fault;
-    const double until_end_ns = timeline_phase(timed, STAMP_QUEUED, STAMP_END, &fault);
+    const double until_end_ns = timeline_phase(timed, STAMP_QUEUED, STAMP_END, NULL);
     if (isnan(until_end_ns) || until_end_ns > timeline_enqueue_ns(timed))
         return 0;
-    return fmax(timeline_phase(timed, STAMP_START, STAMP_END, &fault), 0);
+    return fmax(timeline_phase(timed, STAMP_START, STAMP_END, NULL), 0);
 }
 
 static double enqueue_ns(const struct playing *playing, const struct timed_command *timed)
@@ -62,7 +84,7 @@ static double enqueue_ns(const struct playing *playing, const struct timed_comma
     const double profiled_ns = fmax(costs->enqueue_ns + costs->event_host_ns, 1);
     const bool pays = timed->command->pays_for_profiling;
 
-    /* Of a blocking call, the rest is a wait. */
+    /* A blocking call counts as one enqueue call here. The rest of its time is played as a wait. */
     double time_ns = timeline_enqueue_ns(timed);
     if (timed->command->blocking)
         time_ns = fmin(time_ns, pays ? profiled_ns : costs->enqueue_ns);
@@ -84,9 +106,11 @@ static double enqueue_ns(const struct playing *playing, const struct timed_comma
     return time_ns;
 }
 
-/* Drivers put off making a buffer until the first command that uses it. But a call may also be long
- * because the device's work had its core. */
-static double put_off_ns(const struct playing *playing, const struct load *load, double call_ns)
+/* The part of an enqueue call that went into allocating: drivers defer that until a buffer's first
+ * use. A call may also be long because a CPU device's work had its core, so that work is deducted.
+ */
+static double deferred_allocation_ns(const struct playing *playing, const struct load *load,
+                                     double call_ns)
 {
     if (!playing->has_new_object)
         return 0;
@@ -137,7 +161,7 @@ static void play_command(struct playing *playing, const struct timed_command *ti
     const struct load *load = &replay->workload.loads[index];
 
     const double call_ns = enqueue_ns(playing, timed);
-    const double making_ns = put_off_ns(playing, load, call_ns);
+    const double making_ns = deferred_allocation_ns(playing, load, call_ns);
     playing->has_new_object = playing->has_skipped_wait = false;
     if (playing->what_if.mend != MEND_HOST_CALLS)
         playing->host_ns += making_ns;

@@ -1,20 +1,69 @@
-/* Plays a process's steady part again, on a model of one thread and one device.
+/* Predicts what the steady part would take untraced, and what a change would save, by playing it
+ * again on a model of one thread and one device.
  *
- * The thread spends the time that it did in its own code and in its calls, but for waits, which
- * last until the model's device has done the command. The device takes a launch's latency to begin
- * a command, or a launch's period after the one before, and then the command's work. */
+ * The thread spends the time that it did in its own code and in its calls, except in waits, which
+ * last until the model's device has done the command. The device begins a command one launch
+ * latency after its enqueue call, or one launch period after the command before, and then does its
+ * work. */
 #pragma once
 
-#include "trace/analysis/replay/loads.h"
-#include "trace/analysis/replay/what_if.h"
+#include "trace/analysis/timeline.h"
+
+/* A change to the program, for which its steady part is played again. */
+enum mend {
+    MEND_NOTHING,
+    MEND_FREE_LAUNCHES, /* No program can have this: it shows what launches cost. */
+    MEND_WAITS,         /* None after the named kernels. */
+    MEND_SHORT_KERNELS, /* The named kernels are merged in pairs. */
+    MEND_SMALL_TRANSFERS,
+    MEND_HOST_CALLS, /* No builds, allocations or new kernels. */
+    MEND_OWN_WORK,
+    MEND_FLUSHES,
+    MEND_CROSSINGS, /* All goes through one queue. */
+    MEND_GROWTH,    /* Launches stay as fast as the first ones. */
+};
+
+struct what_if {
+    enum mend mend;
+    struct strings kernels;
+    double first_call_ns;    /* No launch call takes longer, unless this is 0. */
+    double driver_excess_ns; /* The device takes so much less for each launch. */
+};
+
+static inline bool activity_is_avoidable(enum host_activity activity)
+{
+    return activity == HOST_BUILDS || activity == HOST_ALLOCATIONS ||
+           activity == HOST_KERNEL_CREATION;
+}
+
+/* Whether it is a small transfer that could go with the next one, or be a kernel's argument. */
+bool transfer_is_avoidable(const struct timed_command *timed);
+
+/* What a command asks of the device, apart from its launch. */
+struct load {
+    float work_ns;     /* Its run, less that of an empty kernel. */
+    float first_ns;    /* What the driver does once, before a kernel's first launch. */
+    float held_ns;     /* How long it lay waiting for a flush. */
+    float crossing_ns; /* The extra gap for following a command of another queue. */
+};
+
+struct device_load {
+    struct load *loads; /* From the steady part's first command on. NULL without memory. */
+    double work_ns;
+    size_t unknown; /* Commands whose duration can be neither read nor estimated. */
+};
+
+/* A command without stamps is taken to work as those of its name do, in proportion to its size. */
+struct device_load device_load_of(struct arena *arena, const struct timeline *timeline,
+                                  const struct launch_costs *costs);
 
 struct replay {
     const struct timeline *timeline;
     struct launch_costs costs;
     struct device_load workload;
-    double slowness; /* Of the latency and the period, over those in `costs`. */
+    double slowness; /* The factor on the latency and the period in `costs`. */
 
-    /* Room for each playing: by command, and by name. */
+    /* Working memory for one playing, with an item for each command and for each name. */
     double *done_ns;
     bool *is_named;
 };
@@ -29,3 +78,29 @@ double replay_observed_ns(const struct replay *replay);
 /* How long it takes on the model: with the recorder and its events, and without them. */
 double replay_traced_ns(const struct replay *replay);
 double replay_untraced_ns(const struct replay *replay, struct what_if what_if);
+
+struct fitted_replay {
+    struct replay replay;
+    double observed_ns;
+    double to_observed;  /* The factor that the fit has left between the model and the program. */
+    double untraced_ns;  /* On the model. */
+    const char *why_not; /* Why it predicts nothing, or NULL. */
+};
+
+LIST_TYPE(replays, struct fitted_replay);
+
+struct gain {
+    double predicted_ns;
+    double rough_ns; /* The same even where it cannot be believed; for ranking only. */
+};
+
+struct replays predict_prepare(struct arena *arena, const struct timelines *timelines,
+                               struct launch_costs costs, bool stamps_are_usable);
+
+/* Why nothing is predicted, or NULL. */
+const char *predict_why_not(const struct replays *replays);
+
+/* Each figure is summed over the processes, and is NaN where the model cannot be believed. */
+double predict_untraced_ns(const struct replays *replays);
+double predict_work_ns(const struct replays *replays);
+struct gain predict_gain(const struct replays *replays, struct what_if what_if);

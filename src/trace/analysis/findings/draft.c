@@ -1,9 +1,12 @@
-/* Chooses the stacks that a finding shows. */
+/* Completes a rule's draft of a finding: predicts its gain, and chooses the call stacks to show. */
+#include "trace/analysis/findings/findings.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/os/file.h"
-#include "trace/analysis/findings/topics.h"
+
+#define MINOR_SHARE 0.02
 
 enum { MOST_STACKS = 8, LONGEST_LINE = 4200 };
 
@@ -43,22 +46,22 @@ static int compare_stacks(const void *left_stack, const void *right_stack)
 /* The commonest first. */
 static struct sampled_stacks count_samples(const struct trace_finder *trace,
                                            struct steps (*steps_of)(const struct timeline *),
-                                           culprit_test *is_culprit, const void *context)
+                                           call_filter *is_to_change, const void *context)
 {
     struct sampled_stacks stacks = {0};
     struct step step;
 
     FOR_EACH (const struct timeline, timeline, &trace->builder->timelines)
         for (struct steps steps = steps_of(timeline); steps_next(&steps, &step);)
-            if (step.caller.stack > 0 && is_culprit(&step, context))
+            if (step.caller.stack > 0 && is_to_change(&step, context))
                 count_sample(trace->finder->arena, &stacks, &step);
 
     LIST_SORT(&stacks, compare_stacks);
     return stacks;
 }
 
-/* Other layers lie between the recorder and the loader. */
-static bool is_on_the_way(const char *path)
+/* The frames up to the last such one are dropped, since other layers may lie between the two. */
+static bool is_recorder_or_loader(const char *path)
 {
     const char *name = path_name(path);
     return string_starts_with(name, "libcllatency-") || string_starts_with(name, "libOpenCL");
@@ -82,7 +85,7 @@ static struct sites read_frames(struct arena *arena, const struct sampled_stack 
             .depth = frames.count,
             .own = string_equal(blank + 1, stack->host->program),
         };
-        if (is_on_the_way(frame.library))
+        if (is_recorder_or_loader(frame.library))
             frames.count = 0;
         else
             LIST_PUSH(arena, &frames, frame);
@@ -90,7 +93,8 @@ static struct sites read_frames(struct arena *arena, const struct sampled_stack 
     return frames;
 }
 
-/* Up to the program's own first frame; or its second, if it makes the call itself. */
+/* Adds frames up to the first that is the program's own. If the program makes the call itself, that
+ * frame's caller is added too. */
 static void add_frames(struct arena *arena, const struct sites *frames, struct sites *sites)
 {
     FOR_EACH (const struct site, frame, frames) {
@@ -103,13 +107,15 @@ static void add_frames(struct arena *arena, const struct sites *frames, struct s
     }
 }
 
-struct sites sample_sites(const struct trace_finder *trace, culprit_test *is_culprit,
-                          const void *context)
+/* The frames of the commonest stacks of such calls, with only a file's path and an offset. */
+static struct sites sample_sites(const struct trace_finder *trace, call_filter *is_to_change,
+                                 const void *context)
 {
     struct arena *arena = trace->finder->arena;
-    struct sampled_stacks stacks = count_samples(trace, steps_of_steady_part, is_culprit, context);
+    struct sampled_stacks stacks =
+        count_samples(trace, steps_of_steady_part, is_to_change, context);
     if (stacks.count == 0)
-        stacks = count_samples(trace, steps_of_process, is_culprit, context);
+        stacks = count_samples(trace, steps_of_process, is_to_change, context);
 
     struct sites sites = {0};
     for (size_t i = 0; i < at_most(stacks.count, MOST_STACKS); i++) {
@@ -117,4 +123,56 @@ struct sites sample_sites(const struct trace_finder *trace, culprit_test *is_cul
         add_frames(arena, &frames, &sites);
     }
     return sites;
+}
+
+double observed(const struct result *result, const char *key)
+{
+    return result ? properties_number(&result->observed, key) : (double)NAN;
+}
+
+const char *in_all(const struct finder *finder, double lost_ns)
+{
+    const double share = lost_ns / median_of(finder, TRACE_SPAN);
+    if (isnan(share))
+        return say(finder, "%s", DURATION(lost_ns));
+    return say(finder, "%s, %s of the span", DURATION(lost_ns),
+               number_percent(fmin(share, 1)).text);
+}
+
+static void add_gain(const struct trace_finder *trace, struct draft *draft, double gain_ns)
+{
+    const double untraced_ns = predict_untraced_ns(&trace->builder->replays);
+    struct finding *finding = &draft->finding;
+
+    /* "100% less" would be untrue beside the time that is left. */
+    const double share = fmin(gain_ns / untraced_ns, 0.99);
+    finding->minor |= share < MINOR_SHARE;
+    finding->summary = say(trace->finder, "%s %s, the steady part would take about %s less: %s.",
+                           finding->summary, draft->if_mended, number_percent(share).text,
+                           change_text(trace->finder, untraced_ns, untraced_ns - gain_ns));
+}
+
+void conclude(const struct trace_finder *trace, struct draft draft)
+{
+    const struct finder *finder = trace->finder;
+    struct finding *finding = &draft.finding;
+    struct gain gain = {NAN, NAN};
+    if (draft.what_if.mend != MEND_NOTHING && trace->builder->replays.count > 0)
+        gain = predict_gain(&trace->builder->replays, draft.what_if);
+
+    if (draft.lost_is_gain)
+        finding->time_lost_ns = gain.rough_ns;
+    if (isnan(gain.predicted_ns))
+        finding->minor |= finding->time_lost_ns < MINOR_SHARE * median_of(finder, TRACE_STEADY);
+    else
+        add_gain(trace, &draft, gain.predicted_ns);
+
+    if (draft.is_to_change)
+        finding->sites = sample_sites(trace, draft.is_to_change, draft.context);
+
+    struct findings *findings = &finder->device->findings;
+    const size_t position = findings->count;
+    add_finding(finder, *finding, string_or(draft.evidence, ""));
+    if (position < findings->count)
+        findings->items[position].predicted_gain_ns = gain.predicted_ns;
 }
