@@ -49,7 +49,6 @@ if has_tracer
     'trace-launch',
     files(
       'launch/costs.c',
-      'launch/records.c',
       'launch/sites.c',
       'launch/spool_reader.c',
       'launch/symbols.c',

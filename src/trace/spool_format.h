@@ -8,10 +8,11 @@
 
 #define RECORDER_FILE "libcllatency-layer.so"
 
-/* The loaders' variables that name the recorder. With the prefix, each keeps the user's value. */
+/* The loaders' variables that name the recorder. The user's own value of each is saved in a
+ * variable of the same name after SAVED_PREFIX. */
 #define LAYERS_VARIABLE "OPENCL_LAYERS"
 #define DRIVERS_VARIABLE "OCL_ICD_FILENAMES"
-#define USERS_OWN "CLLATENCY_TRACE_"
+#define SAVED_PREFIX "CLLATENCY_TRACE_"
 
 #define SPOOL_FOLDER_VARIABLE "CLLATENCY_TRACE_FOLDER"
 #define SPOOL_LIMIT_VARIABLE "CLLATENCY_TRACE_LIMIT"

@@ -1,3 +1,4 @@
+/* Keeps the events that a program hands over, and turns them into a trace. */
 #include "trace/handover/handover.h"
 
 #include "base/string.h"
@@ -99,7 +100,7 @@ static MUST_CHECK bool find_origin(cl_event event, struct origin *origin, struct
                    sizeof(cl_device_id), &origin->device, NULL);
 }
 
-/* The list's count for a handle that is new. */
+/* The handle's position in the list, or the list's count if it is new. */
 static size_t find_handle(const struct handles *known, const void *handle)
 {
     size_t position = 0;
@@ -201,7 +202,7 @@ bool handover_add(struct handover *handover, cl_event event, const char *name, s
     return add_command(handover, stream, event, row, error);
 }
 
-/* Only at the end, so that adding an event compares plain bytes. */
+/* This waits until the end, so that adding an event only has to compare bytes. */
 static void make_names_printable(struct handover *handover)
 {
     FOR_EACH (const struct traced_device, device, &handover->trace.devices) {

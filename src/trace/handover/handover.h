@@ -1,4 +1,5 @@
-/* A trace of the events that a program hands over itself. */
+/* A trace of the events that a program hands over itself, through cll_trace_add. Each is retained
+ * until its command is complete, and its stamps are then read. No host call is seen. */
 #pragma once
 
 #include "device/opencl.h"

@@ -1,4 +1,5 @@
-#include "trace/launch/costs.h"
+/* Measures what a launch costs on the devices that a program has used, once it has ended. */
+#include "trace/launch/launch.h"
 
 #include <math.h>
 
@@ -8,7 +9,7 @@
 
 static MUST_CHECK bool make_plan(struct arena *arena, struct plan *plan, struct error *error)
 {
-    /* The counts that matter are not set, so that on a slow device they can shrink to fit. */
+    /* The other counts are left to the planner, which shrinks them to fit on a slow device. */
     static const char *const settings[][2] = {
         {"experiments", "launch,sync,observer"},
         {"processes", "1"},
@@ -44,7 +45,8 @@ static struct launch_costs costs_of(const struct device_report *device)
     if (isnan(plain_ns + profiled_ns + period_ns + plain_call_ns + profiled_call_ns))
         return (struct launch_costs){0};
 
-    /* The two calls also differ in whether they wake the device, so this is only a bound. */
+    /* The plain and the profiled enqueue call also differ in whether they wake the device, so their
+     * difference only bounds what the event costs the host. */
     const double event_ns = fmax(profiled_ns - plain_ns, 0);
     const double event_host_ns = fmin(fmax(profiled_call_ns - plain_call_ns, 0), event_ns);
     const double enqueue_ns = fmin(profiled_call_ns - event_host_ns, plain_ns);

@@ -1,10 +1,10 @@
-#include "trace/launch/sites.h"
+/* Turns the sampled stacks of a report's findings into the few named frames that a reader needs. */
+#include "trace/launch/launch.h"
 
 #include "base/number.h"
 #include "base/os/file.h"
 #include "base/string.h"
 #include "base/utf8.h"
-#include "trace/launch/symbols.h"
 
 enum { MOST_STACKS = 3 };
 
@@ -57,13 +57,13 @@ static struct sites prune(struct arena *arena, const struct sites *stack)
 
 static const char *describe_frame(struct arena *arena, const struct site *site)
 {
-    const char *place = arena_format(arena, "%s+%s", site->library, site->offset);
+    const char *where = arena_format(arena, "%s+%s", site->library, site->offset);
     if (site->file)
-        place = arena_format(arena, "%s:%s", path_name(site->file), number_exact(site->line).text);
+        where = arena_format(arena, "%s:%s", path_name(site->file), number_exact(site->line).text);
     else if (site->function)
-        place = site->library;
+        where = site->library;
 
-    return site->function ? arena_format(arena, "%s (%s)", site->function, place) : place;
+    return site->function ? arena_format(arena, "%s (%s)", site->function, where) : where;
 }
 
 /* Of a library without sources, a reader needs only the function by which it is entered. */
@@ -72,7 +72,7 @@ static bool is_inside_library(const struct sites *stack, const struct site *site
     return site->depth == 0 && !site->own && !site->file && stack->count > 1 && !site[1].own;
 }
 
-/* Offsets are told only where no frame has a name. */
+/* Offsets are shown only where no frame has a name. */
 static const char *describe_stack(struct arena *arena, const struct sites *stack)
 {
     struct strings all = {0};
@@ -91,25 +91,25 @@ static void resolve_finding(struct arena *arena, const char *folder, struct find
                             bool *lacks_tool)
 {
     const struct sites frames = symbols_look_up(arena, folder, &finding->sites, lacks_tool);
-    struct strings places = {0};
+    struct strings described = {0};
     finding->sites = (struct sites){0};
 
-    for (size_t first = 0; first < frames.count && places.count < MOST_STACKS;) {
+    for (size_t first = 0; first < frames.count && described.count < MOST_STACKS;) {
         const struct sites stack = stack_at(&frames, first);
         const struct sites kept = prune(arena, &stack);
-        const char *place = describe_stack(arena, &kept);
+        const char *where = describe_stack(arena, &kept);
         first += stack.count;
-        if (strings_has(&places, place))
+        if (strings_has(&described, where))
             continue;
 
-        LIST_PUSH(arena, &places, place);
+        LIST_PUSH(arena, &described, where);
         FOR_EACH (const struct site, site, &kept)
             LIST_PUSH(arena, &finding->sites, *site);
     }
 
-    if (places.count > 0)
+    if (described.count > 0)
         finding->summary = arena_format(arena, "%s The call is in %s.", finding->summary,
-                                        strings_join(arena, &places, "; and in "));
+                                        strings_join(arena, &described, "; and in "));
 }
 
 void sites_resolve(struct arena *arena, const char *folder, struct report *report)

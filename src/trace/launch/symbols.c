@@ -1,4 +1,5 @@
-#include "trace/launch/symbols.h"
+/* Looks offsets up in the symbols and debug information of their files, with elfutils. */
+#include "trace/launch/launch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,8 @@
 
 enum { LONGEST_ANSWER = 16 << 20, LONGEST_LINE = 4096, NOT_FOUND_STATUS = 127 };
 
-/* For one file: each offset on a line, and then two lines for each of its functions. */
+/* What eu-addr2line printed for one file: each offset on a line, and then two lines for each
+ * function there. */
 struct answer {
     const char *library;
     struct strings lines;
@@ -34,14 +36,9 @@ static struct answer ask(struct arena *arena, const char *folder, const char *li
                          const struct sites *frames)
 {
     const char *path = path_join(arena, folder, "symbols");
-    const char *words[] = {"sh", "-c",
-                           "exec eu-addr2line -afiC -e \"$@\" >\"$0\" 2>/dev/null </dev/null", path,
-                           library};
-    const char *variables[] = {"DEBUGINFOD_URLS="};
+    const char *script = "exec eu-addr2line -afiC -e \"$@\" >\"$0\" 2>/dev/null </dev/null";
+    struct strings command_line = STRINGS("sh", "-c", script, path, library);
 
-    struct strings command_line = {0};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        LIST_PUSH(arena, &command_line, words[i]);
     FOR_EACH (const struct site, frame, frames)
         if (string_equal(frame->library, library))
             LIST_PUSH(arena, &command_line, frame->offset);
@@ -50,7 +47,7 @@ static struct answer ask(struct arena *arena, const char *folder, const char *li
     struct text content = {0};
     struct program_ending ending = {0};
     struct error ignored = {0};
-    if (program_run(arena, &command_line, &(struct strings){variables, 1, 1}, &ending, &ignored) &&
+    if (program_run(arena, &command_line, &STRINGS("DEBUGINFOD_URLS="), &ending, &ignored) &&
         file_read(path, LONGEST_ANSWER, &content, &ignored))
         answer.lines = split_lines(arena, text_string(&content));
 
@@ -83,7 +80,7 @@ static const char *function_of(struct arena *arena, const char *line)
 }
 
 /* As in "/src/a.c:20:5", where the column may be missing; or "??:0". */
-static void read_place(struct arena *arena, const char *line, struct site *site)
+static void read_file_and_line(struct arena *arena, const char *line, struct site *site)
 {
     for (const char *colon = strchr(line, ':'); colon; colon = strchr(colon + 1, ':')) {
         if (colon[1] >= '1' && colon[1] <= '9' && colon[strspn(colon, ":0123456789")] == '\0') {
@@ -102,7 +99,7 @@ static void add_functions(struct arena *arena, struct strings *lines, struct sit
     for (; used + 1 < lines->count && !is_offset(lines->items[used]); used += 2) {
         struct site site = frame;
         site.function = function_of(arena, lines->items[used]);
-        read_place(arena, lines->items[used + 1], &site);
+        read_file_and_line(arena, lines->items[used + 1], &site);
         LIST_PUSH(arena, sites, site);
         frame.depth++;
     }

@@ -1,3 +1,4 @@
+/* Starts the program with the recorder in its environment, and makes a report of the spools. */
 #include "trace/launch/tracing.h"
 
 #include <math.h>
@@ -8,9 +9,7 @@
 #include "base/utc.h"
 #include "sweep/launcher.h"
 #include "trace/analysis/report.h"
-#include "trace/launch/costs.h"
-#include "trace/launch/sites.h"
-#include "trace/launch/spool_reader.h"
+#include "trace/launch/launch.h"
 #include "trace/spool_format.h"
 
 static MUST_CHECK bool time_controls(struct arena *arena, struct process *process,
@@ -25,7 +24,7 @@ static MUST_CHECK bool time_controls(struct arena *arena, struct process *proces
     TRY(launcher_init(arena, &launcher, error));
     TRY(worker_run(&launcher, &job, &outcome, error));
 
-    /* A trace is worth having without them. */
+    /* If the worker failed there are no controls, and the trace goes ahead without them. */
     process->controls = outcome.surroundings.controls;
     return true;
 }
@@ -35,7 +34,7 @@ static void name_recorder(struct arena *arena, const char *variable, const char 
                           struct strings *environment)
 {
     const char *users = string_or(getenv(variable), "");
-    LIST_PUSH(arena, environment, arena_format(arena, USERS_OWN "%s=%s", variable, users));
+    LIST_PUSH(arena, environment, arena_format(arena, SAVED_PREFIX "%s=%s", variable, users));
     LIST_PUSH(arena, environment,
               arena_format(arena, "%s=%s%s%s", variable, recorder, *users ? ":" : "", users));
 }
@@ -69,8 +68,7 @@ static const char *explain_nothing(const struct spool_reader *reader)
            "device (see `cllatency list`), or use CUDA or HIP, which are not traced. The recorder "
            "also misses a program that is set-user-ID, that is started without OPENCL_LAYERS and "
            "OCL_ICD_FILENAMES, as in a container, or that sets them itself. The loader must know "
-           "one "
-           "of the two, as ocl-icd does from 2.3, and Khronos's and CUDA's do";
+           "one of the two, as ocl-icd does from 2.3, and Khronos's and CUDA's do";
 }
 
 static MUST_CHECK bool report_spools(struct spool_reader *reader, const char *folder,

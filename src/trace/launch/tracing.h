@@ -1,4 +1,8 @@
-/* Runs a program under the recorder. Linux only. */
+/* `cllatency trace`: runs a program under the recorder, and reports on it. Linux only.
+ *
+ * The program gets a temporary folder, in which the recorder leaves a spool for each process. Once
+ * it has ended, the spools are read, a worker measures what a launch costs on the same devices, the
+ * trace is analysed, and the findings' call sites get their names. */
 #pragma once
 
 #include "base/os/program.h"

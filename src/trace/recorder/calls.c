@@ -1,11 +1,10 @@
-#include "trace/recorder/calls.h"
+/* Records the calls that enqueue no command. */
+#include "trace/recorder/recorder.h"
 
 #include "base/os/clock.h"
-#include "trace/recorder/callers.h"
-#include "trace/recorder/events.h"
-#include "trace/recorder/spool.h"
 
-/* Calls join a run if they end so soon after it. A program that polls may sleep in between. */
+/* Calls of one function share a record while each ends within BRIEF_NS of the one before. Polls may
+ * be further apart, since a program that polls may sleep in between. */
 enum { BRIEF_NS = 2000, LONGEST_POLL_PAUSE_NS = 2000000, MOST_IN_A_RUN = 2000000000 };
 
 struct traced_call call_ended(enum function function, int64_t begin_ns)
@@ -54,7 +53,7 @@ void call_spool(struct traced_call call)
         run = joined(&run, call);
         spool_replace_latest_call(&run);
     } else {
-        /* An event that is complete at the first question has not been waited for. */
+        /* An event that is complete at the first poll has not been waited for. */
         if (call.kind == CALL_POLL)
             call.kind = CALL_OTHER;
         spool_add_call(call);

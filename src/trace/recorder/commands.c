@@ -1,13 +1,51 @@
-#include "trace/recorder/commands.h"
+/* Records the calls that enqueue a command, and chooses which commands get an event. */
+#include "trace/recorder/recorder.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
 
 #include "base/os/clock.h"
-#include "trace/recorder/bursts.h"
-#include "trace/recorder/callers.h"
-#include "trace/recorder/calls.h"
-#include "trace/recorder/events.h"
-#include "trace/recorder/names.h"
-#include "trace/recorder/pending.h"
-#include "trace/recorder/spool.h"
+#include "base/string.h"
+
+/* At 10 µs an event, which is what NVIDIA's cost, the bursts take 0.6% of the time. */
+enum { BURST_COMMANDS = 32, BURST_INTERVAL_NS = 50000000 };
+
+/* A kernel that is launched rarely could fall between the bursts every time. */
+enum { FIRST_OF_A_KIND = 4, KINDS = 1021 };
+
+static bool is_light;
+static atomic_int left_in_burst = BURST_COMMANDS;
+static atomic_int taken_of_kind[KINDS];
+static int64_t next_burst_ns;
+
+void bursts_start(void)
+{
+    is_light = string_equal(secure_getenv(SPOOL_LIGHT_VARIABLE), "1");
+}
+
+/* Whether a command gets an event: always, or in a light trace only in bursts. `key` is the same
+ * for commands that do the same, such as the launches of one kernel. */
+static bool burst_takes(uintptr_t key)
+{
+    if (!is_light)
+        return true;
+
+    atomic_int *taken = &taken_of_kind[key % KINDS];
+    if (*taken < FIRST_OF_A_KIND) {
+        ++*taken;
+        return true;
+    }
+    return left_in_burst > 0 && left_in_burst-- > 0;
+}
+
+/* Begins the next burst if it is time. Needs the lock. */
+static void burst_renew(int64_t now_ns)
+{
+    if (now_ns >= next_burst_ns) {
+        next_burst_ns = now_ns + BURST_INTERVAL_NS;
+        left_in_burst = BURST_COMMANDS;
+    }
+}
 
 static uint64_t volume(const size_t *extents, cl_uint rank)
 {
@@ -29,18 +67,18 @@ static uint64_t image_bytes(cl_mem image, const size_t *region)
 cl_event *command_begin(struct enqueueing *call)
 {
     call->wants_event = !call->queue || burst_takes((uintptr_t)call->kernel + call->function);
-    call->has_place = call->wants_event && spool_has_room() && pending_reserve();
+    call->has_reservation = call->wants_event && spool_has_room() && pending_reserve();
 
     call->begin_ns = clock_now_ns();
-    return call->programs_event || !call->has_place ? call->programs_event : &call->own_event;
+    return call->programs_event || !call->has_reservation ? call->programs_event : &call->own_event;
 }
 
-/* Gives back the place, and the layer's reference to the event if it has one. */
+/* Gives back the reservation, and the recorder's reference to the event if it has one. */
 static void release_reservation(const struct enqueueing *call)
 {
     if (call->own_event)
         (void)below.clReleaseEvent(call->own_event); /* There is nobody to tell. */
-    if (call->has_place)
+    if (call->has_reservation)
         pending_cancel();
 }
 
@@ -53,7 +91,7 @@ bool command_end(struct enqueueing *call, cl_int status)
         return false;
     }
 
-    if (call->has_place && call->programs_event &&
+    if (call->has_reservation && call->programs_event &&
         below.clRetainEvent(*call->programs_event) == CL_SUCCESS)
         call->own_event = *call->programs_event;
     if (!call->queue && call->own_event)
@@ -131,7 +169,7 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
     return call->own_event && queue->is_profiled && pending_add(queue, call->own_event, number);
 }
 
-/* Needs the lock, and gives it up to take in a queue that was made behind the layer's back. */
+/* Needs the lock, and gives it up to register a queue whose creation the recorder did not see. */
 static struct queue *find_or_adopt(cl_command_queue handle)
 {
     struct queue *queue = queue_find(handle);
@@ -161,7 +199,7 @@ void command_record(const struct enqueueing *call, struct command command)
     if (!is_pending)
         release_reservation(call);
     if (command.blocking)
-        pending_collect(call->queue, EFFORT_THOROUGH);
+        pending_collect(call->queue, COLLECT_THOROUGHLY);
 }
 
 #define DEFINE_LAUNCH(function, parameters, arguments, ...)                                        \

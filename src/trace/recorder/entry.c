@@ -5,6 +5,8 @@
  * that knows layers starts it as one. One that does not, such as CUDA's, asks it for platforms: it
  * has none, and takes the occasion to hook the real drivers. Khronos's loader does both, drivers
  * first, and then the layer takes over from the hooks. So nothing is ever recorded twice. */
+#include "trace/recorder/recorder.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
@@ -12,13 +14,6 @@
 #include <string.h>
 
 #include "base/string.h"
-#include "trace/recorder/bursts.h"
-#include "trace/recorder/events.h"
-#include "trace/recorder/hooks.h"
-#include "trace/recorder/names.h"
-#include "trace/recorder/pending.h"
-#include "trace/recorder/spool.h"
-#include "trace/recorder/stacks.h"
 
 enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241 };
 enum { ENTRY_COUNT = sizeof(cl_icd_dispatch) / sizeof(void *) };
@@ -74,7 +69,7 @@ static void restore_first_entry(const char *variable, const char *users_variable
     IGNORE_FAILURE(setenv(users_variable, first, 1));
 }
 
-/* A loader's first question to a driver. Without an answer, it goes on to the next. */
+/* A loader first asks each driver for clIcdGetPlatformIDsKHR, and skips one that gives NULL. */
 EXPORTED void *clGetExtensionFunctionAddress(const char *func_name)
 {
     /* The hooks ask every driver on the list, and so this one too. */
@@ -88,7 +83,7 @@ EXPORTED void *clGetExtensionFunctionAddress(const char *func_name)
         hooks_install();
         is_hooking = false;
     }
-    restore_first_entry(DRIVERS_VARIABLE, USERS_OWN DRIVERS_VARIABLE);
+    restore_first_entry(DRIVERS_VARIABLE, SAVED_PREFIX DRIVERS_VARIABLE);
     return NULL;
 }
 
@@ -109,7 +104,7 @@ static bool has_queues(void)
     return has_any;
 }
 
-/* A second loader beside the first shares the first one's `below`. A loader that was closed and
+/* A second loader in the process shares the first one's `below`. A loader that was closed and
  * opened again replaces it, and the events from before are given up. */
 static void join_loader(const cl_icd_dispatch *target, size_t size)
 {
@@ -131,7 +126,7 @@ cl_int clInitLayer(cl_uint entry_count, const cl_icd_dispatch *target, cl_uint *
     /* A loader fills the gaps from `target`. */
     static const cl_icd_dispatch own_calls = {TRACED_CALLS(TRACED_ENTRY)};
 
-    restore_first_entry(LAYERS_VARIABLE, USERS_OWN LAYERS_VARIABLE);
+    restore_first_entry(LAYERS_VARIABLE, SAVED_PREFIX LAYERS_VARIABLE);
     if (!target || !own_entry_count || !own)
         return CL_INVALID_VALUE;
 

@@ -1,15 +1,13 @@
 /* A program gets an extension's functions from its driver by name, and calls them past any loader.
  * For those that enqueue a command or create a queue, it is given a function that records and calls
  * the driver's. */
+#include "trace/recorder/recorder.h"
+
 #include <stdatomic.h>
 #include <string.h>
 
 #include "base/os/clock.h"
 #include "base/string.h"
-#include "trace/recorder/calls.h"
-#include "trace/recorder/commands.h"
-#include "trace/recorder/queues.h"
-#include "trace/recorder/spool.h"
 
 typedef void any_function(void);
 

@@ -3,7 +3,7 @@
  * Every OpenCL object begins with the address of its driver's dispatch table, and every loader
  * calls through that. So the recorder copies each driver's table, and writes its own functions
  * into the original. `below` then finds the copy by the object that a call is about. */
-#include "trace/recorder/hooks.h"
+#include "trace/recorder/recorder.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 #include "base/string.h"
-#include "trace/spool_format.h"
 
 enum { MOST_TABLES = 16, MOST_PLATFORMS = 16 };
 
@@ -39,7 +38,8 @@ static const cl_icd_dispatch *original_of(const void *object)
     return table_of(object);
 }
 
-/* The object is the first argument, in all but these two calls and those that are not hooked. */
+/* Every hooked call has its object as the first argument, except the two below, which have a list
+ * of objects. */
 #define FIRST_OF(first, ...) first
 #define FIRST_ARGUMENT(...) ((const void *)(uintptr_t)FIRST_OF(__VA_ARGS__, 0))
 
@@ -103,7 +103,7 @@ static size_t table_size(cl_platform_id platform)
     for (size_t i = 0; i < COUNT_OF(versions); i++)
         if (strcmp(version, versions[i].before) < 0)
             return versions[i].size;
-    return sizeof(cl_icd_dispatch);
+    return offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void *);
 }
 
 static bool make_writable(void *address, size_t size)
@@ -119,7 +119,7 @@ static void hook_platform(cl_platform_id platform)
         return;
 
     const size_t size = table_size(platform);
-    if (!make_writable(table, size))
+    if (size == 0 || !make_writable(table, size))
         return;
 
     struct driver *driver = &drivers[driver_count++];
@@ -203,7 +203,7 @@ void hooks_install(void)
 
     const char *folder = secure_getenv("OCL_ICD_VENDORS");
     hook_listed_drivers(secure_getenv(DRIVERS_VARIABLE));
-    hook_listed_drivers(secure_getenv(USERS_OWN DRIVERS_VARIABLE));
+    hook_listed_drivers(secure_getenv(SAVED_PREFIX DRIVERS_VARIABLE));
     hook_installed_drivers(folder ? folder : "/etc/OpenCL/vendors");
     (void)dlerror(); /* What was not found here is no error of the program's. */
 }

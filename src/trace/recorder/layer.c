@@ -1,4 +1,5 @@
-#include "trace/recorder/layer.h"
+/* The way down to the driver, and the recorder's one lock. */
+#include "trace/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -73,7 +74,7 @@ cl_int layer_answer(const void *answer, size_t answer_size, size_t room, void *v
     return CL_SUCCESS;
 }
 
-/* device/describe.c asks through these, so the layer needs no loader of its own. */
+/* device/ describes a device through these two, so the recorder needs no loader of its own. */
 cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
                          size_t param_value_size, void *param_value, size_t *param_value_size_ret)
 {

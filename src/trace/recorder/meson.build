@@ -1,10 +1,8 @@
 layer_sources = files(
-  'bursts.c',
   'callers.c',
   'calls.c',
   'commands.c',
   'entry.c',
-  'events.c',
   'extensions.c',
   'hooks.c',
   'layer.c',
@@ -13,7 +11,6 @@ layer_sources = files(
   'profiling.c',
   'queues.c',
   'spool.c',
-  'stacks.c',
   'waits.c',
 )
 

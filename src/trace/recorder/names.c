@@ -1,4 +1,5 @@
-#include "trace/recorder/names.h"
+/* Gives each name of a kernel or a kind of command a number, so that a record need not hold it. */
+#include "trace/recorder/recorder.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -7,10 +8,8 @@
 
 #include "base/os/clock.h"
 #include "base/string.h"
-#include "trace/recorder/calls.h"
-#include "trace/recorder/spool.h"
 
-/* The rest is kept for each device's other commands, and for its "other-kernels". */
+/* Half of the names are kept for each device's other commands, and for its "other-kernels". */
 enum { MOST_KERNEL_NAMES = SPOOL_MOST_NAMES / 2, SLOTS = 2 * SPOOL_MOST_NAMES };
 
 static struct spool_name names[SPOOL_MOST_NAMES];

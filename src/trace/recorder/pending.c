@@ -1,4 +1,5 @@
-#include "trace/recorder/pending.h"
+/* Holds the events of commands until they are seen to be complete, and then spools their stamps. */
+#include "trace/recorder/recorder.h"
 
 #include <errno.h>
 #include <stdatomic.h>
@@ -7,13 +8,11 @@
 
 #include "base/os/clock.h"
 #include "device/opencl.h"
-#include "trace/recorder/callers.h"
-#include "trace/recorder/spool.h"
 
 enum { BATCH = 32, MOST_MISSES_OUT_OF_ORDER = 32 };
 
-/* Asking about commands that still run slows NVIDIA's driver down, so it is left to the program's
- * own waits unless they are rare. */
+/* Asking about commands that still run slows NVIDIA's driver down. So events are collected after
+ * the program's own waits, and only polled where those are rare. */
 enum { FIRST_POLL = 1024, POLL_INTERVAL = 256, ROUND_INTERVAL_NS = 50000000 };
 
 struct pending {
@@ -57,21 +56,21 @@ bool pending_add(struct queue *queue, cl_event event, uint32_t command)
 /* Only the collecting thread unlinks entries, so `link` holds while the lock is given up. */
 struct collection {
     struct queue *queue;
-    enum effort effort;
+    enum collect_mode mode;
     struct pending **link;
     size_t misses_left;
     size_t count;
-    cl_event events[BATCH]; /* NULL once found not to be over. */
+    cl_event events[BATCH]; /* NULL once found to be still running. */
     struct spool_stamps stamps[BATCH];
 };
 
 static void rewind_collection(struct collection *collection)
 {
     struct queue *queue = collection->queue;
-    queue->needs_another_look = false;
+    queue->needs_another_pass = false;
 
     collection->link = &queue->first;
-    if (collection->effort == EFFORT_LAST)
+    if (collection->mode == COLLECT_AT_EXIT)
         collection->misses_left = SIZE_MAX;
     else
         collection->misses_left = queue->is_in_order ? 1 : MOST_MISSES_OUT_OF_ORDER;
@@ -85,7 +84,7 @@ static void take_batch(struct collection *collection)
         collection->events[collection->count++] = entry->event;
 }
 
-static bool read_if_over(cl_event event, enum effort effort, struct spool_stamps *record)
+static bool read_if_over(cl_event event, enum collect_mode mode, struct spool_stamps *record)
 {
     struct command_row row = {0};
     cl_int state = CL_COMPLETE;
@@ -93,7 +92,7 @@ static bool read_if_over(cl_event event, enum effort effort, struct spool_stamps
     /* A driver gives END only for a completed command, which saves asking for the status. */
     stamp_read(below.clGetEventProfilingInfo, event, STAMP_END, &row);
     if (row.stamps[STAMP_END] == 0) {
-        if (effort == EFFORT_QUICK)
+        if (mode == COLLECT_QUICKLY)
             return false;
         if (below.clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
                                  NULL) != CL_SUCCESS)
@@ -101,7 +100,7 @@ static bool read_if_over(cl_event event, enum effort effort, struct spool_stamps
         if (state > CL_COMPLETE)
             return false;
 
-        /* It may have completed between the two questions. */
+        /* It may have completed between the two queries. */
         row = (struct command_row){0};
         stamp_read(below.clGetEventProfilingInfo, event, STAMP_END, &row);
     }
@@ -119,8 +118,7 @@ static void read_batch(struct collection *collection)
 {
     size_t read = 0;
     for (; read < collection->count && collection->misses_left > 0; read++) {
-        if (!read_if_over(collection->events[read], collection->effort,
-                          &collection->stamps[read])) {
+        if (!read_if_over(collection->events[read], collection->mode, &collection->stamps[read])) {
             collection->events[read] = NULL;
             collection->misses_left--;
         }
@@ -153,7 +151,7 @@ static void spool_batch(struct collection *collection, int64_t seen_ns)
 
 static void release_batch(const struct collection *collection)
 {
-    for (size_t i = 0; i < collection->count && collection->effort != EFFORT_LAST; i++) {
+    for (size_t i = 0; i < collection->count && collection->mode != COLLECT_AT_EXIT; i++) {
         if (collection->events[i]) {
             (void)below.clReleaseEvent(collection->events[i]); /* There is nobody to tell. */
             pending_cancel();
@@ -162,18 +160,18 @@ static void release_batch(const struct collection *collection)
 }
 
 /* Needs the lock, and gives it up around each call into the driver. One thread collects a queue at
- * a time; another that comes by asks it to look again. */
-static void collect(struct queue *queue, enum effort effort)
+ * a time; a second one only asks the first for another pass. */
+static void collect(struct queue *queue, enum collect_mode mode)
 {
     if (!queue->first || queue->is_collected_now) {
-        queue->needs_another_look |= queue->is_collected_now && effort != EFFORT_QUICK;
+        queue->needs_another_pass |= queue->is_collected_now && mode != COLLECT_QUICKLY;
         return;
     }
 
-    /* No initializer, which would clear the whole batch at each of the program's waits. */
+    /* An initializer would clear the whole batch at each of the program's waits. */
     struct collection collection;
     collection.queue = queue;
-    collection.effort = effort;
+    collection.mode = mode;
     rewind_collection(&collection);
     queue->is_collected_now = queue->was_collected_this_round = true;
     const int64_t begin_ns = clock_now_ns();
@@ -186,8 +184,8 @@ static void collect(struct queue *queue, enum effort effort)
         layer_lock();
 
         spool_batch(&collection, seen_ns);
-        if (queue->needs_another_look) {
-            collection.effort = effort == EFFORT_QUICK ? EFFORT_THOROUGH : effort;
+        if (queue->needs_another_pass) {
+            collection.mode = mode == COLLECT_QUICKLY ? COLLECT_THOROUGHLY : mode;
             rewind_collection(&collection);
         }
         has_more = *collection.link && collection.misses_left > 0;
@@ -200,28 +198,28 @@ static void collect(struct queue *queue, enum effort effort)
     caller_add_recorder_time(clock_now_ns() - begin_ns);
 }
 
-static void collect_all(enum effort effort)
+static void collect_all(enum collect_mode mode)
 {
     for (struct queue *queue = queues_newest(); queue; queue = queue->older)
         if (queue->first)
-            collect(queue, effort);
+            collect(queue, mode);
 }
 
-void pending_collect(cl_command_queue handle, enum effort effort)
+void pending_collect(cl_command_queue handle, enum collect_mode mode)
 {
     layer_lock();
     struct queue *queue = queue_find(handle);
     if (queue) {
         queue->added_since_wait = 0;
-        collect(queue, effort);
+        collect(queue, mode);
     }
     layer_unlock();
 }
 
-void pending_collect_all(enum effort effort)
+void pending_collect_all(enum collect_mode mode)
 {
     layer_lock();
-    collect_all(effort);
+    collect_all(mode);
     layer_unlock();
 }
 
@@ -233,7 +231,7 @@ static void make_round(void)
 
     for (struct queue *queue = queues_newest(); queue; queue = queue->older) {
         if (!queue->was_collected_this_round)
-            collect(queue, is_crowded ? EFFORT_THOROUGH : EFFORT_QUICK);
+            collect(queue, is_crowded ? COLLECT_THOROUGHLY : COLLECT_QUICKLY);
         queue->was_collected_this_round = false;
     }
 }
@@ -246,7 +244,7 @@ void pending_poll(struct queue *queue, int64_t now_ns)
         latest_round_ns = now_ns;
         make_round();
     } else if (added >= FIRST_POLL && added % POLL_INTERVAL == 0) {
-        collect(queue, EFFORT_QUICK);
+        collect(queue, COLLECT_QUICKLY);
     }
 }
 
@@ -254,7 +252,7 @@ void pending_poll(struct queue *queue, int64_t now_ns)
 static void collect_at_exit(void)
 {
     if (layer_has_loader() && layer_lock_within_a_second()) {
-        collect_all(EFFORT_LAST);
+        collect_all(COLLECT_AT_EXIT);
         layer_unlock();
     }
 }

@@ -1,16 +1,15 @@
 /* Turns profiling on, and answers the program's questions as if it were not. */
+#include "trace/recorder/recorder.h"
+
 #include <stdatomic.h>
 #include <string.h>
 
 #include "base/macros.h"
 #include "base/os/clock.h"
-#include "trace/recorder/calls.h"
-#include "trace/recorder/pending.h"
-#include "trace/recorder/waits.h"
 
 static atomic_bool is_any_forced;
 
-static cl_command_queue keep(cl_command_queue queue, const struct forced_profiling *forced)
+static cl_command_queue register_new(cl_command_queue queue, const struct forced_profiling *forced)
 {
     if (queue) {
         if (forced->is_on)
@@ -35,10 +34,10 @@ cl_command_queue traced_clCreateCommandQueue(cl_context context, cl_device_id de
         queue = below.clCreateCommandQueue(context, device, properties, status);
 
     call_record_plain(FUNCTION_clCreateCommandQueue, begin_ns);
-    return keep(queue, &forced);
+    return register_new(queue, &forced);
 }
 
-/* False where the queue profiles anyway, or is one for kernels to enqueue to. */
+/* False where the queue profiles anyway, or is a device-side queue. */
 static bool add_profiling(const cl_queue_properties *asked, struct forced_profiling *forced,
                           cl_queue_properties changed[MOST_QUEUE_PROPERTIES + 2])
 {
@@ -82,7 +81,7 @@ cl_command_queue queue_create_profiled(queue_creator *create, cl_context context
         queue = create(context, device, properties, status);
 
     call_record_plain(FUNCTION_clCreateCommandQueueWithProperties, begin_ns);
-    return keep(queue, &forced);
+    return register_new(queue, &forced);
 }
 
 cl_command_queue traced_clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
@@ -105,8 +104,8 @@ static bool is_forced(cl_command_queue handle, struct forced_profiling *forced)
     return is_on;
 }
 
-/* Drivers differ in what they keep of a list, so a queue that is made from the program's own list
- * answers in this one's place. */
+/* Drivers differ in what they keep of a property list. So a temporary queue is made from the
+ * program's own list, and the driver's answer for that one is passed on. */
 static cl_int answer_with_list(cl_command_queue queue, const struct forced_profiling *forced,
                                size_t room, void *value, size_t *size)
 {
@@ -141,7 +140,7 @@ static cl_int answer_about_queue(cl_command_queue queue, cl_uint name, size_t ro
     if (name == CL_QUEUE_PROPERTIES_ARRAY && is_forced(queue, &forced) && forced.has_list)
         return answer_with_list(queue, &forced, room, value, size);
     if (name == CL_QUEUE_REFERENCE_COUNT) /* An event that is held may hold its queue. */
-        pending_collect_all(EFFORT_THOROUGH);
+        pending_collect_all(COLLECT_THOROUGHLY);
 
     const cl_int status = below.clGetCommandQueueInfo(queue, name, room, value, size);
     if (status == CL_SUCCESS && value && name == CL_QUEUE_PROPERTIES && is_forced(queue, NULL)) {

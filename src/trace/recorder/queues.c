@@ -1,10 +1,11 @@
-#include "trace/recorder/queues.h"
+/* Knows the program's objects by their handles: its queues, their devices, and recent events. */
+#include "trace/recorder/recorder.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "device/opencl.h"
-#include "trace/recorder/spool.h"
 #include "wire/wire.h"
 
 enum { BUCKETS = 1021 };
@@ -147,4 +148,33 @@ cl_command_queue queue_of_event(cl_event event)
     const cl_int status = below.clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE,
                                                sizeof(cl_command_queue), &handle, NULL);
     return status == CL_SUCCESS ? handle : NULL;
+}
+
+/* Only recent events are remembered: a newer one takes an older one's slot. */
+enum { SLOTS = 4093 };
+
+static struct slot {
+    cl_event event;
+    uint32_t command;
+} slots[SLOTS];
+
+static struct slot *slot_of(cl_event event)
+{
+    return &slots[(uintptr_t)event % SLOTS];
+}
+
+void event_remember(cl_event event, uint32_t command)
+{
+    *slot_of(event) = (struct slot){event, command};
+}
+
+uint32_t event_command(cl_event event)
+{
+    const struct slot *slot = slot_of(event);
+    return slot->event == event ? slot->command : 0;
+}
+
+void events_forget(void)
+{
+    memset(slots, 0, sizeof slots);
 }

@@ -1,4 +1,5 @@
-#include "trace/recorder/spool.h"
+/* Writes this process's spool, whose layout is in trace/spool_format.h. */
+#include "trace/recorder/recorder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -31,7 +32,7 @@ static struct {
 
 static atomic_bool is_full;
 
-/* Of this thread's latest record: where it ends, if it is a call. */
+/* Where this thread's latest record ends if it is a call, and else 0. */
 static _Thread_local uint64_t latest_call_end;
 static _Thread_local uint32_t latest_kernel;
 
@@ -145,9 +146,9 @@ bool spool_add(enum spool_kind kind, const void *record, size_t size)
     if (buffered_bytes() + framed_size > SPOOL_BUFFER_BYTES && !run_transparently(empty_buffer))
         return false;
 
-    char *place = spool.head->buffer + buffered_bytes();
-    memcpy(place, frame, sizeof frame);
-    memcpy(place + sizeof frame, record, size);
+    char *end = spool.head->buffer + buffered_bytes();
+    memcpy(end, frame, sizeof frame);
+    memcpy(end + sizeof frame, record, size);
 
     /* The count moves last, so a record that a kill cuts short is never seen. */
     atomic_signal_fence(memory_order_seq_cst);
@@ -192,7 +193,7 @@ void spool_add_call(struct traced_call call)
     latest_call_end = spool.head->made_bytes;
 }
 
-static char *place_of_latest_call(void)
+static char *latest_call_in_buffer(void)
 {
     const size_t end = (size_t)(latest_call_end - spool.head->written_bytes);
     return spool.head->buffer + end - sizeof(struct traced_call);
@@ -203,13 +204,13 @@ bool spool_read_latest_call(struct traced_call *call)
     if (!spool.head || latest_call_end <= spool.head->written_bytes)
         return false;
 
-    memcpy(call, place_of_latest_call(), sizeof *call);
+    memcpy(call, latest_call_in_buffer(), sizeof *call);
     return true;
 }
 
 void spool_replace_latest_call(const struct traced_call *call)
 {
-    memcpy(place_of_latest_call(), call, sizeof *call);
+    memcpy(latest_call_in_buffer(), call, sizeof *call);
 }
 
 void spool_count_call(enum function function, int64_t time_ns)

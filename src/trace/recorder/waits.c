@@ -1,10 +1,7 @@
 /* Records flushes and waits, and collects what a wait has completed. */
-#include "trace/recorder/waits.h"
+#include "trace/recorder/recorder.h"
 
 #include "base/os/clock.h"
-#include "trace/recorder/calls.h"
-#include "trace/recorder/events.h"
-#include "trace/recorder/pending.h"
 
 struct awaited {
     cl_uint count; /* 0 for all that is in the queue. */
@@ -53,7 +50,7 @@ cl_int traced_clFlush(cl_command_queue queue)
 cl_int traced_clFinish(cl_command_queue queue)
 {
     const cl_int status = call_and_record(below.clFinish, FUNCTION_clFinish, CALL_FINISH, queue);
-    pending_collect(queue, EFFORT_THOROUGH);
+    pending_collect(queue, COLLECT_THOROUGHLY);
     return status;
 }
 
@@ -75,7 +72,7 @@ cl_int traced_clWaitForEvents(cl_uint count, const cl_event *events)
             record(call, CALL_IMPLIED_FLUSH, queue, (struct awaited){0});
         else
             record(call, CALL_WAIT_FOR_EVENTS, queue, (struct awaited){count, events});
-        pending_collect(queue, EFFORT_THOROUGH);
+        pending_collect(queue, COLLECT_THOROUGHLY);
         previous = queue;
         call.count = 0;
     }
@@ -95,7 +92,7 @@ void poll_record(struct traced_call call, cl_event event, cl_int state)
 
     cl_command_queue queue = queue_of_event(event);
     record(call, CALL_POLL, queue, (struct awaited){1, &event});
-    pending_collect(queue, EFFORT_QUICK);
+    pending_collect(queue, COLLECT_QUICKLY);
 }
 
 cl_int traced_clSetUserEventStatus(cl_event event, cl_int state)
@@ -113,16 +110,16 @@ cl_int traced_clSetUserEventStatus(cl_event event, cl_int state)
 /* A held event would keep its queue and context alive, so these collect first. */
 cl_int traced_clReleaseCommandQueue(cl_command_queue queue)
 {
-    pending_collect(queue, EFFORT_QUICK);
+    pending_collect(queue, COLLECT_QUICKLY);
     const cl_int status = call_and_record(
         below.clReleaseCommandQueue, FUNCTION_clReleaseCommandQueue, CALL_IMPLIED_FLUSH, queue);
-    pending_collect(queue, EFFORT_QUICK);
+    pending_collect(queue, COLLECT_QUICKLY);
     return status;
 }
 
 cl_int traced_clReleaseContext(cl_context context)
 {
-    pending_collect_all(EFFORT_QUICK);
+    pending_collect_all(COLLECT_QUICKLY);
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clReleaseContext(context);
     call_record_plain(FUNCTION_clReleaseContext, begin_ns);

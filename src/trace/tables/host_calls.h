@@ -14,7 +14,7 @@
 #define ASKS(X, ...) DOES(X, HOST_OTHER_CALLS, __VA_ARGS__, cl_uint, size_t, void *, size_t *)
 
 /* clang-format off */
-/* The layer does more than time these, each in a function that is written out. */
+/* The recorder does more than time these, so each has a function of its own. */
 #define WATCHED_CALLS(X) \
     MAKES(X, HOST_ALLOCATIONS, cl_command_queue, clCreateCommandQueue, cl_context, cl_device_id, \
           cl_command_queue_properties) \
@@ -34,7 +34,7 @@
     CALL(X, void *, HOST_OTHER_CALLS, clGetExtensionFunctionAddressForPlatform, \
          cl_platform_id, const char *)
 
-/* The only one without a result, so it too is written out. */
+/* The only one without a result, so it too has a function of its own. */
 #define VOID_CALLS(X) CALL(X, void, HOST_ALLOCATIONS, clSVMFree, cl_context, void *)
 
 #define TIMED_CALLS(X) BUILDING_CALLS(X) KERNEL_CALLS(X) ALLOCATING_CALLS(X) OTHER_CALLS(X)
