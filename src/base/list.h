@@ -45,7 +45,7 @@ bool strings_has(const struct strings *list, const char *string);
 const char *strings_join(struct arena *arena, const struct strings *list, const char *separator);
 void strings_sort(struct strings *list);
 
-/* Those that are neither NULL nor empty: as a list, or joined. */
+/* These leave out the strings that are NULL or empty. */
 struct strings strings_known(struct arena *arena, struct strings list);
 const char *strings_join_known(struct arena *arena, struct strings list, const char *separator);
 

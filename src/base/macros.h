@@ -1,3 +1,4 @@
+/* The macros and units that every file may use. */
 #pragma once
 
 #include <stddef.h>

@@ -1,20 +1,20 @@
 base_sources = files(
   'arena.c',
-  'cpu_list.c',
   'error.c',
   'list.c',
   'number.c',
+  'os/cpu_list.c',
+  'os/folder.c',
   'os/path.c',
+  'os/utc.c',
   'quantile.c',
   'string.c',
   'text.c',
-  'utc.c',
   'utf8.c',
 )
-os_parts = ['adapter', 'child', 'clock', 'environment', 'file', 'folder', 'library', 'machine']
-os_parts += ['replace', 'terminal', 'thread', 'usage']
-os_parts += on_windows ? ['parent', 'pipe', 'system'] : ['descriptor', 'janitor', 'signals', 'target']
-os_parts += has_tracer ? ['program', 'timed_run', 'witness'] : []
+os_parts = ['child', 'clock', 'file', 'folder', 'machine', 'process', 'replace', 'terminal']
+os_parts += on_windows ? ['adapter', 'pipe', 'system'] : ['posix', 'watchers']
+os_parts += has_tracer ? ['program', 'timed_run'] : []
 foreach part : os_parts
   base_sources += files('os' / (on_windows ? 'win32' : 'posix') / part + '.c')
 endforeach

@@ -154,7 +154,7 @@ bool number_scan(const char **cursor, double *value)
         end = exponent_end;
     }
 
-    /* Without a point, strtod has nothing to ask the locale about. */
+    /* strtod takes its decimal point from the locale, so it is given the number without one. */
     char plain[64];
     string_format(plain, sizeof plain, "%s%.*s%.*se%ld", **cursor == '-' ? "-" : "",
                   (int)whole_digits, whole, (int)fraction_digits, fraction,

@@ -1,3 +1,4 @@
+/* Sorting, medians and quantiles of plain numbers. */
 #pragma once
 
 #include "base/list.h"

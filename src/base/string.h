@@ -1,4 +1,4 @@
-/* Helpers for C strings. All are blind to the locale. */
+/* Helpers for C strings. None depends on the locale. */
 #pragma once
 
 #include <stdarg.h>

@@ -1,3 +1,4 @@
+/* UTF-8, and making text from drivers and files safe to show. */
 #pragma once
 
 #include <stdint.h>

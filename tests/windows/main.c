@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "base/os/environment.h"
+#include "base/os/process.h"
 #include "expect.h"
 
 static int checks;

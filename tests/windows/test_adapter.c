@@ -1,5 +1,5 @@
 /* Wine has no GPU scheduler, so a stand-in for the graphics kernel answers here. */
-#include "base/os/adapter.h"
+#include "base/os/machine.h"
 #include "base/os/win32/graphics_kernel.h"
 #include "base/string.h"
 #include "expect.h"

@@ -4,7 +4,7 @@
 
 #include "base/os/child.h"
 #include "base/os/clock.h"
-#include "base/os/environment.h"
+#include "base/os/process.h"
 #include "base/os/win32/system.h"
 #include "base/string.h"
 #include "expect.h"

@@ -1,12 +1,9 @@
 #include <string.h>
 
-#include "base/cpu_list.h"
 #include "base/os/clock.h"
-#include "base/os/library.h"
 #include "base/os/machine.h"
-#include "base/os/thread.h"
+#include "base/os/process.h"
 #include "base/string.h"
-#include "base/utc.h"
 #include "expect.h"
 
 /* The shortest of many is free of the machine's load. Sleep() would take a millisecond or more. */

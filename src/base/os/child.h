@@ -9,7 +9,7 @@
 
 struct child;
 
-/* A process stuck inside a kernel driver cannot be killed: it is not waited on for ever. */
+/* A process that is stuck inside a kernel driver cannot be killed, so the wait for it ends. */
 #define KILL_PATIENCE_NS INT64_C(5000000000)
 
 struct child_ending {
@@ -24,7 +24,8 @@ MUST_CHECK bool child_start(const char *program, const struct strings *environme
 /* Waits up to `wait_ns` and appends what came. False once the child has ended and all is read. */
 bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, struct text *printed);
 
-/* Call it once the child has said that it rests. Afterwards none of its threads runs. */
+/* Call child_hold once the child has said that it is pausing. Then none of its threads runs until
+ * child_resume. */
 void child_hold(struct child *child);
 void child_resume(struct child *child);
 
@@ -35,7 +36,7 @@ struct child_ending child_finish(struct child *child, int64_t grace_ns);
 MUST_CHECK bool parent_connect(struct text *request, struct error *error);
 bool parent_send(const struct text *answer);
 
-/* Rests until the parent calls child_resume. False if it is gone. */
+/* Pauses until the parent calls child_resume. False if it is gone. */
 bool parent_await_resume(void);
 
 /* Ends this process without its exit handlers: a driver's cost time, and may crash or hang. */

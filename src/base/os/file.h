@@ -1,4 +1,4 @@
-/* Paths are UTF-8. Errors name the file. */
+/* Files, folders and paths. Paths are UTF-8 on every system, and errors name the file. */
 #pragma once
 
 #include "base/list.h"

@@ -1,4 +1,5 @@
-/* Facts about this machine. A text that cannot be told is NULL, and a number NaN. */
+/* Facts about this machine, and the choice of its CPUs. A text that cannot be told is NULL, and a
+ * number NaN. */
 #pragma once
 
 #include "base/list.h"
@@ -36,12 +37,32 @@ MUST_CHECK bool machine_check_pin(const char *cpus, struct error *error);
  * until the scheduler has a reason, and threads that it starts are not confined. */
 MUST_CHECK bool machine_move_to(const char *cpu, struct error *error);
 
-/* Bytes that are fit for a secret. */
+/* Random bytes that are good enough for a secret key. */
 MUST_CHECK bool machine_random(unsigned char *bytes, size_t size, struct error *error);
 
-/* Enters the kernel, to do next to nothing. */
+/* Makes the cheapest system call, so that its cost can be timed. */
 void machine_call_kernel(void);
 
 /* The NUMA node that this thread is on, and that of a PCI device. */
 double machine_numa_node(void);
 double machine_pci_numa_node(const char *pci_address);
+
+enum { MOST_CPUS = 1024 };
+
+/* A set of CPUs, which people write as "0-3,8". */
+struct cpu_list {
+    bool has[MOST_CPUS];
+};
+
+MUST_CHECK bool cpu_list_parse(const char *text, struct cpu_list *list, struct error *error);
+
+/* The list's CPU number `turn`, counted round and round. The list must not be empty. */
+size_t cpu_list_rotate(const struct cpu_list *list, size_t turn);
+
+const char *cpu_list_text(struct arena *arena, const struct cpu_list *list);
+
+enum { LUID_SIZE = 8 };
+
+/* Hardware-accelerated GPU scheduling: "on", "off" or "unknown"; NULL on a system without it.
+ * The adapter is known by its LUID, or else by its PCI address. Either may be NULL. */
+const char *adapter_gpu_scheduling(const unsigned char *luid, const char *pci_address);

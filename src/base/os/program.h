@@ -10,13 +10,14 @@ struct program_ending {
     char description[128];
 };
 
-/* Between these two, signals wait, so that none ends this process before it has cleaned up. */
+/* Between these two, signals are blocked, so that none ends this process before it has cleaned up.
+ */
 void program_hold_signals(void);
 void program_release_signals(void);
 
-/* As a shell would: same terminal, descriptors and signals. Call it while signals are held.
- * `environment` is as for child_start. The program gets each signal once, whether it was sent to
- * this process or to the group of both. `ending` must start as zero. */
+/* Runs it as a shell would, with the same terminal, descriptors and signals. Call it while signals
+ * are held. `environment` is as for child_start. The program gets each signal once, whether it was
+ * sent to this process or to the group of both. `ending` must start as zero. */
 MUST_CHECK bool program_run(struct arena *arena, const struct strings *command_line,
                             const struct strings *environment, struct program_ending *ending,
                             struct error *error);
@@ -38,8 +39,8 @@ struct program_timing {
 };
 
 /* Runs it without a terminal or output, and with this process's standard input from where that
- * stood, so that every run meets the same. Input that cannot be read twice is refused. Nothing of
- * its process group outlives the run, or this process. */
+ * stood, so that every run gets the same input. Input that cannot be read twice is refused. Nothing
+ * of its process group outlives the run, or this process. */
 MUST_CHECK bool program_time(struct arena *arena, const struct timed_run *run,
                              struct program_timing *timing, struct error *error);
 

@@ -1,4 +1,5 @@
-/* For programs only: the library never prints, and leaves signals alone. */
+/* The standard streams and Ctrl-C. This is for programs only: the library never prints, and leaves
+ * signals alone. */
 #pragma once
 
 #include <stdbool.h>

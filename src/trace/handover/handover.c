@@ -1,8 +1,8 @@
 /* Keeps the events that a program hands over, and turns them into a trace. */
 #include "trace/handover/handover.h"
 
+#include "base/os/clock.h"
 #include "base/string.h"
-#include "base/utc.h"
 #include "base/utf8.h"
 #include "device/opencl.h"
 #include "experiments/runner.h"

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/string.h"
-#include "base/utc.h"
 #include "sweep/launcher.h"
 #include "trace/analysis/report.h"
 #include "trace/launch/launch.h"

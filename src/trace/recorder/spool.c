@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #include "base/os/clock.h"
-#include "base/os/posix/descriptor.h"
+#include "base/os/posix/posix.h"
 #include "base/string.h"
 
 enum { CALLS_PER_COMMAND = 4, SPARE_CALLS = 100000, BRIEF_CALL_NS = 5000 };

@@ -1,3 +1,4 @@
+/* A worker's process and its channel, from both sides. The channel is a socket, descriptor 3. */
 #include "base/os/child.h"
 
 #include <errno.h>
@@ -13,12 +14,9 @@
 #include <unistd.h>
 
 #include "base/os/clock.h"
-#include "base/os/posix/descriptor.h"
-#include "base/os/posix/environment.h"
+#include "base/os/posix/posix.h"
 #include "base/string.h"
 
-/* A process stuck inside a kernel driver ignores even SIGKILL: do not wait on it for ever. */
-#define SIGNAL_PATIENCE_NS INT64_C(5000000000)
 enum { CHANNEL_DESCRIPTOR = 3 };
 
 struct child {
@@ -34,9 +32,9 @@ static int set_up_descriptors(posix_spawn_file_actions_t *actions, int channel, 
         cause = posix_spawn_file_actions_adddup2(actions, output, STDERR_FILENO);
     if (!cause)
         cause = posix_spawn_file_actions_adddup2(actions, channel, CHANNEL_DESCRIPTOR);
-    return cause
-               ? cause
-               : posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!cause)
+        cause = posix_spawn_file_actions_addopen(actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    return cause;
 }
 
 /* In a group of its own, Ctrl-C misses the child and a kill reaches the driver's helpers too. */
@@ -116,19 +114,10 @@ bool child_start(const char *program, const struct strings *environment, const s
     return true;
 }
 
-/* `states` are waitid's. It leaves the child unreaped, so that its group's number cannot be reused
- * before the kill. */
-static bool is_in(const struct child *child, int states)
-{
-    siginfo_t status = {0};
-    return waitid(P_PID, (id_t)child->pid, &status, states | WNOHANG | WNOWAIT) != 0 ||
-           status.si_pid != 0;
-}
-
 bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, struct text *printed)
 {
     /* Asked first: all that an ended child wrote is then sure to be seen below. */
-    const bool ended = is_in(child, WEXITED);
+    const bool ended = process_is_in(child->pid, WEXITED);
     struct pollfd sources[] = {{child->channel, POLLIN, 0}, {child->output, POLLIN, 0}};
     const int ready = poll(sources, COUNT_OF(sources), ended ? 0 : (int)(wait_ns / 1000000));
     if (ready < 0)
@@ -143,7 +132,7 @@ bool child_receive(struct child *child, int64_t wait_ns, struct text *answer, st
 static bool await_state(const struct child *child, int states, int64_t patience_ns)
 {
     const int64_t deadline_ns = clock_now_ns() + patience_ns;
-    while (!is_in(child, states)) {
+    while (!process_is_in(child->pid, states)) {
         if (clock_now_ns() >= deadline_ns)
             return false;
         clock_sleep_ns(100000);
@@ -154,7 +143,7 @@ static bool await_state(const struct child *child, int states, int64_t patience_
 /* The child stops itself. One that does not shows as a hang later. */
 void child_hold(struct child *child)
 {
-    await_state(child, WSTOPPED | WEXITED, SIGNAL_PATIENCE_NS);
+    await_state(child, WSTOPPED | WEXITED, KILL_PATIENCE_NS);
 }
 
 void child_resume(struct child *child)
@@ -178,7 +167,7 @@ struct child_ending child_finish(struct child *child, int64_t grace_ns)
     kill(-child->pid, SIGKILL);
     struct child_ending ending = {.description = "could not be killed"};
     int status = 0;
-    if (await_state(child, WEXITED, SIGNAL_PATIENCE_NS) &&
+    if (await_state(child, WEXITED, KILL_PATIENCE_NS) &&
         waitpid(child->pid, &status, 0) == child->pid) {
         ending.succeeded = WIFEXITED(status) && WEXITSTATUS(status) == 0;
         if (WIFSIGNALED(status))

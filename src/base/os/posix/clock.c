@@ -1,3 +1,4 @@
+/* The host's clock on Linux. */
 #include "base/os/clock.h"
 
 #include <errno.h>

@@ -1,3 +1,4 @@
+/* Folders, and the paths that the system knows. */
 #include "base/os/file.h"
 
 #include <dirent.h>
@@ -7,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/os/posix/target.h"
+#include "base/os/posix/posix.h"
 #include "base/string.h"
 
 bool folder_create(const char *path, struct error *error)
@@ -54,22 +55,6 @@ bool folder_list(struct arena *arena, const char *path, struct strings *paths, s
     free(entries);
     strings_sort(paths);
     return arena_check(arena, error);
-}
-
-const char *path_join(struct arena *arena, const char *folder, const char *name)
-{
-    return arena_format(arena, "%s%s%s", folder, path_ends_in_separator(folder) ? "" : "/", name);
-}
-
-bool path_ends_in_separator(const char *path)
-{
-    return string_ends_with(path, "/");
-}
-
-const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 const char *path_follow_links(struct arena *arena, const char *path)

@@ -1,6 +1,8 @@
+/* This machine on Linux, from /proc, /sys and the scheduler. */
 #include "base/os/machine.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -9,15 +11,14 @@
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
-#include "base/cpu_list.h"
 #include "base/number.h"
 #include "base/os/file.h"
 #include "base/string.h"
 #include "base/utf8.h"
+
+#ifdef __GLIBC__
+#endif
 
 /* What follows `key` and its punctuation on the first line that starts with it. */
 static const char *read_value(struct arena *arena, const char *path, const char *key)
@@ -128,7 +129,7 @@ void machine_call_kernel(void)
     syscall(SYS_getppid);
 }
 
-/* By trying it, which moves this thread there. */
+/* It tries the pinning and undoes it, which also moves this thread to those CPUs. */
 bool machine_check_pin(const char *cpus, struct error *error)
 {
     cpu_set_t before;
@@ -169,4 +170,11 @@ bool machine_random(unsigned char *bytes, size_t size, struct error *error)
     if (getentropy(bytes, size) != 0)
         return FAIL(error, ERROR_SYSTEM, "cannot get random bytes: %s", strerror(errno));
     return true;
+}
+
+const char *adapter_gpu_scheduling(const unsigned char *luid, const char *pci_address)
+{
+    (void)luid;
+    (void)pci_address;
+    return NULL;
 }

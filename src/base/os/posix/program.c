@@ -1,3 +1,4 @@
+/* Starts the user's program, and passes signals on to it. */
 #include "base/os/program.h"
 
 #include <errno.h>
@@ -12,14 +13,10 @@
 #include <unistd.h>
 
 #include "base/os/file.h"
-#include "base/os/posix/descriptor.h"
-#include "base/os/posix/environment.h"
-#include "base/os/posix/program.h"
-#include "base/os/posix/signals.h"
-#include "base/os/posix/witness.h"
+#include "base/os/posix/posix.h"
 #include "base/string.h"
 
-/* Signals belong to the process, so there is one of these. */
+/* What program_release_signals puts back. Signals belong to the process, so this is global. */
 static struct {
     sigset_t mask;
     struct sigaction on_child;
@@ -45,7 +42,7 @@ void program_release_signals(void)
     signals_unblock(&before_hold.mask);
 }
 
-/* Not posix_spawn, which leaves the C library's own signals ignored. Returns an errno. */
+/* Returns an errno. It forks, because posix_spawn leaves the C library's own signals ignored. */
 static int start(char **words, char **variables, const struct program_setup *setup, pid_t *pid)
 {
     int report[2];
@@ -89,9 +86,7 @@ static void pass_on(const siginfo_t *signal, pid_t program, const struct witness
         kill(program, number);
 
     /* timeout(1) signals its child and then the group, which the witness saw as one signal. */
-    sigset_t same;
-    sigemptyset(&same);
-    sigaddset(&same, number);
+    const sigset_t same = signals_only(number);
     if (reached_group && number < SIGRTMIN)
         take_pending(&same, &(siginfo_t){0});
 }
@@ -134,7 +129,7 @@ static int await_end(pid_t program, struct program_ending *ending)
     const int cause = ended < 0 ? errno : 0;
     witness_stop(&witness);
 
-    /* One that ended the program must not end this process before it has reported. */
+    /* A signal that ended the program must not end this process before it has reported. */
     while (take_pending(&signals, &signal))
         ending->was_interrupted |= asks_to_stop(signal.si_signo);
 

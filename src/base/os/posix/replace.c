@@ -9,9 +9,7 @@
 #include <unistd.h>
 
 #include "base/os/clock.h"
-#include "base/os/posix/descriptor.h"
-#include "base/os/posix/signals.h"
-#include "base/os/posix/target.h"
+#include "base/os/posix/posix.h"
 #include "base/string.h"
 
 static MUST_CHECK bool fail_to_write(struct error *error, const char *path)

@@ -1,3 +1,4 @@
+/* The standard streams, and the signals that interrupt a run. */
 #include "base/os/terminal.h"
 
 #include <fcntl.h>

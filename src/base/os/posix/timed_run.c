@@ -1,4 +1,6 @@
-/* One of many runs of a program that must all meet the same conditions. */
+/* Times one of the many runs of a program that `ab` compares. Every run must meet the same
+ * conditions, so each gets a session of its own and the same input, and leaves no process behind.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -12,9 +14,7 @@
 #include <unistd.h>
 
 #include "base/os/clock.h"
-#include "base/os/posix/descriptor.h"
-#include "base/os/posix/janitor.h"
-#include "base/os/posix/program.h"
+#include "base/os/posix/posix.h"
 
 enum { POLL_NS = 100000000, GRACE_NS = 2000000000 };
 
@@ -72,24 +72,15 @@ static void kill_group(const void *group)
 
 static void await_child(void)
 {
-    sigset_t child;
-    sigemptyset(&child);
-    sigaddset(&child, SIGCHLD);
+    const sigset_t child = signals_only(SIGCHLD);
     sigtimedwait(&child, NULL, &(struct timespec){.tv_nsec = POLL_NS});
-}
-
-/* Leaves it unreaped, so that its group's number cannot be reused. */
-static bool has_ended(pid_t program)
-{
-    siginfo_t state = {0};
-    return waitid(P_PID, (id_t)program, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid;
 }
 
 static void ask_group_to_end(pid_t program)
 {
     kill(-program, SIGTERM);
     const int64_t end_ns = clock_now_ns() + GRACE_NS;
-    while (!has_ended(program) && clock_now_ns() < end_ns)
+    while (!process_is_in(program, WEXITED) && clock_now_ns() < end_ns)
         await_child();
 }
 
@@ -99,7 +90,7 @@ static void watch_to_end(const struct timed_run *run, struct run_state *state, i
     program_hold_only_child_signal(); /* The watch must hear of Ctrl-C. */
     for (bool runs_on = true; runs_on;) {
         await_child();
-        runs_on = !has_ended(*state->group);
+        runs_on = !process_is_in(*state->group, WEXITED);
         timing->wall_ns = (double)(clock_now_ns() - begin_ns);
         timing->has_timed_out = runs_on && timing->wall_ns > run->timeout_ns;
         timing->ending.was_interrupted = !run->watch(run->user);
@@ -134,8 +125,7 @@ static MUST_CHECK bool time_to_end(struct arena *arena, const struct timed_run *
         return FAIL(error, ERROR_SYSTEM, "cannot wait for the program: %s", strerror(errno));
 
     program_describe_ending(status, &timing->ending);
-    timing->cpu_ns = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * NS_PER_S +
-                     (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * NS_PER_US;
+    timing->cpu_ns = rusage_cpu_ns(&usage);
     return true;
 }
 

@@ -1,4 +1,5 @@
-#include "base/os/adapter.h"
+/* Asks the graphics kernel whether an adapter has hardware-accelerated GPU scheduling. */
+#include "base/os/machine.h"
 
 #include <string.h>
 

@@ -1,3 +1,4 @@
+/* The host's clock on Windows. */
 #include "base/os/clock.h"
 
 #include "base/os/win32/system.h"

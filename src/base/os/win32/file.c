@@ -1,3 +1,4 @@
+/* Finds what a path leads to, and reads files. */
 #include "base/os/file.h"
 
 #include <stdint.h>
@@ -6,6 +7,16 @@
 #include "base/os/win32/system.h"
 #include "base/string.h"
 #include "base/utf8.h"
+
+bool fail_on_file(struct error *error, const char *action, const char *path)
+{
+    const DWORD cause = GetLastError();
+    if (file_kind(path) == FILE_FOLDER)
+        return FAIL(error, ERROR_FILE, "cannot %s %s: it is a folder", action, path);
+
+    SetLastError(cause);
+    return fail_with_last_error(error, ERROR_FILE, action, path);
+}
 
 static MUST_CHECK bool read_to_end(HANDLE file, const char *path, size_t limit,
                                    struct text *content, struct error *error)

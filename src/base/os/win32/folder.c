@@ -1,10 +1,11 @@
+/* Folders, and the paths that the system knows. */
 #include "base/os/file.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/os/clock.h"
-#include "base/os/environment.h"
+#include "base/os/process.h"
 #include "base/os/win32/system.h"
 #include "base/string.h"
 
@@ -88,24 +89,6 @@ bool folder_list(struct arena *arena, const char *path, struct strings *paths, s
 
     strings_sort(paths);
     return arena_check(arena, error);
-}
-
-const char *path_join(struct arena *arena, const char *folder, const char *name)
-{
-    return arena_format(arena, "%s%s%s", folder, path_ends_in_separator(folder) ? "" : "\\", name);
-}
-
-bool path_ends_in_separator(const char *path)
-{
-    return *path && is_separator(path[strlen(path) - 1]);
-}
-
-const char *path_name(const char *path)
-{
-    const char *name = path + strlen(path);
-    while (name > path && !is_separator(name[-1]) && name[-1] != ':')
-        name--;
-    return name;
 }
 
 const char *path_of_user_settings(struct arena *arena)

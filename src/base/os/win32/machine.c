@@ -1,9 +1,9 @@
+/* This machine on Windows, from the registry and the scheduler. */
 #include "base/os/machine.h"
 
 #include <limits.h>
 #include <math.h>
 
-#include "base/cpu_list.h"
 #include "base/os/win32/system.h"
 #include "base/string.h"
 #include "base/utf8.h"

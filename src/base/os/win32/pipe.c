@@ -1,4 +1,5 @@
-#include "base/os/win32/pipe.h"
+/* Named pipes with overlapped reads. */
+#include "base/os/win32/system.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
+/* Wide text, error messages and handles. */
 #include "base/os/win32/system.h"
 
 #include <string.h>
 #include <wchar.h>
 
-#include "base/os/file.h"
 #include "base/string.h"
 
 enum { LONGEST_PATH = 32768 };
@@ -89,16 +89,6 @@ bool fail_with_last_error(struct error *error, enum error_kind kind, const char 
 {
     const struct system_message cause = system_message(GetLastError());
     return FAIL(error, kind, "cannot %s %s: %s", action, subject, cause.text);
-}
-
-bool fail_on_file(struct error *error, const char *action, const char *path)
-{
-    const DWORD cause = GetLastError();
-    if (file_kind(path) == FILE_FOLDER)
-        return FAIL(error, ERROR_FILE, "cannot %s %s: it is a folder", action, path);
-
-    SetLastError(cause);
-    return fail_with_last_error(error, ERROR_FILE, action, path);
 }
 
 HANDLE handle_open(const wchar_t *path, DWORD access, DWORD disposition, DWORD flags)

@@ -1,12 +1,14 @@
-/* The Windows header, and the ways between its text and the UTF-8 used everywhere else. */
+/* What the files for Windows share: its header, conversions between its text and the UTF-8 used
+ * everywhere else, its errors, handles and pipes. */
 #pragma once
 
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 #undef ERROR_CANCELLED /* base/error.h has its own. */
 
-#include "base/arena.h"
-#include "base/os/library.h"
+#include "base/list.h"
+#include "base/os/process.h"
+#include "base/text.h"
 
 /* These give an empty string when memory runs out. */
 const wchar_t *wide_from_utf8(struct arena *arena, const char *string);
@@ -50,3 +52,30 @@ void handle_close(HANDLE *handle);
 /* Windows has two values for "no handle". This makes NULL of both. */
 HANDLE handle_or_null(HANDLE handle);
 bool handle_write_all(HANDLE handle, const char *bytes, size_t length);
+
+/* This process's variables with `changes` applied ("NAME=" unsets), for CreateProcessW.
+ * NULL without memory. */
+wchar_t *environment_block_with(struct arena *arena, const struct strings *changes);
+
+/* A pipe to a child. Unlike an anonymous one it can be waited on, so the parent need not poll while
+ * the child measures. Failures leave their cause in GetLastError. */
+struct pipe {
+    HANDLE handle; /* NULL once closed. */
+    OVERLAPPED transfer;
+    bool is_reading;
+    char chunk[32 * 1024];
+};
+
+/* `pipe` starts zeroed, and must not move. `room` bytes can be sent before any is read. */
+MUST_CHECK bool pipe_create(struct pipe *pipe, size_t room, HANDLE *inheritable_end);
+
+/* For what fits the room. */
+MUST_CHECK bool pipe_send(struct pipe *pipe, const void *bytes, size_t length);
+
+/* An event that is set when pipe_take has something to do, or NULL if the pipe has ended. */
+HANDLE pipe_await(struct pipe *pipe);
+
+/* Appends what has come, without waiting. False if nothing had, not even the pipe's end. */
+bool pipe_take(struct pipe *pipe, struct text *content);
+
+void pipe_close(struct pipe *pipe);

@@ -1,3 +1,4 @@
+/* The console, the arguments and Ctrl-C. */
 #include "base/os/terminal.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
-#include "base/utc.h"
+/* Dates and times as ISO 8601 text. */
+#include "base/os/clock.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,4 +1,5 @@
-#include "base/cpu_list.h"
+/* Reads and writes lists of CPUs such as "0-3,8". */
+#include "base/os/machine.h"
 
 #include <math.h>
 
