@@ -51,20 +51,42 @@ static double offset_s(const char *zone)
         return NAN;
     if (*zone && (!take_digits(&zone, 2, "", &minutes) || *zone))
         return NAN;
+    if (hours > 23 || minutes > 59)
+        return NAN;
     return (sign == '-' ? -60 : 60) * (60 * hours + minutes);
+}
+
+/* NaN for a date that does not exist, which timegm would carry over into another month. */
+static double midnight_s(int year, int month, int day)
+{
+    struct tm date = {.tm_year = year - 1900, .tm_mon = month - 1, .tm_mday = day};
+    const time_t midnight = timegm(&date);
+    if (midnight == -1 || date.tm_mon != month - 1)
+        return NAN;
+    return (double)midnight;
 }
 
 double utc_parse(const char *text)
 {
-    struct tm parts = {0};
-    if (!take_digits(&text, 4, "-", &parts.tm_year) || !take_digits(&text, 2, "-", &parts.tm_mon) ||
-        !take_digits(&text, 2, "T ", &parts.tm_mday) ||
-        !take_digits(&text, 2, ":", &parts.tm_hour) || !take_digits(&text, 2, ":", &parts.tm_min) ||
-        !take_digits(&text, 2, ".,", &parts.tm_sec))
+    int year = 0;
+    int month = 0;
+    int day = 0;
+    if (!take_digits(&text, 4, "-", &year) || !take_digits(&text, 2, "-", &month) ||
+        !take_digits(&text, 2, "T ", &day))
         return NAN;
 
-    parts.tm_year -= 1900;
-    parts.tm_mon -= 1;
-    const char *after_fraction = text + strspn(text, "0123456789");
-    return (double)timegm(&parts) - offset_s(after_fraction);
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+    if (!take_digits(&text, 2, ":", &hour) || !take_digits(&text, 2, ":", &minute) ||
+        !take_digits(&text, 2, "", &second))
+        return NAN;
+
+    /* ISO 8601 allows 24:00:00, and a leap second. */
+    if (hour > 24 || minute > 59 || second > 60)
+        return NAN;
+
+    if (*text == '.' || *text == ',')
+        text += 1 + strspn(text + 1, "0123456789");
+    return midnight_s(year, month, day) + 3600 * hour + 60 * minute + second - offset_s(text);
 }
