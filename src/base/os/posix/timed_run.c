@@ -16,7 +16,7 @@
 #include "base/os/clock.h"
 #include "base/os/posix/posix.h"
 
-enum { POLL_NS = 100000000, GRACE_NS = 2000000000 };
+enum { POLL_NS = 100000000, GRACE_NS = 2000000000, LOG_BYTES_KEPT = 1 << 20 };
 
 struct run_state {
     pid_t *group; /* In memory that is shared with the child and the janitor. */
@@ -35,6 +35,7 @@ static bool input_is_pipe(void)
            (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
 }
 
+/* Once the real pipe has bytes or has ended, this notes which, and ends the stand-in. */
 static void watch_pipe(struct run_state *state)
 {
     struct pollfd input = {STDIN_FILENO, POLLIN};
@@ -46,6 +47,7 @@ static void watch_pipe(struct run_state *state)
     descriptor_close(&state->stand_in[1]);
 }
 
+/* Runs in the child, before it becomes the program. */
 static bool detach(void *user, char **variables)
 {
     const struct run_state *state = user;
@@ -84,10 +86,18 @@ static void ask_group_to_end(pid_t program)
         await_child();
 }
 
+/* The log is in memory, which a program that prints without end would use up. */
+static void trim_log(int log)
+{
+    const off_t excess = lseek(log, 0, SEEK_END) - LOG_BYTES_KEPT;
+    if (excess > 0)
+        IGNORE_FAILURE(fallocate(log, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, excess));
+}
+
 static void watch_to_end(const struct timed_run *run, struct run_state *state, int64_t begin_ns,
                          struct program_timing *timing)
 {
-    program_hold_only_child_signal(); /* The watch must hear of Ctrl-C. */
+    program_hold_only_child_signal(); /* run->watch must learn of Ctrl-C. */
     for (bool runs_on = true; runs_on;) {
         await_child();
         runs_on = !process_is_in(*state->group, WEXITED);
@@ -95,6 +105,7 @@ static void watch_to_end(const struct timed_run *run, struct run_state *state, i
         timing->has_timed_out = runs_on && timing->wall_ns > run->timeout_ns;
         timing->ending.was_interrupted = !run->watch(run->user);
         watch_pipe(state);
+        trim_log(state->log);
 
         const bool must_end =
             timing->has_timed_out || timing->ending.was_interrupted || state->has_piped_input;
@@ -171,6 +182,16 @@ static MUST_CHECK bool time_with_input(struct arena *arena, const struct timed_r
     return true;
 }
 
+/* It is appended to, because a script's `>/dev/stderr` opens it anew and empties it. The next write
+ * at the old position would leave a gap of zeros, which would hide the text after it. */
+static int create_log(void)
+{
+    int log = memfd_create("standard error", MFD_CLOEXEC);
+    if (log >= 0 && fcntl(log, F_SETFL, O_APPEND) != 0)
+        descriptor_close(&log);
+    return log;
+}
+
 bool program_time(struct arena *arena, const struct timed_run *run, struct program_timing *timing,
                   struct error *error)
 {
@@ -180,7 +201,7 @@ bool program_time(struct arena *arena, const struct timed_run *run, struct progr
     if (shared == MAP_FAILED) /* NOLINT(performance-no-int-to-ptr) */
         return FAIL_MEMORY(error);
 
-    struct run_state state = {shared, memfd_create("standard error", MFD_CLOEXEC), {-1, -1}};
+    struct run_state state = {shared, create_log(), {-1, -1}};
     bool was_timed = false;
     if (state.log < 0 || (input_is_pipe() && pipe2(state.stand_in, O_CLOEXEC) != 0))
         error_set(error, ERROR_SYSTEM, "cannot prepare the program's streams: %s", strerror(errno));
