@@ -144,6 +144,7 @@ class Findings(tracing.Case):
             self.simulate_work(1000000, takes_core_every=every)
             steady = results(self.trace_client(groups=100))["trace.steady"]
             costs.append(steady["observed"]["launch_cost_ns"])
+        self.assertGreater(costs[0], 0)
         self.assertAlmostEqual(*costs, delta=2e5)
         self.assertEqual(self.found(), {})
 

@@ -6,7 +6,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import tracing
@@ -28,6 +27,10 @@ def children_of(pid):
     return [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
 
+def name_of(pid):
+    return Path(f"/proc/{pid}/comm").read_text().strip()
+
+
 class Case(tracing.Case):
     def setUp(self):
         super().setUp()
@@ -43,8 +46,7 @@ class Case(tracing.Case):
         self.enterContext(tracer)
         self.addCleanup(tracer.kill)
         program = int(tracer.stdout.readline())
-        while len(children_of(tracer.pid)) < 2:
-            time.sleep(0.01)
+        self.wait_until(lambda: "signal-witness" in map(name_of, children_of(tracer.pid)))
         return tracer, program
 
     def finish(self, tracer):
