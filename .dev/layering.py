@@ -25,14 +25,12 @@ BUILDS_ON: dict[str, list[str]] = {
     "trace/launch": ["trace/analysis", "sweep"],
     "trace/handover": ["trace/analysis", "measuring"],
     "reporter": ["model"],
-    "compare/collection": ["experiments"],
+    "compare": ["plan"],
     "render": ["reporter"],
     "store": ["render"],
-    "session": ["sweep", "store"],
-    "compare": ["session", "compare/collection"],
-    "scan": ["compare"],
-    "cli": ["scan", "trace/launch"],
-    "api": ["sweep", "store", "worker", "trace/handover", "compare/collection"],
+    "session": ["compare", "sweep", "store"],
+    "cli": ["session", "trace/launch"],
+    "api": ["sweep", "store", "worker", "trace/handover", "compare"],
 }
 # The files of experiments/ that may use OpenCL. Specs and findings may not.
 MEASURING = ("experiments/*measure*", "experiments/probes/*", "experiments/runner.*")

@@ -1,7 +1,7 @@
 analysis_lib = static_library(
   'analysis',
   files('assemble.c', 'audit.c', 'clocks.c', 'derive.c', 'event_columns.c'),
-  files('grouping.c', 'matching.c', 'summary.c', 'trust.c'),
+  files('matching.c', 'summary.c', 'trust.c'),
   files('statistics/levels.c', 'statistics/shift.c', 'statistics/slope.c', 'statistics/student.c'),
   dependencies: model_dep,
   kwargs: internal,

@@ -5,7 +5,7 @@ library = shared_library(
   'cllatency',
   files('fields.c', 'files.c', 'measure.c', 'session.c', 'trace.c'),
   include_directories: public_include,
-  dependencies: [serve_dep, sweep_dep, store_dep, collection_dep, trace_handover_dep],
+  dependencies: [serve_dep, sweep_dep, store_dep, compare_dep, trace_handover_dep],
   link_args: host_machine.system() == 'linux' ? ['-Wl,--version-script=' + version_script] : [],
   link_depends: version_script,
   gnu_symbol_visibility: 'hidden',

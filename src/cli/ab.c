@@ -6,8 +6,6 @@
 #include "cli/comparing.h"
 #include "cli/plan_options.h"
 #include "cli/progress.h"
-#include "compare/ab.h"
-#include "compare/program/ab.h"
 #include "experiments/catalog.h"
 
 static const struct option ab_options[] = {

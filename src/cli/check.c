@@ -1,5 +1,3 @@
-#include "compare/check.h"
-
 #include <math.h>
 
 #include "base/string.h"

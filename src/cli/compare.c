@@ -1,6 +1,5 @@
 #include "cli/comparing.h"
 #include "cli/plan_options.h"
-#include "compare/sides/loading.h"
 
 /* Each side has devices, and none of them is on the other. */
 static bool has_only_strangers(const struct comparison *comparison)
@@ -32,8 +31,12 @@ static MUST_CHECK bool compare(struct invocation *invocation)
         "Not all could be settled; more reports on each side would sharpen it.";
 
     struct sides sides = {0};
-    TRY(sides_load(invocation->arena, paths->items[0], paths->items[1], &invocation->claims.inputs,
-                   &sides, error));
+    struct strings *inputs = &invocation->claims.inputs;
+    const char *base = paths->items[0];
+    const char *new = paths->items[1];
+    TRY(side_load(invocation->arena, base, new, inputs, &sides, &sides.base, error));
+    TRY(side_load(invocation->arena, new, base, inputs, &sides, &sides.new, error));
+    sides_separate(invocation->arena, &sides);
     TRY(claim_export(&invocation->claims, comparing.output.path, error));
 
     struct comparison comparison;

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/os/file.h"
 #include "base/string.h"
-#include "compare/outcome.h"
 #include "render/wording/wording.h"
 #include "reporter/anonymize/anonymize.h"
 

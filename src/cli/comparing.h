@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "compare/compare.h"
+#include "session/comparing.h"
 
 extern const struct option comparison_options[];
 

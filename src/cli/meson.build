@@ -17,7 +17,7 @@ cli_lib = static_library(
     'trace.c',
     has_tracer ? 'trace_linux.c' : 'trace_unsupported.c',
   ),
-  dependencies: [scan_dep, trace_launch_dep],
+  dependencies: [session_dep, trace_launch_dep],
   kwargs: internal,
 )
-cli_dep = declare_dependency(link_with: cli_lib, dependencies: [scan_dep, trace_launch_dep])
+cli_dep = declare_dependency(link_with: cli_lib, dependencies: [session_dep, trace_launch_dep])

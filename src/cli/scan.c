@@ -1,5 +1,3 @@
-#include "scan/scan.h"
-
 #include <string.h>
 
 #include "base/os/file.h"
@@ -10,8 +8,7 @@
 #include "cli/progress.h"
 #include "experiments/catalog.h"
 #include "reporter/json/write.h"
-#include "scan/settings.h"
-#include "scan/shape.h"
+#include "session/scan/scan.h"
 
 static const struct option scan_options[] = {
     {"vary", 0, "KEY=A,B,...", "a parameter or an environment variable; repeatable; or: settings"},
@@ -48,7 +45,7 @@ static void choose_experiments(struct invocation *invocation, struct strings var
 
 /* A scan of what nothing uses would pass for one that finds no difference. */
 static MUST_CHECK bool check_parameters(const struct invocation *invocation,
-                                        const struct variant *variant)
+                                        const struct scan_variant *variant)
 {
     struct error *error = invocation->error;
     const struct strings assignments =
@@ -71,7 +68,7 @@ static MUST_CHECK bool check_parameters(const struct invocation *invocation,
 }
 
 /* As if its parameters had been given to --set, since other defaults may follow from them. */
-static MUST_CHECK bool read_plan(struct invocation invocation, struct variant *variant)
+static MUST_CHECK bool read_plan(struct invocation invocation, struct scan_variant *variant)
 {
     FOR_EACH (const char *, assignment, &variant->assignments)
         add_argument(&invocation, "set", *assignment);
@@ -82,13 +79,13 @@ static MUST_CHECK bool read_plan(struct invocation invocation, struct variant *v
 }
 
 static MUST_CHECK bool read_variants(struct invocation *invocation, const struct strings *axes,
-                                     struct variants *variants, struct plan *plan)
+                                     struct scan_variants *variants, struct plan *plan)
 {
     TRY(variants_cross(invocation->arena, axes, variants, invocation->error));
     choose_experiments(invocation, variant_experiments(invocation->arena, variants->items),
                        "launch,sync");
 
-    FOR_EACH (struct variant, variant, variants)
+    FOR_EACH (struct scan_variant, variant, variants)
         TRY(read_plan(*invocation, variant));
 
     *plan = variants->items[0].plan;
@@ -189,7 +186,7 @@ static MUST_CHECK bool scan(struct invocation *invocation)
         return FAIL(error, ERROR_USAGE, "--vary settings cannot be crossed with another --vary");
     TRY(comparing_read_threshold(invocation, &scan.threshold));
 
-    struct variants variants = {0};
+    struct scan_variants variants = {0};
     struct plan plan;
     if (scan.tries_settings) {
         choose_experiments(invocation, (struct strings){0}, "sync");

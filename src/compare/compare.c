@@ -1,19 +1,13 @@
-#include "compare/compare.h"
-
 #include "base/number.h"
 #include "base/string.h"
-#include "compare/outcome.h"
-#include "compare/reproduction.h"
-#include "compare/verdicts/fleet.h"
-#include "compare/verdicts/judge.h"
-#include "compare/verdicts/pair.h"
+#include "compare/internal.h"
 
-static bool has_result_like(const struct side *side, const char *pattern)
+static bool has_result_like(const struct reports *side, const char *pattern)
 {
-    FOR_EACH (const struct source, source, &side->sources)
-        FOR_EACH (const struct run, run, &source->runs)
-            FOR_EACH (const struct figure, figure, &run->figures)
-                if (string_matches_glob(figure->kind->id, pattern))
+    FOR_EACH (const struct report, report, side)
+        FOR_EACH (const struct device_report, device, &report->devices)
+            FOR_EACH (const struct result, result, &device->results)
+                if (string_matches_glob(result->id, pattern))
                     return true;
     return false;
 }
@@ -57,26 +51,14 @@ void compare_check_doubling(struct arena *arena, struct comparison *comparison,
     }
 }
 
-/* Unlike a sweep, a program that failed says nothing of the time that it would have taken. */
+/* Unlike a sweep, a part of a program says nothing of the time that all of it takes. */
 static void check_base_traces(struct arena *arena, struct comparison *comparison,
                               const struct subject *base)
 {
     FOR_EACH (const struct run, run, &base->runs)
-        if (run->is_trace && run->status != DEVICE_OK)
-            ADD_PROBLEM(arena, comparison, "%s is incomplete: %s", run->source->file,
-                        string_or(run->reason, "no reason is given"));
-}
-
-/* The first commands of two programs are not the same work. */
-static void check_traces_are_whole(struct arena *arena, struct comparison *comparison,
-                                   const struct subject *subject)
-{
-    FOR_EACH (const struct run, run, &subject->runs) {
-        const char *why = workload_why_partial(arena, &run->workload);
-        if (why && run->status == DEVICE_OK)
-            ADD_PROBLEM(arena, comparison, "%s covers only part of the program: %s",
-                        run->source->file, why);
-    }
+        if (device_is_trace(run->device) && run->device->status != DEVICE_OK)
+            ADD_PROBLEM(arena, comparison, "%s is incomplete: %s", run->report->file,
+                        string_or(run->device->reason, "no reason is given"));
 }
 
 /* A variable that the loader or the driver ignores would pass for one that does no harm. */
@@ -98,8 +80,8 @@ static void advise(struct arena *arena, const struct pairs *pairs, const char *a
 {
     FOR_EACH (const struct pair, pair, pairs) {
         const struct compared_device *device = &comparison->devices.items[pair->position];
-        const struct run *base = pair->base->latest;
-        if (string_equal(base->identity.type, "cpu") && !base->is_trace &&
+        const struct device_report *base = pair->base->device;
+        if (string_equal(base->identity.type, "cpu") && !device_is_trace(base) &&
             !device->rests_on_one_core && !pair->is_paired)
             advice = "A CPU device gets a sharp verdict only where both sides have the experiment "
                      "one_core.";
@@ -112,16 +94,10 @@ static void advise(struct arena *arena, const struct pairs *pairs, const char *a
     LIST_PUSH(arena, &comparison->notes, advice);
 }
 
-static void add_origins(struct arena *arena, const struct side *side, struct origins *origins)
+static void add_origins(struct arena *arena, const struct reports *side, struct reports *origins)
 {
-    FOR_EACH (const struct source, source, &side->sources) {
-        if (source->runs.count == 0)
-            LIST_PUSH(arena, origins, ((struct origin){source->file, source->host}));
-        FOR_EACH (const struct run, run, &source->runs)
-            LIST_PUSH(
-                arena, origins,
-                ((struct origin){source->file, source->host, &run->identity, run->variables}));
-    }
+    FOR_EACH (const struct report, report, side)
+        LIST_PUSH(arena, origins, *report);
 }
 
 bool compare_sides(struct arena *arena, struct sides *sides, const struct compare_options *options,
@@ -152,8 +128,6 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
     FOR_EACH (const struct pair, pair, &pairs) {
         const struct compared_device *device = &comparison->devices.items[pair->position];
         check_base_traces(arena, comparison, pair->base);
-        check_traces_are_whole(arena, comparison, pair->base);
-        check_traces_are_whole(arena, comparison, pair->new);
         check_coverage(arena, comparison, device);
         compare_check_doubling(arena, comparison, device);
         check_difference(arena, comparison, device);

@@ -1,10 +1,10 @@
-#include "compare/reproduction.h"
-
 #include <math.h>
 
 #include "base/number.h"
 #include "base/string.h"
+#include "compare/internal.h"
 #include "experiments/catalog.h"
+#include "model/settings.h"
 #include "plan/planner.h"
 
 #define BASE_FOLDER "base/"
@@ -17,32 +17,37 @@ static void add_option(struct arena *arena, struct strings *words, const char *n
     LIST_PUSH(arena, words, value);
 }
 
-static struct strings begin_command(struct arena *arena, const struct strings *variables,
+static struct strings variables_of(struct arena *arena, const struct subject *side)
+{
+    return settings_as_variables(arena, &side->device->settings);
+}
+
+static struct strings begin_command(struct arena *arena, struct strings variables,
                                     const char *command)
 {
     struct strings words = {0};
-    if (variables->count > 0)
+    if (variables.count > 0)
         LIST_PUSH(arena, &words, "env");
-    FOR_EACH (const char *, variable, variables)
+    FOR_EACH (const char *, variable, &variables)
         LIST_PUSH(arena, &words, *variable);
 
     add_option(arena, &words, "cllatency", command);
     return words;
 }
 
-static void add_plan(struct arena *arena, const struct source *source, struct strings *words)
+static void add_plan(struct arena *arena, const struct plan *plan, struct strings *words)
 {
-    add_option(arena, words, "-e", strings_join(arena, &source->experiments, ","));
-    if (source->processes != DEFAULT_PROCESSES)
-        add_option(arena, words, "--processes", arena_format(arena, "%zu", source->processes));
-    if (source->samples != DEFAULT_SAMPLES)
-        add_option(arena, words, "--samples", arena_format(arena, "%zu", source->samples));
-    if (source->pin)
-        add_option(arena, words, "--pin", source->pin);
+    add_option(arena, words, "-e", strings_join(arena, &plan->experiments, ","));
+    if (plan->processes != DEFAULT_PROCESSES)
+        add_option(arena, words, "--processes", arena_format(arena, "%zu", plan->processes));
+    if (plan->samples != DEFAULT_SAMPLES)
+        add_option(arena, words, "--samples", arena_format(arena, "%zu", plan->samples));
+    if (plan->pin)
+        add_option(arena, words, "--pin", plan->pin);
 
-    FOR_EACH (const char *, key, &source->fixed) {
+    FOR_EACH (const char *, key, &plan->fixed) {
         const struct parameter *parameter = catalog_find_parameter(*key);
-        const char *value = properties_text(&source->parameters, *key);
+        const char *value = property_as_text(arena, properties_find(&plan->parameters, *key));
         if (parameter && value)
             add_option(arena, words, "--set",
                        arena_format(arena, "%s=%s%s", *key, value,
@@ -60,29 +65,32 @@ static void add_judging(struct arena *arena, const struct compare_options *optio
         add_option(arena, words, "--only", *pattern);
 }
 
-static const char *name_driver(struct arena *arena, const struct run *run)
+static const char *name_driver(struct arena *arena, const struct subject *side)
 {
-    return arena_format(arena, "With driver %s of %s", run->identity.driver_version,
-                        run->identity.name);
+    return arena_format(arena, "With driver %s of %s", side->device->identity.driver_version,
+                        side->device->identity.name);
 }
 
 /* `check` repeats the counts too, to which the baseline's plan may have shrunk. */
-static struct steps check_steps(struct arena *arena, const struct run *base, const struct run *new,
-                                const struct compare_options *options)
+static struct steps check_steps(struct arena *arena, const struct subject *base,
+                                const struct subject *new, const struct compare_options *options)
 {
-    const bool is_cpu_or_gpu = string_list_has("cpu,gpu", ',', base->identity.type);
-    struct step first = {name_driver(arena, base), begin_command(arena, &base->variables, "run")};
+    const bool is_cpu_or_gpu = string_list_has("cpu,gpu", ',', base->device->identity.type);
+    struct step first = {name_driver(arena, base),
+                         begin_command(arena, variables_of(arena, base), "run")};
     add_option(arena, &first.words, "-d",
-               is_cpu_or_gpu ? base->identity.type : base->identity.name);
-    add_plan(arena, base->source, &first.words);
+               is_cpu_or_gpu ? base->device->identity.type : base->device->identity.name);
+    add_plan(arena, &base->report->plan, &first.words);
     add_option(arena, &first.words, "-o", BASE_FOLDER);
 
-    struct step second = {name_driver(arena, new), begin_command(arena, &new->variables, "check")};
+    struct step second = {name_driver(arena, new),
+                          begin_command(arena, variables_of(arena, new), "check")};
     LIST_PUSH(arena, &second.words, BASE_FOLDER);
     add_judging(arena, options, &second.words);
     if (options->pairs.count > 0)
-        add_option(arena, &second.words, "--pair",
-                   arena_format(arena, "%s=%s", base->identity.name, new->identity.name));
+        add_option(
+            arena, &second.words, "--pair",
+            arena_format(arena, "%s=%s", base->device->identity.name, new->device->identity.name));
 
     struct steps steps = {0};
     LIST_PUSH(arena, &steps, first);
@@ -90,19 +98,19 @@ static struct steps check_steps(struct arena *arena, const struct run *base, con
     return steps;
 }
 
-static struct step trace_step(struct arena *arena, const struct run *run, const char *folder)
+static struct step trace_step(struct arena *arena, const struct subject *side, const char *folder)
 {
-    struct step step = {arena_format(arena, "%s, five times or more", name_driver(arena, run)),
-                        begin_command(arena, &run->variables, "trace")};
+    struct step step = {arena_format(arena, "%s, five times or more", name_driver(arena, side)),
+                        begin_command(arena, variables_of(arena, side), "trace")};
     add_option(arena, &step.words, "-o", folder);
     add_option(arena, &step.words, "--", PROGRAM_PLACEHOLDER);
     return step;
 }
 
-static struct steps trace_steps(struct arena *arena, const struct run *base, const struct run *new,
-                                const struct compare_options *options)
+static struct steps trace_steps(struct arena *arena, const struct subject *base,
+                                const struct subject *new, const struct compare_options *options)
 {
-    struct step last = {.words = begin_command(arena, &(struct strings){0}, "compare")};
+    struct step last = {.words = begin_command(arena, (struct strings){0}, "compare")};
     add_option(arena, &last.words, BASE_FOLDER, NEW_FOLDER);
     add_judging(arena, options, &last.words);
 
@@ -114,15 +122,18 @@ static struct steps trace_steps(struct arena *arena, const struct run *base, con
 }
 
 /* Reports do not keep the variables that chose the drivers. */
-static struct steps program_steps(struct arena *arena, const struct run *base,
-                                  const struct run *new, const struct compare_options *options)
+static struct steps program_steps(struct arena *arena, const struct subject *base,
+                                  const struct subject *new, const struct compare_options *options)
 {
     struct step step = {arena_format(arena, "With %s on side a, and %s on side b",
-                                     base->identity.driver_version, new->identity.driver_version),
-                        begin_command(arena, &(struct strings){0}, "ab")};
-    FOR_EACH (const char *, variable, &base->variables)
+                                     base->device->identity.driver_version,
+                                     new->device->identity.driver_version),
+                        begin_command(arena, (struct strings){0}, "ab")};
+    const struct strings before = variables_of(arena, base);
+    const struct strings after = variables_of(arena, new);
+    FOR_EACH (const char *, variable, &before)
         add_option(arena, &step.words, "--a", *variable);
-    FOR_EACH (const char *, variable, &new->variables)
+    FOR_EACH (const char *, variable, &after)
         add_option(arena, &step.words, "--b", *variable);
     add_judging(arena, options, &step.words);
     add_option(arena, &step.words, "--", PROGRAM_PLACEHOLDER);
@@ -143,11 +154,11 @@ struct steps reproduction_of(struct arena *arena, const struct pairs *pairs,
     if (!worst)
         return (struct steps){0};
 
-    const struct run *base = worst->base->latest;
-    const struct run *new = worst->new->latest;
-    if (base->is_trace)
+    const struct subject *base = worst->base;
+    const struct subject *new = worst->new;
+    if (device_is_trace(base->device))
         return trace_steps(arena, base, new, options);
-    if (string_equal(base->identity.id, PROGRAM_EXPERIMENT))
+    if (string_equal(base->device->identity.id, PROGRAM_EXPERIMENT))
         return program_steps(arena, base, new, options);
     return check_steps(arena, base, new, options);
 }

@@ -1,8 +1,7 @@
 /* The outcome of holding new reports against a baseline. docs/regressions.md explains it. */
 #pragma once
 
-#include "model/identity.h"
-#include "model/result.h"
+#include "model/report.h"
 
 #define COMPARISON_FORMAT "cllatency-comparison"
 enum { COMPARISON_FORMAT_VERSION = 1 };
@@ -137,16 +136,7 @@ struct step {
     struct strings words; /* Not quoted. */
 };
 
-/* One device in one of the reports: all that could identify it, or its machine. */
-struct origin {
-    const char *file;
-    const char *host;
-    const struct identity *identity; /* NULL for a report without devices. */
-    struct strings variables;
-};
-
 LIST_TYPE(steps, struct step);
-LIST_TYPE(origins, struct origin);
 
 struct comparison {
     const char *format;
@@ -164,7 +154,7 @@ struct comparison {
     /* The rest is not saved. */
     bool is_undecided; /* The exit status says so. */
     struct steps reproduction;
-    struct origins origins;
+    struct reports origins; /* Those of both sides. */
 };
 
 extern const char *const verdict_names[];

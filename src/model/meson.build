@@ -10,6 +10,7 @@ model_lib = static_library(
     'recording.c',
     'report.c',
     'result.c',
+    'scan.c',
     'settings.c',
     'shape.c',
     'summary.c',

@@ -110,8 +110,10 @@ static const struct field device_report_fields[] = {
     {FIELD(device_report, delay, FIELD_OBJECT), .shape = &delay_profile_shape},
     {FIELD(device_report, processes, FIELD_LIST), .shape = &process_shape},
     {FIELD(device_report, results, FIELD_LIST), .shape = &result_shape, .required = true},
-    {FIELD(device_report, events, FIELD_LIST), .shape = &event_table_shape, .omit_empty = true},
-    {FIELD(device_report, calls, FIELD_LIST), .shape = &call_table_shape, .omit_empty = true},
+    {FIELD(device_report, events, FIELD_LIST), .shape = &event_table_shape, .omit_empty = true,
+     .is_raw = true},
+    {FIELD(device_report, calls, FIELD_LIST), .shape = &call_table_shape, .omit_empty = true,
+     .is_raw = true},
     {FIELD(device_report, findings, FIELD_LIST), .shape = &finding_shape},
 };
 const struct shape device_report_shape = SHAPE(device_report, device_report_fields);

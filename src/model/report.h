@@ -137,6 +137,7 @@ struct report {
     struct plan plan;
     struct platforms platforms;
     struct device_reports devices;
+    const char *file; /* Where a side of a comparison got it. Not saved. */
 };
 
 LIST_TYPE(reports, struct report);

@@ -65,3 +65,5 @@ struct scan {
     struct strings notes;
     struct scanned_devices devices;
 };
+
+extern const struct shape scan_shape;

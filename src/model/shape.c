@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/string.h"
+
 static const char *const property_kind_names[] = {"number", "text", "flag", NULL};
 
 static const struct field property_fields[] = {
@@ -118,4 +120,52 @@ bool shape_lookup(const struct shape *shape, const void *object, const char *pat
     }
 
     return false;
+}
+
+static void copy_fields(struct arena *arena, const struct shape *shape, const void *like,
+                        void *object);
+
+/* Gives `place`, which holds a shallow copy, memory of its own or that of `like`. */
+static void copy_value(struct arena *arena, const struct field *field, const void *like,
+                       void *place)
+{
+    if (field->type == FIELD_TEXT || field->type == FIELD_NULLABLE_TEXT) {
+        const char **text = place;
+        const char *known = like ? *(const char *const *)like : NULL;
+        *text = string_equal(known, *text) ? known : arena_copy(arena, *text);
+    } else if (field->type == FIELD_OBJECT || field->type == FIELD_INLINE) {
+        copy_fields(arena, field->shape, like, place);
+    } else if (field->is_raw) {
+        memset(place, 0, sizeof(struct any_list));
+    } else if (field->type == FIELD_PROPERTIES && like && properties_equal(like, place)) {
+        memcpy(place, like, sizeof(struct properties));
+    } else if (field->type > FIELD_LAST_SINGLE && list_view(place).items) {
+        const struct field item = field_item(field);
+        const struct any_list known = like ? list_view(like) : (struct any_list){0};
+        const struct any_list original = list_view(place);
+        char *items = arena_alloc(arena, original.count, item.size);
+        if (!items)
+            return;
+
+        memcpy(items, original.items, original.count * item.size);
+        for (size_t i = 0; i < original.count; i++)
+            copy_value(arena, &item, i < known.count ? (char *)known.items + i * item.size : NULL,
+                       items + i * item.size);
+        memcpy(place, &(struct any_list){items, original.count, original.count}, sizeof original);
+    }
+}
+
+static void copy_fields(struct arena *arena, const struct shape *shape, const void *like,
+                        void *object)
+{
+    FOR_EACH_FIELD (field, shape)
+        copy_value(arena, field, like ? field_value(field, like) : NULL,
+                   field_place(field, object));
+}
+
+void shape_copy_without_raw(struct arena *arena, const struct shape *shape, const void *object,
+                            const void *like, void *copy)
+{
+    memcpy(copy, object, shape->size);
+    copy_fields(arena, shape, like, copy);
 }

@@ -35,6 +35,7 @@ struct field {
     size_t size;              /* Of an item: only field_item sets it. */
     bool required;            /* A file without it is refused. */
     bool omit_empty;          /* Not written while it holds nothing. */
+    bool is_raw;              /* Samples or events, which --no-raw leaves out. */
     bool null_items;          /* FIELD_STRINGS: a file may hold nulls here. */
 };
 
@@ -78,6 +79,11 @@ void shape_clear(const struct shape *shape, void *object);
 
 /* Appends an empty object to a list of them and returns it, or NULL. */
 void *shape_add(struct arena *arena, const struct shape *shape, void *list);
+
+/* A deep copy, without the raw fields. Where `like`, an earlier such copy or NULL, has the same
+ * text or properties, they are shared. */
+void shape_copy_without_raw(struct arena *arena, const struct shape *shape, const void *object,
+                            const void *like, void *copy);
 
 /* Finds a field by name, with dots for nested objects, and a property by its key after the dot.
  * Gives its value as a property; false for what is absent or is no single value. */

@@ -46,7 +46,7 @@ struct trial {
     struct sides sides;
 };
 
-static void add_run(struct trial *trial, struct side *side, const char *host, const char *type,
+static void add_run(struct trial *trial, struct reports *side, const char *host, const char *type,
                     struct result result, const char *pairing)
 {
     result.id = result.experiment = result.label = result.description = "launch";
@@ -62,7 +62,7 @@ static void add_run(struct trial *trial, struct side *side, const char *host, co
 
     struct report report;
     shape_clear(&report_shape, &report);
-    report.created = arena_format(&trial->arena, "%04zu", side->sources.count);
+    report.created = arena_format(&trial->arena, "%04zu", side->count);
     report.pairing = pairing;
     report.complete = true;
     report.host.name = host;
@@ -228,7 +228,7 @@ static void pairs_keep_their_error_rates_through_every_look(void **state)
     for (uint64_t round = 0; round < ROUNDS; round++) {
         bool held = true;
         bool alarmed = false;
-        for (size_t look = 0; look < MOST_LOOKS; look++) {
+        for (size_t look = 0; look < MOST_ANALYSES; look++) {
             /* With one seed, each look has the pairs of the last and as many more. */
             const size_t pairs = (size_t)PROCESSES << look;
             const uint64_t seed = (round + 1) * UINT64_C(0x9e3779b97f4a7c15);

@@ -3,7 +3,7 @@
 
 #include "analysis/statistics/slope.h"
 #include "analysis/statistics/student.h"
-#include "compare/verdicts/judge.h"
+#include "compare/judge/judge.h"
 
 #define NUMBERS(array) ((struct numbers){array, COUNT_OF(array), COUNT_OF(array)})
 
@@ -119,7 +119,7 @@ static struct numbers draw(void **state, uint64_t *seed, double centre, double s
 static struct compared_result judged(struct estimate estimate)
 {
     const struct hypothesis_test test = {estimate, .threshold = 0.1, .floor = 100,
-                                         .alpha = DECISIVE_ERROR_RATE, .looks = 1};
+                                         .alpha = DECISIVE_ERROR_RATE, .analyses = 1};
     struct compared_result result;
     shape_clear(&compared_result_shape, &result);
     judge(&test, &result);

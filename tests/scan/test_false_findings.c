@@ -1,8 +1,7 @@
 /* Where no variants differ, at most one scan in a hundred may say that some do. It takes many
  * hundreds of scans to check that, so these are rankings of made-up rounds. */
+#include "compare/compare.h"
 #include "support.h"
-
-#include "scan/ranking.h"
 
 enum { SCANS = 300, VARIANTS = 9, FIRST_ROUNDS = 10, LOOKS = 4 };
 
@@ -26,7 +25,7 @@ static double two_modes(uint64_t *seed)
     return mode * exp(0.03 * random_normal(seed));
 }
 
-static void add_variant(struct arena *arena, struct side *side, struct numbers medians)
+static void add_variant(struct arena *arena, struct reports *side, struct numbers medians)
 {
     struct result result = {.role = ROLE_PRIMARY, .process_medians = medians};
     result.id = result.experiment = result.label = result.description = "sync";
@@ -46,19 +45,20 @@ static void add_variant(struct arena *arena, struct side *side, struct numbers m
 /* With no threshold, only the statistics stand between noise and a difference. */
 static bool ranks_apart(struct arena *arena, struct numbers medians[VARIANTS])
 {
-    struct variant all[VARIANTS] = {0};
+    struct ranked_variant all[VARIANTS] = {0};
     struct run runs[VARIANTS];
-    struct side side = {0};
+    struct reports side = {0};
     for (size_t i = 0; i < VARIANTS; i++) {
         add_variant(arena, &side, medians[i]);
         require(!arena->failed);
-        runs[i] = side.sources.items[i].runs.items[0];
     }
 
-    const struct variants variants = {all, VARIANTS, VARIANTS};
+    for (size_t i = 0; i < VARIANTS; i++)
+        runs[i] = (struct run){&side.items[i], side.items[i].devices.items};
+
     const struct rankings rankings =
-        contest_rank(arena, &(struct contest){&variants, runs, 0, 1},
-                     &(struct strings){(const char *[]){"sync"}, 1, 1});
+        variants_rank(arena, &(struct scanned_runs){{all, VARIANTS, VARIANTS}, runs, 0, 1},
+                      &(struct strings){(const char *[]){"sync"}, 1, 1});
     require(rankings.count == 1);
     return rankings.items[0].variants.items[VARIANTS - 1].rank > 1;
 }

@@ -82,13 +82,6 @@ static void add_settings(struct arena *arena, struct factors *factors, const str
             factors_add(arena, factors, (struct factor){setting->key, FACTOR_SETTING});
 }
 
-bool runs_took_turns(const struct run *left, const struct run *right)
-{
-    const char *pairing = left->report->pairing;
-    return pairing && left->report != right->report &&
-           string_equal(pairing, right->report->pairing);
-}
-
 static void add_driver(struct arena *arena, struct factors *factors, const struct run *left,
                        const struct run *right)
 {

@@ -1,7 +1,7 @@
 /* What the files of this folder offer each other. */
 #pragma once
 
-#include "model/collection.h"
+#include "compare/runs.h"
 
 /* summary.c */
 
@@ -17,9 +17,6 @@ const char *trace_answer(struct arena *arena, const struct device_report *device
                          const struct trace_summary *totals);
 
 /* factors.c */
-
-/* Whether two reports' processes were measured as pairs. */
-bool runs_took_turns(const struct run *left, const struct run *right);
 
 /* Parameters come first. What follows from --samples, or from chance, is none. */
 struct factors factors_that_vary(struct arena *arena, const struct runs *runs);
@@ -66,9 +63,6 @@ struct ratio ratio_of_tails(struct arena *arena, struct observation base, struct
 
 /* Whether it differs from 1 beyond chance, given that a reader looks at `among` such ratios. */
 enum direction ratio_direction(const struct ratio *ratio, size_t among);
-
-/* By method, clock and unit. The parameters may still differ. */
-bool results_are_alike(const struct result *left, const struct result *right);
 
 /* ratio_table.c */
 

@@ -2,7 +2,6 @@
  * devices, leaves no run behind, so the latest run of its device would go on looking sound. */
 #include <string.h>
 
-#include "analysis/matching.h"
 #include "base/string.h"
 #include "compare/collection/internal.h"
 #include "model/comparison.h"
@@ -32,20 +31,6 @@ static bool is_of_its_host(const struct report *report, const struct subject *su
            string_equal(report->host.cpu, host->cpu);
 }
 
-/* A selector such as "0" names a position, so it counts only if it chose the device before. */
-static bool selects(const struct report *report, const struct subject *subject)
-{
-    const struct strings *selectors = &report->plan.selectors;
-    const struct strings *before = &subject->report->plan.selectors;
-
-    bool repeats_the_choice = before->count > 0;
-    FOR_EACH (const char *, selector, before)
-        repeats_the_choice &= strings_has(selectors, *selector);
-
-    return selectors->count == 0 || repeats_the_choice ||
-           matching_any_selector(&subject->device->identity, SIZE_MAX, selectors);
-}
-
 static bool holds(const struct report *report, const struct identity *identity)
 {
     FOR_EACH (const struct device_report, device, &report->devices)
@@ -63,7 +48,7 @@ static const struct report *find_loss(const struct subject *subject, const struc
     const struct report *latest = subject->report;
     FOR_EACH (const struct report, report, reports)
         if (is_of_its_host(report, subject) && is_later(report, latest) && lists_devices(report) &&
-            selects(report, subject))
+            report_selects(report, &subject->runs.items[subject->runs.count - 1]))
             latest = report;
     return holds(latest, &subject->device->identity) ? NULL : latest;
 }

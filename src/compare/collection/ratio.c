@@ -4,8 +4,6 @@
 #include "base/string.h"
 #include "compare/collection/internal.h"
 
-enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
-
 #define DRIFT_OF_TAILS ((struct run_noise){.factor = 2, .floor = 0.015})
 
 /* On one side of a 95% interval. */
@@ -79,23 +77,11 @@ struct ratio ratio_of_medians(struct arena *arena, struct observation base, stru
     return ratio_with_interval(base.result->median, new.result->median, &shift);
 }
 
-static bool has_tails(const struct result *result)
-{
-    const size_t processes = result->process_p99s.count;
-    return processes > 0 && result->count >= processes * FEWEST_SAMPLES_FOR_A_TAIL;
-}
-
 struct ratio ratio_of_tails(struct arena *arena, struct observation base, struct observation new)
 {
     struct numbers values[] = {base.result->process_p99s, new.result->process_p99s};
     struct shift shift = {.variance = NAN};
-    if (has_tails(base.result) && has_tails(new.result))
+    if (result_has_tails(base.result) && result_has_tails(new.result))
         shift = estimate(arena, base, new, values, DRIFT_OF_TAILS);
     return ratio_with_interval(base.result->p99, new.result->p99, &shift);
-}
-
-bool results_are_alike(const struct result *left, const struct result *right)
-{
-    return left->method_version == right->method_version && left->clock == right->clock &&
-           left->unit == right->unit;
 }

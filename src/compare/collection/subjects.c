@@ -1,44 +1,9 @@
 /* Sorts runs into subjects, and those of a subject into variants. */
 #include <string.h>
 
-#include "analysis/grouping.h"
 #include "base/number.h"
 #include "base/string.h"
 #include "compare/collection/internal.h"
-
-/* Reports and their devices lie in memory in the order in which they were given. */
-static int compare_position(struct run left, struct run right)
-{
-    if (left.report != right.report)
-        return left.report > right.report ? 1 : -1;
-    return (left.device > right.device) - (left.device < right.device);
-}
-
-static struct run run_of(const struct sighting *sighting)
-{
-    return (struct run){sighting->report, sighting->device};
-}
-
-static int compare_age(const void *left_sighting, const void *right_sighting)
-{
-    const struct run left = run_of(left_sighting);
-    const struct run right = run_of(right_sighting);
-
-    const int order = strcmp(left.report->created, right.report->created);
-    return order != 0 ? order : compare_position(left, right);
-}
-
-static struct sighting sighting_of(struct arena *arena, const struct report *report,
-                                   const struct device_report *device)
-{
-    struct sighting sighting = {report->host.name, &device->identity, report, device};
-
-    /* Rented machines share names, and a CPU has no UUID that would tell them apart. */
-    if (string_equal(device->identity.type, "cpu"))
-        sighting.host = arena_format(arena, "%s\n%s", string_or(report->host.name, ""),
-                                     string_or(report->host.cpu, ""));
-    return sighting;
-}
 
 static bool shares_an_experiment(const struct subject *subject, const struct report *report)
 {
@@ -51,23 +16,18 @@ static bool shares_an_experiment(const struct subject *subject, const struct rep
 
 /* A trace and a sweep of one device, say, are two subjects. */
 static void add_subjects_of(struct arena *arena, struct subjects *subjects,
-                            const struct sightings *device)
+                            const struct subject *device)
 {
     const size_t first = subjects->count;
-    FOR_EACH (const struct sighting, sighting, device) {
-        const struct run run = run_of(sighting);
-
+    FOR_EACH (const struct run, run, &device->runs) {
         size_t place = first;
         while (place < subjects->count &&
-               !shares_an_experiment(&subjects->items[place], run.report))
+               !shares_an_experiment(&subjects->items[place], run->report))
             place++;
         if (place == subjects->count && !LIST_ADD(arena, subjects))
             return;
 
-        struct subject *subject = &subjects->items[place];
-        LIST_PUSH(arena, &subject->runs, run);
-        subject->report = run.report;
-        subject->device = run.device;
+        subject_add_run(arena, &subjects->items[place], *run);
     }
 }
 
@@ -127,28 +87,21 @@ static struct run first_given(const struct subject *subject)
 {
     struct run first = {subject->report, subject->device};
     FOR_EACH (const struct run, run, &subject->runs)
-        if (compare_position(*run, first) < 0)
+        if (runs_compare_position(*run, first) < 0)
             first = *run;
     return first;
 }
 
 static int compare_subjects(const void *left, const void *right)
 {
-    return compare_position(first_given(left), first_given(right));
+    return runs_compare_position(first_given(left), first_given(right));
 }
 
 struct subjects subjects_gather(struct arena *arena, const struct reports *reports)
 {
-    struct sightings sightings = {0};
-    FOR_EACH (const struct report, report, reports)
-        FOR_EACH (const struct device_report, device, &report->devices)
-            LIST_PUSH(arena, &sightings, sighting_of(arena, report, device));
-    LIST_SORT(&sightings, compare_age);
-
-    const struct device_histories devices =
-        group_by_device(arena, &sightings, GROUP_ACROSS_RENAMES);
+    const struct subjects devices = subjects_by_device(arena, reports);
     struct subjects subjects = {0};
-    FOR_EACH (const struct sightings, device, &devices)
+    FOR_EACH (const struct subject, device, &devices)
         add_subjects_of(arena, &subjects, device);
     LIST_SORT(&subjects, compare_subjects);
 

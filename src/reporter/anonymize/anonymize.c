@@ -2,6 +2,7 @@
 #include "reporter/anonymize/anonymize.h"
 
 #include "base/string.h"
+#include "model/settings.h"
 #include "model/trace.h"
 #include "reporter/anonymize/pseudonym.h"
 
@@ -207,14 +208,17 @@ static void rename_in_device(struct anonymizer *anonymizer, const struct compare
 }
 
 /* Sentences also mention hosts, files and devices that were not compared. */
-static void add_origin(struct anonymizer *anonymizer, const struct origin *origin)
+static void add_origin(struct anonymizer *anonymizer, const struct report *report)
 {
-    pseudonym_host(anonymizer, origin->host);
-    pseudonym_file(anonymizer, origin->file);
-    FOR_EACH (const char *, variable, &origin->variables)
-        pseudonym_variable(anonymizer, *variable);
-    if (origin->identity)
-        pseudonym_device_id(anonymizer, origin->identity->id);
+    pseudonym_host(anonymizer, string_or(report->host.name, ""));
+    pseudonym_file(anonymizer, report->file);
+    FOR_EACH (const struct device_report, device, &report->devices) {
+        pseudonym_device_id(anonymizer, device->identity.id);
+        const struct strings variables =
+            settings_as_variables(anonymizer->arena, &device->settings);
+        FOR_EACH (const char *, variable, &variables)
+            pseudonym_variable(anonymizer, *variable);
+    }
 }
 
 static void add_given(struct anonymizer *anonymizer, const struct comparison *comparison,
@@ -228,9 +232,9 @@ static void add_given(struct anonymizer *anonymizer, const struct comparison *co
         return;
 
     struct strings known = {0};
-    FOR_EACH (const struct origin, origin, &comparison->origins)
-        if (origin->identity)
-            add_known_texts(anonymizer->arena, origin->identity, &known);
+    FOR_EACH (const struct report, origin, &comparison->origins)
+        FOR_EACH (const struct device_report, device, &origin->devices)
+            add_known_texts(anonymizer->arena, &device->identity, &known);
     FOR_EACH (const struct compared_device, device, &comparison->devices)
         FOR_EACH (const struct compared_result, result, &device->results)
             LIST_PUSH(anonymizer->arena, &known, result->id);
@@ -244,7 +248,7 @@ bool comparison_anonymize(struct arena *arena, const struct secret *secret,
                           struct error *error)
 {
     struct anonymizer anonymizer = {arena, secret};
-    FOR_EACH (const struct origin, origin, &comparison->origins)
+    FOR_EACH (const struct report, origin, &comparison->origins)
         add_origin(&anonymizer, origin);
     FOR_EACH (const struct compared_device, device, &comparison->devices)
         rename_in_device(&anonymizer, device);

@@ -1,0 +1,262 @@
+#include <math.h>
+
+#include "base/os/clock.h"
+#include "base/string.h"
+#include "plan/planner.h"
+#include "session/internal.h"
+
+/* It compares after 1, 2, 4 and 8 runs. By then the noise that is left is the baseline's. */
+enum { MOST_RUNS = 1 << (MOST_ANALYSES - 1) };
+
+/* Of a fleet's baseline, only this host's reports count. */
+static MUST_CHECK bool choose_host(struct check *check, struct error *error)
+{
+    struct arena *arena = check->session.arena;
+    struct hosts hosts = {0};
+    TRY(hosts_gather(arena, &check->sides.base, "the baseline", &hosts, error));
+    if (hosts.count == 0)
+        return FAIL(error, ERROR_FILE, "%s", strings_join(arena, &check->sides.problems, "\n"));
+
+    const char *name = string_or(machine_describe(arena).name, "");
+    check->host = &hosts.items[0];
+    if (hosts.count > 1)
+        check->host = hosts_find(&hosts, name);
+    if (!check->host)
+        return FAIL(error, ERROR_USAGE, "%s holds reports of %zu hosts, and none of this one (%s)",
+                    check->baseline, hosts.count, name);
+    if (check->host->subjects.count == 0)
+        return FAIL(error, ERROR_USAGE, "%s holds no device to check", check->baseline);
+
+    check->sides.base = check->host->reports;
+    return true;
+}
+
+static MUST_CHECK bool repeat_plan(struct arena *arena, const struct report *report,
+                                   struct plan *plan, struct error *error)
+{
+    const char *file = report->file;
+    FOR_EACH (const struct device_report, device, &report->devices)
+        if (device_is_trace(device))
+            return FAIL(error, ERROR_USAGE,
+                        "%s is a trace, which check cannot repeat; trace the program again, and "
+                        "use compare",
+                        file);
+
+    if (strings_has(&report->plan.experiments, PROGRAM_EXPERIMENT))
+        return FAIL(error, ERROR_USAGE,
+                    "%s holds a program's times, which check cannot repeat; use ab", file);
+
+    if (!plan_repeat(arena, &report->plan, plan, error) ||
+        (plan->pin && !machine_check_pin(plan->pin, error)))
+        return FAIL_IN(error, "%s: its plan cannot be repeated", file);
+    return true;
+}
+
+static MUST_CHECK bool choose_devices(void *user, struct error *error)
+{
+    struct check *check = user;
+    struct sweep *sweep = &check->session.sides[0].sweep;
+    const struct strings *selectors = &check->options.selectors;
+
+    /* Twins are all kept, so that none is taken for another. */
+    struct matching matching = {
+        .is_same_host = string_equal(check->host->name, string_or(sweep->report.host.name, "")),
+    };
+    struct strings ids = {0};
+    FOR_EACH (const struct subject, subject, &check->host->subjects) {
+        const struct identity *identity = &subject->device->identity;
+        if (identity->ambiguous || subject_is_selected(subject, selectors)) {
+            LIST_PUSH(sweep->arena, &matching.base, ((struct candidate){.identity = identity}));
+            LIST_PUSH(sweep->arena, &ids, identity->id);
+        }
+    }
+
+    struct found_devices found = {0};
+    TRY(counterparts_find(sweep, &matching, &check->options.pairs, &found, error));
+
+    /* The saved report must not claim to have looked for the others. */
+    if (selectors->count > 0) {
+        FOR_EACH (const struct found_device, device, &found)
+            if (!strings_has(&ids, device->identity.id))
+                LIST_PUSH(sweep->arena, &ids, device->identity.id);
+        sweep->report.plan.selectors = ids;
+    }
+
+    return sweep_take(sweep, &found, error);
+}
+
+static bool may_run_again(const struct check *check)
+{
+    const double elapsed_ns = (double)(clock_now_ns() - check->begin_ns);
+    const double devices = (double)check->session.sides[0].sweep.runs.count;
+    return check->runs < MOST_RUNS &&
+           elapsed_ns + elapsed_ns / (double)check->runs <= devices * check->budget_ns;
+}
+
+/* More runs cannot make an incomplete comparison complete. */
+static enum check_stage stage_after(const struct check *check, bool may_go_on)
+{
+    const struct comparison *comparison = &check->comparison;
+    if (comparison->verdict == VERDICT_REGRESSED)
+        return check->was_refuted ? CHECK_DONE : CHECK_CONFIRMING;
+    return comparison->complete && !comparison->conclusive && may_go_on ? CHECK_MEASURING
+                                                                        : CHECK_DONE;
+}
+
+static MUST_CHECK bool add_run(struct check *check, const struct report *report,
+                               struct error *error)
+{
+    struct arena *arena = check->session.arena;
+    side_add(arena, &check->sides.new, report, "(measured now)");
+
+    const bool may_go_on = may_run_again(check);
+    const bool is_power_of_two = (check->runs & (check->runs - 1)) == 0;
+    if (may_go_on && !is_power_of_two)
+        return true;
+
+    TRY(compare_sides(arena, &check->sides, &check->options, &check->comparison, error));
+    check->stage = stage_after(check, may_go_on);
+    return true;
+}
+
+/* The second measurement is judged alone. It cancels only what it rules out. */
+static MUST_CHECK bool confirm(struct check *check, const struct report *report,
+                               struct error *error)
+{
+    struct arena *arena = check->session.arena;
+    struct comparison *first = &check->comparison;
+    struct comparison second;
+    check->sides.new = (struct reports){0};
+    side_add(arena, &check->sides.new, report, "(measured now)");
+    TRY(compare_sides(arena, &check->sides, &check->options, &second, error));
+
+    withdraw_refuted(first, &second);
+    withdraw_refuted(&second, first);
+    check->was_refuted = first->verdict != VERDICT_REGRESSED;
+
+    if (check->was_refuted) {
+        *first = second;
+        check->stage = stage_after(check, may_run_again(check));
+        return true;
+    }
+
+    const bool agrees = second.verdict == VERDICT_REGRESSED;
+    if (agrees)
+        *first = second;
+    LIST_PUSH(arena, &first->notes,
+              agrees ? "Two measurements agree; this is the second."
+                     : "A second measurement could not tell, so the first stands.");
+    check->stage = CHECK_DONE;
+    return true;
+}
+
+static MUST_CHECK bool save_the_unsaved(struct check *check, struct saving saving,
+                                        struct error *error)
+{
+    const struct reports unsaved = check->unsaved;
+    check->unsaved = (struct reports){0};
+    FOR_EACH (const struct report, report, &unsaved)
+        TRY(session_save(check->session.arena, saving, report, check->session.listener->tell,
+                         error));
+    return true;
+}
+
+static bool looks_slower(const struct compared_result *result, double threshold)
+{
+    const bool is_unsettled = result->decisive && result->verdict == VERDICT_INCONCLUSIVE;
+    return result->has_doubled || (is_unsettled && result->judged_ratio > 1 + threshold);
+}
+
+/* Such a run would raise the baseline, and so hide the slowdown from the next check. */
+static bool may_be_slower(const struct comparison *comparison)
+{
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        FOR_EACH (const struct compared_result, result, &device->results)
+            if (looks_slower(result, comparison->threshold))
+                return true;
+    return comparison->verdict == VERDICT_REGRESSED;
+}
+
+static MUST_CHECK bool review(void *user, const struct report *report, struct saving *saving,
+                              struct error *error)
+{
+    struct check *check = user;
+    check->runs++;
+    if (check->stage == CHECK_CONFIRMING)
+        TRY(confirm(check, report, error));
+    else
+        TRY(add_run(check, report, error));
+
+    /* Saved now, it could join the baseline and then turn out to have regressed. */
+    if (check->stage == CHECK_MEASURING) {
+        LIST_PUSH(check->session.arena, &check->unsaved, *report);
+        saving->destination = NULL;
+        return true;
+    }
+
+    if (may_be_slower(&check->comparison))
+        saving->keep_out_of = check->baseline;
+    return save_the_unsaved(check, *saving, error);
+}
+
+bool check_prepare(struct check *check, struct strings *inputs, struct error *error)
+{
+    struct session *session = &check->session;
+    if (string_equal(check->baseline, "-"))
+        return FAIL(error, ERROR_USAGE, "check needs its baseline in a file or a folder");
+
+    TRY(side_load(session->arena, check->baseline, NULL, inputs, &check->sides, &check->sides.base,
+                  error));
+    TRY(choose_host(check, error));
+
+    /* A run that found no device may have been asked for one that never existed. */
+    const struct report *latest = &check->host->reports.items[check->host->reports.count - 1];
+    while (latest->devices.count == 0)
+        latest--;
+    TRY(repeat_plan(session->arena, latest, &session->plan, error));
+
+    if (isnan(check->budget_ns))
+        check->budget_ns = DEFAULT_BUDGETS * session->plan.budget_ns;
+    check->options.may_measure_more = true;
+    check->options.advice =
+        "Not all could be settled; more reports in the baseline would sharpen it.";
+    session->hooks = (struct session_hooks){choose_devices, .review = review, .user = check};
+    return hosts_check_selectors(session->arena, &(struct hosts){check->host, 1, 1},
+                                 &check->options.selectors, error);
+}
+
+/* The second measurement may have had a regression of its own, which the first ruled out. */
+static void explain_refutation(struct arena *arena, struct comparison *comparison)
+{
+    if (comparison->complete)
+        FOR_EACH (const struct compared_device, device, &comparison->devices)
+            compare_check_doubling(arena, comparison, device);
+    comparison_sum_up(comparison);
+
+    LIST_PUSH(arena, &comparison->notes,
+              "A first measurement showed a regression, which the second does not confirm.");
+}
+
+bool check_run(struct check *check, struct error *error)
+{
+    struct session *session = &check->session;
+    check->begin_ns = clock_now_ns();
+
+    while (check->stage != CHECK_DONE) {
+        if (check->stage == CHECK_CONFIRMING)
+            session->listener->tell("that looks like a regression; measuring again to be sure");
+        else if (check->runs > 0)
+            session->listener->tell("that does not settle it; measuring again");
+
+        if (!session_run(session, error)) {
+            /* As partial reports, which no baseline takes in. */
+            const struct saving saving = {session->sides[0].destination, .is_interrupted = true};
+            IGNORE_FAILURE(save_the_unsaved(check, saving, &(struct error){0}));
+            return false;
+        }
+    }
+
+    if (check->was_refuted)
+        explain_refutation(session->arena, &check->comparison);
+    return true;
+}
