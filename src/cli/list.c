@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "reporter/json/write.h"
-#include "sweep/discovery.h"
+#include "sweep/sweep.h"
 
 static const struct option list_options[] = {
     {"json", 0, NULL, "print platforms and devices as JSON"},

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/summary.h"
+#include "analysis/results.h"
 #include "base/string.h"
 #include "session/internal.h"
 

@@ -1,8 +1,7 @@
 /* The expected values are SciPy's, from the calls named. */
 #include "support.h"
 
-#include "analysis/statistics/slope.h"
-#include "analysis/statistics/student.h"
+#include "analysis/statistics/statistics.h"
 #include "compare/judge/judge.h"
 
 #define NUMBERS(array) ((struct numbers){array, COUNT_OF(array), COUNT_OF(array)})

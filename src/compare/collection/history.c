@@ -1,7 +1,7 @@
 /* The same measurement at different times: its lasting steps, and what changed when. */
 #include <math.h>
 
-#include "analysis/statistics/levels.h"
+#include "analysis/statistics/statistics.h"
 #include "base/string.h"
 #include "compare/collection/internal.h"
 

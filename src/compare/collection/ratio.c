@@ -1,6 +1,5 @@
 /* How one run's result stands to another's, as measured. */
-#include "analysis/statistics/shift.h"
-#include "analysis/statistics/student.h"
+#include "analysis/statistics/statistics.h"
 #include "base/string.h"
 #include "compare/collection/internal.h"
 

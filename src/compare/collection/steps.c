@@ -1,8 +1,7 @@
 /* Finds where a result moved, and stayed. */
 #include <math.h>
 
-#include "analysis/statistics/levels.h"
-#include "analysis/statistics/shift.h"
+#include "analysis/statistics/statistics.h"
 #include "base/quantile.h"
 #include "compare/collection/internal.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/os/clock.h"
 #include "base/string.h"
-#include "plan/budget.h"
+#include "plan/planner.h"
 #include "session/scan/internal.h"
 
 /* A device of the first variant. */
