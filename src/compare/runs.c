@@ -140,9 +140,8 @@ const char *result_why_unusable(struct arena *arena, const struct result *result
 
 bool result_has_tails(const struct result *result)
 {
-    const size_t processes = numbers_known(&result->process_medians);
-    return numbers_known(&result->process_p99s) > 0 &&
-           result->count >= FEWEST_SAMPLES_FOR_A_TAIL * processes;
+    const size_t processes = numbers_known(&result->process_p99s);
+    return processes > 0 && result->count >= FEWEST_SAMPLES_FOR_A_TAIL * processes;
 }
 
 bool results_are_alike(const struct result *left, const struct result *right)

@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import BUILD, SOURCE, Case
 
 # The folders of src/ that still have a circle. One that has none any more must leave this list.
-EXCEPTIONS = {"base", "trace"}
+EXCEPTIONS = {"base"}
 
 
 def objects_by_folder():

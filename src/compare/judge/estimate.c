@@ -26,15 +26,6 @@ const struct run *runs_find_partner(const struct runs *runs, const struct run *r
     return NULL;
 }
 
-bool result_rests_on_delay(const struct device_report *device, const struct result *result)
-{
-    FOR_EACH (const struct result, other, &device->results)
-        if (string_equal(other->experiment, result->experiment) &&
-            properties_find(&other->observed, "delay_clock"))
-            return true;
-    return false;
-}
-
 bool result_is_slope(const struct result *result)
 {
     return string_equal(properties_text(&result->observed, FIT_KEY), "slope");

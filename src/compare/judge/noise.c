@@ -62,3 +62,12 @@ struct noise noise_with_weak_controls(struct noise noise)
     noise.power.deviation *= 2;
     return noise;
 }
+
+bool result_rests_on_delay(const struct device_report *device, const struct result *result)
+{
+    FOR_EACH (const struct result, other, &device->results)
+        if (string_equal(other->experiment, result->experiment) &&
+            properties_find(&other->observed, "delay_clock"))
+            return true;
+    return false;
+}
