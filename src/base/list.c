@@ -74,10 +74,10 @@ void strings_sort(struct strings *list)
 
 struct strings strings_known(struct arena *arena, struct strings list)
 {
-    struct strings known = {0};
+    struct strings known = {arena_alloc(arena, list.count, sizeof *known.items)};
     FOR_EACH (const char *, string, &list)
-        if (*string && **string)
-            LIST_PUSH(arena, &known, *string);
+        if (known.items && *string && **string)
+            known.items[known.count++] = *string;
     return known;
 }
 

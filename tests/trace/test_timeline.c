@@ -235,6 +235,15 @@ static void one_wait_at_the_end_is_no_finding(void **state)
     assert_null(finding(analyse(scene), "sync_dominates"));
 }
 
+static void nor_are_fewer_than_ten_waits(void **state)
+{
+    for (int64_t rounds = 9; rounds <= 10; rounds++) {
+        struct scene *scene = new_scene(state);
+        launch_and_wait(scene, 0, rounds);
+        assert_int_equal(finding(analyse(scene), "sync_dominates") != NULL, rounds == 10);
+    }
+}
+
 /* Commands on queues of their own, which may overlap and overtake each other. */
 static void launch_at_random(struct scene *scene, uint64_t *seed)
 {
@@ -329,6 +338,7 @@ int main(void)
         TEST(many_faulty_commands_leave_only_the_hosts_times),
         TEST(a_wait_after_each_launch_is_found_with_the_time_that_it_loses),
         TEST(one_wait_at_the_end_is_no_finding),
+        TEST(nor_are_fewer_than_ten_waits),
         TEST(the_parts_add_up_to_the_span_and_match_a_count_of_every_moment),
         TEST(they_add_up_too_where_commands_have_no_stamps),
     };

@@ -2,11 +2,11 @@
  * signals alone. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/arena.h"
+#include "base/string.h"
 
 /* First in main: makes the arguments UTF-8, and prepares the console and the standard streams. */
 bool terminal_start(struct arena *arena, int *count, char ***arguments);
@@ -20,8 +20,11 @@ bool terminal_write(FILE *stream, const char *string);
 /* Whether the stream is a terminal on which a line can be redrawn. */
 bool terminal_is_interactive(FILE *stream);
 
-/* Obeys NO_COLOR. */
-bool terminal_wants_colour(FILE *stream);
+static inline bool terminal_wants_colour(FILE *stream)
+{
+    return terminal_is_interactive(stream) && !string_or(getenv("NO_COLOR"), NULL);
+}
+
 size_t terminal_columns(FILE *stream);
 
 /* From now on Ctrl-C or a request to terminate only sets a flag, so that results can be saved. */

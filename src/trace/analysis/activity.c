@@ -68,7 +68,8 @@ static void add_steps(const struct timeline *timeline, struct activities *activi
     spend_until(&tally, HOST_OWN_WORK, tally.end_ns);
 }
 
-/* What no step accounts for, such as the time behind a user event, is the program's own. */
+/* Starved time that no step accounts for, such as that behind a user event, counts as the program's
+ * own work. */
 static void add_remainder(const struct timeline *timeline, struct activities *activities)
 {
     double *starved_ns = activities->starved_ns;

@@ -18,8 +18,8 @@ struct result_builder {
     struct device_report *device;
 };
 
-/* A result with room for its samples, made from the spec's id (after "trace."), label, description,
- * clock, unit, role, part_of and series. Give it to builder_close before the next. */
+/* Begins a result with room for its samples, made from the spec's id (after "trace."), label,
+ * description, clock, unit, role, part_of and series. Give it to builder_close before the next. */
 struct result builder_open(struct result_builder *builder, struct result spec);
 
 /* NaN with a fault counts as an excluded sample. NaN without a fault is ignored. */
@@ -31,7 +31,7 @@ void builder_sample(struct result_builder *builder, struct result *result, doubl
 struct result *builder_close(struct result_builder *builder, struct result *result,
                              const char *reason_if_empty);
 
-/* All three, for a result of one sample. */
+/* Opens, fills and closes a result of one sample. */
 struct result *builder_figure(struct result_builder *builder, double value, struct result spec);
 
 /* Each adds one family of results, which docs/tracing.md lists. */

@@ -66,7 +66,8 @@ static struct result *add_figure(struct result_builder *builder, const struct sp
     return builder_close(builder, &result, NO_STAMPS);
 }
 
-/* Faulty stamps spoil the parts, but not the whole. Busy time needs only durations. */
+/* Many faulty stamps make a part untrusted, but not the span. Busy time needs only sound durations,
+ * whereas the other parts also need sound gaps. */
 static void add_part(struct result_builder *builder, const struct span *span, size_t part,
                      double value, struct result spec)
 {

@@ -51,7 +51,7 @@ struct timed_command {
 
 LIST_TYPE(timed_commands, struct timed_command);
 
-/* When the host began a call. */
+/* When the host began a flush, or set a user event. */
 struct moment {
     int64_t begin_ns;
     uint16_t queue;
@@ -149,7 +149,7 @@ static inline bool timeline_has_wrapped(const struct timeline *timeline)
          timed < (timeline)->commands.items + (timeline)->steady.end; timed++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Marks the kernels that were waited for, and fills in the flushes and user events. */
+/* For timeline_begin: marks the kernels that were waited for, and lists flushes and user events. */
 void waits_attach(struct arena *arena, struct timeline *timeline);
 
 /* The host's time from the enqueue to the last user event that it set before the command began. */

@@ -72,6 +72,7 @@ static bool take_pending(const sigset_t *signals, siginfo_t *signal)
     return sigtimedwait(signals, signal, &(struct timespec){0}) > 0;
 }
 
+/* Sends the program a signal that this process got, unless the program sent it or got it too. */
 static void pass_on(const siginfo_t *signal, pid_t program, const struct witness *witness)
 {
     const int number = signal->si_signo;

@@ -68,11 +68,6 @@ bool terminal_is_interactive(FILE *stream)
     return isatty(fileno(stream)) && !string_equal(getenv("TERM"), "dumb");
 }
 
-bool terminal_wants_colour(FILE *stream)
-{
-    return terminal_is_interactive(stream) && !string_or(getenv("NO_COLOR"), NULL);
-}
-
 size_t terminal_columns(FILE *stream)
 {
     struct winsize size;

@@ -8,7 +8,6 @@
 #include <wchar.h>
 
 #include "base/os/win32/system.h"
-#include "base/string.h"
 
 #include <shellapi.h>
 
@@ -112,11 +111,6 @@ bool terminal_is_interactive(FILE *stream)
 {
     DWORD mode = 0;
     return GetConsoleMode(handle_of(stream), &mode) && (mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING);
-}
-
-bool terminal_wants_colour(FILE *stream)
-{
-    return terminal_is_interactive(stream) && !string_or(getenv("NO_COLOR"), NULL);
 }
 
 size_t terminal_columns(FILE *stream)

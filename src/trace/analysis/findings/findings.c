@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Merging kernels is the larger change, and takes the waits between them out as well. So in a near
- * tie it comes second. */
+/* Merging kernels is a larger change than dropping waits, and includes that. So in a near tie it is
+ * ranked second. */
 #define MERGING_WEIGHT 0.8
 
 /* What a finding is ranked by. One that costs no time, such as bad_timestamps, gets -1. */

@@ -11,7 +11,7 @@
 void add_trace_findings(const struct result_builder *builder, const struct machine *host);
 
 #define FEWEST_REPEATS 10.0
-#define WORTHWHILE_SHARE 0.1 /* Of the time for which the commands concerned ran. */
+#define WORTHWHILE_SHARE 0.1 /* Idle time matters from this share of the kernel's run time. */
 enum { MOST_NAMED = 3 };
 
 struct trace_finder {

@@ -256,7 +256,8 @@ void find_short_kernels(const struct trace_finder *trace)
                     });
 }
 
-/* A driver may do the work in the enqueue call, or after it. Few launches have no usual cost. */
+/* A driver may prepare a kernel in the first enqueue call, or after it. A kernel with only a few
+ * launches has no usual cost to compare that with. */
 static bool starts_slowly(const struct trace_finder *trace, struct match *kernel)
 {
     const struct finder *finder = trace->finder;
@@ -303,7 +304,8 @@ static bool any_is_in_steady_part(const struct timelines *timelines, const struc
     return false;
 }
 
-/* It has no gain: whether the work can be saved, or only moved, is up to the driver's cache. */
+/* No gain is predicted: whether the work can be saved, or only moved, is up to the driver's cache.
+ */
 void find_first_launches(const struct trace_finder *trace)
 {
     const struct finder *finder = trace->finder;
