@@ -45,8 +45,7 @@ MUST_CHECK bool folder_create_temporary(struct arena *arena, const char **path,
 /* Removes a folder and the files in it. */
 void folder_remove(const char *path);
 
-/* A temporary folder for files, which goes away even if this process is killed, except on Windows.
- */
+/* A temporary folder for files. On Linux it goes away even if this process is killed. */
 struct scratch_folder {
     const char *path;
     int janitor;

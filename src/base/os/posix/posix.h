@@ -24,8 +24,7 @@ sigset_t signals_only(int number);
 /* Every signal but those of job control, which must go on stopping and continuing a process. */
 sigset_t signals_without_job_control(void);
 
-/* Blocks those, for as long as something exists that must not be left behind. Gives the old mask.
- */
+/* Blocks those, while something exists that must not be left behind. Gives the old mask. */
 sigset_t signals_block(void);
 
 /* Keeps errno as it was. */
@@ -37,8 +36,7 @@ bool process_is_in(pid_t child, int states);
 
 double rusage_cpu_ns(const struct rusage *usage);
 
-/* This process's variables with `changes` applied ("NAME=" unsets), for exec. NULL without memory.
- */
+/* This process's variables with `changes` applied ("NAME=" unsets), for exec; or NULL. */
 char **environment_with(struct arena *arena, const struct strings *changes);
 
 /* What a path leads to. */
