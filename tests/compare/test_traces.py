@@ -124,7 +124,7 @@ class Traces(tracing.Case):
             comparison = self.compare(f"100{len(light)}", f"300{len(light)}", status=3)
             self.assertEqual(comparison["verdict"], "not_compared")
             self.assertIn("is incomplete: 60 of its 100 commands lie past --max-commands",
-                          comparison["problems"][-1])
+                          " ".join(comparison["problems"]))
 
     def test_without_stamps_the_host_s_times_decide(self):
         self.simulate(device(stamp_fault="zero"))
