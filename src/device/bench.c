@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/os/clock.h"
-#include "base/os/thread.h"
+#include "base/os/process.h"
 #include "base/string.h"
 
 enum {
@@ -197,8 +197,8 @@ bool bench_close(struct bench *bench, struct error *error)
         clean &= CL_CALL(clean ? error : &later, clReleaseContext, bench->context);
     bench->context = NULL;
 
-    gate_destroy(bench->callback_gate);
-    bench->callback_gate = NULL;
+    semaphore_destroy(bench->callback_semaphore);
+    bench->callback_semaphore = NULL;
     return clean;
 }
 

@@ -11,7 +11,7 @@
  * Functions that are called inside timed regions are inline. */
 #pragma once
 
-#include "base/os/library.h"
+#include "base/os/process.h"
 #include "device/opencl.h"
 #include "model/job.h"
 #include "model/recording.h"
@@ -64,7 +64,7 @@ struct bench {
     struct objects objects;
     struct command *commands; /* Those whose events have not been released yet. */
     size_t command_count;
-    struct gate *callback_gate;
+    struct semaphore *callback_semaphore;
     const char *task;
     struct recording recording; /* Of the experiment under way. */
     struct numbers controls;    /* One from each pause between its blocks. */

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "base/os/adapter.h"
-#include "base/os/library.h"
+#include "base/os/machine.h"
+#include "base/os/process.h"
 #include "base/string.h"
 #include "base/text.h"
 #include "base/utf8.h"

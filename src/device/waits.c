@@ -2,7 +2,7 @@
 #include "device/bench.h"
 
 #include "base/os/clock.h"
-#include "base/os/thread.h"
+#include "base/os/process.h"
 
 bool wait_by_finish(struct bench *bench, cl_command_queue queue, cl_event event)
 {
@@ -47,26 +47,27 @@ bool wait_by_napping(struct bench *bench, cl_command_queue queue, cl_event event
 
 bool wait_prepare_callbacks(struct bench *bench)
 {
-    if (bench->callback_gate)
+    if (bench->callback_semaphore)
         return true;
-    return gate_create(&bench->callback_gate, bench->error);
+    return semaphore_create(&bench->callback_semaphore, bench->error);
 }
 
-static void CL_CALLBACK open_gate(cl_event event, cl_int status, void *gate)
+static void CL_CALLBACK post_semaphore(cl_event event, cl_int status, void *semaphore)
 {
     (void)event;
     (void)status;
-    gate_open(gate);
+    semaphore_post(semaphore);
 }
 
 bool wait_for_callback(struct bench *bench, cl_command_queue queue, cl_event event)
 {
-    const cl_int status = clSetEventCallback(event, CL_COMPLETE, open_gate, bench->callback_gate);
+    const cl_int status =
+        clSetEventCallback(event, CL_COMPLETE, post_semaphore, bench->callback_semaphore);
     if (status == CL_INVALID_OPERATION) /* As under Wine. */
         return FAIL(bench->error, ERROR_UNSUPPORTED, "the driver refuses event callbacks");
     TRY(opencl_check(bench->error, "clSetEventCallback", status));
 
     TRY(queue_flush(bench, queue));
-    gate_wait(bench->callback_gate);
+    semaphore_wait(bench->callback_semaphore);
     return true;
 }

@@ -6,7 +6,7 @@
 
 #include "base/os/clock.h"
 #include "base/os/machine.h"
-#include "base/os/thread.h"
+#include "base/os/process.h"
 #include "base/quantile.h"
 #include "base/string.h"
 #include "model/report.h"
@@ -14,41 +14,42 @@
 enum { WAKE_ROUNDS = 200, ALLOCATOR_ROUNDS = 100, BLOCKS = 256, BLOCK_CONTROL_STEPS = 20 };
 
 struct ping_pong {
-    struct gate *there;
-    struct gate *back;
+    struct semaphore *there;
+    struct semaphore *back;
 };
 
 static void answer_wakes(void *argument)
 {
-    const struct ping_pong *gates = argument;
+    const struct ping_pong *semaphores = argument;
     for (int i = 0; i < WAKE_ROUNDS; i++) {
-        gate_wait(gates->there);
-        gate_open(gates->back);
+        semaphore_wait(semaphores->there);
+        semaphore_post(semaphores->back);
     }
 }
 
 /* Waking another thread and being woken by it, as a launch on most drivers does. */
 static MUST_CHECK bool time_wakes(double *median_ns, struct error *error)
 {
-    struct ping_pong gates = {0};
+    struct ping_pong semaphores = {0};
     struct thread *partner = NULL;
-    const bool started = gate_create(&gates.there, error) && gate_create(&gates.back, error) &&
-                         thread_start(answer_wakes, &gates, &partner, error);
+    const bool started = semaphore_create(&semaphores.there, error) &&
+                         semaphore_create(&semaphores.back, error) &&
+                         thread_start(answer_wakes, &semaphores, &partner, error);
 
     if (started) {
         double times_ns[WAKE_ROUNDS];
         for (int i = 0; i < WAKE_ROUNDS; i++) {
             const int64_t begin_ns = clock_now_ns();
-            gate_open(gates.there);
-            gate_wait(gates.back);
+            semaphore_post(semaphores.there);
+            semaphore_wait(semaphores.back);
             times_ns[i] = (double)(clock_now_ns() - begin_ns);
         }
         thread_join(partner);
         *median_ns = median_in_place(times_ns, WAKE_ROUNDS);
     }
 
-    gate_destroy(gates.there);
-    gate_destroy(gates.back);
+    semaphore_destroy(semaphores.there);
+    semaphore_destroy(semaphores.back);
     return started;
 }
 

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/os/clock.h"
 #include "base/string.h"
-#include "base/utc.h"
 #include "model/trace.h"
 
 const char *const device_status_names[] = {"ok", "partial", "failed", NULL};

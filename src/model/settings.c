@@ -2,9 +2,8 @@
 
 #include <string.h>
 
-#include "base/os/adapter.h"
-#include "base/os/environment.h"
 #include "base/os/machine.h"
+#include "base/os/process.h"
 #include "base/string.h"
 #include "base/utf8.h"
 

@@ -2,7 +2,6 @@
 #include "base/os/clock.h"
 #include "base/os/file.h"
 #include "base/string.h"
-#include "base/utc.h"
 #include "base/utf8.h"
 #include "session/internal.h"
 #include "sweep/turns.h"

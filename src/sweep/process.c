@@ -5,9 +5,8 @@
 #include <math.h>
 
 #include "base/os/clock.h"
-#include "base/os/usage.h"
+#include "base/os/process.h"
 #include "base/string.h"
-#include "base/utc.h"
 #include "experiments/catalog.h"
 
 /* A task that has hung this often is left out of later processes. */

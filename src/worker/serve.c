@@ -1,7 +1,6 @@
 /* Does one job, in a worker or in the library's caller. */
 #include "worker/serve.h"
 
-#include "base/cpu_list.h"
 #include "base/os/machine.h"
 #include "base/string.h"
 #include "experiments/runner.h"

@@ -6,9 +6,6 @@ from pathlib import Path
 
 from harness import BUILD, SOURCE, Case
 
-# The folders of src/ that still have a circle. One that has none any more must leave this list.
-EXCEPTIONS = {"base"}
-
 
 def objects_by_folder():
     """For each folder of src/, the objects of its sources and of those in its subfolders. The build
@@ -56,7 +53,4 @@ class Circles(Case):
 
         for folder, graph in graphs.items():
             with self.subTest(folder):
-                if folder in EXCEPTIONS:
-                    self.assertTrue(circle_in(graph), "it has none: take it out of EXCEPTIONS")
-                else:
-                    self.assertIsNone(circle_in(graph))
+                self.assertIsNone(circle_in(graph))

@@ -23,21 +23,22 @@ static void test_pauses(void)
     EXPECT(clock_now_ns() - begin_ns >= 20000000);
 }
 
-static void open_gate(void *gate)
+static void post_semaphore(void *semaphore)
 {
-    gate_open(gate);
+    semaphore_post(semaphore);
 }
 
 static void test_threads(void)
 {
     struct error error;
-    struct gate *gate = NULL;
+    struct semaphore *semaphore = NULL;
     struct thread *thread = NULL;
-    if (EXPECT(gate_create(&gate, &error) && thread_start(open_gate, gate, &thread, &error))) {
-        gate_wait(gate);
+    if (EXPECT(semaphore_create(&semaphore, &error) &&
+               thread_start(post_semaphore, semaphore, &thread, &error))) {
+        semaphore_wait(semaphore);
         thread_join(thread);
     }
-    gate_destroy(gate);
+    semaphore_destroy(semaphore);
 }
 
 static void test_pinning(struct arena *arena)

@@ -23,12 +23,12 @@ void thread_join(struct thread *thread);
 void thread_yield(void);
 
 /* A counting semaphore. */
-struct gate;
+struct semaphore;
 
-MUST_CHECK bool gate_create(struct gate **gate, struct error *error);
-void gate_destroy(struct gate *gate);
-void gate_open(struct gate *gate);
-void gate_wait(struct gate *gate);
+MUST_CHECK bool semaphore_create(struct semaphore **semaphore, struct error *error);
+void semaphore_destroy(struct semaphore *semaphore);
+void semaphore_post(struct semaphore *semaphore);
+void semaphore_wait(struct semaphore *semaphore);
 
 /* The CPU time of all of this process's threads, and the step of that clock. Reading it takes some
  * microseconds for each thread. */

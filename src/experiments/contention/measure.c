@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdatomic.h>
 
-#include "base/os/thread.h"
+#include "base/os/process.h"
 #include "experiments/measure.h"
 
 /* The host waits at most this share of the long kernel's duration for it to start. */

@@ -2,7 +2,7 @@
  * driver's. */
 #include <math.h>
 
-#include "base/os/usage.h"
+#include "base/os/process.h"
 #include "base/quantile.h"
 #include "experiments/measure.h"
 #include "experiments/soak/soak.h"

@@ -1,7 +1,7 @@
 /* Waits for kernels of some milliseconds, and measures the CPU time that the process uses. */
 #include <math.h>
 
-#include "base/os/usage.h"
+#include "base/os/process.h"
 #include "experiments/measure.h"
 
 struct waiting {

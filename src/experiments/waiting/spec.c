@@ -1,7 +1,7 @@
 /* `waiting` asks how much of a core each way to wait burns, and how late it returns. */
 #include <math.h>
 
-#include "base/os/usage.h"
+#include "base/os/process.h"
 #include "experiments/spec.h"
 
 #define FEWEST_CPU_STEPS 10

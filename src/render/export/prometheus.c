@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/os/clock.h"
 #include "base/string.h"
-#include "base/utc.h"
 #include "render/export/export.h"
 
 /* promtool insists on base units, and on their being in the names of the metrics. */

@@ -3,8 +3,8 @@
 
 #include <math.h>
 
+#include "base/os/clock.h"
 #include "base/string.h"
-#include "base/utc.h"
 
 static void fill_in_idle_after(struct result *result)
 {

@@ -1,4 +1,4 @@
-#include "base/os/environment.h"
+#include "base/os/process.h"
 #include "base/string.h"
 #include "session/scan/internal.h"
 

@@ -72,8 +72,8 @@ struct thread {
     void *argument;
 };
 
-struct gate {
-    sem_t semaphore;
+struct semaphore {
+    sem_t handle;
 };
 
 static void *run_thread(void *started)
@@ -110,32 +110,32 @@ void thread_yield(void)
     sched_yield();
 }
 
-bool gate_create(struct gate **gate, struct error *error)
+bool semaphore_create(struct semaphore **semaphore, struct error *error)
 {
-    struct gate *created = malloc(sizeof *created);
-    if (!created || sem_init(&created->semaphore, 0, 0) != 0) {
+    struct semaphore *created = malloc(sizeof *created);
+    if (!created || sem_init(&created->handle, 0, 0) != 0) {
         free(created);
         return FAIL_MEMORY(error);
     }
-    *gate = created;
+    *semaphore = created;
     return true;
 }
 
-void gate_destroy(struct gate *gate)
+void semaphore_destroy(struct semaphore *semaphore)
 {
-    if (gate)
-        sem_destroy(&gate->semaphore);
-    free(gate);
+    if (semaphore)
+        sem_destroy(&semaphore->handle);
+    free(semaphore);
 }
 
-void gate_open(struct gate *gate)
+void semaphore_post(struct semaphore *semaphore)
 {
-    sem_post(&gate->semaphore);
+    sem_post(&semaphore->handle);
 }
 
-void gate_wait(struct gate *gate)
+void semaphore_wait(struct semaphore *semaphore)
 {
-    while (sem_wait(&gate->semaphore) != 0 && errno == EINTR)
+    while (sem_wait(&semaphore->handle) != 0 && errno == EINTR)
         continue;
 }
 

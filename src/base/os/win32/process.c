@@ -104,7 +104,7 @@ struct thread {
     void *argument;
 };
 
-/* A gate is the semaphore's handle itself. */
+/* A semaphore is just its handle. */
 
 static DWORD WINAPI run_thread(void *started)
 {
@@ -145,28 +145,28 @@ void thread_yield(void)
     SwitchToThread();
 }
 
-bool gate_create(struct gate **gate, struct error *error)
+bool semaphore_create(struct semaphore **semaphore, struct error *error)
 {
-    *gate = CreateSemaphoreW(NULL, 0, LONG_MAX, NULL);
-    if (!*gate)
+    *semaphore = CreateSemaphoreW(NULL, 0, LONG_MAX, NULL);
+    if (!*semaphore)
         return fail_with_last_error(error, ERROR_SYSTEM, "create", "a semaphore");
     return true;
 }
 
-void gate_destroy(struct gate *gate)
+void semaphore_destroy(struct semaphore *semaphore)
 {
-    if (gate)
-        CloseHandle(gate);
+    if (semaphore)
+        CloseHandle(semaphore);
 }
 
-void gate_open(struct gate *gate)
+void semaphore_post(struct semaphore *semaphore)
 {
-    ReleaseSemaphore(gate, 1, NULL);
+    ReleaseSemaphore(semaphore, 1, NULL);
 }
 
-void gate_wait(struct gate *gate)
+void semaphore_wait(struct semaphore *semaphore)
 {
-    WaitForSingleObject(gate, INFINITE);
+    WaitForSingleObject(semaphore, INFINITE);
 }
 
 static double filetime_ns(FILETIME time)
