@@ -91,7 +91,7 @@ class Program(Measuring):
             self.assertIn("through a pipe", ab.communicate("late")[1])
         self.assertEqual(ab.returncode, 2)
 
-    def test_a_pipe_that_stays_empty_is_no_obstacle(self):
+    def test_a_pipe_that_stays_empty_is_not_waited_for(self):
         with self.start("ab", *LOOSE, "--", "true", stdin=subprocess.PIPE) as ab:
             self.assertEqual(ab.wait(timeout=120), 0)
 
