@@ -11,6 +11,8 @@
 static const struct option ab_options[] = {
     {"a", 0, "NAME=VALUE", "a variable for the base side; NAME= unsets it; repeatable"},
     {"b", 0, "NAME=VALUE", "the same for the new side"},
+    {"a-command", 0, "CMD", "time this shell command against the next, in place of experiments"},
+    {"b-command", 0, "CMD", "the new side's command"},
     {"save", 0, "DIR/", "keep the two reports, in DIR/a/ and DIR/b/"},
     {0},
 };
@@ -45,7 +47,8 @@ static const char *digest_of(struct arena *arena, const struct strings *variable
 }
 
 /* The side's name is that of its option, and of its folder. */
-static MUST_CHECK bool read_side(struct invocation *invocation, struct session_side *side)
+static MUST_CHECK bool read_side(struct invocation *invocation, const struct strings *program,
+                                 struct session_side *side)
 {
     struct arena *arena = invocation->arena;
     side->environment = arguments_values(arena, &invocation->arguments, side->name);
@@ -53,12 +56,56 @@ static MUST_CHECK bool read_side(struct invocation *invocation, struct session_s
         if (!check_variable(arena, *change, invocation->error))
             return FAIL_IN(invocation->error, "--%s %s", side->name, *change);
 
-    side->digest = digest_of(arena, &side->environment, &invocation->arguments.operands);
+    side->digest = digest_of(arena, &side->environment, program);
 
     const char *folder = arguments_value(&invocation->arguments, "save");
     if (folder)
         side->destination = arena_format(arena, "%s/", path_join(arena, folder, side->name));
     return claim_destination(&invocation->claims, side->destination, invocation->error);
+}
+
+static MUST_CHECK bool read_shell_commands(struct invocation *invocation,
+                                           struct ab_program *program)
+{
+    static const char *const options[] = {"a-command", "b-command"};
+    const struct arguments *arguments = &invocation->arguments;
+    for (size_t side = 0; side < COUNT_OF(options); side++) {
+        const char *command = string_or(arguments_value(arguments, options[side]), NULL);
+        if (!command || arguments->has_separator || arguments->operands.count > 0)
+            return FAIL(invocation->error, ERROR_USAGE,
+                        "give both --a-command and --b-command, each as one quoted word, and no "
+                        "other program");
+
+        LIST_PUSH(invocation->arena, &program->command_lines[side], "/bin/sh");
+        LIST_PUSH(invocation->arena, &program->command_lines[side], "-c");
+        LIST_PUSH(invocation->arena, &program->command_lines[side], command);
+
+        /* Any word of it may be a file that it needs. */
+        char word[4096];
+        while (string_next_item(&command, ' ', word, sizeof word))
+            if (file_kind(word) == FILE_REGULAR)
+                LIST_PUSH(invocation->arena, &invocation->claims.inputs,
+                          arena_copy(invocation->arena, word));
+    }
+
+    program->are_shell_commands = true;
+    return arena_check(invocation->arena, invocation->error);
+}
+
+static MUST_CHECK bool read_command_lines(struct invocation *invocation, struct ab_program *program)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    struct error *error = invocation->error;
+    if (arguments_value(arguments, "a-command") || arguments_value(arguments, "b-command"))
+        return read_shell_commands(invocation, program);
+    if (!arguments->has_separator)
+        return FAIL(error, ERROR_USAGE, "ab takes only options, not '%s'; a program goes after --",
+                    arguments->operands.items[0]);
+    if (arguments->operands.count == 0)
+        return FAIL(error, ERROR_USAGE, "name a program after --");
+
+    program->command_lines[0] = program->command_lines[1] = arguments->operands;
+    return true;
 }
 
 static MUST_CHECK bool read_program(struct invocation *invocation, const struct plan *plan,
@@ -68,19 +115,13 @@ static MUST_CHECK bool read_program(struct invocation *invocation, const struct 
                                                   "set",    "no-raw",      "pair"};
     const struct arguments *arguments = &invocation->arguments;
     struct error *error = invocation->error;
-    if (!arguments->has_separator)
-        return FAIL(error, ERROR_USAGE, "ab takes only options, not '%s'; a program goes after --",
-                    arguments->operands.items[0]);
-    if (arguments->operands.count == 0)
-        return FAIL(error, ERROR_USAGE, "name a program after --");
-
+    TRY(read_command_lines(invocation, program));
     for (size_t i = 0; i < COUNT_OF(for_experiments); i++)
         if (arguments_value(arguments, for_experiments[i]))
             return FAIL(error, ERROR_USAGE,
                         "--%s is for experiments, and cannot apply to a program",
                         for_experiments[i]);
 
-    program->command_line = arguments->operands;
     program->pairs_are_fixed = arguments_value(arguments, "processes") != NULL;
     program->timeout_ns =
         arguments_value(arguments, "timeout") ? plan->timeout_ns : (double)INFINITY;
@@ -108,7 +149,9 @@ static struct steps repeat_command(const struct invocation *invocation)
             continue;
 
         LIST_PUSH(arena, &step.words, arena_format(arena, "--%s", name));
-        if (*arguments->values.items[i])
+        if (string_ends_with(name, "-command") && arguments_value(arguments, "anonymize"))
+            LIST_PUSH(arena, &step.words, PROGRAM_PLACEHOLDER);
+        else if (*arguments->values.items[i])
             LIST_PUSH(arena, &step.words, arguments->values.items[i]);
     }
 
@@ -139,18 +182,20 @@ static MUST_CHECK bool ab(struct invocation *invocation)
     TRY(comparing_read_options(invocation, &comparing));
 
     struct ab_program program = {0};
-    if (invocation->arguments.has_separator || invocation->arguments.operands.count > 0)
+    const struct arguments *arguments = &invocation->arguments;
+    if (arguments->has_separator || arguments->operands.count > 0 ||
+        arguments_value(arguments, "a-command") || arguments_value(arguments, "b-command"))
         TRY(read_program(invocation, &session.plan, &program));
 
     for (size_t i = 0; i <= session.followers; i++)
-        TRY(read_side(invocation, &session.sides[i]));
+        TRY(read_side(invocation, &program.command_lines[i], &session.sides[i]));
     TRY(claim_export(&invocation->claims, comparing.output.path, invocation->error));
 
     const double budget_ns = comparing_budget_ns(invocation, &session.plan);
     program.budget_ns = budget_ns;
 
     struct comparison comparison;
-    if (program.command_line.count > 0)
+    if (program.command_lines[0].count > 0)
         TRY(ab_program_run(&session, &program, comparing.options, &comparison, invocation->error));
     else
         TRY(ab_run(&session, comparing.options, budget_ns, &comparison, invocation->error));
@@ -161,8 +206,9 @@ static MUST_CHECK bool ab(struct invocation *invocation)
 
 static void add_help(struct text *help)
 {
-    text_add(help, "\nWith a PROGRAM, its whole run time is compared, untraced, in place of the "
-                   "experiments. --timeout\nthen limits one run. Linux only.\n");
+    text_add(help, "\nWith a PROGRAM or two commands, the whole run time is compared, untraced, in "
+                   "place of the\n"
+                   "experiments. --timeout then limits one run. Linux only.\n");
     plan_options_add_help(help);
 }
 

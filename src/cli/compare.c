@@ -1,6 +1,11 @@
 #include "cli/comparing.h"
 #include "cli/plan_options.h"
 
+static const struct option compare_options[] = {
+    {"counts", 0, NULL, "also fail if a trace launches, waits, moves, builds or allocates more"},
+    {0},
+};
+
 /* Each side has devices, and none of them is on the other. */
 static bool has_only_strangers(const struct comparison *comparison)
 {
@@ -27,6 +32,7 @@ static MUST_CHECK bool compare(struct invocation *invocation)
     TRY(comparing_read_options(invocation, &comparing));
 
     comparing.inputs = *paths;
+    comparing.options.judges_counts = arguments_value(&invocation->arguments, "counts") != NULL;
     comparing.options.advice =
         "Not all could be settled; more reports on each side would sharpen it.";
 
@@ -53,6 +59,6 @@ const struct command compare_command = {
     .name = "compare",
     .operands = "BASE NEW",
     .summary = "Say whether launches got slower between two reports, or folders of them.",
-    .options = {{device_option, comparison_options}},
+    .options = {{compare_options, device_option, comparison_options}},
     .run = compare,
 };

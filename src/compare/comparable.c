@@ -3,17 +3,6 @@
 #include "compare/internal.h"
 #include "experiments/catalog.h"
 
-const struct result *best_result(const struct subject *subject, const char *id)
-{
-    const struct result *best = NULL;
-    FOR_EACH (const struct run, run, &subject->runs) {
-        const struct result *result = results_find(&run->device->results, id);
-        if (result && (result_is_usable(result) || !result_is_usable(best)))
-            best = result;
-    }
-    return best;
-}
-
 /* Whether the new plan would have given the experiment's results, had the driver let it. */
 static bool was_asked_for(struct arena *arena, const struct pair *pair, const char *experiment)
 {
@@ -70,8 +59,8 @@ static bool is_newly_checked(const struct pair *pair, const struct result *new)
 
 struct exclusion find_exclusion(struct arena *arena, const struct pair *pair, const char *id)
 {
-    const struct result *base = best_result(pair->base, id);
-    const struct result *new = best_result(pair->new, id);
+    const struct result *base = best_result(&pair->base->runs, id);
+    const struct result *new = best_result(&pair->new->runs, id);
     if (!base)
         return (struct exclusion){.reason = "not in the baseline"};
     if (is_newly_checked(pair, new))

@@ -12,6 +12,32 @@ static bool has_result_like(const struct reports *side, const char *pattern)
     return false;
 }
 
+static bool has_count_like(const struct comparison *comparison, const char *pattern)
+{
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        FOR_EACH (const struct compared_result, result, &device->results)
+            if (result->is_count && string_matches_glob(result->id, pattern))
+                return true;
+    return false;
+}
+
+static MUST_CHECK bool say_what_is_compared(const struct pairs *pairs,
+                                            const struct compare_options *options,
+                                            struct comparison *comparison, struct error *error)
+{
+    FOR_EACH (const struct pair, pair, pairs) {
+        const bool are_traces =
+            device_is_trace(pair->base->device) && device_is_trace(pair->new->device);
+        if (options->judges_counts && !are_traces)
+            return FAIL(error, ERROR_USAGE, "--counts is for reports of `cllatency trace`");
+
+        comparison->is_of_counts |= pair_rests_on_counts(pair, options);
+        FOR_EACH (const struct result, result, &pair->base->device->results)
+            comparison->is_of_commands |= properties_flag(&result->parameters, SHELL_KEY);
+    }
+    return true;
+}
+
 /* A device on which no test could have failed must not pass for unchanged. */
 static void check_coverage(struct arena *arena, struct comparison *comparison,
                            const struct compared_device *device)
@@ -20,7 +46,7 @@ static void check_coverage(struct arena *arena, struct comparison *comparison,
     FOR_EACH (const struct compared_result, result, &device->results) {
         if (result->role == ROLE_INFO)
             continue;
-        if (compared_result_changed(result))
+        if (compared_result_changed(result) || (result->is_count && result->decisive))
             return;
         if (result->base_values.count >= FEWEST_REPLICATES &&
             result->new_values.count >= FEWEST_REPLICATES)
@@ -30,18 +56,20 @@ static void check_coverage(struct arena *arena, struct comparison *comparison,
 
     if (was_tested)
         ADD_PROBLEM(arena, comparison,
-                    "%s on %s has fewer than five processes a side (%zu and %zu)", device->name,
-                    device->host, device->base_processes, device->new_processes);
+                    "%s on %s has fewer than five processes a side (%zu and %zu)%s", device->name,
+                    device->host, device->base_processes, device->new_processes,
+                    device->workload.counts.count > 0 ? "; --counts needs only one trace" : "");
     else
         ADD_PROBLEM(arena, comparison, "no result of %s on %s could be compared", device->name,
                     device->host);
 }
 
-void compare_check_doubling(struct arena *arena, struct comparison *comparison,
-                            const struct compared_device *device)
+/* Whatever may be to blame, a launch that takes twice as long is no pass. */
+static void check_gross_slowdown(struct arena *arena, struct comparison *comparison,
+                                 const struct compared_device *device)
 {
     FOR_EACH (const struct compared_result, result, &device->results) {
-        if (result->has_doubled && !verdict_is_bad(device->verdict)) {
+        if (result->is_grossly_slower && !verdict_is_bad(device->verdict)) {
             ADD_PROBLEM(arena, comparison,
                         "%s of %s on %s takes %s times as long as before, but the host may be to "
                         "blame",
@@ -66,7 +94,7 @@ static void check_difference(struct arena *arena, struct comparison *comparison,
                              const struct compared_device *device)
 {
     const bool has_moved = verdict_is_bad(device->verdict) || device->verdict == VERDICT_IMPROVED;
-    if (device->paired && device->changed.count == 0 && !has_moved)
+    if (device->paired && device->changed.count == 0 && !has_moved && !comparison->is_of_commands)
         LIST_PUSH(arena, &comparison->warnings,
                   arena_format(arena,
                                "BOTH SIDES ARE THE SAME for %s: one driver, and no known setting "
@@ -82,7 +110,7 @@ static void advise(struct arena *arena, const struct pairs *pairs, const char *a
         const struct compared_device *device = &comparison->devices.items[pair->position];
         const struct device_report *base = pair->base->device;
         if (string_equal(base->identity.type, "cpu") && !device_is_trace(base) &&
-            !device->rests_on_one_core && !pair->is_paired)
+            !device->rests_on_one_core && !device->paired)
             advice = "A CPU device gets a sharp verdict only where both sides have the experiment "
                      "one_core.";
 
@@ -116,11 +144,12 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
     FOR_EACH (const char *, note, &sides->notes)
         LIST_PUSH(arena, &comparison->notes, *note);
 
+    TRY(say_what_is_compared(&pairs, options, comparison, error));
     pairs_compare(arena, &pairs, options, &comparison->devices);
     fleet_add_models(arena, comparison);
 
     FOR_EACH (const char *, pattern, &options->only)
-        if (!has_result_like(&sides->base, *pattern))
+        if (!has_result_like(&sides->base, *pattern) && !has_count_like(comparison, *pattern))
             ADD_PROBLEM(arena, comparison, "--only %s matches no result of the baseline", *pattern);
 
     /* The checks need the devices' verdicts, and may add to the problems. */
@@ -129,7 +158,7 @@ bool compare_sides(struct arena *arena, struct sides *sides, const struct compar
         const struct compared_device *device = &comparison->devices.items[pair->position];
         check_base_traces(arena, comparison, pair->base);
         check_coverage(arena, comparison, device);
-        compare_check_doubling(arena, comparison, device);
+        check_gross_slowdown(arena, comparison, device);
         check_difference(arena, comparison, device);
     }
     if (pairs.count == 0)

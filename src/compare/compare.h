@@ -12,6 +12,7 @@
 #include "model/scan.h"
 
 #define DEFAULT_THRESHOLD 0.1
+#define DEFAULT_SCAN_THRESHOLD 0.05
 
 /* With fewer processes a side there is no verdict. */
 enum { FEWEST_REPLICATES = 5 };
@@ -25,6 +26,7 @@ struct compare_options {
     struct strings selectors; /* Devices of the baseline; none is all. */
     struct strings only;      /* Patterns of result ids; none is all. */
     struct strings pairs;     /* See matching_solve. */
+    bool judges_counts;       /* The counts of traces may fail it too. */
     bool may_measure_more;    /* The new side may grow, and be judged again. */
     const char *advice;       /* What would help, should the comparison be inconclusive. */
 };
@@ -69,17 +71,6 @@ MUST_CHECK bool compare_sides(struct arena *arena, struct sides *sides,
                               const struct compare_options *options, struct comparison *comparison,
                               struct error *error);
 
-/* Whatever may be to blame, a launch that takes twice as long is no pass: it adds a problem. */
-void compare_check_doubling(struct arena *arena, struct comparison *comparison,
-                            const struct compared_device *device);
-
-/* Makes those failures of `comparison` inconclusive that `other` rules out. Both must be of one
- * host, and against one baseline. */
-void withdraw_refuted(struct comparison *comparison, const struct comparison *other);
-
-/* Sets the verdicts of devices, models and the whole from those of the results. */
-void comparison_sum_up(struct comparison *comparison);
-
 enum strictness {
     STRICTNESS_DEFAULT,
     STRICTNESS_STRICT, /* A pass must be conclusive. */
@@ -98,6 +89,6 @@ struct scanned_runs {
     size_t devices; /* That share the chance of a false difference. */
 };
 
-/* One ranking for each of `ids`. The first of them decides, and has the sharpest tests. */
+/* One ranking for each of `ids`. The first of them decides. */
 struct rankings variants_rank(struct arena *arena, const struct scanned_runs *scanned,
                               const struct strings *ids);

@@ -8,87 +8,133 @@
 
 #define MOST_UNSTAMPED_SHARE 0.05
 
-enum count { COUNT_LAUNCHES, COUNT_TRANSFERS, COUNT_WAITS, COUNT_KINDS };
+enum count { LAUNCHES, TRANSFERS, WAITS, BYTES_MOVED, BUILDS, ALLOCATIONS, COUNT_KINDS };
+
+static const char *const keys[COUNT_KINDS] = {"launches", "transfers", "waits",
+                                              "bytes",    "builds",    "allocations"};
+
+static const char allocating_calls[] =
+    "clCreateBuffer,clCreateBufferWithProperties,clCreateSubBuffer,clCreateImage,"
+    "clCreateImageWithProperties,clCreateImage2D,clCreateImage3D,clCreatePipe,clSVMAlloc";
+
+/* Polling is left out: whether an event was complete at the first question depends on timing. */
+static const char *const counted_calls[COUNT_KINDS] = {
+    [WAITS] = "clFinish,clWaitForEvents",
+    [BUILDS] = "clBuildProgram,clCompileProgram,clLinkProgram",
+    [ALLOCATIONS] = allocating_calls,
+};
 
 struct tally {
+    const struct results *results;
     double counts[COUNT_KINDS];
-    double unrecorded; /* Commands that were only counted. */
-    double unstamped;  /* Commands that the span may not reach. */
     struct strings kernels;
     struct strings findings;
 };
 
 LIST_TYPE(tallies, struct tally);
 
-static double samples_of(const struct result *result)
+static bool is_of_a_command(const struct result *result)
 {
-    return result ? (double)result->count : 0;
+    return trace_command_of(result) && trace_is_of_one_name(result, TRACE_SERIES("driver_wait"));
 }
 
-static double count_waits(const struct results *results)
-{
-    static const char *const ids[] = {"trace.host.finish", "trace.host.wait_for_events",
-                                      "trace.host.blocking_command", "trace.host.polling"};
-    double waits = 0;
-    for (size_t i = 0; i < COUNT_OF(ids); i++)
-        waits += samples_of(results_find(results, ids[i]));
-    return waits;
-}
-
-static void add_name(struct arena *arena, const struct results *results,
-                     const struct result *result, struct tally *tally)
+static bool is_of_kind(const struct result *result, const char *kinds)
 {
     const char *kind = properties_text(&result->observed, TRACE_KIND_KEY);
-    const double commands = properties_number(&result->observed, TRACE_COMMANDS_KEY);
-    const double calls = samples_of(trace_sibling(results, result, TRACE_SERIES("enqueue"))) +
-                         samples_of(trace_sibling(results, result, TRACE_SERIES("blocking_call")));
-    tally->unrecorded += commands - calls;
-    if (result->status == RESULT_OK || result->excluded == 0)
-        tally->unstamped += commands - (double)(result->count + result->excluded);
+    return is_of_a_command(result) && string_list_has(kinds, ',', string_or(kind, ""));
+}
 
-    if (string_equal(kind, command_kind_name(COMMAND_KERNEL))) {
-        tally->counts[COUNT_LAUNCHES] += commands;
-        LIST_PUSH(arena, &tally->kernels, trace_command_of(result));
-    } else if (string_list_has("copy,fill,map", ',', string_or(kind, ""))) {
-        tally->counts[COUNT_TRANSFERS] += commands;
-    }
+static double calls_in(const struct results *results, const struct result *command,
+                       const char *series)
+{
+    const struct result *calls = trace_sibling(results, command, series);
+    return calls ? (double)calls->count : 0;
+}
+
+/* What one function, kernel or kind of command adds to a count. NaN for the bytes of a trace of
+ * 1.1.0 or earlier. */
+static double share_of(const struct results *results, const struct result *result, enum count count)
+{
+    if (string_equal(result->series, TRACE_SERIES("call")) && counted_calls[count] &&
+        string_list_has(counted_calls[count], ',', result->label))
+        return properties_number(&result->observed, TRACE_CALLS_KEY);
+
+    const bool is_transfer = is_of_kind(result, "copy,fill,map");
+    if ((count == LAUNCHES && is_of_kind(result, "kernel")) || (count == TRANSFERS && is_transfer))
+        return properties_number(&result->observed, TRACE_COMMANDS_KEY);
+    if (count == BYTES_MOVED && is_transfer)
+        return properties_number(&result->observed, TRACE_TOTAL_BYTES_KEY);
+    if (count == WAITS && is_transfer)
+        return calls_in(results, result, TRACE_SERIES("blocking_call"));
+    return 0;
+}
+
+static bool saw_calls(const struct device_report *device)
+{
+    return !string_equal(device_source(device), "library");
 }
 
 static struct tally tally_of(struct arena *arena, const struct device_report *device)
 {
     const struct results *results = &device->results;
-    struct tally tally = {.counts[COUNT_WAITS] = count_waits(results)};
-    FOR_EACH (const struct result, result, results)
-        if (trace_command_of(result) && trace_is_of_one_name(result, TRACE_SERIES("driver_wait")))
-            add_name(arena, results, result, &tally);
+    struct tally tally = {results};
+    FOR_EACH (const struct result, result, results) {
+        for (enum count count = 0; count < COUNT_KINDS; count++)
+            tally.counts[count] += share_of(results, result, count);
+        if (is_of_kind(result, "kernel"))
+            LIST_PUSH(arena, &tally.kernels, trace_command_of(result));
+    }
+
+    /* A trace of 1.0.0 has the program's waits under other ids, and no other calls. */
+    if (!saw_calls(device) || !results_find(results, TRACE_STEADY))
+        for (enum count count = WAITS; count < COUNT_KINDS; count++)
+            tally.counts[count] = NAN;
 
     FOR_EACH (const struct finding, finding, &device->findings)
         if (!finding->minor && !strings_has(&tally.findings, finding->id))
             LIST_PUSH(arena, &tally.findings, finding->id);
-
-    /* Handed-over events say nothing of the program's calls. */
-    if (string_equal(device_source(device), "library")) {
-        tally.counts[COUNT_WAITS] = NAN;
-        tally.unrecorded = 0;
-    }
-
-    /* Without a span the steady part decides, which needs no stamps. */
-    if (!results_find_ok(results, TRACE_SPAN))
-        tally.unstamped = 0;
     return tally;
 }
 
-const char *trace_why_partial(struct arena *arena, const struct device_report *device)
+void trace_withhold_if_partial(struct arena *arena, struct device_report *device)
 {
-    const struct tally tally = tally_of(arena, device);
-    const double commands = tally.counts[COUNT_LAUNCHES] + tally.counts[COUNT_TRANSFERS];
-    if (tally.unrecorded > 0)
-        return arena_format(arena, "%s of its %s commands lie past --max-commands",
-                            number_exact(tally.unrecorded).text, number_exact(commands).text);
-    if (tally.unstamped > MOST_UNSTAMPED_SHARE * commands)
-        return arena_format(arena, "%s of its %s commands have no stamps",
-                            number_exact(tally.unstamped).text, number_exact(commands).text);
-    return NULL;
+    const struct results *results = &device->results;
+    double commands = 0;
+    double recorded = 0;
+    double unstamped = 0;
+    FOR_EACH (const struct result, result, results) {
+        if (!is_of_a_command(result))
+            continue;
+
+        const double own = properties_number(&result->observed, TRACE_COMMANDS_KEY);
+        commands += own;
+        recorded += calls_in(results, result, TRACE_SERIES("enqueue")) +
+                    calls_in(results, result, TRACE_SERIES("blocking_call"));
+        if (result->status == RESULT_OK || result->excluded == 0)
+            unstamped += own - (double)(result->count + result->excluded);
+    }
+
+    if (device->status == DEVICE_OK && saw_calls(device) && recorded < commands) {
+        device->status = DEVICE_PARTIAL;
+        device->reason =
+            arena_format(arena, "%s of its %s commands lie past --max-commands",
+                         number_exact(commands - recorded).text, number_exact(commands).text);
+    }
+
+    /* Its counts still hold. Without a span the steady part decides, which needs no stamps. */
+    const char *reason =
+        device->status == DEVICE_OK ? NULL : string_or(device->reason, "it failed");
+    if (!reason && results_find_ok(results, TRACE_SPAN) &&
+        unstamped > MOST_UNSTAMPED_SHARE * commands)
+        reason = arena_format(arena, "%s of its %s commands have no stamps",
+                              number_exact(unstamped).text, number_exact(commands).text);
+    if (!reason)
+        return;
+
+    FOR_EACH (struct result, result, results) {
+        result->status = RESULT_SKIPPED;
+        result->reason = reason;
+    }
 }
 
 /* Of its runs that are traces of a whole program. */
@@ -146,7 +192,6 @@ static struct strings only_in(struct arena *arena, const struct tallies *runs,
 struct workload_changes traces_compare(struct arena *arena, const struct subject *base,
                                        const struct subject *new)
 {
-    static const char *const keys[COUNT_KINDS] = {"launches", "transfers", "waits"};
     const struct tallies before = tallies_of(arena, base);
     const struct tallies after = tallies_of(arena, new);
     if (before.count == 0 || after.count == 0)
@@ -166,4 +211,74 @@ struct workload_changes traces_compare(struct arena *arena, const struct subject
             LIST_PUSH(arena, &changes.counts, count);
     }
     return changes;
+}
+
+/* Names the function, kernel or kind of command whose share rose most, and where it is called. */
+static const char *explain_rise(struct arena *arena, const struct results *base,
+                                const struct results *new, enum count count)
+{
+    const struct result *most = NULL;
+    double from = 0;
+    double to = 0;
+    FOR_EACH (const struct result, result, new) {
+        const double after = share_of(new, result, count);
+        const struct result *earlier = after > 0 ? results_find(base, result->id) : NULL;
+        const double before = earlier ? share_of(base, earlier, count) : 0;
+        if (after - before > to - from) {
+            most = result;
+            from = before;
+            to = after;
+        }
+    }
+    if (!most)
+        return "";
+
+    const char *rise = arena_format(arena, "%s rose most, from %s to %s", most->label,
+                                    number_exact(from).text, number_exact(to).text);
+    if (most->sites.count == 0)
+        return rise;
+    return arena_format(arena, "%s; the call is in %s", rise, sites_describe(arena, &most->sites));
+}
+
+/* Counts repeat exactly, so the interval is the figure itself. */
+static struct compared_result judge_count(struct arena *arena, enum count count, double base,
+                                          double new, double threshold)
+{
+    const struct result kind = {
+        .id = arena_format(arena, TRACE_EXPERIMENT ".counts.%s", keys[count]),
+        .label = keys[count],
+        .experiment = TRACE_EXPERIMENT,
+        .role = ROLE_PRIMARY,
+        .unit = count == BYTES_MOVED ? UNIT_BYTES : UNIT_NUMBER,
+    };
+    struct compared_result result = compared_result_of(&kind, STATISTIC_MEDIAN);
+    result.base = base;
+    result.new = new;
+    result.is_count = true;
+    result.reason = "one of the traces did not record it";
+    if (isnan(base + new))
+        return result;
+
+    const struct estimate exact = {{LINEAR_SCALE, base, new - base}, FEWEST_REPLICATES};
+    result.decisive = true;
+    judge(&(struct hypothesis_test){exact, threshold, .analyses = 1}, &result);
+    result.resolution = NAN;
+    return result;
+}
+
+void counts_compare(struct arena *arena, const struct pair *pair,
+                    const struct compare_options *options, struct compared_results *results)
+{
+    const struct tallies before = tallies_of(arena, pair->base);
+    const struct tallies after = tallies_of(arena, pair->new);
+    for (enum count count = 0; count < COUNT_KINDS && before.count > 0 && after.count > 0;
+         count++) {
+        struct compared_result result =
+            judge_count(arena, count, usual_count(arena, &before, count),
+                        usual_count(arena, &after, count), options->threshold);
+        if (result.verdict == VERDICT_REGRESSED)
+            result.reason = explain_rise(arena, before.items[before.count - 1].results,
+                                         after.items[after.count - 1].results, count);
+        LIST_PUSH(arena, results, result);
+    }
 }

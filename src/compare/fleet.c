@@ -114,7 +114,8 @@ static void add_model_result(struct arena *arena, const struct comparison *compa
 
 static bool counts_for_model(const struct compared_result *result)
 {
-    return result->decisive && result->role == ROLE_PRIMARY && !isnan(result->ratio);
+    return result->decisive && result->role == ROLE_PRIMARY && !result->is_count &&
+           !isnan(result->ratio);
 }
 
 void fleet_add_models(struct arena *arena, struct comparison *comparison)

@@ -4,6 +4,15 @@
 #include "compare/compare.h"
 #include "compare/judge/judge.h"
 
+/* A device that worked on both sides. */
+struct pair {
+    const struct subject *base;
+    const struct subject *new;
+    size_t position; /* Among the comparison's devices. */
+};
+
+LIST_TYPE(pairs, struct pair);
+
 #define ADD_PROBLEM(arena, comparison, ...) \
     LIST_PUSH(arena, &(comparison)->problems, arena_format(arena, __VA_ARGS__))
 
@@ -19,8 +28,12 @@ MUST_CHECK bool pair_sides(struct arena *arena, struct sides *sides,
 
 /* counts.c */
 
-/* Why a trace's times may be those of only a part of its program, or NULL. */
-const char *trace_why_partial(struct arena *arena, const struct device_report *device);
+/* A part of a program is other work than the whole of it, so its times are marked as skipped. */
+void trace_withhold_if_partial(struct arena *arena, struct device_report *device);
+
+/* Adds a result for each count, which can fail the comparison. */
+void counts_compare(struct arena *arena, const struct pair *pair,
+                    const struct compare_options *options, struct compared_results *results);
 
 /* What a traced program did, apart from how long it took. Empty unless both sides are traces. */
 struct workload_changes traces_compare(struct arena *arena, const struct subject *base,
@@ -35,12 +48,12 @@ struct exclusion {
     bool is_mismatch;     /* Both sides have a figure, but not of the same thing. */
 };
 
-/* The subject's latest usable result of that id, or else its latest, or NULL. */
-const struct result *best_result(const struct subject *subject, const char *id);
-
 struct exclusion find_exclusion(struct arena *arena, const struct pair *pair, const char *id);
 
 /* results.c */
+
+/* With too few traces for their times to count, the counts alone decide. */
+bool pair_rests_on_counts(const struct pair *pair, const struct compare_options *options);
 
 /* Gives each pair's device its results, the host's controls and the phase that moved most. Check
  * the arena afterwards. */
@@ -48,9 +61,6 @@ void pairs_compare(struct arena *arena, const struct pairs *pairs,
                    const struct compare_options *options, struct compared_devices *devices);
 
 /* phases.c. `all` are the baseline's results, which say what is a part of what. */
-
-/* The result that a part adds up to in the end, through any parts between. NULL for no part. */
-const struct result *phases_find_whole(const struct results *all, const struct result *part);
 
 /* The comparison of `result`, if that is a part of the result `whole_id`; else NULL. */
 const struct compared_result *phases_find_part(const struct compared_results *results,
@@ -86,7 +96,10 @@ double fleet_usual_variance(struct arena *arena, const struct compared_devices *
  * devices must be in the order of their hosts. Check the arena afterwards. */
 void fleet_add_models(struct arena *arena, struct comparison *comparison);
 
-/* reproduction.c */
+/* outcome.c and reproduction.c */
+
+/* Sets the verdicts of devices, models and the whole from those of the results. */
+void comparison_sum_up(struct comparison *comparison);
 
 /* The commands by which somebody else can get the comparison again. */
 struct steps reproduction_of(struct arena *arena, const struct pairs *pairs,

@@ -66,14 +66,6 @@ static void list_changes(struct arena *arena, const struct properties *base,
     }
 }
 
-static bool were_paired(const struct subject *base, const struct subject *new)
-{
-    FOR_EACH (const struct run, run, &base->runs)
-        if (!runs_find_partner(&new->runs, run))
-            return false;
-    return base->runs.count == new->runs.count;
-}
-
 /* One of `base` and `new` may be NULL. */
 static void add_device(struct pairing *pairing, const struct subject *base,
                        const struct subject *new, enum verdict verdict, const char *reason)
@@ -98,7 +90,7 @@ static void add_device(struct pairing *pairing, const struct subject *base,
         list_runs(pairing->arena, new, &device.new_files, &device.new_processes);
     if (base && new) {
         device.simulated |= new->device->identity.simulated;
-        device.paired = were_paired(base, new);
+        device.paired = runs_are_paired(&base->runs, &new->runs);
         device.has_same_driver =
             identity_same_driver(&known->device->identity, &new->device->identity);
         device.workload = traces_compare(pairing->arena, base, new);
@@ -172,9 +164,8 @@ static void add_paired(struct pairing *pairing, const struct subject *base,
         add_device(pairing, base, new, VERDICT_FAILED,
                    string_or(new->device->reason, "it fails now"));
     } else {
-        LIST_PUSH(
-            pairing->arena, pairing->pairs,
-            ((struct pair){base, new, were_paired(base, new), pairing->comparison->devices.count}));
+        LIST_PUSH(pairing->arena, pairing->pairs,
+                  ((struct pair){base, new, pairing->comparison->devices.count}));
         add_device(pairing, base, new, VERDICT_NOT_COMPARED, "");
     }
 

@@ -5,14 +5,6 @@
 #include "base/string.h"
 #include "compare/internal.h"
 
-const struct result *phases_find_whole(const struct results *all, const struct result *part)
-{
-    const struct result *whole = NULL;
-    while (part->part_of && (part = results_find(all, part->part_of)))
-        whole = part;
-    return whole;
-}
-
 const struct compared_result *phases_find_part(const struct compared_results *results,
                                                const struct result *result, const char *whole_id,
                                                enum statistic statistic)

@@ -55,12 +55,23 @@ static void add_plan(struct arena *arena, const struct plan *plan, struct string
     }
 }
 
+static void add_device_and_plan(struct arena *arena, const struct subject *side,
+                                struct strings *words)
+{
+    const struct identity *device = &side->device->identity;
+    const bool is_cpu_or_gpu = string_list_has("cpu,gpu", ',', device->type);
+    add_option(arena, words, "-d", is_cpu_or_gpu ? device->type : device->name);
+    add_plan(arena, &side->report->plan, words);
+}
+
 static void add_judging(struct arena *arena, const struct compare_options *options,
                         struct strings *words)
 {
     if (options->threshold != DEFAULT_THRESHOLD)
         add_option(arena, words, "--threshold",
                    arena_copy(arena, number_exact(round(options->threshold * 1e8) / 1e6).text));
+    if (options->judges_counts)
+        LIST_PUSH(arena, words, "--counts");
     FOR_EACH (const char *, pattern, &options->only)
         add_option(arena, words, "--only", *pattern);
 }
@@ -75,12 +86,9 @@ static const char *name_driver(struct arena *arena, const struct subject *side)
 static struct steps check_steps(struct arena *arena, const struct subject *base,
                                 const struct subject *new, const struct compare_options *options)
 {
-    const bool is_cpu_or_gpu = string_list_has("cpu,gpu", ',', base->device->identity.type);
     struct step first = {name_driver(arena, base),
                          begin_command(arena, variables_of(arena, base), "run")};
-    add_option(arena, &first.words, "-d",
-               is_cpu_or_gpu ? base->device->identity.type : base->device->identity.name);
-    add_plan(arena, &base->report->plan, &first.words);
+    add_device_and_plan(arena, base, &first.words);
     add_option(arena, &first.words, "-o", BASE_FOLDER);
 
     struct step second = {name_driver(arena, new),
@@ -122,8 +130,9 @@ static struct steps trace_steps(struct arena *arena, const struct subject *base,
 }
 
 /* Reports do not keep the variables that chose the drivers. */
-static struct steps program_steps(struct arena *arena, const struct subject *base,
-                                  const struct subject *new, const struct compare_options *options)
+static struct steps ab_steps(struct arena *arena, const struct comparison *comparison,
+                             const struct subject *base, const struct subject *new,
+                             const struct compare_options *options)
 {
     struct step step = {arena_format(arena, "With %s on side a, and %s on side b",
                                      base->device->identity.driver_version,
@@ -136,7 +145,15 @@ static struct steps program_steps(struct arena *arena, const struct subject *bas
     FOR_EACH (const char *, variable, &after)
         add_option(arena, &step.words, "--b", *variable);
     add_judging(arena, options, &step.words);
-    add_option(arena, &step.words, "--", PROGRAM_PLACEHOLDER);
+    if (comparison->is_of_commands) {
+        step.remark = NULL;
+        add_option(arena, &step.words, "--a-command", PROGRAM_PLACEHOLDER);
+        add_option(arena, &step.words, "--b-command", PROGRAM_PLACEHOLDER);
+    } else if (string_equal(base->device->identity.id, PROGRAM_EXPERIMENT)) {
+        add_option(arena, &step.words, "--", PROGRAM_PLACEHOLDER);
+    } else {
+        add_device_and_plan(arena, base, &step.words);
+    }
 
     struct steps steps = {0};
     LIST_PUSH(arena, &steps, step);
@@ -158,7 +175,8 @@ struct steps reproduction_of(struct arena *arena, const struct pairs *pairs,
     const struct subject *new = worst->new;
     if (device_is_trace(base->device))
         return trace_steps(arena, base, new, options);
-    if (string_equal(base->device->identity.id, PROGRAM_EXPERIMENT))
-        return program_steps(arena, base, new, options);
+    if (runs_are_paired(&base->runs, &new->runs) ||
+        string_equal(base->device->identity.id, PROGRAM_EXPERIMENT))
+        return ab_steps(arena, comparison, base, new, options);
     return check_steps(arena, base, new, options);
 }

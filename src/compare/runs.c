@@ -5,6 +5,7 @@
 #include "analysis/matching.h"
 #include "base/quantile.h"
 #include "base/string.h"
+#include "model/trace.h"
 
 enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
 
@@ -106,6 +107,22 @@ bool runs_took_turns(const struct run *left, const struct run *right)
            string_equal(pairing, right->report->pairing);
 }
 
+const struct run *runs_find_partner(const struct runs *runs, const struct run *run)
+{
+    FOR_EACH (const struct run, other, runs)
+        if (runs_took_turns(run, other))
+            return other;
+    return NULL;
+}
+
+bool runs_are_paired(const struct runs *base, const struct runs *new)
+{
+    FOR_EACH (const struct run, run, base)
+        if (!runs_find_partner(new, run))
+            return false;
+    return base->count == new->count;
+}
+
 /* A selector such as "0" names a position, so it counts only if it chose the device before. */
 bool report_selects(const struct report *report, const struct run *earlier)
 {
@@ -124,6 +141,44 @@ bool result_is_usable(const struct result *result)
 {
     return result && result->status == RESULT_OK && result_caveat(result) == CAVEAT_NONE &&
            numbers_known(&result->process_medians) > 0;
+}
+
+const struct result *best_result(const struct runs *runs, const char *id)
+{
+    const struct result *best = NULL;
+    FOR_EACH (const struct run, run, runs) {
+        const struct result *result = results_find(&run->device->results, id);
+        if (result && (result_is_usable(result) || !result_is_usable(best)))
+            best = result;
+    }
+    return best;
+}
+
+const struct result *results_find_whole(const struct results *all, const struct result *part)
+{
+    const struct result *whole = NULL;
+    while (part->part_of && (part = results_find(all, part->part_of)))
+        whole = part;
+    return whole;
+}
+
+bool id_is_wanted(const struct strings *patterns, const char *id)
+{
+    FOR_EACH (const char *, pattern, patterns)
+        if (string_matches_glob(id, *pattern))
+            return true;
+    return patterns->count == 0;
+}
+
+const char *trace_deciding_span(const struct device_report *device)
+{
+    static const char *const ids[] = {TRACE_SPAN, TRACE_STEADY};
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        const struct result *span = results_find(&device->results, ids[i]);
+        if (result_is_usable(span) && span->role == ROLE_PRIMARY)
+            return ids[i];
+    }
+    return NULL;
 }
 
 const char *result_why_unusable(struct arena *arena, const struct result *result, const char *when)

@@ -18,6 +18,12 @@ int runs_compare_position(struct run left, struct run right);
 /* Whether two reports' processes were measured as pairs. */
 bool runs_took_turns(const struct run *left, const struct run *right);
 
+/* The one that took turns with `run`, or NULL. */
+const struct run *runs_find_partner(const struct runs *runs, const struct run *run);
+
+/* Whether each run took turns with one of the other side. */
+bool runs_are_paired(const struct runs *base, const struct runs *new);
+
 static inline struct run subject_latest(const struct subject *subject)
 {
     return (struct run){subject->report, subject->device};
@@ -34,7 +40,19 @@ bool report_selects(const struct report *report, const struct run *earlier);
 /* It has statistics, without a caveat. `result` may be NULL. */
 bool result_is_usable(const struct result *result);
 
-/* For one that is not. `when` names its side, as in "now". */
+/* The latest usable result of that id, or else the latest, or NULL. */
+const struct result *best_result(const struct runs *runs, const char *id);
+
+/* The result that a part adds up to in the end, through any parts between. NULL for no part. */
+const struct result *results_find_whole(const struct results *all, const struct result *part);
+
+/* Whether it matches one of the patterns. Without any, every id does. */
+bool id_is_wanted(const struct strings *patterns, const char *id);
+
+/* The id of the result that stands for a whole trace, or NULL. */
+const char *trace_deciding_span(const struct device_report *device);
+
+/* For a result that is not usable. `when` names its side, as in "now". */
 const char *result_why_unusable(struct arena *arena, const struct result *result, const char *when);
 
 /* Whether each process has samples enough for a p99 of its own. */

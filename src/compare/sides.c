@@ -8,22 +8,6 @@
 
 enum { MOST_FILES_NAMED = 20, MOST_DEVICES_LISTED = 16 };
 
-/* A part of a program is other work than the whole of it. */
-static void withhold_partial_trace(struct arena *arena, struct device_report *device)
-{
-    if (device->status == DEVICE_OK)
-        device->reason = trace_why_partial(arena, device);
-    if (device->status == DEVICE_OK && !device->reason)
-        return;
-
-    if (device->status == DEVICE_OK)
-        device->status = DEVICE_PARTIAL;
-    FOR_EACH (struct result, result, &device->results) {
-        result->status = RESULT_SKIPPED;
-        result->reason = device->reason;
-    }
-}
-
 void side_add(struct arena *arena, struct reports *side, const struct report *report,
               const char *file)
 {
@@ -36,7 +20,7 @@ void side_add(struct arena *arena, struct reports *side, const struct report *re
     copy.file = arena_copy(arena, file);
     FOR_EACH (struct device_report, device, &copy.devices)
         if (device_is_trace(device))
-            withhold_partial_trace(arena, device);
+            trace_withhold_if_partial(arena, device);
     LIST_PUSH(arena, side, copy);
 }
 

@@ -125,6 +125,10 @@ struct experiment_spec {
      * which runs after all experiments. The ids of its results start with this name. */
     const char *deferred;
 
+    /* A pattern for the ids of results in which the host or the device has had time to fall asleep.
+     * How deeply they sleep can change for minutes, and no control shows it. */
+    const char *after_pause;
+
     struct cost (*estimate)(const struct properties *values, const struct speed_profile *speed);
 
     /* Names every result, so that results keep their ids when a driver dies. */

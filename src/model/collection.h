@@ -31,14 +31,12 @@ LIST_TYPE(runs, struct run);
 
 enum direction { DIRECTION_UNCLEAR, DIRECTION_HIGHER, DIRECTION_LOWER, DIRECTION_COUNT };
 
-/* One run's figure over another's, with its 95% interval. Any of the three may be NaN. */
+/* One run's figure over another's, with the judge's interval. Any of the three may be NaN. */
 struct ratio {
     double value;
     double low;
     double high;
-    double t_statistic; /* Of the processes' own estimate. */
-    double degrees_of_freedom;
-    enum direction direction; /* Clear only if beyond chance among all the ratios of its table. */
+    enum direction direction; /* Clear only where the judge finds a change. */
 };
 
 #define NO_RATIO ((struct ratio){NAN, NAN, NAN})

@@ -9,12 +9,14 @@ const char *const verdict_names[] = {"not_compared", "regressed", "improved", "u
                                      "inconclusive", "missing",   "failed",   NULL};
 const char *const statistic_names[] = {"median", "p99", NULL};
 
+static const char *const unit_names[] = {"ns", "ratio", "bytes", "count", NULL};
+
 static const struct field compared_result_fields[] = {
     {FIELD(compared_result, id, FIELD_TEXT)},
     {FIELD(compared_result, statistic, FIELD_CHOICE), .names = statistic_names},
     {FIELD(compared_result, role, FIELD_CHOICE), .names = result_role_names},
     {FIELD(compared_result, clock, FIELD_CHOICE), .names = result_clock_names},
-    {FIELD(compared_result, unit, FIELD_CHOICE), .names = result_unit_names},
+    {FIELD(compared_result, unit, FIELD_CHOICE), .names = unit_names},
     {FIELD(compared_result, decisive, FIELD_FLAG)},
     {FIELD(compared_result, base, FIELD_NUMBER)},
     {FIELD(compared_result, new, FIELD_NUMBER)},
@@ -131,14 +133,6 @@ bool compared_result_changed(const struct compared_result *result)
 bool compared_result_fails(const struct compared_result *result)
 {
     return result->role != ROLE_INFO && verdict_is_bad(result->verdict);
-}
-
-bool workload_has_changed(const struct workload_changes *workload)
-{
-    FOR_EACH (const struct compared_count, count, &workload->counts)
-        if (count->base != count->new)
-            return true;
-    return false;
 }
 
 const struct compared_result *compared_results_find(const struct compared_results *results,

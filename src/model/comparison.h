@@ -52,12 +52,14 @@ struct compared_result {
     /* The rest is not saved. */
     struct numbers base_values; /* The statistic in each process; none for a model. */
     struct numbers new_values;
-    double variance;    /* Of the logarithm of the judged ratio; else NaN. */
-    double host_error;  /* See struct estimate. */
-    double floor;       /* No smaller change counts. */
-    double resolution;  /* See struct compared_device. Only a decisive result has one. */
-    bool has_doubled;   /* Surely, as measured. Only a primary median may have. */
-    bool explains_span; /* Of a trace: it is `info` only because the span decides. */
+    double variance;        /* Of the logarithm of the judged ratio; else NaN. */
+    double host_error;      /* See struct estimate. */
+    double floor;           /* No smaller change counts. */
+    double resolution;      /* See struct compared_device. Only a decisive result has one. */
+    bool is_grossly_slower; /* As measured. That is no pass, whatever the host may explain. */
+    bool is_count;          /* Of what a traced program did. It is exact. */
+    bool is_of_commands;    /* See struct comparison. */
+    bool explains_span;     /* Of a trace: it is `info` only because the span decides. */
 };
 
 /* A fact that differs between the sides. NULL is absent. */
@@ -127,6 +129,9 @@ struct compared_model {
 LIST_TYPE(compared_devices, struct compared_device);
 LIST_TYPE(compared_models, struct compared_model);
 
+/* A parameter of the results of two commands, as opposed to one program. */
+#define SHELL_KEY "shell"
+
 /* In a step, for a program and its arguments. */
 #define PROGRAM_PLACEHOLDER "PROGRAM"
 
@@ -152,7 +157,9 @@ struct comparison {
     struct compared_devices devices;
 
     /* The rest is not saved. */
-    bool is_undecided; /* The exit status says so. */
+    bool is_undecided;   /* The exit status says so. */
+    bool is_of_commands; /* Two shell commands were timed, and no device is in question. */
+    bool is_of_counts;   /* Only the counts of traces decided. */
     struct steps reproduction;
     struct reports origins; /* Those of both sides. */
 };
@@ -180,9 +187,6 @@ bool compared_result_changed(const struct compared_result *result);
 
 /* Whether it makes the comparison fail, which an `info` result never does. */
 bool compared_result_fails(const struct compared_result *result);
-
-/* Whether a traced program launches, transfers or waits more or less often than before. */
-bool workload_has_changed(const struct workload_changes *workload);
 
 const struct compared_result *compared_results_find(const struct compared_results *results,
                                                     const char *id, enum statistic statistic);

@@ -11,6 +11,7 @@ model_lib = static_library(
     'report.c',
     'result.c',
     'scan.c',
+    'site.c',
     'settings.c',
     'shape.c',
     'summary.c',

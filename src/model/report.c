@@ -76,17 +76,6 @@ static const struct field call_table_fields[] = {
 };
 const struct shape call_table_shape = SHAPE(call_table, call_table_fields);
 
-static const struct field site_fields[] = {
-    {FIELD(site, function, FIELD_NULLABLE_TEXT)},
-    {FIELD(site, file, FIELD_NULLABLE_TEXT)},
-    {FIELD(site, line, FIELD_NUMBER)},
-    {FIELD(site, library, FIELD_NULLABLE_TEXT)},
-    {FIELD(site, offset, FIELD_NULLABLE_TEXT)},
-    {FIELD(site, depth, FIELD_COUNT)},
-    {FIELD(site, own, FIELD_FLAG)},
-};
-static const struct shape site_shape = SHAPE(site, site_fields);
-
 static const struct field finding_fields[] = {
     {FIELD(finding, id, FIELD_TEXT), .required = true},
     {FIELD(finding, summary, FIELD_TEXT)},

@@ -75,19 +75,6 @@ struct call_table {
     struct numbers command;
 };
 
-/* A frame of the stack on which a traced program makes a call. */
-struct site {
-    const char *function;
-    const char *file;
-    double line;
-    const char *library;
-    const char *offset;
-    size_t depth; /* 0 begins a stack. */
-    bool own;     /* It is the program's, and no library's. */
-};
-
-LIST_TYPE(sites, struct site);
-
 struct finding {
     const char *id;
     const char *summary;

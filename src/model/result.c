@@ -44,6 +44,7 @@ static const struct field result_fields[] = {
     {FIELD(result, process_medians, FIELD_NUMBERS)},
     {FIELD(result, process_p99s, FIELD_NUMBERS)},
     {FIELD(result, process_controls, FIELD_NUMBERS), .omit_empty = true},
+    {FIELD(result, sites, FIELD_LIST), .shape = &site_shape, .omit_empty = true},
     {FIELD(result, samples, FIELD_NUMBER_LISTS), .omit_empty = true, .is_raw = true},
 };
 const struct shape result_shape = SHAPE(result, result_fields);

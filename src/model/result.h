@@ -4,7 +4,8 @@
 #include "model/shape.h"
 
 enum result_clock { ON_HOST_CLOCK, ON_EVENT_CLOCK, ON_KERNEL_CLOCK };
-enum result_unit { UNIT_NS, UNIT_RATIO, UNIT_BYTES };
+/* Only comparisons have the last, for the counts of a trace. */
+enum result_unit { UNIT_NS, UNIT_RATIO, UNIT_BYTES, UNIT_NUMBER };
 enum result_role { ROLE_SECONDARY, ROLE_PRIMARY, ROLE_INFO };
 enum result_status {
     RESULT_OK,
@@ -25,6 +26,19 @@ enum result_status {
 
 /* The fault of a host time whose wait returned before the work had ended. */
 #define EARLY_RETURN "early_return"
+
+/* A frame of the stack on which a traced program makes a call. */
+struct site {
+    const char *function;
+    const char *file;
+    double line;
+    const char *library;
+    const char *offset;
+    size_t depth; /* 0 begins a stack. */
+    bool own;     /* It is the program's, and no library's. */
+};
+
+LIST_TYPE(sites, struct site);
 
 struct result {
     const char *id;
@@ -63,6 +77,7 @@ struct result {
     struct numbers process_p99s;
     struct numbers process_controls; /* The host's time for fixed work, between the blocks. */
     struct number_lists samples;
+    struct sites sites; /* Of a trace: where the program most often makes these calls. */
 };
 
 LIST_TYPE(results, struct result);
@@ -82,3 +97,11 @@ bool result_has_caveat(const struct result *result);
 
 /* NULL unless it is there and has statistics. */
 const struct result *results_find_ok(const struct results *results, const char *id);
+
+extern const struct shape site_shape;
+
+/* The frames from `first` up to the next stack's. */
+struct sites sites_stack_at(const struct sites *frames, size_t first);
+
+/* As in "step (solver.c:40) from main (main.c:12)". Stacks are joined by "; and in ". */
+const char *sites_describe(struct arena *arena, const struct sites *sites);

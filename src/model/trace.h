@@ -219,6 +219,7 @@ static inline const char *trace_name_of_the_rest(enum command_kind kind)
 #define TRACE_LAUNCH_IDLE_KEY "launch_idle_ns"
 #define TRACE_WORK_ITEMS_KEY "work_items"
 #define TRACE_BYTES_KEY "bytes"
+#define TRACE_TOTAL_BYTES_KEY "total_bytes"
 #define TRACE_CALLS_KEY "calls"
 #define TRACE_IN_START_UP_KEY "in_start_up_ns"
 #define TRACE_IN_STEADY_KEY "in_steady_ns"

@@ -50,7 +50,7 @@ static MUST_CHECK bool run_once(struct program_ab *ab, size_t side, struct progr
                                 struct error *error)
 {
     const struct timed_run run = {
-        .command_line = &ab->program->command_line,
+        .command_line = &ab->program->command_lines[side],
         .environment = &ab->session->sides[side].environment,
         .timeout_ns = ab->program->timeout_ns,
         .watch = show_progress,
@@ -137,8 +137,9 @@ static bool wants_planned_pair(const struct program_ab *ab)
 
 static MUST_CHECK bool measure(struct program_ab *ab, struct error *error)
 {
+    const char *program = path_name(ab->program->command_lines[BASE].items[0]);
     ab->progress.device =
-        utf8_clean(ab->session->arena, path_name(ab->program->command_line.items[0]));
+        ab->program->are_shell_commands ? "two commands" : utf8_clean(ab->session->arena, program);
     ab->progress.workers = 1 + ab->session->plan.processes;
     TRY(warm_up(ab, error));
     while (wants_planned_pair(ab))
@@ -149,12 +150,12 @@ static MUST_CHECK bool measure(struct program_ab *ab, struct error *error)
     return extend_until_settled(&extension, error);
 }
 
-static MUST_CHECK bool open_side(struct session *session, struct session_side *side,
+static MUST_CHECK bool open_side(const struct program_ab *ab, struct session_side *side,
                                  struct error *error)
 {
-    const bool is_listed = session_open_side(session, side, error);
+    const bool is_listed = session_open_side(ab->session, side, error);
     sweep_close(&side->sweep);
-    return is_listed && program_report_begin(&side->sweep, error);
+    return is_listed && program_report_begin(&side->sweep, ab->program->are_shell_commands, error);
 }
 
 /* Many programs do without OpenCL in silence, so a mistyped driver would be timed as that. */
@@ -176,7 +177,7 @@ static MUST_CHECK bool prepare(struct program_ab *ab, struct error *error)
         TRY(machine_pin(session->plan.pin, error));
 
     for (size_t side = BASE; side < SIDE_COUNT; side++) {
-        TRY(open_side(session, &session->sides[side], error));
+        TRY(open_side(ab, &session->sides[side], error));
         session->sides[side].sweep.report.pairing = turns_pairing(session->arena, ab->seed);
     }
     return check_devices(session, error);

@@ -93,20 +93,33 @@ static bool may_run_again(const struct check *check)
            elapsed_ns + elapsed_ns / (double)check->runs <= devices * check->budget_ns;
 }
 
-/* More runs cannot make an incomplete comparison complete. */
-static enum check_stage stage_after(const struct check *check, bool may_go_on)
+static bool has_gross_slowdown(const struct comparison *comparison)
+{
+    FOR_EACH (const struct compared_device, device, &comparison->devices)
+        FOR_EACH (const struct compared_result, result, &device->results)
+            if (result->is_grossly_slower)
+                return true;
+    return false;
+}
+
+/* One run may have met a passing fault, so a regression gets a second whatever the budget. More
+ * runs can settle a gross slowdown, but nothing else that makes a comparison incomplete. */
+static bool needs_more_runs(const struct check *check, bool may_go_on)
 {
     const struct comparison *comparison = &check->comparison;
     if (comparison->verdict == VERDICT_REGRESSED)
-        return check->was_refuted ? CHECK_DONE : CHECK_CONFIRMING;
-    return comparison->complete && !comparison->conclusive && may_go_on ? CHECK_MEASURING
-                                                                        : CHECK_DONE;
+        return check->runs == 1;
+    if (has_gross_slowdown(comparison))
+        return may_go_on;
+    return may_go_on && comparison->complete && !comparison->conclusive;
 }
 
+/* The verdict is always that of all runs so far. */
 static MUST_CHECK bool add_run(struct check *check, const struct report *report,
                                struct error *error)
 {
     struct arena *arena = check->session.arena;
+    check->runs++;
     side_add(arena, &check->sides.new, report, "(measured now)");
 
     const bool may_go_on = may_run_again(check);
@@ -115,38 +128,7 @@ static MUST_CHECK bool add_run(struct check *check, const struct report *report,
         return true;
 
     TRY(compare_sides(arena, &check->sides, &check->options, &check->comparison, error));
-    check->stage = stage_after(check, may_go_on);
-    return true;
-}
-
-/* The second measurement is judged alone. It cancels only what it rules out. */
-static MUST_CHECK bool confirm(struct check *check, const struct report *report,
-                               struct error *error)
-{
-    struct arena *arena = check->session.arena;
-    struct comparison *first = &check->comparison;
-    struct comparison second;
-    check->sides.new = (struct reports){0};
-    side_add(arena, &check->sides.new, report, "(measured now)");
-    TRY(compare_sides(arena, &check->sides, &check->options, &second, error));
-
-    withdraw_refuted(first, &second);
-    withdraw_refuted(&second, first);
-    check->was_refuted = first->verdict != VERDICT_REGRESSED;
-
-    if (check->was_refuted) {
-        *first = second;
-        check->stage = stage_after(check, may_run_again(check));
-        return true;
-    }
-
-    const bool agrees = second.verdict == VERDICT_REGRESSED;
-    if (agrees)
-        *first = second;
-    LIST_PUSH(arena, &first->notes,
-              agrees ? "Two measurements agree; this is the second."
-                     : "A second measurement could not tell, so the first stands.");
-    check->stage = CHECK_DONE;
+    check->is_done = !needs_more_runs(check, may_go_on);
     return true;
 }
 
@@ -164,7 +146,7 @@ static MUST_CHECK bool save_the_unsaved(struct check *check, struct saving savin
 static bool looks_slower(const struct compared_result *result, double threshold)
 {
     const bool is_unsettled = result->decisive && result->verdict == VERDICT_INCONCLUSIVE;
-    return result->has_doubled || (is_unsettled && result->judged_ratio > 1 + threshold);
+    return result->is_grossly_slower || (is_unsettled && result->judged_ratio > 1 + threshold);
 }
 
 /* Such a run would raise the baseline, and so hide the slowdown from the next check. */
@@ -181,14 +163,10 @@ static MUST_CHECK bool review(void *user, const struct report *report, struct sa
                               struct error *error)
 {
     struct check *check = user;
-    check->runs++;
-    if (check->stage == CHECK_CONFIRMING)
-        TRY(confirm(check, report, error));
-    else
-        TRY(add_run(check, report, error));
+    TRY(add_run(check, report, error));
 
     /* Saved now, it could join the baseline and then turn out to have regressed. */
-    if (check->stage == CHECK_MEASURING) {
+    if (!check->is_done) {
         LIST_PUSH(check->session.arena, &check->unsaved, *report);
         saving->destination = NULL;
         return true;
@@ -225,25 +203,13 @@ bool check_prepare(struct check *check, struct strings *inputs, struct error *er
                                  &check->options.selectors, error);
 }
 
-/* The second measurement may have had a regression of its own, which the first ruled out. */
-static void explain_refutation(struct arena *arena, struct comparison *comparison)
-{
-    if (comparison->complete)
-        FOR_EACH (const struct compared_device, device, &comparison->devices)
-            compare_check_doubling(arena, comparison, device);
-    comparison_sum_up(comparison);
-
-    LIST_PUSH(arena, &comparison->notes,
-              "A first measurement showed a regression, which the second does not confirm.");
-}
-
 bool check_run(struct check *check, struct error *error)
 {
     struct session *session = &check->session;
     check->begin_ns = clock_now_ns();
 
-    while (check->stage != CHECK_DONE) {
-        if (check->stage == CHECK_CONFIRMING)
+    while (!check->is_done) {
+        if (check->runs == 1 && check->comparison.verdict == VERDICT_REGRESSED)
             session->listener->tell("that looks like a regression; measuring again to be sure");
         else if (check->runs > 0)
             session->listener->tell("that does not settle it; measuring again");
@@ -255,8 +221,5 @@ bool check_run(struct check *check, struct error *error)
             return false;
         }
     }
-
-    if (check->was_refuted)
-        explain_refutation(session->arena, &check->comparison);
     return true;
 }

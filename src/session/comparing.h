@@ -15,8 +15,6 @@ MUST_CHECK bool side_load(struct arena *arena, const char *path, const char *exc
 
 /* `check` repeats a baseline's plan on this host. */
 
-enum check_stage { CHECK_MEASURING, CHECK_CONFIRMING, CHECK_DONE };
-
 struct check {
     const char *baseline; /* A report, or a folder of them. */
     struct compare_options options;
@@ -26,10 +24,9 @@ struct check {
     struct comparison comparison; /* The outcome so far. */
 
     /* Private. */
-    struct sides sides; /* The new one has the runs that count so far. */
+    struct sides sides; /* The new one has the runs so far. */
     struct host *host;
-    enum check_stage stage;
-    bool was_refuted; /* A regression was seen, and then ruled out. */
+    bool is_done;
     size_t runs;
     int64_t begin_ns;
     struct reports unsaved; /* Where they may go depends on the verdict. */
@@ -54,8 +51,9 @@ MUST_CHECK bool ab_run(struct session *session, struct compare_options options, 
  * launch-bound program severalfold, and each driver differently. */
 
 struct ab_program {
-    struct strings command_line;
-    double timeout_ns; /* For one run; infinite for no limit. */
+    struct strings command_lines[2]; /* Of the sides. */
+    bool are_shell_commands;         /* Else both are one program. */
+    double timeout_ns;               /* For one run; infinite for no limit. */
     double budget_ns;
     bool pairs_are_fixed; /* The plan's number is run whatever the budget. */
 };

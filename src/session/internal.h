@@ -47,7 +47,8 @@ MUST_CHECK bool ab_compare(const struct session *session, struct compare_options
  * device. So it is saved, read and compared as any other. */
 
 /* Gives the open sweep's report that device, with the drivers and settings that the sweep sees. */
-MUST_CHECK bool program_report_begin(struct sweep *sweep, struct error *error);
+MUST_CHECK bool program_report_begin(struct sweep *sweep, bool is_shell_command,
+                                     struct error *error);
 
 void program_report_add(struct sweep *sweep, const char *started,
                         const struct program_timing *timing);

@@ -78,7 +78,7 @@ static MUST_CHECK bool declare_results(struct arena *arena, struct results *resu
     return true;
 }
 
-bool program_report_begin(struct sweep *sweep, struct error *error)
+bool program_report_begin(struct sweep *sweep, bool is_shell_command, struct error *error)
 {
     struct arena *arena = sweep->arena;
     struct report *report = &sweep->report;
@@ -94,7 +94,12 @@ bool program_report_begin(struct sweep *sweep, struct error *error)
     identify(arena, &sweep->inventory.devices, &device->identity);
     device->timestamps.trust = TRUST_UNCHECKED;
     TRY(collect_settings(&sweep->launcher, &device->settings, error));
-    return declare_results(arena, &device->results, error);
+    TRY(declare_results(arena, &device->results, error));
+
+    if (is_shell_command)
+        FOR_EACH (struct result, result, &device->results)
+            properties_set_flag(arena, &result->parameters, SHELL_KEY, true);
+    return arena_check(arena, error);
 }
 
 /* Each run is a process with one sample. */

@@ -7,6 +7,7 @@ trace_analysis_lib = static_library(
     'analysis/commands.c',
     'analysis/device.c',
     'analysis/findings/draft.c',
+    'analysis/findings/sites.c',
     'analysis/findings/findings.c',
     'analysis/findings/growth.c',
     'analysis/findings/host.c',

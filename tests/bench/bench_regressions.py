@@ -19,6 +19,8 @@ from pathlib import Path
 import benchlib
 from benchlib import print_figure
 
+SLOWED_RESULT = "launch.enqueue"
+
 
 @contextmanager
 def hogs(count):
@@ -43,36 +45,51 @@ class Collector:
         folders = filter(None, [str(library.parent), os.environ.get("LD_LIBRARY_PATH")])
         return {**os.environ, "LD_PRELOAD": library.name, "LD_LIBRARY_PATH": ":".join(folders)}
 
-    def plan(self, experiments):
-        return "-e", experiments + ("" if self.is_gpu else ",one_core"), "--no-raw"
-
-    def save(self, kind, programs=None):
-        (programs or self.programs).run(self.device, *self.plan(self.options.experiments),
+    def save(self, kind, experiments="default", programs=None):
+        (programs or self.programs).run(self.device, "-e", experiments, "--no-raw",
                                         "-o", f"{self.folder / kind}/")
 
     def save_plain(self):
         self.save("plain")
+        if not self.is_gpu:
+            self.save("launch", "launch")
 
     def save_old(self):
-        benchlib.Programs(self.options.old_build).run(
-            self.device, "-e", self.options.experiments, "--no-raw", "-o", f"{self.folder}/old/")
+        benchlib.Programs(self.options.old_build).run(self.device, "--no-raw",
+                                                      "-o", f"{self.folder}/old/")
 
     def save_slowed(self):
-        delay_ns = 1000 if self.is_gpu else 0.3 * typical(self.folder / "plain", "one_core.each")
-        slowed = {**self.shim(), "SLOW_DRIVER_ENQUEUE_NS": str(round(delay_ns))}
-        self.save("slowed", benchlib.Programs(self.programs.build, slowed))
+        """On a CPU driver, the enqueue call takes five times as long."""
+        delay_ns = 500 if self.is_gpu else 4 * typical(self.folder / "plain", SLOWED_RESULT)
+        slowed = benchlib.Programs(
+            self.programs.build, {**self.shim(), "SLOW_DRIVER_ENQUEUE_NS": str(round(delay_ns))})
+        self.save("slowed", programs=slowed)
+        if not self.is_gpu:
+            self.save("launch-slowed", "launch", slowed)
+
+    def save_traces(self):
+        """As the manual says: five a side, in turns. The last program does twice as much."""
+        number = len(list(self.folder.glob("traces/*")))
+        for _ in range(5):
+            for kind, launches in ("traces", 2000), ("traces-again", 2000), ("traces-slowed", 4000):
+                subprocess.run(
+                    [self.programs.cllatency, "trace", "-o", f"{self.folder / kind}/{number}/",
+                     self.programs.find("traced-program"), f"launches={launches}",
+                     f"device={self.device['name']}"], capture_output=True, check=True)
 
     def save_hogged(self):
         # One hog takes half of a machine of two cores; a larger machine gets as hard a time.
         with hogs(max(1, len(os.sched_getaffinity(0)) - 1)):
             self.save("hogged")
+            if not self.is_gpu:
+                self.save("launch-hogged", "launch")
 
-    def save_ab(self, kind, experiments, *arguments, environment=None):
+    def save_ab(self, kind, *arguments, environment=None):
         limits = ["--threshold", "2", "--budget", "30"] if self.is_gpu else ["--budget", "60"]
         begin = time.monotonic()
         done = subprocess.run(
-            [self.programs.cllatency, "ab", "-d", self.device["id"], *self.plan(experiments),
-             *limits, *arguments, "-f", "json"],
+            [self.programs.cllatency, "ab", "-d", self.device["id"], "-e", "launch,sync",
+             "--no-raw", *limits, *arguments, "-f", "json"],
             env=environment, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1, 3):
             sys.exit(done.stderr)
@@ -82,16 +99,11 @@ class Collector:
         (folder / f"{len(files(folder))}.json").write_text(json.dumps(timed))
 
     def save_ab_itself(self):
-        self.save_ab("ab", self.options.experiments)
-
-    def save_ab_without_gaps(self):
-        self.save_ab("ab-without-gaps", "launch,sync")
+        self.save_ab("ab")
 
     def save_ab_slowed(self):
-        """The delay is a share of the shortest result that it slows, so no result grows by more."""
-        share, shortest = (0.04, "sync.once") if self.is_gpu else (0.2, "one_core.enqueue")
-        delay_ns = round(share * typical(self.folder / "plain", shortest))
-        self.save_ab("ab-slowed", self.options.experiments, "--a", "SLOW_DRIVER_ENQUEUE_NS=0",
+        delay_ns = 250 if self.is_gpu else round(0.5 * typical(self.folder / "plain", "sync.once"))
+        self.save_ab("ab-slowed", "--a", "SLOW_DRIVER_ENQUEUE_NS=0",
                      "--b", f"SLOW_DRIVER_ENQUEUE_NS={delay_ns}", environment=self.shim())
 
 
@@ -101,7 +113,7 @@ def collect(programs, corpus, options):
                   for device in programs.devices(options.device)]
     kinds = [(options.reports, Collector.save_plain), (options.hogged, Collector.save_hogged),
              (options.slowed, Collector.save_slowed), (options.ab, Collector.save_ab_itself),
-             (options.ab_without_gaps, Collector.save_ab_without_gaps),
+             (options.traces, Collector.save_traces),
              (options.ab_slowed, Collector.save_ab_slowed),
              (options.old if options.old_build else 0, Collector.save_old)]
     turns = sorted(((number + 0.5 * (kind > 0)) / count, kind)
@@ -153,33 +165,64 @@ def incomplete(comparisons):
             for comparison in comparisons]
 
 
-def judge_reports(programs, folder, is_gpu):
-    plain, hogged, slowed, old = (files(folder / kind)
-                                  for kind in ("plain", "hogged", "slowed", "old"))
+def names_slowed_result(comparisons):
+    return [comparison["verdict"] == "regressed"
+            and any(row["id"] == SLOWED_RESULT and row["verdict"] == "regressed"
+                    for row in comparison["devices"][0]["results"]) for comparison in comparisons]
+
+
+def judge_sweeps(programs, plain, hogged, slowed, is_gpu):
     same = list(compare(programs, itertools.permutations(plain, 2)))
-    print_rate("against itself, exit 1", have("regressed", same), len(plain), at_most=0.01)
-    print_rate("  exit 3", incomplete(same), len(plain))
-    print_rate("  unchanged", have("unchanged", same), len(plain), at_least=0.8 if is_gpu else None)
+    print_rate("  against itself, exit 1", have("regressed", same), len(plain), at_most=0.01)
+    print_rate("    exit 3", incomplete(same), len(plain))
+    print_rate("    unchanged", have("unchanged", same), len(plain),
+               at_least=0.8 if is_gpu else None)
 
     beside = list(compare(programs, [*itertools.product(plain, hogged),
                                      *itertools.product(hogged, plain)]))
-    print_rate("with a hog on one side, exit 1", have("regressed", beside), len(hogged),
+    print_rate("  with a hog on one side, exit 1", have("regressed", beside), len(hogged),
                at_most=0.01)
-    print_rate("  exit 3", incomplete(beside), len(hogged))
+    print_rate("    exit 3", incomplete(beside), len(hogged))
 
-    what = "1 µs more in each enqueue" if is_gpu else "one_core.each slowed by 30%"
-    caught = compare(programs, itertools.product(plain, slowed))
-    print_rate(f"{what}, exit 1", have("regressed", caught), len(slowed),
-               at_least=0.95 if is_gpu else 0.9)
+    caught = list(compare(programs, itertools.product(plain, slowed)))
+    if is_gpu:
+        print_rate("  0.5 µs more in each enqueue, exit 1", have("regressed", caught), len(slowed),
+                   at_least=0.95)
+    else:
+        print_rate("  a fivefold enqueue, exit 1", have("regressed", caught), len(slowed),
+                   at_least=1)
+        print_rate("    with that result named", names_slowed_result(caught), len(slowed),
+                   at_least=1)
 
+
+def judge_reports(programs, folder, is_gpu):
+    plain, hogged, slowed, old = (files(folder / kind)
+                                  for kind in ("plain", "hogged", "slowed", "old"))
+    print_figure("default sweeps", len(plain))
+    judge_sweeps(programs, plain, hogged, slowed, is_gpu)
     for kind, new in (("itself", plain), ("a hog", hogged), ("the slowed driver", slowed)):
         compared = compare(programs, itertools.product(old, new))
-        print_rate(f"an older release's baseline against {kind}, exit 1",
+        print_rate(f"  an older release's baseline against {kind}, exit 1",
                    have("regressed", compared), min(len(old), len(new)))
+
+    if not is_gpu:
+        alone = [files(folder / f"launch{kind}") for kind in ("", "-hogged", "-slowed")]
+        print_figure("sweeps of -e launch", len(alone[0]))
+        judge_sweeps(programs, *alone, is_gpu)
+
+
+def judge_traces(programs, folder):
+    plain, again, slowed = (sorted(folder.glob(f"traces{kind}/*"))
+                            for kind in ("", "-again", "-slowed"))
+    same = compare(programs, [*zip(plain, again), *zip(again, plain)])
+    print_rate("five traces a side, against itself, exit 1", have("regressed", same), len(plain),
+               at_most=0.01)
+    caught = compare(programs, [*zip(plain, slowed), *zip(again, slowed)])
+    print_rate("  twice the work, exit 1", have("regressed", caught), len(slowed), at_least=0.95)
 
 
 def judge_ab(folder, is_gpu):
-    for kind in ("ab", "ab-without-gaps", "ab-slowed"):
+    for kind in ("ab", "ab-slowed"):
         runs = [json.loads(path.read_text()) for path in files(folder / kind)]
         if not runs:
             continue
@@ -187,8 +230,7 @@ def judge_ab(folder, is_gpu):
         usual = statistics.median(seconds)
         print_figure(kind, f"usually {usual:.0f} s, at most {max(seconds):.0f}")
         if kind == "ab-slowed":
-            print_rate(f"  {4 if is_gpu else 20}% slower, exit 1", have("regressed", runs),
-                       len(runs), at_least=0.9)
+            print_rate("  exit 1", have("regressed", runs), len(runs), at_least=0.9)
         else:
             print_rate("  exit 1", have("regressed", runs), len(runs), at_most=0.05)
             print_rate("  unchanged", have("unchanged", runs), len(runs),
@@ -199,6 +241,7 @@ def judge(programs, folder):
     device = json.loads(files(folder / "plain")[0].read_text())["devices"][0]
     benchlib.print_device(device)
     judge_reports(programs, folder, device["type"] == "gpu")
+    judge_traces(programs, folder)
     judge_ab(folder, device["type"] == "gpu")
 
 
@@ -208,10 +251,8 @@ def main():
     parser.add_argument("--judge-only", action="store_true", help="collect nothing new")
     parser.add_argument("--old-build", type=Path, metavar="DIR",
                         help="an older release, whose reports are tried as baselines")
-    parser.add_argument("-e", "--experiments", default="launch,sync,gap",
-                        help="default: %(default)s; a CPU device gets one_core too")
     for name, count in (("reports", 20), ("hogged", 6), ("slowed", 6), ("old", 6), ("ab", 40),
-                        ("ab-without-gaps", 0), ("ab-slowed", 10)):
+                        ("traces", 10), ("ab-slowed", 10)):
         parser.add_argument(f"--{name}", type=int, default=count, metavar="N")
     options = parser.parse_args()
     programs = benchlib.Programs(options.build)

@@ -52,6 +52,24 @@ class Program(Measuring):
         self.assertNotIn("PAUSE", json.dumps(report))
         self.assertIn("use ab", self.cllatency("check", "kept/a", status=2).stderr)
 
+    def test_two_commands_get_one_line_and_no_word_of_a_driver(self):
+        commands = ("--a-command", "printf a >> log", "--b-command", "printf b >> log; sleep 0.15")
+        done = self.cllatency("ab", *commands, "--processes", 6, "--save", "kept", status=1)
+        self.assertRegex(self.log(), "^ab(abba|baab){3}")
+        self.assertRegex(done.stdout, r"^REGRESSED: b takes [\d.]+ times as long as a \(.*\): "
+                                      r"\d+ ms against .*s\.\n$")
+
+        for form in "text", "markdown", "html":
+            text = self.cllatency("compare", "kept/a", "kept/b", "-v", "-f", form, status=1).stdout
+            self.assertIn("program.time", text)
+            self.assertNotRegex(text, r"(?i)\bdriver\b")
+        self.assertNotIn("printf", json.dumps(self.saved("kept/*/*")))
+
+    def test_a_command_needs_its_partner_and_excludes_a_program(self):
+        for arguments in (("--a-command", "true"), ("--a-command", "", "--b-command", "true"),
+                          ("--a-command", "true", "--b-command", "true", "--", "true")):
+            self.assertIn("-command", self.cllatency("ab", *arguments, status=2).stderr)
+
     def test_only_the_same_comparison_is_pooled_in_one_folder(self):
         for pause, status in ("0.15", 1), ("0.15", 1), ("0", 2):
             self.cllatency("ab", "--a", "PAUSE=0", "--b", f"PAUSE={pause}", "--processes", 6,

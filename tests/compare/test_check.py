@@ -2,11 +2,12 @@
 import json
 import os
 import random
+import subprocess
 import threading
 from pathlib import Path
 
-from comparing import PLAN, SLOW, TRIP, Measuring, rows, scaled, verdicts
-from harness import SOURCE, device, medians
+from comparing import PLAN, SLOW, TRIP, Measuring, scaled, verdicts
+from harness import PROGRAM, SOURCE, device, medians
 
 
 class Check(Measuring):
@@ -33,50 +34,51 @@ class Check(Measuring):
         self.assertEqual(len(self.saved("kept/*")), 1)
 
     def test_a_regression_is_measured_twice(self):
-        comparison = self.check(verdict="regressed", **SLOW)
-        self.assertIn("Two measurements agree", comparison["notes"][-1])
+        self.check(verdict="regressed", **SLOW)
         self.assertEqual([medians(report)[TRIP] for report in self.saved("kept/*")], [409000] * 2)
 
-    def check_changing_driver(self, first, second, verdict, *options, status=None,
-                              note="does not confirm"):
-        """The driver's configuration is a pipe, which says `first` until a report is saved."""
+    def check_changing_driver(self, first, later, *options):
+        """The driver's configuration is a pipe, which says `first` until `check` measures again.
+        Gives the exit status and the comparison, once `compare` has agreed with them."""
         base = self.write("base", self.measure())
-        self.simulate(second)
+        self.simulate(later)
         path = Path(self.environment["OCL_ICD_VENDORS"], "sim0.so.conf")
-        lasting = path.rename(self.folder / "second.conf")
+        lasting = path.rename(self.folder / "later.conf")
         os.mkfifo(path)
+        log = self.folder / "log"
 
         def serve():
             while path.is_fifo():
                 with path.open("w") as pipe:
-                    is_second = (self.folder / "now.json").exists()
+                    is_later = "measuring again" in log.read_text()
                     os.mkfifo(self.folder / "next")
-                    (lasting if is_second else self.folder / "next").replace(path)
-                    pipe.write(second if is_second else first)
+                    (lasting if is_later else self.folder / "next").replace(path)
+                    pipe.write(later if is_later else first)
 
-        threading.Thread(target=serve, daemon=True).start()
-        comparison = self.judge("check", base, "--save", "now.json", *options, verdict=verdict,
-                                status=status)
-        self.assertIn(note, comparison["notes"][-1])
-        return comparison
+        with log.open("w") as errors:
+            threading.Thread(target=serve, daemon=True).start()
+            command = [PROGRAM, "check", base, "--save", "kept/", "-f", "json", *options]
+            done = subprocess.run(command, cwd=self.folder, env=self.environment,
+                                  stdout=subprocess.PIPE, stderr=errors, check=False)
+        comparison = json.loads(done.stdout)
+        self.judge("compare", base, self.write("new", self.saved("kept/*")),
+                   verdict=comparison["verdict"], status=done.returncode)
+        return done.returncode, comparison
 
     def test_a_regression_that_does_not_repeat_passes(self):
-        self.check_changing_driver(device(**SLOW), device(), "unchanged")
+        status, comparison = self.check_changing_driver(device(**SLOW), device(), "--budget", "1h")
+        self.assertEqual((status, comparison["verdict"]), (0, "unchanged"))
 
-    def test_a_second_regression_of_another_kind_is_settled_by_further_runs(self):
-        comparison = self.check_changing_driver(device(**SLOW), device(enqueue=8000), "regressed")
-        self.assertEqual(verdicts(comparison)[TRIP], "unchanged")
-        self.assertGreater(comparison["devices"][0]["new_processes"], 5)
+    def test_a_later_regression_of_another_kind_is_settled_by_further_runs(self):
+        status, comparison = self.check_changing_driver(device(**SLOW), device(enqueue=8000),
+                                                        "--budget", "1h")
+        self.assertEqual((status, verdicts(comparison)["launch.enqueue"]), (1, "regressed"))
+        self.assertNotEqual(verdicts(comparison)[TRIP], "regressed")
 
     def test_without_time_for_those_a_doubled_result_is_still_no_pass(self):
-        comparison = self.check_changing_driver(device(**SLOW), device(enqueue=8000),
-                                                "inconclusive", "--budget", "1ms", status=3)
-        self.assertIn("only one of two", rows(comparison)["launch.enqueue"]["reason"])
-
-    def test_a_second_measurement_that_cannot_tell_cancels_nothing(self):
-        """It is right at the threshold."""
-        self.check_changing_driver(device(enqueue=8000), device(enqueue=2200), "regressed",
-                                   note="could not tell, so the first stands")
+        status, comparison = self.check_changing_driver(device(**SLOW), device(enqueue=8000),
+                                                        "--budget", "1ms")
+        self.assertEqual((status, comparison["verdict"]), (3, "inconclusive"))
 
     def noisy_baseline(self):
         base = self.measure()
@@ -119,12 +121,12 @@ class Check(Measuring):
             entry, = self.judge("check", baseline, verdict=verdict)["devices"]
             self.assertEqual(verdicts(entry)["arrival.seen"], verdict)
 
-    def test_a_device_that_was_gone_only_once_passes(self):
+    def test_a_device_that_was_gone_only_once_is_neither_a_regression_nor_a_pass(self):
         once = f"clGetDeviceIDs crash once={self.folder / 'struck'}"
         base = self.write("base", self.measure())
         self.simulate(f"fault={once}\n" + device())
-        comparison = self.judge("check", base, verdict="unchanged")
-        self.assertIn("does not confirm", comparison["notes"][-1])
+        comparison = self.judge("check", base, verdict="inconclusive", status=3)
+        self.assertIn("part of its sweep failed", comparison["problems"][0])
 
     def test_no_device_left_is_a_regression_and_keeps_an_earlier_report(self):
         base = self.write("base", self.measure())

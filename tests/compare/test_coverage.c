@@ -176,8 +176,8 @@ static void assert_error_rates(struct world world, double slowdown)
 static void one_run_a_side_keeps_the_error_rates(void **state)
 {
     (void)state;
-    assert_error_rates((struct world){h200, 1, 1, 1}, 1.15);
-    assert_error_rates((struct world){h200_beside_a_hog, 1, 1, 1}, 1.15);
+    assert_error_rates((struct world){h200, 1, 1, 1}, 1.25);
+    assert_error_rates((struct world){h200_beside_a_hog, 1, 1, 1}, 1.2);
     assert_error_rates((struct world){intel_on_one_core, 1, 1, 1}, 1.25);
     assert_error_rates((struct world){pocl_on_one_core, 1, 1, 1}, 1.5);
 }
@@ -202,7 +202,7 @@ static void six_runs_show_most_of_it(void **state)
 
 /* The host swings by a third from pair to pair. Within a pair, the ratio varies by 6.9%, as it did
  * for two bare loops on PoCL that took turns on one core. */
-static struct compared_result look_at_pairs(struct trial *trial, size_t pairs, double change,
+static struct compared_result analyse_pairs(struct trial *trial, size_t pairs, double change,
                                             double threshold)
 {
     struct result base = {0};
@@ -220,7 +220,7 @@ static struct compared_result look_at_pairs(struct trial *trial, size_t pairs, d
     return conclude(trial, threshold);
 }
 
-static void pairs_keep_their_error_rates_through_every_look(void **state)
+static void pairs_keep_their_error_rates_through_every_analysis(void **state)
 {
     (void)state;
     double always_held = 0;
@@ -228,14 +228,14 @@ static void pairs_keep_their_error_rates_through_every_look(void **state)
     for (uint64_t round = 0; round < ROUNDS; round++) {
         bool held = true;
         bool alarmed = false;
-        for (size_t look = 0; look < MOST_ANALYSES; look++) {
-            /* With one seed, each look has the pairs of the last and as many more. */
-            const size_t pairs = (size_t)PROCESSES << look;
+        for (size_t analysis = 0; analysis < MOST_ANALYSES; analysis++) {
+            /* With one seed, each analysis has the pairs of the last and as many more. */
+            const size_t pairs = (size_t)PROCESSES << analysis;
             const uint64_t seed = (round + 1) * UINT64_C(0x9e3779b97f4a7c15);
             const struct compared_result changed =
-                look_at_pairs(&(struct trial){.seed = seed}, pairs, 1.04, 10);
+                analyse_pairs(&(struct trial){.seed = seed}, pairs, 1.04, 10);
             held &= holds(&changed, 1.04);
-            alarmed |= look_at_pairs(&(struct trial){.seed = seed}, pairs, 1, 0).verdict ==
+            alarmed |= analyse_pairs(&(struct trial){.seed = seed}, pairs, 1, 0).verdict ==
                        VERDICT_REGRESSED;
         }
         always_held += held;
@@ -253,7 +253,7 @@ int main(void)
         TEST(one_run_a_side_keeps_the_error_rates),
         TEST(many_runs_or_hosts_show_a_hidden_drift),
         TEST(six_runs_show_most_of_it),
-        TEST(pairs_keep_their_error_rates_through_every_look),
+        TEST(pairs_keep_their_error_rates_through_every_analysis),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

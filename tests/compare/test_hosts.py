@@ -3,6 +3,7 @@ import random
 import statistics
 
 from comparing import TRIP, Case, rows, verdicts
+from harness import results
 
 EXPERIMENTS = ("-e", "sync,gap,one_core", "--processes", 10, "--set", "sync.launches=20",
                "--set", "gap.launches=20")
@@ -78,6 +79,16 @@ class Hosts(Case):
                     self.compare(self.run_on(kind), self.run_on(kind, host, driver=2.5),
                                  verdict="regressed")
 
+    def test_a_slower_host_excuses_little_once_the_baseline_has_met_it_too(self):
+        base = self.run_on(NVIDIA)
+        new = self.run_on(NVIDIA, host=1.1, driver=1.14, slowed="sync.once")
+        self.compare(base, new, "--only", "sync.once", verdict="inconclusive")
+
+        once = results(base)["sync.once"]
+        once["process_controls"][0] *= 1.15
+        once["process_medians"][0] *= 1.15**0.9
+        self.compare(base, new, "--only", "sync.once", verdict="regressed")
+
     def test_a_faster_host_hides_no_slower_driver(self):
         new = self.run_on(NVIDIA, host=0.75, driver=1.3, slowed="sync.once")
         row = rows(self.compare(self.run_on(NVIDIA), new, verdict="regressed"))["sync.once"]
@@ -114,6 +125,10 @@ class Hosts(Case):
         self.compare(self.run_on(CPU), self.run_on(CPU, driver=4, slowed="launch."),
                      verdict="regressed")
 
+    def test_on_several_cores_a_slower_host_may_cost_more_than_its_controls_show(self):
+        new = self.run_on(CPU, host=1.75, driver=1.9, slowed="launch.")
+        self.assertNotEqual(self.run_compare(self.run_on(CPU), new, status=None).returncode, 1)
+
     def test_no_tail_is_blamed_on_the_driver_while_the_host_is_in_another_state(self):
         stalling = self.run_on(NVIDIA)
         for process in stalling["devices"][0]["processes"]:
@@ -121,7 +136,7 @@ class Hosts(Case):
         for result in stalling["devices"][0]["results"]:
             result["process_p99s"] = [20 * time for time in result["process_p99s"]]
         tails = rows(self.compare(self.run_on(NVIDIA), stalling, verdict="unchanged"), "p99")
-        self.assertIn("the host changed too", tails[TRIP]["reason"])
+        self.assertIn("the host alone can move it as much", tails[TRIP]["reason"])
 
     def test_a_baseline_without_the_controls_between_blocks_still_serves(self):
         for kind in (*GPUS, CPU):

@@ -89,6 +89,13 @@ class Reproduction(Measuring):
         self.simulate(device(**SLOW))
         self.assertEqual(self.shell(check).returncode, 1)
 
+    def test_the_reports_that_ab_saved_give_ab(self):
+        self.simulate(device())
+        self.cllatency("ab", *PLAN, "--b", "POCL_AFFINITY=1", "--save", "kept")
+        text = self.cllatency("compare", "kept/a", "kept/b", "-f", "markdown").stdout
+        self.assertRegex(text, "cllatency ab .*--b POCL_AFFINITY=1")
+        self.assertNotRegex(text, "cllatency (run|check)")
+
     def test_ab_gives_its_own_command_without_its_outputs(self):
         self.simulate(device())
         slower = f"OCL_ICD_VENDORS={self.vendors(device(**SLOW))}"

@@ -95,7 +95,7 @@ static void what_a_pair_shares_is_no_noise(void **state)
     assert_near(shift_degrees_of_freedom(&shift), 3, 1e-9);
 }
 
-static void runs_that_disagree_have_only_their_own_degrees_of_freedom(void **state)
+static void runs_that_disagree_count_as_runs_and_not_as_processes(void **state)
 {
     double low[] = {100, 101, 102, 103, 104};
     double high[] = {130, 131, 132, 133, 134};
@@ -104,7 +104,7 @@ static void runs_that_disagree_have_only_their_own_degrees_of_freedom(void **sta
         shift_unpaired(arena_of(state), &(struct number_lists){runs, 2, 2},
                        &(struct number_lists){runs, 1, 1}, (struct run_noise){0});
     assert_near(shift_degrees_of_freedom(&shift), 1, 0.02);
-    assert_true(shift_margin_of_error(&shift, 0.05) > 1);
+    assert_true(shift_margin_of_error(&shift, 0.05) > fabs(shift.change));
 }
 
 static struct numbers draw(void **state, uint64_t *seed, double centre, double spread)
@@ -118,7 +118,7 @@ static struct numbers draw(void **state, uint64_t *seed, double centre, double s
 static struct compared_result judged(struct estimate estimate)
 {
     const struct hypothesis_test test = {estimate, .threshold = 0.1, .floor = 100,
-                                         .alpha = DECISIVE_ERROR_RATE, .analyses = 1};
+                                         .alpha = PRIMARY_ERROR_RATE, .analyses = 1};
     struct compared_result result;
     shape_clear(&compared_result_shape, &result);
     judge(&test, &result);
@@ -146,9 +146,9 @@ static void swapping_the_sides_mirrors_the_verdict(void **state)
             draw(state, &seed, centre + 2000 * random_normal(&seed), spread);
 
         const struct compared_result forth = judged((struct estimate){
-            shift_of(state, left, right), FEWEST_REPLICATES, .calibration = delay});
+            shift_of(state, left, right), FEWEST_REPLICATES, .allowance = fabs(delay)});
         const struct compared_result back = judged((struct estimate){
-            shift_of(state, right, left), FEWEST_REPLICATES, .calibration = -delay});
+            shift_of(state, right, left), FEWEST_REPLICATES, .allowance = fabs(delay)});
         assert_int_equal(back.verdict, mirrored(forth.verdict));
         seen[forth.verdict]++;
     }
@@ -165,7 +165,7 @@ static void the_interval_that_is_shown_gives_the_verdict(void **state)
         const struct numbers base = draw(state, &seed, 10000, spread);
         const struct numbers new = draw(state, &seed, 10000 + 1000 * random_normal(&seed), spread);
         const struct compared_result result = judged((struct estimate){
-            shift_of(state, base, new), FEWEST_REPLICATES, .jump = round % 2 ? 0.1 : 0});
+            shift_of(state, base, new), FEWEST_REPLICATES, .allowance = round % 2 ? 0.1 : 0});
 
         assert_int_equal(result.verdict == VERDICT_REGRESSED,
                          result.judged_ratio > 1.1 && result.judged_low > 1);
@@ -239,7 +239,7 @@ int main(void)
         TEST(other_values_get_it_as_they_are),
         TEST(one_process_has_no_interval),
         TEST(what_a_pair_shares_is_no_noise),
-        TEST(runs_that_disagree_have_only_their_own_degrees_of_freedom),
+        TEST(runs_that_disagree_count_as_runs_and_not_as_processes),
         TEST(swapping_the_sides_mirrors_the_verdict),
         TEST(the_interval_that_is_shown_gives_the_verdict),
         TEST(the_order_of_processes_changes_nothing),

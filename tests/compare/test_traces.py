@@ -3,12 +3,12 @@ import json
 
 import tracing
 from comparing import Case, rows, verdicts
-from harness import device, results
+from harness import SOURCE, device, results
 
 MERGED = {"kernel": "merged", "launches": 50, "every": 50}
 
 
-class Traces(tracing.Case):
+class Traced(tracing.Case):
     def runs(self, folder, count=5, status=0, then="true", **options):
         command = " ".join(self.client(**options))
         for _ in range(count):
@@ -30,6 +30,8 @@ class Traces(tracing.Case):
             change(report)
             path.write_text(json.dumps(report))
 
+
+class Traces(Traced):
     def test_a_mended_program_improves_though_its_kernel_is_gone(self):
         self.runs("before")
         self.runs("after", **MERGED)
@@ -40,7 +42,8 @@ class Traces(tracing.Case):
                          (["step_on"], ["merged"]))
         self.assertIn("sync_dominates", compared["findings_gone"])
         counts = {count["key"]: (count["base"], count["new"]) for count in compared["counts"]}
-        self.assertEqual(counts, {"launches": (100, 50), "transfers": (0, 0), "waits": (100, 1)})
+        self.assertEqual(counts, {"launches": (100, 50), "transfers": (0, 0), "waits": (100, 1),
+                                  "bytes": (0, 0), "builds": (1, 1), "allocations": (1, 1)})
 
         text = self.cllatency("compare", "before", "after").stdout
         self.assertRegex(text, r"^IMPROVED: faster; trace.span, -\d+%\.\n")
@@ -66,9 +69,9 @@ class Traces(tracing.Case):
             traced["results"] = [row for row in traced["results"] if row["id"] != "trace.steady"]
             results(report)["trace.span"]["id"] = "trace.steady"
 
-        self.runs("before", 1)
+        self.runs("before")
         self.simulate(device(completion=50000, enqueue=5000))
-        self.runs("after", 1, **MERGED)
+        self.runs("after", **MERGED)
         for side in ("before", "after"):
             self.edit(side, lighten)
         compared = rows(self.compare("before", "after", status=0))
@@ -89,23 +92,18 @@ class Traces(tracing.Case):
                 comparison = self.compare(*sides, *only, status=0)
                 self.assertEqual(verdicts(comparison)["trace.novel"], "not_compared")
 
-    def test_one_trace_a_side_settles_only_a_large_change_of_the_program(self):
+    def test_twice_the_time_fails_and_the_same_time_passes(self):
+        self.runs("before")
+        self.runs("again")
+        self.runs("longer", launches=200)
+        self.compare("before", "again", status=0)
+        self.compare("before", "longer", status=1)
+
+    def test_one_trace_a_side_settles_no_time_and_points_to_the_counts(self):
         self.runs("before", 1)
         self.runs("mended", 1, **MERGED)
-        self.runs("shorter", 1, launches=70)
-        self.simulate(device(completion=900000))
-        self.runs("slower", 1)
-        self.assertEqual(self.compare("before", "mended", status=0)["verdict"], "improved")
-        self.compare("mended", "before", status=1)
-        self.compare("before", "shorter", status=3)
-        self.compare("before", "slower", status=3)
-
-    def test_a_first_launch_that_compiles_is_no_change_of_the_program(self):
-        self.runs("warm", 1, launches=99)
-        self.simulate(device(completion=50000, first_launch=900000000))
-        self.runs("cold", 1)
-        self.compare("warm", "cold", status=3)
-        self.compare("cold", "warm", status=3)
+        for sides in (("before", "mended"), ("mended", "before")):
+            self.assertIn("--counts", self.compare(*sides, status=3)["problems"][0])
 
     def test_a_program_that_failed_gives_no_verdict(self):
         self.runs("whole")
@@ -133,3 +131,74 @@ class Traces(tracing.Case):
         self.runs("after")
         self.assertEqual(verdicts(self.compare("before", "after", status=1))[
             "trace.all-kernels.enqueue"], "regressed")
+
+    def test_five_traces_that_all_took_longer_fail_though_one_took_far_longer(self):
+        def set_spans(folder, *spans_ms):
+            spans = iter(spans_ms)
+
+            def set_span(report):
+                span_ns = next(spans) * 1e6
+                results(report)["trace.span"].update(median=span_ns, process_medians=[span_ns])
+                for process in report["devices"][0]["processes"]:
+                    process["controls"] = {}
+
+            self.runs(folder)
+            self.edit(folder, set_span)
+
+        set_spans("before", 97, 104, 120, 151, 186)
+        set_spans("after", 274, 290, 333, 421, 9000)
+        self.compare("before", "after", status=1)
+        self.assertEqual(self.compare("after", "before", status=0)["verdict"], "improved")
+
+
+class Counts(Traced):
+    def counted(self, *options, status):
+        comparison = self.compare("before", "after", "--counts", *options, status=status)
+        return {name.removeprefix("trace.counts."): row for name, row in rows(comparison).items()
+                if name.startswith("trace.counts.")}
+
+    def test_more_waits_fail_with_one_trace_a_side_and_their_call_is_named(self):
+        self.runs("before", 1, every=50)
+        self.runs("after", 1)
+        counts = self.counted(status=1)
+        self.assertEqual({name: row["verdict"] for name, row in counts.items()}, {
+            "launches": "unchanged", "transfers": "unchanged", "waits": "regressed",
+            "bytes": "unchanged", "builds": "unchanged", "allocations": "unchanged"})
+        self.assertEqual((counts["waits"]["base"], counts["waits"]["new"]), (2, 100))
+
+        for form in "text", "markdown", "junit", "html":
+            text = self.cllatency("compare", "before", "after", "--counts", "-f", form,
+                                  status=1).stdout
+            self.assertRegex(" ".join(text.split()),
+                             r"clFinish rose most, from 2 to 100; the call is in wait_as_asked")
+        mirrored = self.compare("after", "before", "--counts", status=0)
+        self.assertEqual(mirrored["verdict"], "improved")
+
+    def test_a_slower_machine_fails_nothing(self):
+        self.runs("before", 1)
+        self.simulate(device(completion=900000))
+        self.runs("after", 1)
+        self.assertEqual({row["verdict"] for row in self.counted(status=0).values()}, {"unchanged"})
+
+    def test_the_threshold_holds_exactly(self):
+        self.runs("before", 1)
+        self.runs("after", 1, launches=110)
+        self.counted(status=0)
+        self.assertEqual(self.counted("--threshold", 9, status=1)["launches"]["new"], 110)
+
+    def test_a_program_that_stopped_early_is_no_gain(self):
+        self.runs("before", 1)
+        self.runs("after", 1, status=7, then="exit 7", launches=3)
+        self.assertEqual(self.counted(status=3), {})
+
+    def test_a_sweep_has_no_counts(self):
+        report = SOURCE / "tests/data/baseline-1.1.0.json"
+        done = self.cllatency("compare", report, report, "--counts", status=2)
+        self.assertIn("--counts", done.stderr)
+
+    def test_a_trace_of_1_1_0_has_them(self):
+        text = (SOURCE / "tests/data/trace-1.1.0.json").read_text()
+        (self.folder / "before").write_text(text)
+        (self.folder / "after").write_text(text.replace('"created": "2', '"created": "3'))
+        self.assertEqual([row["verdict"] for row in self.counted(status=0).values()],
+                         ["unchanged"] * 6)

@@ -140,7 +140,7 @@ class Markdown(Case):
         page = self.to_html(self.save_all([
             small_report(10000, 1), small_report(10000, 2), small_report(20000, 3, name="Other")]))
         self.assertIn("<p>3 reports: 2 devices side by side; a history from", page)
-        self.assertRegex(page, r"(?s)<td>\(2\) Other</td>\n[^\n]*20.0 µs.*?×2.00 \(1.9")
+        self.assertRegex(page, r"(?s)<td>\(2\) Other</td>\n[^\n]*20.0 µs.*?×2.00 \(1.8")
         self.assertEqual(re.findall("<summary>The report of (.*)</summary>", page),
                          ["2026-01-02T03:00:00Z: Card", "2026-01-03T03:00:00Z: Other"])
 

@@ -3,7 +3,7 @@
 #include "compare/compare.h"
 #include "support.h"
 
-enum { SCANS = 300, VARIANTS = 9, FIRST_ROUNDS = 10, LOOKS = 4 };
+enum { SCANS = 300, VARIANTS = 9, FIRST_ROUNDS = 10, ANALYSES = 4 };
 
 /* A process's median, relative to its round's. */
 typedef double (*process_noise)(uint64_t *seed);
@@ -38,6 +38,7 @@ static void add_variant(struct arena *arena, struct reports *side, struct number
 
     struct report report;
     shape_clear(&report_shape, &report);
+    report.pairing = "one scan";
     report.devices = (struct device_reports){&device, 1, 1};
     side_add(arena, side, &report, "");
 }
@@ -73,7 +74,7 @@ static void add_round(struct arena *arena, process_noise noise, double ratio, ui
     require(!arena->failed);
 }
 
-/* A scan that is unclear measures more and ranks again, so a difference at any look counts. */
+/* A scan that is unclear measures more and ranks again, so a difference in any analysis counts. */
 static size_t count_findings(process_noise noise, double ratio, size_t scans)
 {
     uint64_t seed = 1;
@@ -82,8 +83,8 @@ static size_t count_findings(process_noise noise, double ratio, size_t scans)
         struct arena arena = {0};
         struct numbers medians[VARIANTS] = {0};
         bool is_found = false;
-        for (size_t look = 0; look < LOOKS && !is_found; look++) {
-            while (medians[0].count < (size_t)FIRST_ROUNDS << look)
+        for (size_t analysis = 0; analysis < ANALYSES && !is_found; analysis++) {
+            while (medians[0].count < (size_t)FIRST_ROUNDS << analysis)
                 add_round(&arena, noise, ratio, &seed, medians);
             is_found = ranks_apart(&arena, medians);
         }

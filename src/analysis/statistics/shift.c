@@ -56,14 +56,16 @@ struct trimmed_mean trimmed_mean_by(struct arena *scratch, const struct numbers 
 /* The noise model's constants were measured on about this many runs. */
 #define MODEL_DEGREES_OF_FREEDOM 30.0
 
-/* Trimming a handful of runs would leave too few to show their spread. */
-enum { TRIM_ONE_RUN_IN = 10 };
+/* Trimming five runs would leave too few to show their spread. */
+enum { TRIM_ONE_RUN_IN = 6 };
 
 struct side_summary {
     struct trimmed_mean of_runs;
     double runs;
     double variance_within; /* Of one run's mean, by its processes; zero if it has only one. */
     double freedom_within;
+    double lowest; /* Of the runs' means. */
+    double highest;
 };
 
 static bool are_positive(const struct numbers *values)
@@ -92,11 +94,13 @@ static void add_variance(struct shift *shift, double variance, double degrees_of
 static struct side_summary summarize(struct arena *scratch, const struct number_lists *runs,
                                      enum scale scale)
 {
-    struct side_summary side = {.runs = (double)runs->count};
+    struct side_summary side = {.runs = (double)runs->count, .lowest = NAN, .highest = NAN};
     struct numbers means = {0};
     FOR_EACH (const struct numbers, values, runs) {
         const struct trimmed_mean run = trimmed_mean_of(scratch, values, scale);
         LIST_PUSH(scratch, &means, run.mean);
+        side.lowest = fmin(side.lowest, run.mean);
+        side.highest = fmax(side.highest, run.mean);
         if (run.degrees_of_freedom > 0) {
             side.variance_within += run.variance / side.runs;
             side.freedom_within += run.degrees_of_freedom;
@@ -132,6 +136,16 @@ static void add_excess_between_runs(struct shift *shift, const struct side_summa
     }
 }
 
+/* Of all the ways to deal the runs to two sides, one puts every new run beyond every base run. */
+static void set_gap(struct shift *shift, const struct side_summary *base,
+                    const struct side_summary *new)
+{
+    shift->gap = shift->change > 0 ? new->lowest - base->highest : base->lowest - new->highest;
+    shift->deals = 1;
+    for (size_t run = 1; run <= (size_t) new->runs; run++)
+        shift->deals *= (base->runs + (double)run) / (double)run;
+}
+
 struct shift shift_unpaired(struct arena *scratch, const struct number_lists *base,
                             const struct number_lists *new, struct run_noise noise)
 {
@@ -152,6 +166,7 @@ struct shift shift_unpaired(struct arena *scratch, const struct number_lists *ba
     }
 
     add_excess_between_runs(&shift, sides);
+    set_gap(&shift, &sides[0], &sides[1]);
     return shift;
 }
 
@@ -175,7 +190,10 @@ double shift_scale_share(const struct shift *shift, double share)
 {
     if (shift->scale == LOG_SCALE)
         return share;
-    return share * fmax(fabs(shift->base), fabs(shift->base + shift->change));
+
+    /* The smaller side counts, or a large change would widen its own interval. */
+    const double smaller = fmin(fabs(shift->base), fabs(shift->base + shift->change));
+    return expm1(fabs(share)) * smaller;
 }
 
 void shift_add_error(struct shift *shift, double share)

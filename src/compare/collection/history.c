@@ -65,13 +65,16 @@ static void compare_ends(struct arena *arena, const struct runs *runs, struct ti
         first++;
 
     const size_t last = runs->count - 1;
-    const struct observation before = {runs->items[first], series->points.items[first]};
-    const struct observation after = {runs->items[last], series->points.items[last]};
-
-    series->first = before.result;
+    series->first = series->points.items[first];
     series->overall = NO_RATIO;
-    if (after.result && first != last)
-        series->overall = ratio_of_medians(arena, before, after);
+    if (!series->points.items[last] || first == last)
+        return;
+
+    const struct criteria criteria =
+        criteria_for(runs->items[first].device, &(struct strings){0}, DEFAULT_THRESHOLD, 1);
+    series->overall = ratio_between(arena, (struct runs){&runs->items[first], 1},
+                                    (struct runs){&runs->items[last], 1}, series->latest,
+                                    STATISTIC_MEDIAN, &criteria);
 }
 
 static void add_series(struct arena *arena, struct history *history, const struct result *latest)
@@ -150,8 +153,8 @@ struct history history_of(struct arena *arena, const struct runs *runs)
                       i, setup_changes_between(arena, &runs->items[i - 1], &runs->items[i])}));
 
     FOR_EACH (struct time_series, series, &history.series)
-        series->steps =
-            steps_find(arena, series, &at_every_run, FALSE_ALARM / (double)history.series.count);
+        series->steps = steps_find(arena, runs, series, &at_every_run,
+                                   FALSE_ALARM / (double)history.series.count);
 
     choose_change_points(arena, &history, &at_every_run);
     return history;

@@ -1,7 +1,7 @@
 /* What the files of this folder offer each other. */
 #pragma once
 
-#include "compare/runs.h"
+#include "compare/judge/judge.h"
 
 /* summary.c */
 
@@ -46,25 +46,12 @@ void subjects_name(struct arena *arena, const struct subjects *subjects);
 struct report_group subjects_find_missing(struct arena *arena, const struct subjects *subjects,
                                           const struct reports *reports);
 
-/* ratio.c */
-
-/* A `struct run_noise`: runs at different times differ by more than their processes show. */
-#define DRIFT_BETWEEN_RUNS ((struct run_noise){.factor = 1, .floor = 0.015})
-
-struct observation {
-    struct run run;
-    const struct result *result;
-};
-
-struct ratio ratio_of_medians(struct arena *arena, struct observation base, struct observation new);
-
-/* Of p99. It has an interval only where every process has samples enough for a p99 of its own. */
-struct ratio ratio_of_tails(struct arena *arena, struct observation base, struct observation new);
-
-/* Whether it differs from 1 beyond chance, given that a reader looks at `among` such ratios. */
-enum direction ratio_direction(const struct ratio *ratio, size_t among);
-
 /* ratio_table.c */
+
+/* What the judge says of the result `kind` between two sets of runs. */
+struct ratio ratio_between(struct arena *arena, struct runs base, struct runs new,
+                           const struct result *kind, enum statistic statistic,
+                           const struct criteria *criteria);
 
 /* Each variant's latest run, with a row for each primary result that the factors may affect. */
 struct ratio_table ratio_table_of_variants(struct arena *arena, const struct subject *subject);
@@ -84,5 +71,6 @@ struct setup_changes setup_changes_between(struct arena *arena, const struct run
                                            const struct run *after);
 
 /* Finds where a result moved, and stayed. `change_points` say when the set-up changed. */
-struct lasting_steps steps_find(struct arena *arena, const struct time_series *time_series,
+struct lasting_steps steps_find(struct arena *arena, const struct runs *runs,
+                                const struct time_series *time_series,
                                 const struct change_points *change_points, double false_alarm);

@@ -12,6 +12,56 @@ static bool can_have_ratio(const struct ratio_cell *cell)
            !properties_flag(&cell->result->observed, BELOW_STEP_KEY);
 }
 
+struct ratio ratio_between(struct arena *arena, struct runs base, struct runs new,
+                           const struct result *kind, enum statistic statistic,
+                           const struct criteria *criteria)
+{
+    struct compared_result change = compared_result_of(kind, statistic);
+    judge_runs(arena, &base, &new, criteria, &change);
+
+    struct ratio ratio = {change.ratio, change.ratio_low, change.ratio_high};
+    if (compared_result_changed(&change))
+        ratio.direction = change.verdict == VERDICT_REGRESSED ? DIRECTION_HIGHER : DIRECTION_LOWER;
+    return ratio;
+}
+
+struct observation {
+    struct run run;
+    const struct result *result;
+};
+
+/* Those of the command that compares such runs: `scan` for its own, and else `compare`. */
+static struct criteria criteria_of(const struct ratio_table *table, const struct run *base)
+{
+    const struct report *report = base->report;
+    const bool is_from_scan = table->is_scan && report->pairing && !report->side;
+    if (is_from_scan)
+        return criteria_among(base->device, DEFAULT_SCAN_THRESHOLD, table->runs.count,
+                              report->devices.count);
+    return criteria_for(base->device, &(struct strings){0}, DEFAULT_THRESHOLD,
+                        table->runs.count - 1);
+}
+
+/* With too few samples there is no interval, but the figures still have a ratio. */
+static struct ratio ratio_of(struct arena *arena, const struct ratio_table *table,
+                             struct observation base, struct observation new,
+                             enum statistic statistic)
+{
+    const struct criteria criteria = criteria_of(table, &base.run);
+    struct ratio ratio =
+        ratio_between(arena, (struct runs){&base.run, 1}, (struct runs){&new.run, 1}, base.result,
+                      statistic, &criteria);
+
+    const bool is_tail = statistic == STATISTIC_P99;
+    const double before = is_tail ? base.result->p99 : base.result->median;
+    const double after = is_tail ? new.result->p99 : new.result->median;
+    if (before > 0 && after > 0 && isfinite(after / before))
+        ratio.value = after / before;
+    else
+        ratio = NO_RATIO;
+    return ratio;
+}
+
 static void hold_against(struct arena *arena, const struct ratio_table *table,
                          struct ratio_cell *cell, struct observation base, struct observation new)
 {
@@ -28,8 +78,8 @@ static void hold_against(struct arena *arena, const struct ratio_table *table,
         return;
     }
 
-    cell->median = ratio_of_medians(arena, base, new);
-    cell->tail = ratio_of_tails(arena, base, new);
+    cell->median = ratio_of(arena, table, base, new, STATISTIC_MEDIAN);
+    cell->tail = ratio_of(arena, table, base, new, STATISTIC_P99);
 }
 
 static struct ratio_cells cells_of(struct arena *arena, const struct ratio_table *table,
@@ -123,13 +173,6 @@ static void finish(struct ratio_table *table)
     FOR_EACH (const struct run, run, &table->runs)
         if (run->report != table->runs.items[0].report)
             table->took_turns &= runs_took_turns(&table->runs.items[0], run);
-
-    FOR_EACH (const struct ratio_row, row, &table->rows) {
-        FOR_EACH (struct ratio_cell, cell, &row->cells) {
-            cell->median.direction = ratio_direction(&cell->median, table->ratio_count);
-            cell->tail.direction = ratio_direction(&cell->tail, table->ratio_count);
-        }
-    }
 }
 
 struct ratio_table ratio_table_of_variants(struct arena *arena, const struct subject *subject)

@@ -1,4 +1,5 @@
-/* Finds where a result moved, and stayed. */
+/* Finds where a result moved, and stayed. Change-point detection proposes the steps, and the judge
+ * must agree that the runs after one differ from those before it. */
 #include <math.h>
 
 #include "analysis/statistics/statistics.h"
@@ -8,10 +9,13 @@
 /* On the scale of `warped`: 10%, and near zero 100 ns or one percentage point. */
 #define SMALLEST_STEP 0.095
 
+/* Runs at different times differ by this share more than their processes show. */
+#define DRIFT_BETWEEN_RUNS 0.015
+
 LIST_TYPE(positions, size_t);
 
 /* A time series without its holes. */
-struct series {
+struct line {
     const struct time_series *time_series;
     struct series_points points;
     struct positions runs; /* Of each point. */
@@ -30,9 +34,8 @@ static double deviation_of(struct arena *arena, const struct result *result)
     FOR_EACH (const double, median, &result->process_medians)
         LIST_PUSH(arena, &medians, warped(result, *median));
 
-    const struct run_noise drift = DRIFT_BETWEEN_RUNS;
     const double within = sqrt(fmax(trimmed_mean_of(arena, &medians, LINEAR_SCALE).variance, 0));
-    return hypot(within * hypot(1, drift.factor), drift.floor);
+    return hypot(sqrt(2) * within, DRIFT_BETWEEN_RUNS);
 }
 
 /* The first run after `from`, up to `to`, before which the set-up changed; 0 if there is none. */
@@ -44,10 +47,10 @@ static size_t first_change(const struct change_points *change_points, size_t fro
     return 0;
 }
 
-static struct series series_of(struct arena *arena, const struct time_series *time_series,
-                               const struct change_points *change_points)
+static struct line line_of(struct arena *arena, const struct time_series *time_series,
+                           const struct change_points *change_points)
 {
-    struct series series = {time_series};
+    struct line series = {time_series};
     size_t previous = 0;
 
     for (size_t run = 0; run < time_series->points.count; run++) {
@@ -70,7 +73,7 @@ struct typical {
     double control;
 };
 
-static struct typical typical_of(struct arena *arena, const struct series *series,
+static struct typical typical_of(struct arena *arena, const struct line *series,
                                  const struct level *level)
 {
     struct numbers medians = {0};
@@ -83,7 +86,7 @@ static struct typical typical_of(struct arena *arena, const struct series *serie
     return (struct typical){numbers_median(arena, &medians), numbers_median(arena, &controls)};
 }
 
-static struct lasting_step step_to(struct arena *arena, const struct series *series,
+static struct lasting_step step_to(struct arena *arena, const struct line *series,
                                    const struct level *level,
                                    const struct change_points *change_points)
 {
@@ -99,16 +102,39 @@ static struct lasting_step step_to(struct arena *arena, const struct series *ser
     return step;
 }
 
-struct lasting_steps steps_find(struct arena *arena, const struct time_series *time_series,
+static struct runs runs_of(struct arena *arena, const struct runs *all, const struct line *series,
+                           const struct level *level)
+{
+    struct runs runs = {0};
+    for (size_t i = level->first; i <= level->last; i++)
+        LIST_PUSH(arena, &runs, all->items[series->runs.items[i]]);
+    return runs;
+}
+
+static bool is_real_step(struct arena *arena, const struct runs *all, const struct line *series,
+                         const struct level *level)
+{
+    const struct runs before = runs_of(arena, all, series, level - 1);
+    const struct runs after = runs_of(arena, all, series, level);
+    const struct criteria criteria =
+        criteria_for(all->items[0].device, &(struct strings){0}, DEFAULT_THRESHOLD, 1);
+    const struct ratio ratio = ratio_between(arena, before, after, series->time_series->latest,
+                                             STATISTIC_MEDIAN, &criteria);
+    return ratio.direction != DIRECTION_UNCLEAR;
+}
+
+struct lasting_steps steps_find(struct arena *arena, const struct runs *runs,
+                                const struct time_series *time_series,
                                 const struct change_points *change_points, double false_alarm)
 {
     struct arena scratch = {0};
-    const struct series series = series_of(&scratch, time_series, change_points);
+    const struct line series = line_of(&scratch, time_series, change_points);
     const struct levels levels = levels_find(&scratch, &series.points, SMALLEST_STEP, false_alarm);
 
     struct lasting_steps steps = {0};
     for (size_t i = 1; i < levels.count && series.runs.items && !scratch.failed; i++)
-        LIST_PUSH(arena, &steps, step_to(&scratch, &series, &levels.items[i], change_points));
+        if (is_real_step(&scratch, runs, &series, &levels.items[i]))
+            LIST_PUSH(arena, &steps, step_to(&scratch, &series, &levels.items[i], change_points));
 
     arena_release_scratch(&scratch, arena);
     return steps;

@@ -1,13 +1,36 @@
+/* The change in one result, and how much of it the host may explain. */
 #include <math.h>
+#include <string.h>
 
+#include "base/os/clock.h"
 #include "base/quantile.h"
 #include "base/string.h"
 #include "compare/judge/judge.h"
 
 /* Two machines with one model of GPU and one driver have differed by a third. */
-#define OTHER_HOST_JUMP 1.35
-/* Of the logarithm of a trace's span. On a CPU device of a busy host it has been 0.1 to 0.25. */
-#define SPAN_DEVIATION 0.3
+#define OTHER_HOST_SWING 1.35
+/* A stall strikes one worker of a pair and not the other. */
+#define PAIRED_TAIL_SWING 1.6
+/* A host is busy if other programs keep this share of its CPUs at work. */
+#define BUSY_SHARE 0.2
+/* Other virtual machines add no load, but threads then wake this many times more slowly. */
+#define BUSY_WAKING 8
+
+/* A result that no control follows closely has gone with up to this power of one. */
+#define UNCONTROLLED_POWER 2
+
+/* The error of one process's control. And that of a power that is fitted within runs, where a few
+ * processes may give all the spread, when it is applied between them. */
+#define CONTROL_NOISE 0.025
+#define FIT_ERROR 0.2
+
+/* So many runs a side show for themselves how far runs scatter. */
+enum { SEVERAL_RUNS = 3 };
+
+static double value_at(const struct numbers *values, size_t process)
+{
+    return process < values->count ? values->items[process] : (double)NAN;
+}
 
 /* Each run counts once. NaN if one has no values. */
 static double mean_logarithm(struct arena *scratch, const struct number_lists *runs)
@@ -15,118 +38,36 @@ static double mean_logarithm(struct arena *scratch, const struct number_lists *r
     double sum = 0;
     FOR_EACH (const struct numbers, values, runs)
         sum += trimmed_mean_of(scratch, values, LOG_SCALE).mean;
-    return sum / (double)runs->count;
+    return isfinite(sum) ? sum / (double)runs->count : (double)NAN;
 }
 
-const struct run *runs_find_partner(const struct runs *runs, const struct run *run)
+static struct number_lists process_controls(struct arena *scratch, const struct runs *runs,
+                                            const char *key)
 {
-    FOR_EACH (const struct run, other, runs)
-        if (runs_took_turns(run, other))
-            return other;
-    return NULL;
-}
-
-bool result_is_slope(const struct result *result)
-{
-    return string_equal(properties_text(&result->observed, FIT_KEY), "slope");
-}
-
-/* A time that is not positive is none. */
-static struct numbers positive(struct arena *scratch, const struct numbers *times_ns)
-{
-    struct numbers copy = {0};
-    FOR_EACH (const double, time_ns, times_ns)
-        LIST_PUSH(scratch, &copy, *time_ns > 0 ? *time_ns : (double)NAN);
-    return copy;
-}
-
-static struct numbers process_controls(struct arena *scratch, const struct run *run,
-                                       const char *key)
-{
-    struct numbers times_ns = {0};
-    FOR_EACH (const struct process, process, &run->device->processes)
-        LIST_PUSH(scratch, &times_ns, properties_number(&process->controls, key));
-    return times_ns;
-}
-
-/* One value for each run. */
-static struct number_lists control_by_run(struct arena *scratch, const struct runs *runs,
-                                          size_t control)
-{
-    struct number_lists times = {0};
-    FOR_EACH (struct run, run, runs) {
-        const struct numbers all =
-            process_controls(scratch, run, control == CONTROL_ALLOCATOR ? ALLOCATOR_KEY : WAKE_KEY);
-        const struct numbers sorted = numbers_sorted(scratch, &all);
-        double time_ns =
-            quantile_of_sorted(sorted.items, sorted.count, (double[]){0.5, 0.5, 0.2, 0.8}[control]);
-        LIST_PUSH(scratch, &times, positive(scratch, &(struct numbers){&time_ns, 1, 1}));
+    struct number_lists by_run = {0};
+    FOR_EACH (const struct run, run, runs) {
+        struct numbers times_ns = {0};
+        FOR_EACH (const struct process, process, &run->device->processes)
+            LIST_PUSH(scratch, &times_ns, properties_number(&process->controls, key));
+        LIST_PUSH(scratch, &by_run, times_ns);
     }
-    return times;
+    return by_run;
 }
 
-struct drift drift_between(struct arena *scratch, const struct pair *pair)
+double control_change(struct arena *scratch, const struct runs *base, const struct runs *new,
+                      const char *key)
 {
-    const double of_delay =
-        log(pair->new->device->delay.actual_ns / pair->base->device->delay.actual_ns);
-    struct drift drift = {.of_delay = isfinite(of_delay) ? of_delay : 0};
-
-    for (size_t control = 0; control < CONTROL_COUNT; control++) {
-        const struct number_lists before = control_by_run(scratch, &pair->base->runs, control);
-        const struct number_lists after = control_by_run(scratch, &pair->new->runs, control);
-        drift.of_control[control] =
-            mean_logarithm(scratch, &after) - mean_logarithm(scratch, &before);
-        drift.largest = fmax(drift.largest, fabs(drift.of_control[control]));
-    }
-    return drift;
+    const struct number_lists before = process_controls(scratch, base, key);
+    const struct number_lists after = process_controls(scratch, new, key);
+    return mean_logarithm(scratch, &after) - mean_logarithm(scratch, &before);
 }
 
-static struct series gather(struct arena *scratch, const struct subject *subject,
-                            const struct result *kind, enum statistic statistic)
+static size_t count_known(const struct series *series)
 {
-    struct series series = {0};
-    FOR_EACH (const struct run, run, &subject->runs) {
-        const struct result *figure = results_find(&run->device->results, kind->id);
-        if (!figure || !result_is_usable(figure) || results_difference(scratch, kind, figure))
-            continue;
-
-        const bool is_tail = statistic == STATISTIC_P99;
-        if (is_tail && !result_has_tails(figure))
-            continue;
-
-        LIST_PUSH(scratch, &series.runs, *run);
-        LIST_PUSH(scratch, &series.values,
-                  is_tail ? figure->process_p99s : figure->process_medians);
-        LIST_PUSH(scratch, &series.controls, positive(scratch, &figure->process_controls));
-        LIST_PUSH(scratch, &series.figures, is_tail ? figure->p99 : figure->median);
-    }
-    return scratch->failed ? (struct series){0} : series;
-}
-
-struct evidence evidence_gather(struct arena *scratch, const struct pair *pair,
-                                const struct result *kind, enum statistic statistic)
-{
-    return (struct evidence){kind, statistic, gather(scratch, pair->base, kind, statistic),
-                             gather(scratch, pair->new, kind, statistic)};
-}
-
-struct numbers series_pooled(struct arena *arena, const struct series *series)
-{
-    if (series->values.count == 1 &&
-        numbers_known(series->values.items) == series->values.items->count)
-        return series->values.items[0];
-
-    struct numbers pooled = {0};
+    size_t count = 0;
     FOR_EACH (const struct numbers, values, &series->values)
-        FOR_EACH (const double, value, values)
-            if (!isnan(*value))
-                LIST_PUSH(arena, &pooled, *value);
-    return pooled;
-}
-
-static double value_at(const struct numbers *values, size_t process)
-{
-    return process < values->count ? values->items[process] : (double)NAN;
+        count += numbers_known(values);
+    return count;
 }
 
 static struct estimate from_pairs(struct arena *scratch, const struct evidence *evidence)
@@ -134,22 +75,26 @@ static struct estimate from_pairs(struct arena *scratch, const struct evidence *
     struct numbers base = {0};
     struct numbers new = {0};
     for (size_t run = 0; run < evidence->base.runs.count; run++) {
-        const struct run *found =
+        const struct run *partner =
             runs_find_partner(&evidence->new.runs, &evidence->base.runs.items[run]);
-        if (!found)
-            continue;
-        const size_t partner = (size_t)(found - evidence->new.runs.items);
-
-        const struct numbers *values = &evidence->base.values.items[run];
-        for (size_t process = 0; process < values->count; process++) {
-            const double other = value_at(&evidence->new.values.items[partner], process);
-            if (!isnan(values->items[process] + other)) {
-                LIST_PUSH(scratch, &base, values->items[process]);
-                LIST_PUSH(scratch, &new, other);
+        const struct numbers *before = &evidence->base.values.items[run];
+        const struct numbers *after =
+            &evidence->new.values.items[partner - evidence->new.runs.items];
+        for (size_t process = 0; process < before->count; process++) {
+            if (!isnan(before->items[process] + value_at(after, process))) {
+                LIST_PUSH(scratch, &base, before->items[process]);
+                LIST_PUSH(scratch, &new, after->items[process]);
             }
         }
     }
-    return (struct estimate){shift_paired(scratch, &base, &new), base.count, .host_change = NAN};
+
+    return (struct estimate){
+        .shift = shift_paired(scratch, &base, &new),
+        .replicates = base.count,
+        .is_paired = true,
+        .allowance = evidence->statistic == STATISTIC_P99 ? log(PAIRED_TAIL_SWING) : 0,
+        .host_change = NAN,
+    };
 }
 
 static void add_to_scatter(struct arena *scratch, const struct series *series,
@@ -192,7 +137,7 @@ static struct number_lists without_host(struct arena *scratch, const struct seri
         struct numbers scaled = {0};
         for (size_t process = 0; process < values->count; process++) {
             const double own = log(value_at(controls, process));
-            const double host = isnan(own) ? usual : own;
+            const double host = isfinite(own) ? own : usual;
             LIST_PUSH(scratch, &scaled, values->items[process] * exp(-power * (host - level)));
         }
         LIST_PUSH(scratch, &adjusted, scaled);
@@ -200,129 +145,187 @@ static struct number_lists without_host(struct arena *scratch, const struct seri
     return adjusted;
 }
 
-static double host_change(struct arena *scratch, const struct evidence *evidence)
+static double change_of_controls(struct arena *scratch, const struct evidence *evidence)
 {
     return mean_logarithm(scratch, &evidence->new.controls) -
            mean_logarithm(scratch, &evidence->base.controls);
 }
 
-/* Each process gets its own, so that a control which scatters by itself widens the interval. */
-static void use_allocator_as_control(struct arena *scratch, struct series *series)
+static struct run latest_run(const struct series *series)
 {
-    for (size_t run = 0; run < series->runs.count; run++) {
-        const struct numbers all =
-            process_controls(scratch, &series->runs.items[run], ALLOCATOR_KEY);
-        series->controls.items[run] = positive(scratch, &all);
-    }
+    return series->runs.items[series->runs.count - 1];
 }
 
-/* `drift` is the largest change of the controls of whole processes. */
-static struct estimate without_controls(struct arena *scratch, struct evidence evidence,
-                                        struct noise noise, double drift)
+static bool is_of_one_host(const struct evidence *evidence)
 {
-    const double host = host_change(scratch, &evidence);
-    if (!isnan(host) && !scratch->failed) {
-        const double level = mean_logarithm(scratch, &evidence.base.controls);
-        evidence.base.values = without_host(scratch, &evidence.base, noise.power.value, level);
-        evidence.new.values = without_host(scratch, &evidence.new, noise.power.value, level);
+    return string_equal(latest_run(&evidence->base).report->host.name,
+                        latest_run(&evidence->new).report->host.name);
+}
+
+static struct estimate from_runs(struct arena *scratch, struct evidence evidence,
+                                 struct noise noise)
+{
+    /* Controls say less on another host, or where they were not timed between the blocks. */
+    const bool has_block_controls = !isnan(change_of_controls(scratch, &evidence));
+    if (!has_block_controls || !is_of_one_host(&evidence))
+        noise.power.deviation *= 2;
+    else if (noise.is_controlled)
+        noise.power = fit_power(scratch, &evidence, noise.power);
+
+    if (!has_block_controls) {
+        evidence.base.controls = process_controls(scratch, &evidence.base.runs, ALLOCATOR_KEY);
+        evidence.new.controls = process_controls(scratch, &evidence.new.runs, ALLOCATOR_KEY);
     }
 
     struct estimate estimate = {
-        .shift = shift_unpaired(scratch, &evidence.base.values, &evidence.new.values,
-                                noise.between_runs),
-        .replicates = at_most(series_pooled(scratch, &evidence.base).count,
-                              series_pooled(scratch, &evidence.new).count),
-        .jump = log(noise.jump),
-        .host_change = host,
+        .replicates = at_most(count_known(&evidence.base), count_known(&evidence.new)),
+        .host_change = change_of_controls(scratch, &evidence),
     };
+    if (!isnan(estimate.host_change) && !scratch->failed) {
+        const double level = mean_logarithm(scratch, &evidence.base.controls);
+        evidence.base.values = without_host(scratch, &evidence.base, noise.power.value, level);
+        evidence.new.values = without_host(scratch, &evidence.new, noise.power.value, level);
+        estimate.host_error = noise.power.deviation * estimate.host_change;
+    }
 
-    const double known = isnan(host) ? 0 : host;
-    const double spill = noise.spill * fmax(drift, fabs(known));
-    estimate.host_error = copysign(hypot(noise.power.deviation * known, spill), known);
+    estimate.shift =
+        shift_unpaired(scratch, &evidence.base.values, &evidence.new.values, noise.between_runs);
     shift_add_error(&estimate.shift, estimate.host_error);
     return estimate;
 }
 
-static bool is_of_two_hosts(const struct pair *pair)
+/* In a third of its processes or more. */
+static bool was_busy(const struct runs *runs)
 {
-    return !string_equal(report_host(pair->base->report), report_host(pair->new->report));
+    size_t processes = 0;
+    size_t busy = 0;
+    FOR_EACH (const struct run, run, runs) {
+        processes += run->device->processes.count;
+        FOR_EACH (const struct process, process, &run->device->processes)
+            busy += process->load > BUSY_SHARE * run->report->host.cpu_count;
+    }
+    return busy > 0 && 3 * busy >= processes;
 }
 
-static struct estimate from_runs(struct arena *scratch, const struct pair *pair,
-                                 const struct drift *drift, struct evidence evidence)
+/* Where a host is always busy, several runs show what that does. */
+static bool may_differ_in_load(struct arena *scratch, const struct runs *base,
+                               const struct runs *new, bool has_several_runs)
 {
-    const bool has_block_controls = !isnan(host_change(scratch, &evidence));
+    if (fabs(control_change(scratch, base, new, WAKE_KEY)) > log(BUSY_WAKING))
+        return true;
+    if (has_several_runs)
+        return was_busy(base) != was_busy(new);
+    return was_busy(base) || was_busy(new);
+}
 
-    struct noise noise = noise_of(pair->base->device, evidence.kind, evidence.statistic);
-    if (has_block_controls && !is_of_two_hosts(pair))
-        noise.power = fit_power(scratch, &evidence, noise.power);
-    else
-        noise = noise_with_weak_controls(noise);
+/* The runs are in the order of their times. */
+static size_t count_states(const struct runs *runs, double state_s)
+{
+    size_t count = 0;
+    double next_s = -HUGE_VAL;
+    FOR_EACH (const struct run, run, runs) {
+        const double created_s = state_s > 0 ? utc_parse(run->report->created) : 0;
+        if (created_s >= next_s) {
+            count++;
+            next_s = created_s + state_s;
+        }
+    }
+    return count;
+}
 
-    if (!has_block_controls) {
-        use_allocator_as_control(scratch, &evidence.base);
-        use_allocator_as_control(scratch, &evidence.new);
+/* Whether the first run of `left` came before the middle one of `right`, and its last after. */
+static bool surrounds_middle(const struct runs *left, const struct runs *right)
+{
+    const char *middle = right->items[right->count / 2].report->created;
+    return strcmp(left->items[0].report->created, middle) <= 0 &&
+           strcmp(left->items[left->count - 1].report->created, middle) >= 0;
+}
+
+/* The share of a change that the controls suggest is the host's. Only a host that has moved the
+ * same way can explain it. */
+static double drift_of(struct arena *scratch, const struct evidence *evidence,
+                       const struct estimate *estimate)
+{
+    const double sign = estimate->shift.change > 0 ? 1 : -1;
+    const double of_allocator =
+        control_change(scratch, &evidence->base.runs, &evidence->new.runs, ALLOCATOR_KEY);
+    return fmax(0, fmax(sign * estimate->host_change, sign * of_allocator));
+}
+
+/* Whether some process of the faster side met a host as slow as the slower side's usual one. The
+ * processes have then shown what that state does. */
+static bool has_met_same_host(struct arena *scratch, const struct evidence *evidence,
+                              const struct estimate *estimate)
+{
+    const bool is_slower = estimate->shift.change > 0;
+    const struct series *faster = is_slower ? &evidence->base : &evidence->new;
+    const struct series *slower = is_slower ? &evidence->new : &evidence->base;
+    const double usual = mean_logarithm(scratch, &slower->controls);
+
+    FOR_EACH (const struct numbers, controls, &faster->controls)
+        FOR_EACH (const double, control, controls)
+            if (log(*control) >= usual)
+                return true;
+    return false;
+}
+
+static double allowance_of(struct arena *scratch, const struct evidence *evidence,
+                           const struct noise *noise, const struct estimate *estimate)
+{
+    const struct runs *base = &evidence->base.runs;
+    const struct runs *new = &evidence->new.runs;
+    const bool has_several_runs = count_states(base, noise->state_s) >= SEVERAL_RUNS &&
+                                  count_states(new, noise->state_s) >= SEVERAL_RUNS;
+    if (has_several_runs && surrounds_middle(base, new) && surrounds_middle(new, base))
+        return 0;
+
+    if (noise->busy_swing > noise->swing &&
+        may_differ_in_load(scratch, base, new, has_several_runs))
+        return log(noise->busy_swing);
+
+    const double drift = drift_of(scratch, evidence, estimate);
+    if (noise->is_controlled)
+        return has_met_same_host(scratch, evidence, estimate) ? 0 : fmin(log(noise->swing), drift);
+    return fmax(has_several_runs ? 0 : log(noise->swing), UNCONTROLLED_POWER * drift);
+}
+
+/* Of two unlike devices, the noisier one counts. */
+static struct noise noise_of_sides(const struct evidence *evidence)
+{
+    const struct noise base =
+        noise_of(latest_run(&evidence->base).device, evidence->base.latest, evidence->statistic);
+    const struct noise new =
+        noise_of(latest_run(&evidence->new).device, evidence->new.latest, evidence->statistic);
+    return new.busy_swing > base.busy_swing ? new : base;
+}
+
+/* Each side calibrates the delay kernel itself, and a longer one may pass for a slower driver. */
+static double calibration_of(const struct evidence *evidence, double change)
+{
+    const struct device_report *base = latest_run(&evidence->base).device;
+    const struct device_report *new = latest_run(&evidence->new).device;
+    const double longer = log(new->delay.actual_ns / base->delay.actual_ns);
+    if (!isfinite(longer) || longer * change <= 0)
+        return 0;
+    return result_rests_on_delay(base, evidence->base.latest) ? fabs(longer) : 0;
+}
+
+struct estimate estimate_change(struct arena *scratch, const struct evidence *evidence)
+{
+    struct estimate estimate;
+    if (runs_are_paired(&evidence->base.runs, &evidence->new.runs)) {
+        estimate = from_pairs(scratch, evidence);
+    } else {
+        const struct noise noise = noise_of_sides(evidence);
+        estimate = from_runs(scratch, *evidence, noise);
+
+        /* A sweep goes round its devices, so they all meet the same host. */
+        if (latest_run(&evidence->base).report != latest_run(&evidence->new).report)
+            estimate.allowance = allowance_of(scratch, evidence, &noise, &estimate);
+        if (!is_of_one_host(evidence))
+            estimate.allowance += log(OTHER_HOST_SWING);
     }
 
-    struct estimate estimate = without_controls(scratch, evidence, noise, drift->largest);
-    estimate.jump += is_of_two_hosts(pair) ? log(OTHER_HOST_JUMP) : 0;
+    estimate.allowance += calibration_of(evidence, estimate.shift.change);
     return estimate;
-}
-
-struct estimate estimate_against_peers(struct arena *scratch, const struct pair *pair,
-                                       const struct evidence *evidence)
-{
-    struct estimate estimate = without_controls(scratch, *evidence, noise_among_peers(), 0);
-    estimate.jump += is_of_two_hosts(pair) ? log(OTHER_HOST_JUMP) : 0;
-    return estimate;
-}
-
-struct estimate estimate_change(struct arena *scratch, const struct pair *pair,
-                                const struct drift *drift, const struct evidence *evidence)
-{
-    struct estimate estimate = pair->is_paired ? from_pairs(scratch, evidence)
-                                               : from_runs(scratch, pair, drift, *evidence);
-
-    /* A stall strikes one worker of a pair and not the other. */
-    if (pair->is_paired && evidence->statistic == STATISTIC_P99)
-        estimate.jump = log(noise_of(pair->base->device, evidence->kind, STATISTIC_P99).jump);
-    if (result_rests_on_delay(pair->base->device, evidence->kind))
-        estimate.calibration = drift->of_delay;
-    return estimate;
-}
-
-/* Whether a driver compiles at a first launch depends on its cache, and not on the program. */
-static double mean_log_span(const struct series *series)
-{
-    double sum = 0;
-    for (size_t run = 0; run < series->runs.count; run++) {
-        const struct results *results = &series->runs.items[run].device->results;
-        const struct result *first = results_find_ok(results, "trace.all-kernels.first_launch");
-        const double first_launches_ns =
-            first && results_find_ok(results, "trace.span")
-                ? fmax(0, properties_number(&first->observed, "total_ns"))
-                : 0;
-        sum += log(fmax(1, series->figures.items[run] - first_launches_ns));
-    }
-    return sum / (double)series->runs.count;
-}
-
-struct estimate estimate_from_few_spans(const struct evidence *evidence)
-{
-    const double base = mean_log_span(&evidence->base);
-    struct estimate estimate = {
-        .shift = {LOG_SCALE, base, mean_log_span(&evidence->new) - base},
-        .is_rough = true,
-        .host_change = NAN,
-    };
-
-    shift_add_error(&estimate.shift, SPAN_DEVIATION / sqrt((double)evidence->base.runs.count));
-    shift_add_error(&estimate.shift, SPAN_DEVIATION / sqrt((double)evidence->new.runs.count));
-    return estimate;
-}
-
-struct shift estimate_as_measured(struct arena *scratch, const struct evidence *evidence)
-{
-    return shift_unpaired(scratch, &evidence->base.values, &evidence->new.values,
-                          (struct run_noise){0});
 }

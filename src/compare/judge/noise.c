@@ -1,67 +1,20 @@
-#include <math.h>
-
+/* docs/comparison-method.md says what these constants were measured on. */
 #include "base/string.h"
 #include "compare/judge/judge.h"
+#include "experiments/catalog.h"
+
+/* A factor that no result reaches, and that leaves an interval finite. */
+#define ANY 1e6
 
 /* clang-format off */
-/*                                            power, doubt  factor, floor  spill jump */
-static const struct noise gpu_kernel_clock = {{0.0, 0.05},  {0.0, 0.005},  0.00, 1.0};
-static const struct noise gpu_stamps       = {{0.2, 0.15},  {0.0, 0.015},  0.00, 1.0};
-static const struct noise gpu_launch       = {{0.5, 0.15},  {0.0, 0.015},  0.00, 1.0};
-static const struct noise gpu_batch        = {{0.9, 0.15},  {0.0, 0.015},  0.00, 1.0};
-static const struct noise gpu_other        = {{0.5, 0.40},  {4.0, 0.015},  0.50, 1.0};
-static const struct noise gpu_tail         = {{0.5, 0.50},  {2.0, 0.015},  0.70, 1.6};
-static const struct noise one_core         = {{0.7, 0.30},  {0.5, 0.015},  0.02, 1.0};
-static const struct noise scheduled        = {{0.5, 0.50},  {2.0, 0.015},  1.00, 1.6};
-static const struct noise among_peers      = {{1.0, 0.30},  {0.5, 0.015},  0.00, 1.1};
-static const struct noise not_a_time       = {{0.0, 0.10},  {2.0, 0.050},  0.00, 1.0};
+/*                                        power, doubt   factor, floor  swing  busy   controlled */
+static const struct noise controlled =  {{0.5, 0.15},   {0.0, 0.015},  1.15,  1.15,  true};
+static const struct noise gpu_other =   {{0.5, 0.60},   {4.0, 0.015},  1.15,  1.6,   true};
+static const struct noise one_core =    {{0.7, 0.30},   {0.5, 0.015},  1.15,  2.5,   true};
+static const struct noise scheduled =   {{0.0, 0.00},   {0.0, 0.015},  2.0,   ANY,   false};
+static const struct noise tail =        {{0.0, 0.00},   {0.0, 0.015},  10,    ANY,   false};
+static const struct noise after_pause = {{0.0, 0.00},   {0.0, 0.015},  ANY,   ANY,   false, 600};
 /* clang-format on */
-
-static bool is_within_primary(const struct results *results, const struct result *result)
-{
-    while (result && result->role != ROLE_PRIMARY && result->part_of)
-        result = results_find(results, result->part_of);
-    return result && result->role == ROLE_PRIMARY;
-}
-
-struct noise noise_of(const struct device_report *device, const struct result *kind,
-                      enum statistic statistic)
-{
-    if (kind->unit != UNIT_NS && kind->clock == ON_HOST_CLOCK)
-        return not_a_time;
-
-    /* The scheduler makes a tail, and all that a CPU device does on several cores. */
-    const bool is_tail = statistic == STATISTIC_P99;
-    if (!string_equal(device->identity.type, "gpu"))
-        return kind->confined && !is_tail ? one_core : scheduled;
-    if (is_tail)
-        return gpu_tail;
-
-    /* That the device's own clocks ignore the host has been shown only for NVIDIA. */
-    const bool is_nvidia = device->capabilities.vendor_id == VENDOR_NVIDIA;
-    if (is_nvidia && kind->clock == ON_KERNEL_CLOCK)
-        return gpu_kernel_clock;
-    if (!is_within_primary(&device->results, kind))
-        return gpu_other;
-    if (is_nvidia && kind->clock == ON_EVENT_CLOCK)
-        return gpu_stamps;
-
-    /* Within a batch the host never waits, so all of the time is its own. */
-    return properties_find(&kind->observed, LAUNCHES_KEY) && !result_rests_on_delay(device, kind)
-               ? gpu_batch
-               : gpu_launch;
-}
-
-struct noise noise_among_peers(void)
-{
-    return among_peers;
-}
-
-struct noise noise_with_weak_controls(struct noise noise)
-{
-    noise.power.deviation *= 2;
-    return noise;
-}
 
 bool result_rests_on_delay(const struct device_report *device, const struct result *result)
 {
@@ -70,4 +23,59 @@ bool result_rests_on_delay(const struct device_report *device, const struct resu
             properties_find(&other->observed, "delay_clock"))
             return true;
     return false;
+}
+
+static bool is_within_primary(const struct results *results, const struct result *result)
+{
+    while (result && result->role != ROLE_PRIMARY && result->part_of)
+        result = results_find(results, result->part_of);
+    return result && result->role == ROLE_PRIMARY;
+}
+
+static bool follows_pause(const struct result *result)
+{
+    const struct experiment_spec *spec = catalog_find(result->experiment);
+    return spec && spec->after_pause && string_matches_glob(result->id, spec->after_pause);
+}
+
+/* The more of a time is the host's own work, the more closely it follows the control. That a
+ * device's clocks ignore the host has been shown only for NVIDIA. */
+static struct noise noise_of_launch(const struct device_report *device, const struct result *result)
+{
+    struct noise noise = controlled;
+    const bool is_nvidia = device->capabilities.vendor_id == VENDOR_NVIDIA;
+    if (is_nvidia && result->clock == ON_KERNEL_CLOCK) {
+        noise.power = (struct slope){0, 0.05};
+        noise.between_runs.floor = 0.005;
+        noise.swing = noise.busy_swing = 1;
+    } else if (is_nvidia && result->clock == ON_EVENT_CLOCK) {
+        noise.power.value = 0.2;
+    } else if (properties_find(&result->observed, LAUNCHES_KEY) &&
+               !result_rests_on_delay(device, result)) {
+        noise.power.value = 0.9; /* Within a batch the host never waits. */
+    }
+    return noise;
+}
+
+struct noise noise_of(const struct device_report *device, const struct result *result,
+                      enum statistic statistic)
+{
+    if (follows_pause(result))
+        return after_pause;
+
+    /* The scheduler makes a tail, and all that a CPU device does on several cores. */
+    const bool is_gpu = string_equal(device->identity.type, "gpu");
+    if (statistic == STATISTIC_P99)
+        return tail;
+    if ((!is_gpu && !result->confined) || device_is_trace(device))
+        return scheduled;
+    if (!is_gpu)
+        return one_core;
+    if (result->clock == ON_KERNEL_CLOCK || is_within_primary(&device->results, result))
+        return noise_of_launch(device, result);
+
+    struct noise noise = gpu_other;
+    if (result->unit != UNIT_NS)
+        noise.power.value = 0;
+    return noise;
 }

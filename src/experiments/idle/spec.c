@@ -106,6 +106,7 @@ const struct experiment_spec idle_spec = {
     .answers = {"idle.no_pause", "idle.after_*"},
     .method_version = 1,
     .parameters = parameters,
+    .after_pause = "idle.after_*",
     .placement = PLACE_ALONE,
     .estimate = estimate,
     .declare = declare_results,

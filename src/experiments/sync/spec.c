@@ -98,6 +98,7 @@ const struct experiment_spec sync_spec = {
     .parameters = parameters,
     /* After its first callback, NVIDIA's driver takes 2 µs longer over every launch. */
     .deferred = "sync.callback",
+    .after_pause = "sync.callback",
     .estimate = estimate,
     .declare = declare_results,
     .find = find,

@@ -144,6 +144,7 @@ const struct experiment_spec waiting_spec = {
     .answers = {"waiting.finish.cpu_share", "waiting.finish.late"},
     .method_version = 1,
     .parameters = parameters,
+    .after_pause = "waiting.*.late",
     .deferred = "waiting.callback", /* A callback slows later launches: see sync. */
     .estimate = estimate,
     .declare = declare_results,

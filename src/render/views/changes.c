@@ -204,18 +204,19 @@ static struct block *add_row(struct block *table, const struct compared_result *
 static void add_table(struct block *parent, const struct compared_results *results,
                       double threshold)
 {
-    static const struct column columns[] = {
+    if (results->count == 0)
+        return;
+
+    const bool has_driver = !results->items[0].is_of_commands && !results->items[0].is_count;
+    const struct column columns[] = {
         {"result", 28, .is_left = true, .overflow = OVERFLOW_TAKES_LINE, .is_code = true},
         {"base", 10},
         {"new", 10},
         {"measured", 9},
-        {"driver", 9, .is_main = true},
+        {has_driver ? "driver" : "change", 9, .is_main = true},
         {"interval", 18, .is_minor = true},
         {"verdict", .is_left = true, .gap = 2, .hides_heading = true},
     };
-    if (results->count == 0)
-        return;
-
     const struct scale scale = ratio_scale(results, threshold);
     struct block *table = doc_table(
         parent, NULL, (struct table){COLUMNS(columns), "reason", scale, .remark_indent = 4});

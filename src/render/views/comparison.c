@@ -123,10 +123,18 @@ void view_comparison(struct document *document, const struct comparison *compari
     document->headline = comparison_headline(body->arena, comparison);
     document->tone = verdict_tone(comparison->verdict);
 
+    /* On a terminal, the first line says all there is to say of two commands. */
+    const bool is_brief = !document->medium.has_folds && !document->medium.is_verbose;
+    if (comparison->is_of_commands && comparison->complete && is_brief)
+        return;
+
     doc_say(doc_gallery(body, GALLERY_STACKED), BLOCK_SENTENCE, TONE_DIM,
-            "A dot is the driver's change, new over base with the host's taken out, and its line "
+            "A dot is %s, and its line "
             "the interval that decides. The shaded band is the threshold of %s; slower is to the "
             "right. A row unfolds to its figures and its reason.",
+            comparison->is_of_commands
+                ? "the change, b over a"
+                : "the driver's change, new over base with the host's taken out",
             wording_threshold(comparison->threshold).text);
 
     struct block *remarks = doc_add(body, (struct block){BLOCK_GROUP});

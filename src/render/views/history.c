@@ -121,7 +121,7 @@ static void add_series_table(struct block *parent, const struct history *history
         {"medians", .is_left = true, .overflow = OVERFLOW_TAKES_LINE},
         {"first"},
         {"latest"},
-        {"ratio (95%)"},
+        {"ratio (interval)"},
         {"latest runs"},
     };
 

@@ -99,9 +99,9 @@ void view_ratios(struct block *parent, const struct ratio_table *ratios, const s
         {"", .is_left = true, .overflow = long_names},
         {"median"},
         {"95%", .is_minor = true},
-        {"ratio (95%)"},
+        {"ratio (interval)"},
         {"p99", .is_labelled = true},
-        {"ratio (95%)"},
+        {"ratio (interval)"},
     };
     if (ratios->rows.count == 0)
         return;
@@ -131,12 +131,13 @@ void view_ratio_notes(struct block *parent, const struct ratio_table *ratios)
 
     if (ratios->ratio_count > 0)
         doc_say(parent, BLOCK_SENTENCE, TONE_DIM,
-                "Ratios are to each result's reference. Their 95%% intervals are taken across "
+                "Ratios are to each result's reference. Their intervals are taken across "
                 "processes, %s.",
                 ratios->took_turns ? "which took turns"
                                    : "and widened because the runs did not take turns");
     if (ratios->ratio_count > 1)
         doc_say(parent, BLOCK_SENTENCE, TONE_DIM,
-                "A difference counts only if it is beyond chance among all %zu ratios of medians.",
-                ratios->ratio_count);
+                "A difference counts as it does in %s: beyond the threshold, and beyond chance "
+                "among all results.",
+                ratios->is_scan && ratios->took_turns ? "`scan` and `ab`" : "`compare`");
 }

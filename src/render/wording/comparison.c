@@ -46,7 +46,7 @@ const char *comparison_result_judged(struct arena *arena, const struct compared_
 
 const char *comparison_result_interval(struct arena *arena, const struct compared_result *result)
 {
-    if (isnan(result->delta_low))
+    if (isnan(result->delta_low) || result->is_count)
         return "-";
 
     const bool is_wide = result->judged_high > HIGHEST_RATIO_IN_PERCENT;
@@ -70,8 +70,11 @@ static const char *describe_figures(struct arena *arena, const struct compared_r
 
 const char *comparison_result_account(struct arena *arena, const struct compared_result *result)
 {
-    return arena_format(arena, "%s; the driver's change is %s (%s)",
-                        describe_figures(arena, result), comparison_result_judged(arena, result),
+    if (result->is_count)
+        return describe_figures(arena, result);
+    return arena_format(arena, "%s; %s change is %s (%s)", describe_figures(arena, result),
+                        result->is_of_commands ? "the estimated" : "the driver's",
+                        comparison_result_judged(arena, result),
                         comparison_result_interval(arena, result));
 }
 
@@ -117,8 +120,7 @@ static const char *list_changes(struct arena *arena, const struct changes *chang
                   arena_format(arena, "%s %s → %s", change->key, string_or(change->base, "(none)"),
                                string_or(change->new, "(none)")));
 
-    return string_or(strings_join(arena, &items, "; "),
-                     "nothing that is recorded (driver, kernel, settings)");
+    return string_or(strings_join(arena, &items, "; "), "nothing that is recorded");
 }
 
 static const char *describe_host(struct arena *arena, const struct compared_device *device)

@@ -12,7 +12,7 @@ static enum suspicion suspicion_of(const struct compared_result *result)
 {
     if (result->role != ROLE_INFO && result->verdict == VERDICT_REGRESSED)
         return result->decisive ? REGRESSED_DECISIVE : REGRESSED_ELSEWHERE;
-    if (result->has_doubled)
+    if (result->is_grossly_slower)
         return DOUBLED;
 
     /* A result with a reason moved too little to count, unless it is inconclusive. */
@@ -72,7 +72,7 @@ static const char *describe_regression(struct arena *arena, const struct compari
     const char *how = "failed or vanished, wholly or in part";
     const char *worst = "";
     if (comparison_measured_regression(comparison)) {
-        how = "got slower";
+        how = comparison->is_of_counts ? "did more work" : "got slower";
         worst = name_suspect(arena, comparison);
     }
     return arena_format(arena, "%zu of %zu device%s %s%s%s.", devices, comparison->devices.count,
@@ -86,6 +86,9 @@ static const char *describe_resolution(struct arena *arena, const struct compari
     FOR_EACH (const struct compared_device, device, &comparison->devices)
         resolution = fmax(resolution, device->resolution);
 
+    if (comparison->is_of_counts && comparison->complete)
+        return arena_format(arena, "no count rose by more than %s",
+                            wording_threshold(comparison->threshold).text);
     if (isnan(resolution))
         return "too little was measured to rule out a slowdown";
     if (resolution >= 10)
@@ -136,25 +139,79 @@ static const char *describe_gain(struct arena *arena, const struct comparison *c
                         comparison_result_judged(arena, least));
 }
 
+/* A pass must not hide the results that could have got slower. */
+static const char *describe_what_is_open(struct arena *arena, const struct comparison *comparison)
+{
+    size_t count = 0;
+    size_t open = 0;
+    const struct compared_result *worst = NULL;
+    FOR_EACH (const struct compared_device, device, &comparison->devices) {
+        FOR_EACH (const struct compared_result, result, &device->results) {
+            if (result->role == ROLE_INFO || result->statistic != STATISTIC_MEDIAN)
+                continue;
+            count++;
+            if (result->verdict != VERDICT_INCONCLUSIVE)
+                continue;
+            open++;
+            if (result->ratio > (worst ? worst->ratio : 1 + comparison->threshold))
+                worst = result;
+        }
+    }
+
+    const bool has_doubled = worst && !worst->decisive && worst->ratio >= 2;
+    const bool could_mislead = comparison->verdict == VERDICT_IMPROVED ||
+                               (comparison->verdict == VERDICT_UNCHANGED && has_doubled);
+    if (open == 0 || !could_mislead)
+        return "";
+    const char *words = arena_format(arena, " %zu of %zu results are left open", open, count);
+    if (!worst)
+        return arena_format(arena, "%s.", words);
+    return arena_format(arena, "%s, and %s measured %s.", words, worst->id,
+                        comparison_result_change(arena, worst));
+}
+
+/* NULL unless both commands have been timed. */
+static const char *describe_commands(struct arena *arena, const struct comparison *comparison)
+{
+    if (!comparison->is_of_commands || !comparison->complete ||
+        comparison->devices.items[0].results.count == 0)
+        return NULL;
+
+    const struct compared_result *time = &comparison->devices.items[0].results.items[0];
+    if (isnan(time->ratio_low))
+        return NULL;
+    return arena_format(
+        arena, "b takes %s times as long as a (%s to %s): %s against %s.",
+        number_fixed(time->judged_ratio, 2).text, number_fixed(time->judged_low, 2).text,
+        number_fixed(time->judged_high, 2).text, wording_value(time->unit, time->new).text,
+        wording_value(time->unit, time->base).text);
+}
+
 const char *comparison_conclusion(struct arena *arena, const struct comparison *comparison)
 {
+    const char *commands = describe_commands(arena, comparison);
+    if (commands)
+        return commands;
     if (comparison->verdict == VERDICT_REGRESSED)
         return describe_regression(arena, comparison);
     if (comparison->verdict == VERDICT_NOT_COMPARED)
         return "the two sides have nothing in common.";
 
     const char *gain = describe_gain(arena, comparison);
-    if (gain && comparison->complete && comparison->verdict == VERDICT_IMPROVED)
-        return arena_format(arena, "%s%s.", gain, name_suspect(arena, comparison));
+    if (gain && !comparison->is_of_counts && comparison->complete &&
+        comparison->verdict == VERDICT_IMPROVED)
+        return arena_format(arena, "%s%s.%s", gain, name_suspect(arena, comparison),
+                            describe_what_is_open(arena, comparison));
 
     const char *lead = "";
     if (!comparison->complete)
         lead = "incomplete; ";
     else if (comparison->verdict == VERDICT_IMPROVED)
-        lead = "partly faster; ";
+        lead = comparison->is_of_counts ? "less work; " : "partly faster; ";
 
-    return arena_format(arena, "%s%s%s%s.", lead, describe_resolution(arena, comparison),
-                        describe_scope(arena, comparison), name_suspect(arena, comparison));
+    return arena_format(arena, "%s%s%s%s.%s", lead, describe_resolution(arena, comparison),
+                        describe_scope(arena, comparison), name_suspect(arena, comparison),
+                        describe_what_is_open(arena, comparison));
 }
 
 const char *comparison_headline(struct arena *arena, const struct comparison *comparison)

@@ -74,6 +74,8 @@ struct number_text wording_value(enum result_unit unit, double value)
         return number_percent(value);
     if (unit == UNIT_BYTES)
         return number_size(value);
+    if (unit == UNIT_NUMBER)
+        return isnan(value) ? number_duration(value) : number_exact(value);
     return number_duration(value);
 }
 

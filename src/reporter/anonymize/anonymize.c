@@ -207,6 +207,15 @@ static void rename_in_device(struct anonymizer *anonymizer, const struct compare
         rename_label(anonymizer, result->id, &result->label);
 }
 
+static void add_names(struct anonymizer *anonymizer, struct result result)
+{
+    rename_label(anonymizer, result.id, &result.label);
+    FOR_EACH (const struct site, original, &result.sites) {
+        struct site site = *original;
+        walk(anonymizer, "sites", &site_shape, &site);
+    }
+}
+
 /* Sentences also mention hosts, files and devices that were not compared. */
 static void add_origin(struct anonymizer *anonymizer, const struct report *report)
 {
@@ -214,6 +223,9 @@ static void add_origin(struct anonymizer *anonymizer, const struct report *repor
     pseudonym_file(anonymizer, report->file);
     FOR_EACH (const struct device_report, device, &report->devices) {
         pseudonym_device_id(anonymizer, device->identity.id);
+        FOR_EACH (const struct result, result, &device->results)
+            add_names(anonymizer, *result);
+
         const struct strings variables =
             settings_as_variables(anonymizer->arena, &device->settings);
         FOR_EACH (const char *, variable, &variables)

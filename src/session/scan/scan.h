@@ -29,8 +29,6 @@ struct strings variant_experiments(struct arena *arena, const struct scan_varian
 /* Why some of its keys may have had no effect at all, which would pass for doing no harm. */
 struct strings variant_doubts(struct arena *arena, const struct scan_variant *variant);
 
-#define DEFAULT_SCAN_THRESHOLD 0.05
-
 struct scanning {
     struct arena *arena;
     const struct session_listener *listener;

@@ -106,6 +106,14 @@ static void observe_size(struct result_builder *builder, const struct group *gro
     arena_release_scratch(&scratch, builder->arena);
 }
 
+static double total_size(const struct group *group)
+{
+    double total = 0;
+    FOR_EACH (const struct timed_command *, member, &group->members)
+        total += (double)(*member)->command->size;
+    return total;
+}
+
 /* What every result of the group says in `observed`: its kind, count and sizes. */
 static struct properties observe_group(struct result_builder *builder, const struct group *group)
 {
@@ -117,6 +125,8 @@ static struct properties observe_group(struct result_builder *builder, const str
     observe_size(builder, group,
                  group->kind == COMMAND_KERNEL ? TRACE_WORK_ITEMS_KEY : TRACE_BYTES_KEY, false,
                  &observed);
+    if (group->kind != COMMAND_KERNEL)
+        properties_set_number(builder->arena, &observed, TRACE_TOTAL_BYTES_KEY, total_size(group));
     observe_size(builder, group, "group_size", true, &observed);
     return observed;
 }

@@ -1,21 +1,11 @@
 /* Turns the sampled stacks of a report's findings into the few named frames that a reader needs. */
 #include "trace/launch/launch.h"
 
-#include "base/number.h"
 #include "base/os/file.h"
 #include "base/string.h"
 #include "base/utf8.h"
 
 enum { MOST_STACKS = 3 };
-
-/* The frames from `first` up to the next stack's. */
-static struct sites stack_at(const struct sites *frames, size_t first)
-{
-    size_t end = first + 1;
-    while (end < frames->count && frames->items[end].depth > 0)
-        end++;
-    return (struct sites){frames->items + first, end - first};
-}
 
 /* The library's function that was called from outside it, as near as its symbols tell. */
 static const struct site *find_entry(const struct sites *stack, size_t end)
@@ -55,72 +45,70 @@ static struct sites prune(struct arena *arena, const struct sites *stack)
     return kept;
 }
 
-static const char *describe_frame(struct arena *arena, const struct site *site)
+static size_t count_stacks(const struct sites *frames)
 {
-    const char *where = arena_format(arena, "%s+%s", site->library, site->offset);
-    if (site->file)
-        where = arena_format(arena, "%s:%s", path_name(site->file), number_exact(site->line).text);
-    else if (site->function)
-        where = site->library;
-
-    return site->function ? arena_format(arena, "%s (%s)", site->function, where) : where;
+    size_t count = 0;
+    FOR_EACH (const struct site, frame, frames)
+        count += frame->depth == 0;
+    return count;
 }
 
-/* Of a library without sources, a reader needs only the function by which it is entered. */
-static bool is_inside_library(const struct sites *stack, const struct site *site)
+/* Replaces the offsets of `sites` with as many stacks from the front of `named`. */
+static void take_stacks(struct arena *arena, struct sites *named, struct sites *sites)
 {
-    return site->depth == 0 && !site->own && !site->file && stack->count > 1 && !site[1].own;
-}
-
-/* Offsets are shown only where no frame has a name. */
-static const char *describe_stack(struct arena *arena, const struct sites *stack)
-{
-    struct strings all = {0};
-    struct strings named = {0};
-
-    FOR_EACH (const struct site, site, stack) {
-        const char *frame = describe_frame(arena, site);
-        LIST_PUSH(arena, &all, frame);
-        if ((site->function || site->file) && !is_inside_library(stack, site))
-            LIST_PUSH(arena, &named, frame);
-    }
-    return strings_join(arena, named.count > 0 ? &named : &all, " from ");
-}
-
-static void resolve_finding(struct arena *arena, const char *folder, struct finding *finding,
-                            bool *lacks_tool)
-{
-    const struct sites frames = symbols_look_up(arena, folder, &finding->sites, lacks_tool);
     struct strings described = {0};
-    finding->sites = (struct sites){0};
+    size_t left = count_stacks(sites);
+    *sites = (struct sites){0};
 
-    for (size_t first = 0; first < frames.count && described.count < MOST_STACKS;) {
-        const struct sites stack = stack_at(&frames, first);
+    for (; left > 0 && named->count > 0; left--) {
+        const struct sites stack = sites_stack_at(named, 0);
+        *named = (struct sites){named->items + stack.count, named->count - stack.count};
+
         const struct sites kept = prune(arena, &stack);
-        const char *where = describe_stack(arena, &kept);
-        first += stack.count;
-        if (strings_has(&described, where))
+        const char *where = sites_describe(arena, &kept);
+        if (described.count == MOST_STACKS || strings_has(&described, where))
             continue;
 
         LIST_PUSH(arena, &described, where);
         FOR_EACH (const struct site, site, &kept)
-            LIST_PUSH(arena, &finding->sites, *site);
+            LIST_PUSH(arena, sites, *site);
     }
+}
 
-    if (described.count > 0)
-        finding->summary = arena_format(arena, "%s The call is in %s.", finding->summary,
-                                        strings_join(arena, &described, "; and in "));
+static void add_all(struct arena *arena, const struct sites *sites, struct sites *all)
+{
+    FOR_EACH (const struct site, site, sites)
+        LIST_PUSH(arena, all, *site);
+}
+
+/* All are looked up at once, since reading a large library's symbols takes seconds. */
+static void resolve_device(struct arena *arena, const char *folder, struct device_report *device)
+{
+    struct sites frames = {0};
+    FOR_EACH (const struct finding, finding, &device->findings)
+        add_all(arena, &finding->sites, &frames);
+    const bool has_findings_with_sites = frames.count > 0;
+    FOR_EACH (const struct result, result, &device->results)
+        add_all(arena, &result->sites, &frames);
+
+    bool lacks_tool = false;
+    struct sites named = symbols_look_up(arena, folder, &frames, &lacks_tool);
+    FOR_EACH (struct finding, finding, &device->findings) {
+        take_stacks(arena, &named, &finding->sites);
+        if (finding->sites.count > 0)
+            finding->summary = arena_format(arena, "%s The call is in %s.", finding->summary,
+                                            sites_describe(arena, &finding->sites));
+    }
+    FOR_EACH (struct result, result, &device->results)
+        take_stacks(arena, &named, &result->sites);
+
+    if (lacks_tool && has_findings_with_sites)
+        LIST_PUSH(arena, &device->notes,
+                  "For functions and lines in place of offsets, install elfutils.");
 }
 
 void sites_resolve(struct arena *arena, const char *folder, struct report *report)
 {
-    FOR_EACH (struct device_report, device, &report->devices) {
-        bool lacks_tool = false;
-        FOR_EACH (struct finding, finding, &device->findings)
-            resolve_finding(arena, folder, finding, &lacks_tool);
-
-        if (lacks_tool)
-            LIST_PUSH(arena, &device->notes,
-                      "For functions and lines in place of offsets, install elfutils.");
-    }
+    FOR_EACH (struct device_report, device, &report->devices)
+        resolve_device(arena, folder, device);
 }

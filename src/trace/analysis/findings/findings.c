@@ -57,4 +57,5 @@ void add_trace_findings(const struct result_builder *builder, const struct machi
     if (builder->trace->saw_calls)
         find_among_all_commands(&trace);
     LIST_SORT(findings, compare_findings);
+    add_result_sites(builder);
 }

@@ -32,6 +32,13 @@ struct draft {
     const void *context; /* For is_to_change. */
 };
 
+/* The frames of the commonest stacks of such calls, with only a file's path and an offset. */
+struct sites sample_sites(const struct trace_finder *trace, call_filter *is_to_change,
+                          const void *context);
+
+/* The same for the results that `compare --counts` counts, so that it can say where one rose. */
+void add_result_sites(const struct result_builder *builder);
+
 /* Adds the finding, with its gain and its sites. */
 void conclude(const struct trace_finder *trace, struct draft draft);
 

@@ -1,0 +1,166 @@
+/* Chooses the call stacks to show. */
+#include <math.h>
+#include <string.h>
+
+#include "base/os/file.h"
+#include "trace/analysis/findings/findings.h"
+
+enum { MOST_STACKS = 8, LONGEST_LINE = 4200, MOST_RESULTS_WITH_SITES = 200 };
+
+struct sampled_stack {
+    const struct traced_host *host;
+    uint16_t number;
+    size_t samples;
+};
+
+LIST_TYPE(sampled_stacks, struct sampled_stack);
+
+static void count_sample(struct arena *arena, struct sampled_stacks *stacks,
+                         const struct step *step)
+{
+    const struct sampled_stack sample = {&step->timeline->stream->host, step->caller.stack, 1};
+
+    FOR_EACH (struct sampled_stack, known, stacks) {
+        if (known->host == sample.host && known->number == sample.number) {
+            known->samples++;
+            return;
+        }
+    }
+    if (sample.number <= sample.host->stacks.count)
+        LIST_PUSH(arena, stacks, sample);
+}
+
+static int compare_stacks(const void *left_stack, const void *right_stack)
+{
+    const struct sampled_stack *left = left_stack;
+    const struct sampled_stack *right = right_stack;
+
+    if (left->samples != right->samples)
+        return left->samples < right->samples ? 1 : -1;
+    return left->number - right->number;
+}
+
+/* The commonest first. */
+static struct sampled_stacks count_samples(const struct trace_finder *trace,
+                                           struct steps (*steps_of)(const struct timeline *),
+                                           call_filter *is_to_change, const void *context)
+{
+    struct sampled_stacks stacks = {0};
+    struct step step;
+
+    FOR_EACH (const struct timeline, timeline, &trace->builder->timelines)
+        for (struct steps steps = steps_of(timeline); steps_next(&steps, &step);)
+            if (step.caller.stack > 0 && is_to_change(&step, context))
+                count_sample(trace->finder->arena, &stacks, &step);
+
+    LIST_SORT(&stacks, compare_stacks);
+    return stacks;
+}
+
+/* The frames up to the last such one are dropped, since other layers may lie between the two. */
+static bool is_recorder_or_loader(const char *path)
+{
+    const char *name = path_name(path);
+    return string_starts_with(name, "libcllatency-") || string_starts_with(name, "libOpenCL");
+}
+
+static struct sites read_frames(struct arena *arena, const struct sampled_stack *stack)
+{
+    const char *cursor = stack->host->stacks.items[stack->number - 1];
+    struct sites frames = {0};
+    char line[LONGEST_LINE];
+
+    while (string_next_item(&cursor, '\n', line, sizeof line)) {
+        const char *blank = strchr(line, ' ');
+        if (!blank)
+            continue;
+
+        const struct site frame = {
+            .line = NAN,
+            .library = arena_copy(arena, blank + 1),
+            .offset = arena_format(arena, "0x%.*s", (int)strspn(line, "0123456789abcdef"), line),
+            .depth = frames.count,
+            .own = string_equal(blank + 1, stack->host->program),
+        };
+        if (is_recorder_or_loader(frame.library))
+            frames.count = 0;
+        else
+            LIST_PUSH(arena, &frames, frame);
+    }
+    return frames;
+}
+
+/* Adds frames up to the first that is the program's own. If the program makes the call itself, that
+ * frame's caller is added too. */
+static void add_frames(struct arena *arena, const struct sites *frames, struct sites *sites)
+{
+    FOR_EACH (const struct site, frame, frames) {
+        if (frames->items[0].own && !frame->own)
+            return;
+
+        LIST_PUSH(arena, sites, *frame);
+        if (frame->own && frame->depth > 0)
+            return;
+    }
+}
+
+static struct sites frames_of_commonest(struct arena *arena, const struct sampled_stacks *stacks)
+{
+    struct sites sites = {0};
+    for (size_t i = 0; i < at_most(stacks->count, MOST_STACKS); i++) {
+        const struct sites frames = read_frames(arena, &stacks->items[i]);
+        add_frames(arena, &frames, &sites);
+    }
+    return sites;
+}
+
+struct sites sample_sites(const struct trace_finder *trace, call_filter *is_to_change,
+                          const void *context)
+{
+    struct arena *arena = trace->finder->arena;
+    struct sampled_stacks stacks =
+        count_samples(trace, steps_of_steady_part, is_to_change, context);
+    if (stacks.count == 0)
+        stacks = count_samples(trace, steps_of_process, is_to_change, context);
+
+    return frames_of_commonest(arena, &stacks);
+}
+
+LIST_TYPE(sampled_steps, struct step);
+
+static bool is_call_of(const struct step *step, const struct result *result)
+{
+    if (trace_command_of(result))
+        return step->command && string_equal(timeline_name(step->command), result->label);
+    return string_equal(function_name(step->function), result->label) && !step->command &&
+           step->activity != HOST_OTHER_CALLS;
+}
+
+void add_result_sites(const struct result_builder *builder)
+{
+    struct arena scratch = {0};
+    struct sampled_steps sampled = {0};
+    struct step step;
+    FOR_EACH (const struct timeline, timeline, &builder->timelines)
+        for (struct steps steps = steps_of_process(timeline); steps_next(&steps, &step);)
+            if (step.caller.stack > 0)
+                LIST_PUSH(&scratch, &sampled, step);
+
+    size_t with_sites = 0;
+    FOR_EACH (struct result, result, &builder->device->results) {
+        const bool is_counted = string_equal(result->series, TRACE_SERIES("call")) ||
+                                trace_is_of_one_name(result, TRACE_SERIES("driver_wait"));
+        if (!is_counted || with_sites == MOST_RESULTS_WITH_SITES)
+            continue;
+
+        struct sampled_stacks stacks = {0};
+        FOR_EACH (const struct step, sample, &sampled)
+            if (is_call_of(sample, result))
+                count_sample(&scratch, &stacks, sample);
+
+        LIST_SORT(&stacks, compare_stacks);
+        result->sites = frames_of_commonest(builder->arena, &stacks);
+        with_sites += result->sites.count > 0;
+    }
+    arena_release_scratch(&scratch, builder->arena);
+}
