@@ -87,6 +87,18 @@ class Scans(Case):
         self.assertRegex(text, "^4 reports: a scan of launch.items and KNOB ")
         self.assertRegex(text, "launch.items=6400, KNOB=1 23.0 µs .* which took turns")
 
+    def test_it_has_the_ratios_and_verdicts_that_scan_gave(self):
+        self.simulate(harness.device(per_group=100, process_jitter=3000))
+        self.cllatency("scan", "-e", "launch", "--samples", 20, "--by", "launch.round_trip",
+                       "--vary", "launch.items=64,6400,12800", "--save", "kept", "-o", "scan.json")
+        scan = json.loads((self.folder / "scan.json").read_text())
+        text = " ".join(self.export("text", "kept").split())
+        for variant in scan["devices"][0]["rankings"][0]["variants"][1:]:
+            change = variant["change"]
+            self.assertEqual(change["verdict"], "regressed")
+            self.assertEqual(self.interval_of(f"{change['judged_ratio']:.2f}", text),
+                             (round(change["judged_low"], 2), round(change["judged_high"], 2)))
+
     def test_a_loop_over_a_setting_of_a_real_driver(self):
         self.use_real_drivers("pocl")
         for setting in ({"POCL_AFFINITY": "1"}, {}):

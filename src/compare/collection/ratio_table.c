@@ -17,9 +17,12 @@ struct ratio ratio_between(struct arena *arena, struct runs base, struct runs ne
                            const struct criteria *criteria)
 {
     struct compared_result change = compared_result_of(kind, statistic);
-    judge_runs(arena, &base, &new, criteria, &change);
+    const struct hypothesis_test test = judge_runs(arena, &base, &new, criteria, &change);
 
+    /* Pairs need no correction for the host, and say more than the two medians do. */
     struct ratio ratio = {change.ratio, change.ratio_low, change.ratio_high};
+    if (test.estimate.is_paired)
+        ratio = (struct ratio){change.judged_ratio, change.judged_low, change.judged_high};
     if (compared_result_changed(&change))
         ratio.direction = change.verdict == VERDICT_REGRESSED ? DIRECTION_HIGHER : DIRECTION_LOWER;
     return ratio;
@@ -55,10 +58,10 @@ static struct ratio ratio_of(struct arena *arena, const struct ratio_table *tabl
     const bool is_tail = statistic == STATISTIC_P99;
     const double before = is_tail ? base.result->p99 : base.result->median;
     const double after = is_tail ? new.result->p99 : new.result->median;
-    if (before > 0 && after > 0 && isfinite(after / before))
+    if (!(before > 0 && after > 0 && isfinite(after / before)))
+        return NO_RATIO;
+    if (isnan(ratio.low))
         ratio.value = after / before;
-    else
-        ratio = NO_RATIO;
     return ratio;
 }
 
