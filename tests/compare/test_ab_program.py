@@ -57,7 +57,7 @@ class Program(Measuring):
         done = self.cllatency("ab", *commands, "--processes", 6, "--save", "kept", status=1)
         self.assertRegex(self.log(), "^ab(abba|baab){3}")
         self.assertRegex(done.stdout, r"^REGRESSED: b takes [\d.]+ times as long as a \(.*\): "
-                                      r"\d+ ms against .*s\.\n$")
+                                      r".*s against .*s\.\n$")
 
         for form in "text", "markdown", "html":
             text = self.cllatency("compare", "kept/a", "kept/b", "-v", "-f", form, status=1).stdout

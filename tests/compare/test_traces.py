@@ -174,11 +174,25 @@ class Counts(Traced):
         mirrored = self.compare("after", "before", "--counts", status=0)
         self.assertEqual(mirrored["verdict"], "improved")
 
+    def test_anonymized_it_names_no_function_or_file(self):
+        self.runs("before", 1, every=50)
+        self.runs("after", 1)
+        for command, status in ((("compare", "before", "after", "--counts"), 1),
+                                (("report", "after"), 0)):
+            text = self.cllatency(*command, "--anonymize", "-f", "json", status=status).stdout
+            self.assertNotRegex(text, "wait_as_asked|loops|traced-program")
+
     def test_a_slower_machine_fails_nothing(self):
         self.runs("before", 1)
         self.simulate(device(completion=900000))
         self.runs("after", 1)
         self.assertEqual({row["verdict"] for row in self.counted(status=0).values()}, {"unchanged"})
+
+    def test_five_traces_a_side_are_judged_by_their_span_too(self):
+        self.runs("before")
+        self.simulate(device(process_jitter=100, completion=900000))
+        self.runs("after")
+        self.assertEqual({row["verdict"] for row in self.counted(status=1).values()}, {"unchanged"})
 
     def test_the_threshold_holds_exactly(self):
         self.runs("before", 1)
