@@ -64,6 +64,11 @@ static MUST_CHECK bool read_side(struct invocation *invocation, const struct str
     return claim_destination(&invocation->claims, side->destination, invocation->error);
 }
 
+static bool has_shell_command(const struct arguments *arguments)
+{
+    return arguments_value(arguments, "a-command") || arguments_value(arguments, "b-command");
+}
+
 static MUST_CHECK bool read_shell_commands(struct invocation *invocation,
                                            struct ab_program *program)
 {
@@ -96,7 +101,7 @@ static MUST_CHECK bool read_command_lines(struct invocation *invocation, struct 
 {
     const struct arguments *arguments = &invocation->arguments;
     struct error *error = invocation->error;
-    if (arguments_value(arguments, "a-command") || arguments_value(arguments, "b-command"))
+    if (has_shell_command(arguments))
         return read_shell_commands(invocation, program);
     if (!arguments->has_separator)
         return FAIL(error, ERROR_USAGE, "ab takes only options, not '%s'; a program goes after --",
@@ -183,8 +188,7 @@ static MUST_CHECK bool ab(struct invocation *invocation)
 
     struct ab_program program = {0};
     const struct arguments *arguments = &invocation->arguments;
-    if (arguments->has_separator || arguments->operands.count > 0 ||
-        arguments_value(arguments, "a-command") || arguments_value(arguments, "b-command"))
+    if (arguments->has_separator || arguments->operands.count > 0 || has_shell_command(arguments))
         TRY(read_program(invocation, &session.plan, &program));
 
     for (size_t i = 0; i <= session.followers; i++)

@@ -64,7 +64,7 @@ static void check_coverage(struct arena *arena, struct comparison *comparison,
                     device->host);
 }
 
-/* Whatever may be to blame, a launch that takes twice as long is no pass. */
+/* Whatever may be to blame, a result that is grossly slower is no pass. */
 static void check_gross_slowdown(struct arena *arena, struct comparison *comparison,
                                  const struct compared_device *device)
 {

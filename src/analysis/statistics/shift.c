@@ -136,14 +136,14 @@ static void add_excess_between_runs(struct shift *shift, const struct side_summa
     }
 }
 
-/* Of all the ways to deal the runs to two sides, one puts every new run beyond every base run. */
+/* Of all the orderings of the two sides' runs, one puts every new run beyond every base run. */
 static void set_gap(struct shift *shift, const struct side_summary *base,
                     const struct side_summary *new)
 {
     shift->gap = shift->change > 0 ? new->lowest - base->highest : base->lowest - new->highest;
-    shift->deals = 1;
+    shift->orderings = 1;
     for (size_t run = 1; run <= (size_t) new->runs; run++)
-        shift->deals *= (base->runs + (double)run) / (double)run;
+        shift->orderings *= (base->runs + (double)run) / (double)run;
 }
 
 struct shift shift_unpaired(struct arena *scratch, const struct number_lists *base,

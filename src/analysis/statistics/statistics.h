@@ -36,10 +36,11 @@ struct shift {
     double variance;    /* Of the change; NaN with a single replicate. */
     double uncertainty; /* The denominator of the Welch-Satterthwaite equation. */
 
-    /* Between the closest runs of the two sides; negative if the sides overlap. The change is
-     * smaller than that once in `deals` times, however runs scatter (Mann and Whitney's test). */
+    /* Between the closest runs of the two sides; negative if the sides overlap. However runs
+     * scatter, the true change is smaller than the gap only once in so many `orderings` of the
+     * runs (Mann and Whitney's test). */
     double gap;
-    double deals;
+    double orderings;
 };
 
 /* How far the mean of a run is expected to move when the run is repeated. */

@@ -70,8 +70,7 @@ static void compare_ends(struct arena *arena, const struct runs *runs, struct ti
     if (!series->points.items[last] || first == last)
         return;
 
-    const struct criteria criteria =
-        criteria_for(runs->items[first].device, &(struct strings){0}, DEFAULT_THRESHOLD, 1);
+    const struct criteria criteria = default_criteria(runs->items[first].device, 1);
     series->overall = ratio_between(arena, (struct runs){&runs->items[first], 1},
                                     (struct runs){&runs->items[last], 1}, series->latest,
                                     STATISTIC_MEDIAN, &criteria);

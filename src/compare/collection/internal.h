@@ -48,6 +48,9 @@ struct report_group subjects_find_missing(struct arena *arena, const struct subj
 
 /* ratio_table.c */
 
+/* Those of `compare` without options, shared among so many comparisons. */
+struct criteria default_criteria(const struct device_report *device, size_t comparisons);
+
 /* What the judge says of the result `kind` between two sets of runs. */
 struct ratio ratio_between(struct arena *arena, struct runs base, struct runs new,
                            const struct result *kind, enum statistic statistic,

@@ -12,6 +12,11 @@ static bool can_have_ratio(const struct ratio_cell *cell)
            !properties_flag(&cell->result->observed, BELOW_STEP_KEY);
 }
 
+struct criteria default_criteria(const struct device_report *device, size_t comparisons)
+{
+    return criteria_for(device, &(struct strings){0}, DEFAULT_THRESHOLD, comparisons);
+}
+
 struct ratio ratio_between(struct arena *arena, struct runs base, struct runs new,
                            const struct result *kind, enum statistic statistic,
                            const struct criteria *criteria)
@@ -41,19 +46,17 @@ static struct criteria criteria_of(const struct ratio_table *table, const struct
     if (is_from_scan)
         return criteria_among(base->device, DEFAULT_SCAN_THRESHOLD, table->runs.count,
                               report->devices.count);
-    return criteria_for(base->device, &(struct strings){0}, DEFAULT_THRESHOLD,
-                        table->runs.count - 1);
+    return default_criteria(base->device, table->runs.count - 1);
 }
 
 /* With too few samples there is no interval, but the figures still have a ratio. */
-static struct ratio ratio_of(struct arena *arena, const struct ratio_table *table,
+static struct ratio ratio_of(struct arena *arena, const struct criteria *criteria,
                              struct observation base, struct observation new,
                              enum statistic statistic)
 {
-    const struct criteria criteria = criteria_of(table, &base.run);
     struct ratio ratio =
         ratio_between(arena, (struct runs){&base.run, 1}, (struct runs){&new.run, 1}, base.result,
-                      statistic, &criteria);
+                      statistic, criteria);
 
     const bool is_tail = statistic == STATISTIC_P99;
     const double before = is_tail ? base.result->p99 : base.result->median;
@@ -81,8 +84,9 @@ static void hold_against(struct arena *arena, const struct ratio_table *table,
         return;
     }
 
-    cell->median = ratio_of(arena, table, base, new, STATISTIC_MEDIAN);
-    cell->tail = ratio_of(arena, table, base, new, STATISTIC_P99);
+    const struct criteria criteria = criteria_of(table, &base.run);
+    cell->median = ratio_of(arena, &criteria, base, new, STATISTIC_MEDIAN);
+    cell->tail = ratio_of(arena, &criteria, base, new, STATISTIC_P99);
 }
 
 static struct ratio_cells cells_of(struct arena *arena, const struct ratio_table *table,

@@ -50,7 +50,7 @@ static size_t first_change(const struct change_points *change_points, size_t fro
 static struct line line_of(struct arena *arena, const struct time_series *time_series,
                            const struct change_points *change_points)
 {
-    struct line series = {time_series};
+    struct line line = {time_series};
     size_t previous = 0;
 
     for (size_t run = 0; run < time_series->points.count; run++) {
@@ -61,11 +61,11 @@ static struct line line_of(struct arena *arena, const struct time_series *time_s
         const struct series_point point = {warped(result, result->median),
                                            deviation_of(arena, result),
                                            first_change(change_points, previous, run) > 0};
-        LIST_PUSH(arena, &series.points, point);
-        LIST_PUSH(arena, &series.runs, run);
+        LIST_PUSH(arena, &line.points, point);
+        LIST_PUSH(arena, &line.runs, run);
         previous = run;
     }
-    return series;
+    return line;
 }
 
 struct typical {
@@ -73,53 +73,52 @@ struct typical {
     double control;
 };
 
-static struct typical typical_of(struct arena *arena, const struct line *series,
+static struct typical typical_of(struct arena *arena, const struct line *line,
                                  const struct level *level)
 {
     struct numbers medians = {0};
     struct numbers controls = {0};
     for (size_t i = level->first; i <= level->last; i++) {
-        const struct result *result = series->time_series->points.items[series->runs.items[i]];
+        const struct result *result = line->time_series->points.items[line->runs.items[i]];
         LIST_PUSH(arena, &medians, result->median);
         LIST_PUSH(arena, &controls, numbers_median(arena, &result->process_controls));
     }
     return (struct typical){numbers_median(arena, &medians), numbers_median(arena, &controls)};
 }
 
-static struct lasting_step step_to(struct arena *arena, const struct line *series,
+static struct lasting_step step_to(struct arena *arena, const struct line *line,
                                    const struct level *level,
                                    const struct change_points *change_points)
 {
-    const struct typical before = typical_of(arena, series, level - 1);
-    const struct typical after = typical_of(arena, series, level);
-    struct lasting_step step = {series->runs.items[level->first], before.median, after.median,
+    const struct typical before = typical_of(arena, line, level - 1);
+    const struct typical after = typical_of(arena, line, level);
+    struct lasting_step step = {line->runs.items[level->first], before.median, after.median,
                                 after.control / before.control};
 
     /* Where holes or spikes lie between two levels, a change among them dates the step. */
-    const size_t change = first_change(change_points, series->runs.items[level[-1].last], step.run);
+    const size_t change = first_change(change_points, line->runs.items[level[-1].last], step.run);
     if (change > 0)
         step.run = change;
     return step;
 }
 
-static struct runs runs_of(struct arena *arena, const struct runs *all, const struct line *series,
+static struct runs runs_of(struct arena *arena, const struct runs *all, const struct line *line,
                            const struct level *level)
 {
     struct runs runs = {0};
     for (size_t i = level->first; i <= level->last; i++)
-        LIST_PUSH(arena, &runs, all->items[series->runs.items[i]]);
+        LIST_PUSH(arena, &runs, all->items[line->runs.items[i]]);
     return runs;
 }
 
-static bool is_real_step(struct arena *arena, const struct runs *all, const struct line *series,
+static bool is_real_step(struct arena *arena, const struct runs *all, const struct line *line,
                          const struct level *level)
 {
-    const struct runs before = runs_of(arena, all, series, level - 1);
-    const struct runs after = runs_of(arena, all, series, level);
-    const struct criteria criteria =
-        criteria_for(all->items[0].device, &(struct strings){0}, DEFAULT_THRESHOLD, 1);
-    const struct ratio ratio = ratio_between(arena, before, after, series->time_series->latest,
-                                             STATISTIC_MEDIAN, &criteria);
+    const struct runs before = runs_of(arena, all, line, level - 1);
+    const struct runs after = runs_of(arena, all, line, level);
+    const struct criteria criteria = default_criteria(all->items[0].device, 1);
+    const struct ratio ratio =
+        ratio_between(arena, before, after, line->time_series->latest, STATISTIC_MEDIAN, &criteria);
     return ratio.direction != DIRECTION_UNCLEAR;
 }
 
@@ -128,13 +127,13 @@ struct lasting_steps steps_find(struct arena *arena, const struct runs *runs,
                                 const struct change_points *change_points, double false_alarm)
 {
     struct arena scratch = {0};
-    const struct line series = line_of(&scratch, time_series, change_points);
-    const struct levels levels = levels_find(&scratch, &series.points, SMALLEST_STEP, false_alarm);
+    const struct line line = line_of(&scratch, time_series, change_points);
+    const struct levels levels = levels_find(&scratch, &line.points, SMALLEST_STEP, false_alarm);
 
     struct lasting_steps steps = {0};
-    for (size_t i = 1; i < levels.count && series.runs.items && !scratch.failed; i++)
-        if (is_real_step(&scratch, runs, &series, &levels.items[i]))
-            LIST_PUSH(arena, &steps, step_to(&scratch, &series, &levels.items[i], change_points));
+    for (size_t i = 1; i < levels.count && line.runs.items && !scratch.failed; i++)
+        if (is_real_step(&scratch, runs, &line, &levels.items[i]))
+            LIST_PUSH(arena, &steps, step_to(&scratch, &line, &levels.items[i], change_points));
 
     arena_release_scratch(&scratch, arena);
     return steps;

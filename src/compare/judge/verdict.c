@@ -39,7 +39,7 @@ static double strict_margin(const struct hypothesis_test *test)
     double by_chance = shift_margin_of_error(shift, alpha);
 
     /* A few slow runs widen Student's interval, but leave the gap between the sides as it is. */
-    if (shift->deals * alpha >= 1) {
+    if (shift->orderings * alpha >= 1) {
         const double by_host = SURE_ERRORS * shift_scale_share(shift, test->estimate.host_error);
         by_chance = fmin(by_chance, fabs(shift->change) - shift->gap + fabs(by_host));
     }

@@ -1,4 +1,5 @@
-/* Turns the sampled stacks of a report's findings into the few named frames that a reader needs. */
+/* Turns the sampled stacks of findings and results into the few named frames that a reader needs.
+ */
 #include "trace/launch/launch.h"
 
 #include "base/os/file.h"
