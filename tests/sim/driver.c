@@ -85,3 +85,17 @@ void driver_unlock(void)
 {
     pthread_mutex_unlock(&lock);
 }
+
+/* The count is atomic, but ThreadSanitizer sees only the locks of a library that was built without
+ * it. It would take the last thread's `free` for a race with another's earlier use. */
+bool object_drop(struct object *object)
+{
+    static pthread_mutex_t dropping = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&dropping);
+    const bool was_last = --object->references == 0;
+    pthread_mutex_unlock(&dropping);
+
+    if (was_last)
+        object->device->live_object_count--;
+    return was_last;
+}

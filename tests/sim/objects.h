@@ -161,13 +161,7 @@ static inline void object_retain(struct object *object)
 }
 
 /* Says whether that was the last reference. */
-static inline bool object_drop(struct object *object)
-{
-    const bool was_last = --object->references == 0;
-    if (was_last)
-        object->device->live_object_count--;
-    return was_last;
-}
+bool object_drop(struct object *object);
 
 static inline bool queue_is_profiling(cl_command_queue queue)
 {

@@ -1,4 +1,5 @@
 """A trace's figures and findings, on the simulated driver, where the right answer is known."""
+import itertools
 import json
 
 import jsonschema
@@ -194,9 +195,14 @@ class Limits(tracing.Case):
 
 
 class Comparison(tracing.Case):
+    def setUp(self):
+        super().setUp()
+        self.slightly_different = itertools.count(3000)
+
     def runs(self, folder, count, **keys):
-        self.simulate(device(process_jitter=100, **keys))
         for _ in range(count):
+            # Runs with the same figures in the same second would be taken for copies of one.
+            self.simulate(device(queued_to_submit=next(self.slightly_different), **keys))
             self.cllatency("trace", "-o", folder, *self.client())
 
     def compare(self, new, status):
