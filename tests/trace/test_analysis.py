@@ -197,13 +197,17 @@ class Limits(tracing.Case):
 class Comparison(tracing.Case):
     def setUp(self):
         super().setUp()
-        self.slightly_different = itertools.count(3000)
+        # Runs with the same figures in the same second would be taken for copies of one.
+        self.pauses_ns = itertools.count(1)
+
+    def add_runs(self, folder, count, **options):
+        for _ in range(count):
+            client = self.client(work_ns=next(self.pauses_ns), **options)
+            self.cllatency("trace", "-o", folder, *client)
 
     def runs(self, folder, count, **keys):
-        for _ in range(count):
-            # Runs with the same figures in the same second would be taken for copies of one.
-            self.simulate(device(queued_to_submit=next(self.slightly_different), **keys))
-            self.cllatency("trace", "-o", folder, *self.client())
+        self.simulate(device(**keys))
+        self.add_runs(folder, count)
 
     def compare(self, new, status):
         done = self.cllatency("compare", "base", new, "--format", "json", status=status)
@@ -225,8 +229,7 @@ class Comparison(tracing.Case):
 
     def test_mending_a_program_is_no_regression(self):
         self.runs("base/", 7)
-        for _ in range(7):
-            self.cllatency("trace", "-o", "mended/", *self.client(every=100, **{"with": "event"}))
+        self.add_runs("mended/", 7, every=100, **{"with": "event"})
         self.assertEqual(self.compare("mended", 0)["trace.span"]["verdict"], "improved")
 
 
