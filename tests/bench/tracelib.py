@@ -7,13 +7,17 @@ from pathlib import Path
 from benchlib import execute
 
 
-def client(programs, device, name="traced-program", **options):
-    """The command line of a program that takes its device as the bare loop does."""
+def device_words(device, **options):
+    """The options by which the bare loop, and the programs like it, choose a device."""
     options = {"platform": device["platform"], "device": device["chip"] or device["name"],
                **options}
     if device["uuid"]:
         options["uuid"] = device["uuid"].replace("-", "").lower()
-    return [programs.find(name), *(f"{key}={value}" for key, value in options.items())]
+    return [f"{key}={value}" for key, value in options.items()]
+
+
+def client(programs, device, name="traced-program", **options):
+    return [programs.find(name), *device_words(device, **options)]
 
 
 def traced(programs, command, *options, keep=None):
