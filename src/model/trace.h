@@ -41,6 +41,10 @@ enum call_kind {
     CALL_IMPLIED_FLUSH, /* A queue's release, or a wait that is listed under another queue. */
     CALL_SET_USER_EVENT,
     CALL_UNFINISHED_POLL,
+    CALL_MARKER, /* Or a barrier. */
+    CALL_SET_CALLBACK,
+    CALL_CREATE_BUFFER,
+    CALL_RELEASE_BUFFER, /* The program's last release of a buffer or an image. */
     CALL_OTHER,
     CALL_KIND_COUNT,
 };
@@ -82,6 +86,20 @@ struct traced_name {
     const char *text;
     enum command_kind kind;
     size_t past_limit; /* Commands of this name that were only counted. */
+    uint16_t arguments;
+    uint16_t buffer_arguments; /* Those set to a buffer, an image or SVM before the first launch. */
+};
+
+struct traced_queue {
+    bool is_out_of_order;
+    bool asks_for_profiling; /* The program itself did. */
+};
+
+/* What a wait list names beyond the order of its own queue: the latest command of each of up to two
+ * queues. Commands are counted from 1, in the order of their device's, and 0 is none. A marker's
+ * event stands for the command before it in its queue. */
+struct wait_list {
+    uint32_t commands[2];
 };
 
 struct caller {
@@ -95,10 +113,13 @@ struct traced_command {
     uint64_t size;       /* Work-items or bytes; 0 where unknown. */
     uint32_t group_size; /* 0 where the driver chooses. */
     struct caller caller;
-    uint8_t function; /* enum function */
-    uint8_t state;    /* enum command_state */
+    struct wait_list wait_list;
+    int64_t callback_ns; /* When its first callback for CL_COMPLETE began to run, or 0. */
+    uint8_t function;    /* enum function */
+    uint8_t state;       /* enum command_state */
     bool blocking;
-    bool gives_event : 1;        /* To the program. */
+    bool is_pinned : 1;   /* Its host memory is SVM, or a mapping of CL_MEM_ALLOC_HOST_PTR. */
+    bool gives_event : 1; /* To the program. */
     bool pays_for_profiling : 1; /* Untraced, it would have had no stamps. */
 };
 
@@ -110,10 +131,21 @@ struct traced_call {
     uint32_t count;      /* 0 where another record has the same call. */
     uint32_t between_ns; /* Outside the calls. */
     uint32_t after;      /* For a wait: the calling thread's latest kernel. */
-    uint32_t awaited;    /* For a wait: the last command that it waited for. */
+    uint32_t awaited;    /* For a wait, a poll or a callback: the last command that it awaits. */
     struct caller caller;
-    uint16_t queue;
-    uint8_t device;   /* Of a wait or a flush. */
+    union {
+        struct {
+            struct wait_list wait_list;
+            bool gives_event;
+        } marker;
+        struct {
+            uint64_t bytes; /* These two are known only at its creation. */
+            uint32_t flags;
+            uint32_t key; /* The same at its creation and release, and used again afterwards. */
+        } buffer;
+    };
+    uint16_t queue; /* These two are known where `awaited` is, and for a flush or a marker. */
+    uint8_t device;
     uint8_t function; /* enum function */
     uint8_t kind;     /* enum call_kind */
 };
@@ -130,12 +162,14 @@ struct call_total {
 };
 
 LIST_TYPE(traced_names, struct traced_name);
+LIST_TYPE(traced_queues, struct traced_queue);
 LIST_TYPE(traced_commands, struct traced_command);
 LIST_TYPE(traced_calls, struct traced_call);
 
 /* What the devices of one process share. */
 struct traced_host {
     struct traced_calls calls;       /* In the order of their ends. */
+    struct traced_queues queues;     /* By the `queue` of a command or a call. */
     const struct call_total *totals; /* By enum function. */
     struct strings stacks;           /* A line for each frame, innermost first: OFFSET FILE. */
     const char *program;             /* Its file. */

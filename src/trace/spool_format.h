@@ -33,12 +33,14 @@ struct spool_head {
     char buffer[SPOOL_BUFFER_BYTES];
 };
 
-/* Devices, names, commands and stacks are numbered in the order of their records. */
+/* Devices, queues, names, commands and stacks are numbered in the order of their records. */
 enum spool_kind {
     SPOOL_DEVICE = 1, /* struct inventory of one device, by its shape */
+    SPOOL_QUEUE,      /* struct traced_queue */
     SPOOL_NAME,
     SPOOL_COMMAND,
     SPOOL_STAMPS,
+    SPOOL_CALLBACK,
     SPOOL_CALL,  /* struct traced_call, with the process's own numbers of commands */
     SPOOL_STACK, /* Text, as in struct traced_host; so are the next two. */
     SPOOL_PROGRAM,
@@ -50,6 +52,8 @@ enum { SPOOL_NAME_BYTES = 248 };
 struct spool_name {
     uint32_t device;
     uint32_t kind;
+    uint16_t arguments;
+    uint16_t buffer_arguments;
     char text[SPOOL_NAME_BYTES];
 };
 
@@ -59,13 +63,20 @@ struct spool_command {
     uint64_t size;
     uint32_t group_size;
     struct caller caller;
+    struct wait_list wait_list;
     uint16_t name;
     uint16_t queue;
     uint8_t function;
     uint8_t state;
     uint8_t blocking;
+    uint8_t is_pinned;
     uint8_t gives_event;
     uint8_t pays_for_profiling;
+};
+
+struct spool_callback {
+    int64_t begin_ns;
+    uint64_t command; /* Counted from 1. */
 };
 
 struct spool_stamps {

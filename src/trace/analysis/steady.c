@@ -106,7 +106,8 @@ static struct stretch choose_stretch(struct arena *arena, const struct timeline 
 static int64_t end_of(const struct timeline *timeline, struct stretch stretch)
 {
     FOR_EACH (const struct traced_call, call, &timeline->stream->host.calls)
-        if (call->device == timeline->stream->device && call->awaited >= stretch.end)
+        if (call_is_wait(call->kind) && call->device == timeline->stream->device &&
+            call->awaited >= stretch.end)
             return call->end_ns;
     return row_at(timeline, stretch.end - 1)->host_enqueued;
 }

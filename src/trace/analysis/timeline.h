@@ -124,6 +124,13 @@ static inline const char *timeline_name(const struct timed_command *timed)
     return timed->timeline->stream->names.items[timed->command->row.name].text;
 }
 
+/* What is known of a queue of the process. A hand-over's are taken to be in order. */
+static inline struct traced_queue timeline_queue(const struct timeline *timeline, uint16_t queue)
+{
+    const struct traced_queues *queues = &timeline->stream->host.queues;
+    return queue < queues->count ? queues->items[queue] : (struct traced_queue){0};
+}
+
 /* Whether it was ready before the previous command ended, and that one was on another queue. */
 static inline bool timeline_crosses_queues(const struct timed_command *timed)
 {

@@ -59,6 +59,17 @@ static bool take_device(struct spooled_process *process, const struct wire_recor
     return true;
 }
 
+static bool take_queue(struct spooled_process *process, const struct wire_record *record)
+{
+    uint8_t flags[sizeof(struct traced_queue)];
+    if (!unpack(record, flags, sizeof flags))
+        return false;
+
+    LIST_PUSH(&process->reader->lists, &process->host.queues,
+              ((struct traced_queue){flags[0] != 0, flags[1] != 0}));
+    return true;
+}
+
 static bool take_name(struct spooled_process *process, const struct wire_record *record)
 {
     struct spool_name name;
@@ -75,9 +86,34 @@ static bool take_name(struct spooled_process *process, const struct wire_record 
     const struct location location = {name.device, (uint32_t)names->count};
     names->items[names->count++] =
         (struct traced_name){string_or(text, "unnamed-kernel"), (enum command_kind)name.kind,
-                             (size_t)process->head.past_limit[process->names.count]};
+                             (size_t)process->head.past_limit[process->names.count], name.arguments,
+                             (uint16_t)at_most(name.buffer_arguments, name.arguments)};
     LIST_PUSH(&process->scratch, &process->names, location);
     return true;
+}
+
+/* Turns a command's number in the process into its number on the device, or 0. */
+static uint32_t renumber(const struct spooled_process *process, uint32_t device, uint32_t command)
+{
+    if (command == 0 || command > process->commands.count)
+        return 0;
+
+    const struct location location = process->commands.items[command - 1];
+    return location.device == device ? location.index + 1 : 0;
+}
+
+static struct wait_list renumber_list(const struct spooled_process *process, uint32_t device,
+                                      struct wait_list list)
+{
+    for (size_t i = 0; i < COUNT_OF(list.commands); i++)
+        list.commands[i] = renumber(process, device, list.commands[i]);
+    return list;
+}
+
+static struct traced_command *command_at(struct spooled_process *process, size_t number)
+{
+    const struct location location = process->commands.items[number];
+    return &process->streams[location.device].commands.items[location.index];
 }
 
 static bool take_command(struct spooled_process *process, const struct wire_record *record)
@@ -86,6 +122,7 @@ static bool take_command(struct spooled_process *process, const struct wire_reco
     struct spool_command command;
     if (!unpack(record, &command, sizeof command) || command.name >= process->names.count ||
         command.function >= FUNCTION_COUNT || command.state >= STATE_COUNT ||
+        command.queue >= process->host.queues.count ||
         !is_interval(command.begin_ns, command.end_ns))
         return false;
 
@@ -110,9 +147,11 @@ static bool take_command(struct spooled_process *process, const struct wire_reco
         .size = command.size,
         .group_size = command.group_size,
         .caller = command.caller,
+        .wait_list = renumber_list(process, name.device, command.wait_list),
         .function = command.function,
         .state = command.state,
         .blocking = command.blocking != 0,
+        .is_pinned = command.is_pinned != 0,
         .gives_event = command.gives_event != 0,
         .pays_for_profiling = command.pays_for_profiling != 0,
     };
@@ -131,9 +170,7 @@ static bool take_stamps(struct spooled_process *process, const struct wire_recor
     if (stamps.command >= process->commands.count)
         return process->is_past_limit;
 
-    const struct location location = process->commands.items[stamps.command];
-    struct traced_command *command =
-        &process->streams[location.device].commands.items[location.index];
+    struct traced_command *command = command_at(process, stamps.command);
     memcpy(command->row.stamps, stamps.stamps, sizeof stamps.stamps);
     command->row.host_done = stamps.seen_ns;
     command->row.refused = stamps.refused;
@@ -142,15 +179,18 @@ static bool take_stamps(struct spooled_process *process, const struct wire_recor
     return true;
 }
 
-/* Turns a command's number in the process into its number on the call's device, or 0. */
-static uint32_t renumber(const struct spooled_process *process, const struct traced_call *call,
-                         uint32_t command)
+static bool take_callback(struct spooled_process *process, const struct wire_record *record)
 {
-    if (!call_is_wait(call->kind) || command == 0 || command > process->commands.count)
-        return 0;
+    struct spool_callback callback;
+    if (!unpack(record, &callback, sizeof callback) || callback.begin_ns < 0)
+        return false;
+    if (callback.command - 1 >= process->commands.count)
+        return process->is_past_limit;
 
-    const struct location location = process->commands.items[command - 1];
-    return location.device == call->device ? location.index + 1 : 0;
+    struct traced_command *command = command_at(process, (size_t)callback.command - 1);
+    if (command->callback_ns == 0)
+        command->callback_ns = callback.begin_ns;
+    return true;
 }
 
 static bool take_call(struct spooled_process *process, const struct wire_record *record)
@@ -158,11 +198,13 @@ static bool take_call(struct spooled_process *process, const struct wire_record 
     struct traced_call call;
     if (!unpack(record, &call, sizeof call) || call.kind >= CALL_KIND_COUNT ||
         call.function >= FUNCTION_COUNT || !is_interval(call.begin_ns, call.end_ns) ||
-        call_inside_ns(&call) < 0)
+        call_inside_ns(&call) < 0 || (call.queue > 0 && call.queue >= process->host.queues.count))
         return false;
 
-    call.after = renumber(process, &call, call.after);
-    call.awaited = renumber(process, &call, call.awaited);
+    call.after = call_is_wait(call.kind) ? renumber(process, call.device, call.after) : 0;
+    call.awaited = renumber(process, call.device, call.awaited);
+    if (call.kind == CALL_MARKER)
+        call.marker.wait_list = renumber_list(process, call.device, call.marker.wait_list);
     if (!process->is_past_limit)
         LIST_PUSH(&process->reader->lists, &process->host.calls, call);
     return true;
@@ -199,6 +241,7 @@ static bool take_records(struct spooled_process *process, const struct text *con
         [SPOOL_DEVICE] = take_device,   [SPOOL_NAME] = take_name,
         [SPOOL_COMMAND] = take_command, [SPOOL_STAMPS] = take_stamps,
         [SPOOL_CALL] = take_call,       [SPOOL_STACK] = take_stack,
+        [SPOOL_QUEUE] = take_queue,     [SPOOL_CALLBACK] = take_callback,
         [SPOOL_PROGRAM] = take_program, [SPOOL_UNSEEN_FUNCTION] = take_unseen_function,
     };
 

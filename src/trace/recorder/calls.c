@@ -75,41 +75,44 @@ void call_record_plain(enum function function, int64_t begin_ns)
     call_record(call_ended(function, begin_ns));
 }
 
-#define DEFINE_TIMED(function, parameters, arguments, type, ...) \
-    type traced_##function parameters                            \
-    {                                                            \
-        const int64_t begin_ns = clock_now_ns();                 \
-        type result = below.function arguments;                  \
-        call_record_plain(FUNCTION_##function, begin_ns);        \
-        return result;                                           \
+#define DEFINE_TIMED(function, parameters, arguments, type, ...)               \
+    type traced_##function parameters                                          \
+    {                                                                          \
+        const int64_t begin_ns = clock_now_ns();                               \
+        type result = below.function arguments;                                \
+        call_record_plain(FUNCTION_##function, begin_ns);                      \
+        memory_retain(_Generic(result, cl_mem : result, default : NULL));      \
+        kernel_was_made(_Generic(result, cl_kernel : result, default : NULL)); \
+        return result;                                                         \
     }
 TIMED_CALLS(DEFINE_TIMED)
 
-void traced_clSVMFree(cl_context context, void *memory)
-{
-    const int64_t begin_ns = clock_now_ns();
-    below.clSVMFree(context, memory);
-    call_record_plain(FUNCTION_clSVMFree, begin_ns);
-}
-
 /* Waiting for a marker is waiting for the command before it. */
-static void record_marker(struct traced_call call, cl_command_queue handle, const cl_event *event)
+static void record_marker(struct traced_call call, cl_command_queue handle, const cl_event *event,
+                          cl_uint awaited_count, const cl_event *awaited)
 {
     layer_lock();
     const struct queue *queue = queue_find(handle);
-    if (queue && event)
-        event_remember(*event, queue->latest_command);
+    if (queue && queue->has_device) {
+        call.kind = CALL_MARKER;
+        call.device = (uint8_t)queue->device;
+        call.queue = (uint16_t)queue->number;
+        call.marker.wait_list = events_awaited(queue, awaited_count, awaited);
+        call.marker.gives_event = event != NULL;
+        if (event)
+            event_remember(*event, (struct event_origin){queue, queue->latest_command});
+    }
     call_spool(call);
     layer_unlock();
 }
 
-#define DEFINE_MARKER(function, parameters, arguments, event)                      \
+#define DEFINE_MARKER(function, parameters, arguments, ...)                        \
     cl_int traced_##function parameters                                            \
     {                                                                              \
         const int64_t begin_ns = clock_now_ns();                                   \
         const cl_int status = below.function arguments;                            \
         const struct traced_call call = call_ended(FUNCTION_##function, begin_ns); \
-        record_marker(call, queue, status == CL_SUCCESS ? (event) : NULL);         \
+        record_marker(call, status == CL_SUCCESS ? queue : NULL, __VA_ARGS__);     \
         return status;                                                             \
     }
 MARKER_CALLS(DEFINE_MARKER)

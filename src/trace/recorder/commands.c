@@ -149,11 +149,13 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
         .size = command->size,
         .group_size = (uint32_t)command->group_size,
         .caller = caller,
+        .wait_list = events_awaited(queue, call->awaited_count, call->awaited),
         .name = (uint16_t)name,
         .queue = (uint16_t)queue->number,
         .function = (uint8_t)call->function,
         .state = (uint8_t)first_state(call, queue),
         .blocking = command->blocking != CL_FALSE,
+        .is_pinned = pinned_holds(command->host[0]) && pinned_holds(command->host[1]),
         .gives_event = call->programs_event != NULL,
         .pays_for_profiling = pays_for_profiling(call, queue),
     };
@@ -163,7 +165,7 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
 
     queue->latest_command = number + 1;
     if (call->programs_event)
-        event_remember(*call->programs_event, number + 1);
+        event_remember(*call->programs_event, (struct event_origin){queue, number + 1});
     if (command->blocking)
         spool_wait(&record, queue);
     return call->own_event && queue->is_profiled && pending_add(queue, call->own_event, number);
@@ -188,6 +190,11 @@ void command_record(const struct enqueueing *call, struct command command)
     const struct caller caller = caller_of(call->function, call->end_ns);
 
     layer_lock();
+    if (command.pins)
+        pinned_add(command.mapping, command.size);
+    else if (command.mapping)
+        pinned_remove(command.mapping);
+
     struct queue *queue = find_or_adopt(call->queue);
     const bool is_pending = queue && spool_command(call, &command, caller, queue);
     spool_count_call(call->function, call->end_ns - call->begin_ns);
@@ -212,16 +219,17 @@ LAUNCH_CALLS(DEFINE_LAUNCH)
                                                 __VA_ARGS__)
 COMMAND_CALLS(DEFINE_COMMAND)
 
-#define DEFINE_MAPPING(function, parameters, arguments, ...)                \
-    void *traced_##function parameters                                      \
-    {                                                                       \
-        struct enqueueing call = {FUNCTION_##function, queue, NULL, event}; \
-        cl_int own_status = CL_SUCCESS;                                     \
-        status = status ? status : &own_status;                             \
-        event = command_begin(&call);                                       \
-        void *mapped = below.function arguments;                            \
-        if (command_end(&call, *status))                                    \
-            command_record(&call, (struct command){__VA_ARGS__});           \
-        return mapped;                                                      \
+#define DEFINE_MAPPING(function, parameters, arguments, ...)                  \
+    void *traced_##function parameters                                        \
+    {                                                                         \
+        struct enqueueing call = {                                            \
+            FUNCTION_##function, queue, NULL, event, awaited_count, awaited}; \
+        cl_int own_status = CL_SUCCESS;                                       \
+        status = status ? status : &own_status;                               \
+        event = command_begin(&call);                                         \
+        void *mapped = below.function arguments;                              \
+        if (command_end(&call, *status))                                      \
+            command_record(&call, (struct command){__VA_ARGS__});             \
+        return mapped;                                                        \
     }
 MAPPING_CALLS(DEFINE_MAPPING)

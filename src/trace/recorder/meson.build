@@ -6,6 +6,7 @@ layer_sources = files(
   'extensions.c',
   'hooks.c',
   'layer.c',
+  'memory.c',
   'names.c',
   'pending.c',
   'profiling.c',

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,6 +24,63 @@ static struct recent_kernel {
     uint32_t device;
     uint32_t number;
 } recent_kernels[RECENT_KERNELS];
+
+/* A bit for each argument of a kernel that was set to memory. Kernels that share a slot, and
+ * threads that lose each other's bits, only spoil a count of buffers. */
+static _Atomic uint64_t buffer_arguments[8192];
+
+static _Atomic uint64_t *buffer_arguments_of(cl_kernel kernel)
+{
+    return &buffer_arguments[handle_slot(kernel, COUNT_OF(buffer_arguments))];
+}
+
+void kernel_was_made(cl_kernel kernel)
+{
+    if (kernel)
+        atomic_store_explicit(buffer_arguments_of(kernel), 0, memory_order_relaxed);
+}
+
+static void note_buffer_argument(cl_kernel kernel, cl_uint index)
+{
+    _Atomic uint64_t *bits = buffer_arguments_of(kernel);
+    const uint64_t before = atomic_load_explicit(bits, memory_order_relaxed);
+    atomic_store_explicit(bits, before | UINT64_C(1) << index % 64, memory_order_relaxed);
+}
+
+cl_int traced_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = below.clSetKernelArg(kernel, index, size, value);
+    call_record_plain(FUNCTION_clSetKernelArg, begin_ns);
+
+    const void *handle = NULL;
+    if (status == CL_SUCCESS && value && size == sizeof handle)
+        memcpy(&handle, value, sizeof handle);
+    if (handle && memory_is_live(handle))
+        note_buffer_argument(kernel, index);
+    return status;
+}
+
+cl_int traced_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *memory)
+{
+    note_buffer_argument(kernel, index);
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = below.clSetKernelArgSVMPointer(kernel, index, memory);
+    call_record_plain(FUNCTION_clSetKernelArgSVMPointer, begin_ns);
+    return status;
+}
+
+static void count_arguments(cl_kernel kernel, struct spool_name *name)
+{
+    cl_uint count = 0;
+    if (below.clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL) != CL_SUCCESS)
+        return;
+
+    const uint64_t bits = *buffer_arguments_of(kernel);
+    name->arguments = (uint16_t)count;
+    for (cl_uint i = 0; i < name->arguments; i++)
+        name->buffer_arguments += bits >> i % 64 & 1;
+}
 
 static bool shorten_name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
 {
@@ -58,7 +116,7 @@ static const struct spool_name **find_slot(uint32_t device, const char *text)
     return &slots[slot];
 }
 
-static const struct spool_name *add_name(uint32_t device, enum command_kind kind, const char *text)
+static const struct spool_name *add_name(const struct spool_name *wanted)
 {
     if (name_count == SPOOL_MOST_NAMES) {
         spool_fail(ENOMEM);
@@ -66,8 +124,7 @@ static const struct spool_name *add_name(uint32_t device, enum command_kind kind
     }
 
     struct spool_name *name = &names[name_count];
-    *name = (struct spool_name){device, kind};
-    string_format(name->text, sizeof name->text, "%s", text);
+    *name = *wanted;
     if (!spool_add(SPOOL_NAME, name, sizeof *name))
         return NULL;
 
@@ -75,19 +132,32 @@ static const struct spool_name *add_name(uint32_t device, enum command_kind kind
     return name;
 }
 
-bool name_number(uint32_t device, enum command_kind kind, const char *text, uint32_t *number)
+static bool find_or_add(struct spool_name *name, uint32_t *number)
 {
-    const struct spool_name **slot = find_slot(device, text);
-    if (!*slot && kind == COMMAND_KERNEL && name_count >= MOST_KERNEL_NAMES) {
-        text = TRACE_OTHER_KERNELS;
-        slot = find_slot(device, text);
+    const struct spool_name **slot = find_slot(name->device, name->text);
+    if (!*slot && name->kind == COMMAND_KERNEL && name_count >= MOST_KERNEL_NAMES) {
+        string_format(name->text, sizeof name->text, TRACE_OTHER_KERNELS);
+        slot = find_slot(name->device, name->text);
     }
 
     if (!*slot)
-        *slot = add_name(device, kind, text);
+        *slot = add_name(name);
     if (*slot)
         *number = (uint32_t)(*slot - names);
     return *slot != NULL;
+}
+
+bool name_number(uint32_t device, enum command_kind kind, const char *text, uint32_t *number)
+{
+    const struct spool_name *known = *find_slot(device, text);
+    if (known) {
+        *number = (uint32_t)(known - names);
+        return true;
+    }
+
+    struct spool_name name = {device, kind};
+    string_format(name.text, sizeof name.text, "%s", text);
+    return find_or_add(&name, number);
 }
 
 static struct recent_kernel *recent_of(cl_kernel kernel)
@@ -103,12 +173,13 @@ bool name_number_of_kernel(uint32_t device, cl_kernel kernel, uint32_t *number)
         return true;
     }
 
-    char name[SPOOL_NAME_BYTES];
+    struct spool_name name = {device, COMMAND_KERNEL};
     layer_unlock();
-    name_of_kernel(kernel, name);
+    name_of_kernel(kernel, name.text);
+    count_arguments(kernel, &name);
     layer_lock();
 
-    if (!name_number(device, COMMAND_KERNEL, name, number))
+    if (!find_or_add(&name, number))
         return false;
     *recent = (struct recent_kernel){kernel, device, *number};
     return true;

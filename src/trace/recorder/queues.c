@@ -131,6 +131,10 @@ void queue_register(cl_command_queue handle, const struct forced_profiling *forc
         queue->is_profiled = properties & CL_QUEUE_PROFILING_ENABLE;
         if (forced)
             queue->forced = *forced;
+
+        const struct traced_queue record = {!queue->is_in_order,
+                                            queue->is_profiled && !queue->forced.is_on};
+        (void)spool_add(SPOOL_QUEUE, &record, sizeof record); /* A failure is in the head. */
     }
     layer_unlock();
 }
@@ -155,23 +159,43 @@ enum { SLOTS = 4093 };
 
 static struct slot {
     cl_event event;
-    uint32_t command;
+    struct event_origin origin;
 } slots[SLOTS];
 
 static struct slot *slot_of(cl_event event)
 {
-    return &slots[(uintptr_t)event % SLOTS];
+    return &slots[handle_slot(event, SLOTS)];
 }
 
-void event_remember(cl_event event, uint32_t command)
+void event_remember(cl_event event, struct event_origin origin)
 {
-    *slot_of(event) = (struct slot){event, command};
+    *slot_of(event) = (struct slot){event, origin};
 }
 
-uint32_t event_command(cl_event event)
+struct event_origin event_origin(cl_event event)
 {
     const struct slot *slot = slot_of(event);
-    return slot->event == event ? slot->command : 0;
+    return slot->event == event ? slot->origin : (struct event_origin){0};
+}
+
+struct wait_list events_awaited(const struct queue *queue, cl_uint count, const cl_event *events)
+{
+    struct wait_list list = {0};
+    const struct queue *queues[COUNT_OF(list.commands)] = {0};
+
+    for (cl_uint i = 0; events && i < count; i++) {
+        const struct event_origin origin = event_origin(events[i]);
+        if (origin.command == 0 || (origin.queue == queue && queue->is_in_order))
+            continue;
+
+        /* A third queue takes the place of the second, if its command is later. */
+        const size_t place = queues[0] && queues[0] != origin.queue;
+        if (origin.command > list.commands[place]) {
+            list.commands[place] = origin.command;
+            queues[place] = origin.queue;
+        }
+    }
+    return list;
 }
 
 void events_forget(void)

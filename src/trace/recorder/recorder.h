@@ -39,6 +39,12 @@ typedef void CL_CALLBACK svm_freer(cl_command_queue, cl_uint, void **, void *);
 #define DECLARE_TRACED(function, ...) __typeof__(function) traced_##function;
 TRACED_CALLS(DECLARE_TRACED)
 
+/* Spreads handles over the slots of a table. */
+static inline size_t handle_slot(const void *handle, uint64_t slots)
+{
+    return (size_t)(((uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15) >> 32) * slots >> 32);
+}
+
 /* layer.c and hooks.c */
 
 /* The next layer, the loader, or under the hooks the drivers themselves. */
@@ -93,6 +99,9 @@ bool name_number(uint32_t device, enum command_kind kind, const char *text, uint
 bool name_number_of_kernel(uint32_t device, cl_kernel kernel, uint32_t *number);
 void names_forget(void);
 
+/* Its handle may have been another kernel's. Needs no lock. */
+void kernel_was_made(cl_kernel kernel);
+
 /* queues.c */
 
 enum { MOST_QUEUE_PROPERTIES = 64 };
@@ -137,10 +146,26 @@ struct queue *queue_find(cl_command_queue handle);
 struct queue *queues_newest(void);
 void queues_forget_devices(void);
 
-/* Which command an event of the program's stands for. Commands are counted from 1; 0 is none. */
-void event_remember(cl_event event, uint32_t command);
-uint32_t event_command(cl_event event);
+/* What an event of the program's stands for. All zero for one that is not known. */
+struct event_origin {
+    const struct queue *queue;
+    uint32_t command; /* Counted from 1. */
+};
+
+void event_remember(cl_event event, struct event_origin origin);
+struct event_origin event_origin(cl_event event);
+struct wait_list events_awaited(const struct queue *queue, cl_uint count, const cl_event *events);
 void events_forget(void);
+
+/* memory.c: call the first three without the lock, and the rest with it. */
+
+void memory_retain(cl_mem memory);
+bool memory_is_live(const void *handle);
+bool memory_is_pinned(cl_mem buffer);
+
+void pinned_add(const void *begin, size_t bytes);
+void pinned_remove(const void *begin);
+bool pinned_holds(const void *address);
 
 /* pending.c */
 
@@ -210,6 +235,9 @@ struct command {
     uint64_t size;
     uint64_t group_size;
     cl_bool blocking;
+    const void *host[2]; /* The ends of a transfer that may be pageable. */
+    const void *mapping; /* What it maps or unmaps, */
+    bool pins;           /* and whether that is pinned from now on. */
 };
 
 /* An enqueue call that is under way. */
@@ -218,6 +246,8 @@ struct enqueueing {
     cl_command_queue queue; /* NULL where only the event will tell. */
     cl_kernel kernel;
     cl_event *programs_event;
+    cl_uint awaited_count;
+    const cl_event *awaited;
     cl_event own_event;
     bool wants_event;
     bool has_reservation;
@@ -225,7 +255,7 @@ struct enqueueing {
     int64_t end_ns;
 };
 
-/* The caller sets the first four fields. Returns the pointer to pass as the driver's `event`. */
+/* The caller sets the first six fields. Returns the pointer to pass as the driver's `event`. */
 cl_event *command_begin(struct enqueueing *call);
 
 /* Whether there is a command to record. */
@@ -236,7 +266,8 @@ void command_record(const struct enqueueing *call, struct command command);
  * the driver has accepted the arguments. */
 #define ENQUEUE(function, drivers_call, queue, kernel, ...)                   \
     {                                                                         \
-        struct enqueueing call = {FUNCTION_##function, queue, kernel, event}; \
+        struct enqueueing call = {FUNCTION_##function, queue,  kernel, event, \
+                                  awaited_count,       awaited};              \
         event = command_begin(&call);                                         \
         const cl_int status = drivers_call;                                   \
         if (command_end(&call, status))                                       \

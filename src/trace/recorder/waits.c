@@ -1,6 +1,8 @@
 /* Records flushes and waits, and collects what a wait has completed. */
 #include "trace/recorder/recorder.h"
 
+#include <stdlib.h>
+
 #include "base/os/clock.h"
 
 struct awaited {
@@ -12,8 +14,8 @@ static uint32_t last_command(const struct queue *queue, struct awaited awaited)
 {
     uint32_t last = awaited.count == 0 ? queue->latest_command : 0;
     for (cl_uint i = 0; i < awaited.count; i++)
-        if (event_command(awaited.events[i]) > last)
-            last = event_command(awaited.events[i]);
+        if (event_origin(awaited.events[i]).command > last)
+            last = event_origin(awaited.events[i]).command;
     return last;
 }
 
@@ -82,11 +84,24 @@ cl_int traced_clWaitForEvents(cl_uint count, const cl_event *events)
     return status;
 }
 
+static void record_about_event(struct traced_call call, cl_event event)
+{
+    layer_lock();
+    const struct event_origin origin = event_origin(event);
+    if (origin.queue) {
+        call.device = (uint8_t)origin.queue->device;
+        call.queue = (uint16_t)origin.queue->number;
+        call.awaited = origin.command;
+    }
+    call_spool(call);
+    layer_unlock();
+}
+
 void poll_record(struct traced_call call, cl_event event, cl_int state)
 {
     if (state > CL_COMPLETE) {
         call.kind = CALL_UNFINISHED_POLL;
-        call_record(call);
+        record_about_event(call, event);
         return;
     }
 
@@ -105,6 +120,64 @@ cl_int traced_clSetUserEventStatus(cl_event event, cl_int state)
         call.kind = CALL_SET_USER_EVENT;
     call_record(call);
     return status;
+}
+
+struct callback {
+    event_callback *function;
+    void *data;
+    uint32_t command;
+};
+
+/* The record comes first, since the program's callback may let the program end. */
+static void CL_CALLBACK run_callback(cl_event event, cl_int state, void *data)
+{
+    const int64_t begin_ns = clock_now_ns();
+    const struct callback callback = *(struct callback *)data;
+    const struct spool_callback record = {begin_ns, callback.command};
+    free(data);
+
+    layer_lock();
+    (void)spool_add(SPOOL_CALLBACK, &record, sizeof record); /* A failure is in the head. */
+    layer_unlock();
+    callback.function(event, state, callback.data);
+}
+
+cl_int traced_clSetEventCallback(cl_event event, cl_int state, event_callback *function, void *data)
+{
+    layer_lock();
+    const uint32_t command = event_origin(event).command;
+    layer_unlock();
+
+    const bool is_watched = function && state == CL_COMPLETE && command > 0 && spool_has_room();
+    struct callback *callback = is_watched ? malloc(sizeof *callback) : NULL;
+    if (callback)
+        *callback = (struct callback){function, data, command};
+
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = callback ? below.clSetEventCallback(event, state, run_callback, callback)
+                                   : below.clSetEventCallback(event, state, function, data);
+    struct traced_call call = call_ended(FUNCTION_clSetEventCallback, begin_ns);
+
+    if (status != CL_SUCCESS)
+        free(callback);
+    else if (state == CL_COMPLETE)
+        call.kind = CALL_SET_CALLBACK;
+    record_about_event(call, event);
+    return status;
+}
+
+/* It may get the handle of a command's event that has been released. */
+cl_event traced_clCreateUserEvent(cl_context context, cl_int *status)
+{
+    const int64_t begin_ns = clock_now_ns();
+    cl_event event = below.clCreateUserEvent(context, status);
+    const struct traced_call call = call_ended(FUNCTION_clCreateUserEvent, begin_ns);
+
+    layer_lock();
+    event_remember(event, (struct event_origin){0});
+    call_spool(call);
+    layer_unlock();
+    return event;
 }
 
 /* A held event would keep its queue and context alive, so these collect first. */

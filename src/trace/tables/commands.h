@@ -27,11 +27,13 @@
     X(clEnqueueReadBuffer, \
       (PARAMETERS(cl_mem buffer, cl_bool blocking, size_t offset, size_t bytes, void *host)), \
       (ARGUMENTS(buffer, blocking, offset, bytes, host)), \
-      COMMAND_COPY, "read-buffer", .size = bytes, .blocking = blocking) \
+      COMMAND_COPY, "read-buffer", .size = bytes, .blocking = blocking, \
+      .host = {host, host}) \
     X(clEnqueueWriteBuffer, \
       (PARAMETERS(cl_mem buffer, cl_bool blocking, size_t offset, size_t bytes, const void *host)), \
       (ARGUMENTS(buffer, blocking, offset, bytes, host)), \
-      COMMAND_COPY, "write-buffer", .size = bytes, .blocking = blocking) \
+      COMMAND_COPY, "write-buffer", .size = bytes, .blocking = blocking, \
+      .host = {host, host}) \
     X(clEnqueueCopyBuffer, \
       (PARAMETERS(cl_mem from, cl_mem to, size_t from_offset, size_t to_offset, size_t bytes)), \
       (ARGUMENTS(from, to, from_offset, to_offset, bytes)), \
@@ -40,12 +42,14 @@
       (PARAMETERS(cl_mem buffer, cl_bool blocking, const size_t *from, const size_t *to, \
                   const size_t *region, PITCHES, void *host)), \
       (ARGUMENTS(buffer, blocking, from, to, region, row_a, slice_a, row_b, slice_b, host)), \
-      COMMAND_COPY, "read-buffer-rect", .size = volume(region, 3), .blocking = blocking) \
+      COMMAND_COPY, "read-buffer-rect", .size = volume(region, 3), .blocking = blocking, \
+      .host = {host, host}) \
     X(clEnqueueWriteBufferRect, \
       (PARAMETERS(cl_mem buffer, cl_bool blocking, const size_t *to, const size_t *from, \
                   const size_t *region, PITCHES, const void *host)), \
       (ARGUMENTS(buffer, blocking, to, from, region, row_a, slice_a, row_b, slice_b, host)), \
-      COMMAND_COPY, "write-buffer-rect", .size = volume(region, 3), .blocking = blocking) \
+      COMMAND_COPY, "write-buffer-rect", .size = volume(region, 3), .blocking = blocking, \
+      .host = {host, host}) \
     X(clEnqueueCopyBufferRect, \
       (PARAMETERS(cl_mem from, cl_mem to, const size_t *from_origin, const size_t *to_origin, \
                   const size_t *region, PITCHES)), \
@@ -60,12 +64,14 @@
       (PARAMETERS(cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region, \
                   size_t row, size_t slice, void *host)), \
       (ARGUMENTS(image, blocking, origin, region, row, slice, host)), \
-      COMMAND_COPY, "read-image", .size = image_bytes(image, region), .blocking = blocking) \
+      COMMAND_COPY, "read-image", .size = image_bytes(image, region), .blocking = blocking, \
+      .host = {host, host}) \
     X(clEnqueueWriteImage, \
       (PARAMETERS(cl_mem image, cl_bool blocking, const size_t *origin, const size_t *region, \
                   size_t row, size_t slice, const void *host)), \
       (ARGUMENTS(image, blocking, origin, region, row, slice, host)), \
-      COMMAND_COPY, "write-image", .size = image_bytes(image, region), .blocking = blocking) \
+      COMMAND_COPY, "write-image", .size = image_bytes(image, region), .blocking = blocking, \
+      .host = {host, host}) \
     X(clEnqueueCopyImage, \
       (PARAMETERS(cl_mem from, cl_mem to, const size_t *from_origin, const size_t *to_origin, \
                   const size_t *region)), \
@@ -86,14 +92,14 @@
       (ARGUMENTS(image, colour, origin, region)), \
       COMMAND_FILL, "fill-image", .size = image_bytes(image, region)) \
     X(clEnqueueUnmapMemObject, (PARAMETERS(cl_mem object, void *mapped)), \
-      (ARGUMENTS(object, mapped)), COMMAND_MAP, "unmap-memory") \
+      (ARGUMENTS(object, mapped)), COMMAND_MAP, "unmap-memory", .mapping = mapped) \
     X(clEnqueueMigrateMemObjects, \
       (PARAMETERS(cl_uint count, const cl_mem *objects, cl_mem_migration_flags flags)), \
       (ARGUMENTS(count, objects, flags)), COMMAND_COPY, "migrate-memory") \
     X(clEnqueueSVMMemcpy, \
       (PARAMETERS(cl_bool blocking, void *to, const void *from, size_t bytes)), \
       (ARGUMENTS(blocking, to, from, bytes)), \
-      COMMAND_COPY, "copy-svm", .size = bytes, .blocking = blocking) \
+      COMMAND_COPY, "copy-svm", .size = bytes, .blocking = blocking, .host = {to, from}) \
     X(clEnqueueSVMMemFill, \
       (PARAMETERS(void *memory, const void *pattern, size_t pattern_bytes, size_t bytes)), \
       (ARGUMENTS(memory, pattern, pattern_bytes, bytes)), COMMAND_FILL, "fill-svm", .size = bytes) \
@@ -122,7 +128,8 @@
       (PARAMETERS(cl_mem buffer, cl_bool blocking, cl_map_flags flags, size_t offset, \
                   size_t bytes), cl_int *status), \
       (ARGUMENTS(buffer, blocking, flags, offset, bytes), status), \
-      COMMAND_MAP, "map-buffer", .size = bytes, .blocking = blocking) \
+      COMMAND_MAP, "map-buffer", .size = bytes, .blocking = blocking, .mapping = mapped, \
+      .pins = memory_is_pinned(buffer)) \
     X(clEnqueueMapImage, \
       (PARAMETERS(cl_mem image, cl_bool blocking, cl_map_flags flags, const size_t *origin, \
                   const size_t *region, size_t *row, size_t *slice), cl_int *status), \
@@ -158,19 +165,20 @@
     SHARING_CALL(X, clEnqueueAcquireExternalMemObjectsKHR, "acquire-shared") \
     SHARING_CALL(X, clEnqueueReleaseExternalMemObjectsKHR, "release-shared")
 
-/* X(function, parameters, arguments, where its event goes). These take no time on the device. */
+/* X(function, parameters, arguments, where its event goes, the length of its wait list, the list).
+ * These take no time on the device. */
 #define MARKER_CALLS(X) \
     X(clEnqueueMarkerWithWaitList, \
       (cl_command_queue queue, cl_uint awaited_count, const cl_event *awaited, cl_event *event), \
-      (queue, awaited_count, awaited, event), event) \
+      (queue, awaited_count, awaited, event), event, awaited_count, awaited) \
     X(clEnqueueBarrierWithWaitList, \
       (cl_command_queue queue, cl_uint awaited_count, const cl_event *awaited, cl_event *event), \
-      (queue, awaited_count, awaited, event), event) \
-    X(clEnqueueMarker, (cl_command_queue queue, cl_event *event), (queue, event), event) \
-    X(clEnqueueBarrier, (cl_command_queue queue), (queue), NULL) \
+      (queue, awaited_count, awaited, event), event, awaited_count, awaited) \
+    X(clEnqueueMarker, (cl_command_queue queue, cl_event *event), (queue, event), event, 0, NULL) \
+    X(clEnqueueBarrier, (cl_command_queue queue), (queue), NULL, 0, NULL) \
     X(clEnqueueWaitForEvents, (cl_command_queue queue, cl_uint count, const cl_event *awaited), \
-      (queue, count, awaited), NULL) \
+      (queue, count, awaited), NULL, count, awaited) \
     X(clEnqueueSVMFree, \
       (PARAMETERS(cl_uint count, void **memories, svm_freer *callback, void *data)), \
-      (ARGUMENTS(count, memories, callback, data)), event)
+      (ARGUMENTS(count, memories, callback, data)), event, awaited_count, awaited)
 /* clang-format on */

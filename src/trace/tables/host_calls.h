@@ -11,7 +11,8 @@
 #define DOES(X, activity, ...) CALL(X, cl_int, activity, __VA_ARGS__)
 #define MAKES(X, activity, type, ...) CALL(X, type, activity, __VA_ARGS__, cl_int *)
 
-#define ASKS(X, ...) DOES(X, HOST_OTHER_CALLS, __VA_ARGS__, cl_uint, size_t, void *, size_t *)
+#define OTHER(X, ...) DOES(X, HOST_OTHER_CALLS, __VA_ARGS__)
+#define ASKS(X, ...) OTHER(X, __VA_ARGS__, cl_uint, size_t, void *, size_t *)
 
 /* clang-format off */
 /* The recorder does more than time these, so each has a function of its own. */
@@ -23,6 +24,17 @@
     DOES(X, HOST_ALLOCATIONS, clReleaseCommandQueue, cl_command_queue) \
     DOES(X, HOST_ALLOCATIONS, clReleaseContext, cl_context) \
     DOES(X, HOST_KERNEL_CREATION, clReleaseKernel, cl_kernel) \
+    MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateBuffer, cl_context, cl_mem_flags, size_t, void *) \
+    MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateBufferWithProperties, cl_context, \
+          const cl_mem_properties *, cl_mem_flags, size_t, void *) \
+    CALL(X, void *, HOST_ALLOCATIONS, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, \
+         cl_uint) \
+    DOES(X, HOST_ALLOCATIONS, clReleaseMemObject, cl_mem) \
+    OTHER(X, clRetainMemObject, cl_mem) \
+    OTHER(X, clSetKernelArg, cl_kernel, cl_uint, size_t, const void *) \
+    OTHER(X, clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *) \
+    OTHER(X, clSetEventCallback, cl_event, cl_int, event_callback *, void *) \
+    MAKES(X, HOST_OTHER_CALLS, cl_event, clCreateUserEvent, cl_context) \
     ASKS(X, clGetCommandQueueInfo, cl_command_queue) \
     ASKS(X, clGetEventInfo, cl_event) \
     ASKS(X, clGetEventProfilingInfo, cl_event) \
@@ -69,9 +81,6 @@
           cl_uint, const cl_device_id *, error_callback *, void *) \
     MAKES(X, HOST_ALLOCATIONS, cl_context, clCreateContextFromType, \
           const cl_context_properties *, cl_device_type, error_callback *, void *) \
-    MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateBuffer, cl_context, cl_mem_flags, size_t, void *) \
-    MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateBufferWithProperties, cl_context, \
-          const cl_mem_properties *, cl_mem_flags, size_t, void *) \
     MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateSubBuffer, cl_mem, cl_mem_flags, \
           cl_buffer_create_type, const void *) \
     MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateImage, cl_context, cl_mem_flags, \
@@ -94,18 +103,10 @@
           cl_addressing_mode, cl_filter_mode) \
     MAKES(X, HOST_ALLOCATIONS, cl_sampler, clCreateSamplerWithProperties, cl_context, \
           const cl_sampler_properties *) \
-    CALL(X, void *, HOST_ALLOCATIONS, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, \
-         cl_uint) \
-    DOES(X, HOST_ALLOCATIONS, clReleaseMemObject, cl_mem) \
     DOES(X, HOST_ALLOCATIONS, clReleaseSampler, cl_sampler)
 
-#define OTHER(X, ...) DOES(X, HOST_OTHER_CALLS, __VA_ARGS__)
 #define OTHER_CALLS(X) \
-    OTHER(X, clSetKernelArg, cl_kernel, cl_uint, size_t, const void *) \
-    OTHER(X, clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *) \
     OTHER(X, clSetKernelExecInfo, cl_kernel, cl_uint, size_t, const void *) \
-    MAKES(X, HOST_OTHER_CALLS, cl_event, clCreateUserEvent, cl_context) \
-    OTHER(X, clSetEventCallback, cl_event, cl_int, event_callback *, void *) \
     OTHER(X, clSetMemObjectDestructorCallback, cl_mem, memory_callback *, void *) \
     OTHER(X, clSetContextDestructorCallback, cl_context, context_callback *, void *) \
     OTHER(X, clSetProgramSpecializationConstant, cl_program, cl_uint, size_t, const void *) \
@@ -113,7 +114,6 @@
     OTHER(X, clRetainDevice, cl_device_id) \
     OTHER(X, clRetainContext, cl_context) \
     OTHER(X, clRetainCommandQueue, cl_command_queue) \
-    OTHER(X, clRetainMemObject, cl_mem) \
     OTHER(X, clRetainSampler, cl_sampler) \
     OTHER(X, clRetainProgram, cl_program) \
     OTHER(X, clRetainKernel, cl_kernel) \

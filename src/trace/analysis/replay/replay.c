@@ -202,7 +202,8 @@ static void play_call(struct playing *playing, const struct step *step,
     const struct traced_call *call = step->call;
     playing->has_new_object |= step->activity == HOST_ALLOCATIONS;
 
-    if (call->awaited == 0 || call->device != playing->replay->timeline->stream->device) {
+    if (!call_is_wait(call->kind) || call->awaited == 0 ||
+        call->device != playing->replay->timeline->stream->device) {
         if (playing->what_if.mend != MEND_HOST_CALLS || !activity_is_avoidable(step->activity))
             playing->host_ns += step->time_ns;
     } else {
