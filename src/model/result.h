@@ -35,7 +35,7 @@ struct site {
     const char *library;
     const char *offset;
     size_t depth; /* 0 begins a stack. */
-    bool own;     /* It is the program's, and no library's. */
+    bool own;     /* It is the user's code, and not an installed library's. */
 };
 
 LIST_TYPE(sites, struct site);

@@ -35,25 +35,25 @@ static const char *describe_frame(struct arena *arena, const struct site *site)
     return site->function ? arena_format(arena, "%s (%s)", site->function, where) : where;
 }
 
-/* Of a library without sources, a reader needs only the function by which it is entered. */
-static bool is_inside_library(const struct sites *stack, const struct site *site)
-{
-    return site->depth == 0 && !site->own && !site->file && stack->count > 1 && !site[1].own;
-}
-
-/* Offsets are shown only where no frame has a name. */
+/* The user's frames come first. Of a library's, a reader needs only the one by which it is entered,
+ * and an offset only where there is nothing else. */
 static const char *describe_stack(struct arena *arena, const struct sites *stack)
 {
-    struct strings all = {0};
-    struct strings named = {0};
-
+    struct strings own = {0};
+    const struct site *entry = NULL;
     FOR_EACH (const struct site, site, stack) {
-        const char *frame = describe_frame(arena, site);
-        LIST_PUSH(arena, &all, frame);
-        if ((site->function || site->file) && !is_inside_library(stack, site))
-            LIST_PUSH(arena, &named, frame);
+        if (site->own)
+            LIST_PUSH(arena, &own, describe_frame(arena, site));
+        else if (site->function)
+            entry = site;
     }
-    return strings_join(arena, named.count > 0 ? &named : &all, " from ");
+    if (own.count == 0)
+        return describe_frame(arena, entry ? entry : stack->items);
+
+    const char *frames = strings_join(arena, &own, " from ");
+    if (!entry)
+        return frames;
+    return arena_format(arena, "%s, through %s", frames, describe_frame(arena, entry));
 }
 
 const char *sites_describe(struct arena *arena, const struct sites *sites)

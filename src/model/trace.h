@@ -171,7 +171,7 @@ struct traced_host {
     struct traced_calls calls;       /* In the order of their ends. */
     struct traced_queues queues;     /* By the `queue` of a command or a call. */
     const struct call_total *totals; /* By enum function. */
-    struct strings stacks;           /* A line for each frame, innermost first: OFFSET FILE. */
+    struct strings stacks;           /* A line for each frame: see findings/sites.c. */
     const char *program;             /* Its file. */
     const char *unseen_function;     /* One that enqueues behind the recorder's back, or NULL. */
     bool uses_several_devices;

@@ -42,6 +42,12 @@ executable(
   dependencies: [opencl_dep, library_dep],
 )
 
+shared_module(
+  'python-stack',
+  ['python_stack.c', python_reader_source],
+  dependencies: [wire_dep, dependency('threads')],
+)
+
 thread_sanitizer = ['-fsanitize=thread']
 if get_option('b_sanitize') == 'none' and compiler.has_multi_link_arguments(thread_sanitizer)
   executable(

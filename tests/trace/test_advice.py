@@ -167,12 +167,12 @@ class Sites(Twins):
                          ("build", lines_with(SOURCE / "tests/bench/bare/device.c",
                                               "clBuildProgram")))
 
-    def test_the_programs_own_frame_is_above_a_librarys(self):
+    def test_the_executables_frame_is_above_those_of_its_own_library(self):
         module = tracing.CLIENTS / "libtraced-module.so"
         sites = self.sites([*self.client("opener"), "module", module], "sync_dominates")
         self.assertEqual([(site["library"], site["own"]) for site in sites],
-                         [(module.name, False), (module.name, False), ("opener", True)])
-        self.assertEqual(sites[1]["function"], "program_main")
+                         [(module.name, True), (module.name, True), ("opener", True)])
+        self.assertEqual(sites[1]["function"], "play_loop")
         self.assertTrue(sites[2]["file"].endswith("opener.c"))
 
     def test_without_debug_information_there_is_a_symbol_or_an_offset(self):

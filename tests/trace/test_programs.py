@@ -39,6 +39,8 @@ class Programs(tracing.Case):
         for report in self.traces(["/usr/bin/python3", "-W", "ignore", script]):
             self.assertEqual(self.done.stdout, "37 222 0\n")
             self.assertEqual((counts(report)["tally"], counts(report)["all-kernels"]), (37, 42))
+            self.assertIn("<module> (pyopencl_client.py:11)",
+                          findings(report)["sync_dominates"]["summary"])
 
     def test_clblast(self):
         sources = ["programs/clblast_client.c", "bench/bare/device.c", "bench/bare/support.c"]

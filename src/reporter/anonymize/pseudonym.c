@@ -186,7 +186,7 @@ const char *pseudonym_result_id(struct anonymizer *anonymizer, const char *text)
 
 const char *pseudonym_function(struct anonymizer *anonymizer, const char *text)
 {
-    if (string_equal(text, "main"))
+    if (string_list_has("main,<module>", ',', text))
         return text;
     return add_alias(anonymizer, &anonymizer->names, text, pseudonym(anonymizer, "function", text));
 }

@@ -1,6 +1,7 @@
 /* Looks offsets up in the symbols and debug information of their files, with elfutils. */
 #include "trace/launch/launch.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,6 +16,7 @@ enum { LONGEST_ANSWER = 16 << 20, LONGEST_LINE = 4096, NOT_FOUND_STATUS = 127 };
  * function there. */
 struct answer {
     const char *library;
+    struct strings offsets; /* Each is asked for once. */
     struct strings lines;
     bool lacks_tool;
 };
@@ -39,11 +41,14 @@ static struct answer ask(struct arena *arena, const char *folder, const char *li
     const char *script = "exec eu-addr2line -afiC -e \"$@\" >\"$0\" 2>/dev/null </dev/null";
     struct strings command_line = STRINGS("sh", "-c", script, path, library);
 
-    FOR_EACH (const struct site, frame, frames)
-        if (string_equal(frame->library, library))
-            LIST_PUSH(arena, &command_line, frame->offset);
-
     struct answer answer = {library};
+    FOR_EACH (const struct site, frame, frames)
+        if (frame->offset && string_equal(frame->library, library) &&
+            !strings_has(&answer.offsets, frame->offset))
+            LIST_PUSH(arena, &answer.offsets, frame->offset);
+    FOR_EACH (const char *, offset, &answer.offsets)
+        LIST_PUSH(arena, &command_line, *offset);
+
     struct text content = {0};
     struct program_ending ending = {0};
     struct error ignored = {0};
@@ -61,22 +66,35 @@ static bool is_offset(const char *line)
     return string_starts_with(line, "0x");
 }
 
-/* As in "launch inlined at a.c:20 in main", or "cv::add(cv::Mat const&)". */
+/* The bare name, as in "launch inlined at a.c:20 in main", or "int cv::add<float>(cv::Mat const&)".
+ */
 static const char *function_of(struct arena *arena, const char *line)
 {
+    static const char unnamed_space[] = "(anonymous namespace)::";
+    struct text name = {0};
+    int open_brackets = 0;
     if (string_starts_with(line, "??"))
         return NULL;
 
-    const char *end = strstr(line, " inlined at ");
-    if (!end)
-        end = line + strlen(line);
-
-    const char *parameters = strchr(line, '(');
-    if (parameters && string_starts_with(parameters, "(anonymous namespace)"))
-        parameters = strchr(parameters + 1, '(');
-    if (parameters && parameters < end)
-        end = parameters;
-    return arena_format(arena, "%.*s", (int)(end - line), line);
+    for (const char *at = line; *at && !string_starts_with(at, " inlined at "); at++) {
+        const bool is_operator = string_ends_with(text_string(&name), "operator");
+        if (string_starts_with(at, unnamed_space)) {
+            at += strlen(unnamed_space) - 1;
+        } else if (is_operator && !isalnum((unsigned char)*at) && *at != '_') {
+            text_add_bytes(&name, at, strcspn(at + 1, " (") + 1);
+            break;
+        } else if (*at == '<' || *at == '>') {
+            open_brackets += *at == '<' ? 1 : -1;
+        } else if (open_brackets == 0) {
+            if (*at == '(')
+                break;
+            if (*at == ' ')
+                text_truncate(&name, 0);
+            else
+                text_add_bytes(&name, at, 1);
+        }
+    }
+    return string_or(text_move_to_arena(&name, arena), NULL);
 }
 
 /* As in "/src/a.c:20:5", where the column may be missing; or "??:0". */
@@ -91,11 +109,21 @@ static void read_file_and_line(struct arena *arena, const char *line, struct sit
     }
 }
 
-/* Takes the answer's next offset, which is that of the frame. */
-static void add_functions(struct arena *arena, struct strings *lines, struct site frame,
+/* The first line after the one that repeats the offset. */
+static size_t find_functions(const struct strings *lines, const char *offset)
+{
+    const unsigned long long wanted = strtoull(offset, NULL, 16);
+    for (size_t i = 0; i < lines->count; i++)
+        if (is_offset(lines->items[i]) && strtoull(lines->items[i], NULL, 16) == wanted)
+            return i + 1;
+    return lines->count;
+}
+
+static void add_functions(struct arena *arena, const struct strings *lines, struct site frame,
                           struct sites *sites)
 {
-    size_t used = at_most(lines->count, 1);
+    const size_t first = find_functions(lines, frame.offset);
+    size_t used = first;
     for (; used + 1 < lines->count && !is_offset(lines->items[used]); used += 2) {
         struct site site = frame;
         site.function = function_of(arena, lines->items[used]);
@@ -103,11 +131,8 @@ static void add_functions(struct arena *arena, struct strings *lines, struct sit
         LIST_PUSH(arena, sites, site);
         frame.depth++;
     }
-
-    if (used <= 1)
+    if (used == first)
         LIST_PUSH(arena, sites, frame);
-    if (used > 0)
-        *lines = (struct strings){lines->items + used, lines->count - used};
 }
 
 static struct answer *find_answer(const struct answers *answers, const char *library)
@@ -125,6 +150,10 @@ struct sites symbols_look_up(struct arena *arena, const char *folder, const stru
     struct sites sites = {0};
 
     FOR_EACH (const struct site, frame, frames) {
+        if (!frame->offset) {
+            LIST_PUSH(arena, &sites, *frame);
+            continue;
+        }
         if (!find_answer(&answers, frame->library))
             LIST_PUSH(arena, &answers, ask(arena, folder, frame->library, frames));
 

@@ -1,4 +1,5 @@
-layer_sources = files(
+python_reader_source = files('python.c')
+layer_sources = python_reader_source + files(
   'callers.c',
   'calls.c',
   'commands.c',
@@ -12,6 +13,7 @@ layer_sources = files(
   'profiling.c',
   'queues.c',
   'spool.c',
+  'stack.c',
   'waits.c',
 )
 

@@ -197,10 +197,16 @@ bool pending_holds(cl_event event);
 /* It also runs when the events' loader is gone. */
 void pending_forget(void);
 
+/* stack.c */
+
+/* Spools the calling thread's stack if it is new. Gives its number, from 1, or 0. Call it without
+ * the lock. */
+uint16_t stack_take(void);
+void stacks_forget(void);
+
 /* callers.c, calls.c, waits.c and profiling.c: call these without the lock, unless it says so. */
 
 struct caller caller_of(enum function function, int64_t now_ns);
-void stacks_forget(void);
 
 /* The time goes into this thread's next caller. The lock may be held. */
 void caller_add_recorder_time(int64_t time_ns);

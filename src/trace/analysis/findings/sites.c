@@ -1,11 +1,13 @@
 /* Chooses the call stacks to show. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/os/file.h"
+#include "base/utf8.h"
 #include "trace/analysis/findings/findings.h"
 
-enum { MOST_STACKS = 8, LONGEST_LINE = 4200, MOST_RESULTS_WITH_SITES = 200 };
+enum { MOST_STACKS = 8, LONGEST_LINE = 8400, MOST_RESULTS_WITH_SITES = 200 };
 
 struct sampled_stack {
     const struct traced_host *host;
@@ -64,53 +66,51 @@ static bool is_recorder_or_loader(const char *path)
     return string_starts_with(name, "libcllatency-") || string_starts_with(name, "libOpenCL");
 }
 
-static struct sites read_frames(struct arena *arena, const struct sampled_stack *stack)
+/* A line is "OFFSET FILE" for machine code, and ":LINE FUNCTION<tab>FILE" for a script. For now
+ * `own` only says that the code is in the program's executable. */
+static struct site read_frame(struct arena *arena, const char *line, const char *program)
 {
-    const char *cursor = stack->host->stacks.items[stack->number - 1];
-    struct sites frames = {0};
-    char line[LONGEST_LINE];
-
-    while (string_next_item(&cursor, '\n', line, sizeof line)) {
-        const char *blank = strchr(line, ' ');
-        if (!blank)
-            continue;
-
-        const struct site frame = {
-            .line = NAN,
-            .library = arena_copy(arena, blank + 1),
-            .offset = arena_format(arena, "0x%.*s", (int)strspn(line, "0123456789abcdef"), line),
-            .depth = frames.count,
-            .own = string_equal(blank + 1, stack->host->program),
+    const char *rest = line + strcspn(line, " ");
+    rest += *rest != '\0';
+    const char *tab = strchr(rest, '\t');
+    if (*line == ':' && tab)
+        return (struct site){
+            .function = utf8_clean(arena, arena_format(arena, "%.*s", (int)(tab - rest), rest)),
+            .file = utf8_clean(arena, tab + 1),
+            .line = (double)strtoul(line + 1, NULL, 10),
+            .library = arena_copy(arena, tab + 1),
         };
-        if (is_recorder_or_loader(frame.library))
-            frames.count = 0;
-        else
-            LIST_PUSH(arena, &frames, frame);
-    }
-    return frames;
+
+    return (struct site){
+        .line = NAN,
+        .library = arena_copy(arena, rest),
+        .offset = arena_format(arena, "0x%.*s", (int)strspn(line, "0123456789abcdef"), line),
+        .own = string_equal(rest, program),
+    };
 }
 
-/* Adds frames up to the first that is the program's own. If the program makes the call itself, that
- * frame's caller is added too. */
-static void add_frames(struct arena *arena, const struct sites *frames, struct sites *sites)
+/* The innermost frame comes first. */
+static void add_frames(struct arena *arena, const struct sampled_stack *stack, struct sites *sites)
 {
-    FOR_EACH (const struct site, frame, frames) {
-        if (frames->items[0].own && !frame->own)
-            return;
+    const char *cursor = stack->host->stacks.items[stack->number - 1];
+    const size_t first = sites->count;
+    char line[LONGEST_LINE];
 
-        LIST_PUSH(arena, sites, *frame);
-        if (frame->own && frame->depth > 0)
-            return;
+    while (string_next_item(&cursor, '\n', line, sizeof line) && *line) {
+        struct site frame = read_frame(arena, line, stack->host->program);
+        frame.depth = sites->count - first;
+        if (frame.offset && is_recorder_or_loader(frame.library))
+            sites->count = first;
+        else
+            LIST_PUSH(arena, sites, frame);
     }
 }
 
 static struct sites frames_of_commonest(struct arena *arena, const struct sampled_stacks *stacks)
 {
     struct sites sites = {0};
-    for (size_t i = 0; i < at_most(stacks->count, MOST_STACKS); i++) {
-        const struct sites frames = read_frames(arena, &stacks->items[i]);
-        add_frames(arena, &frames, &sites);
-    }
+    for (size_t i = 0; i < at_most(stacks->count, MOST_STACKS); i++)
+        add_frames(arena, &stacks->items[i], &sites);
     return sites;
 }
 
