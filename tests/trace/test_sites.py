@@ -141,11 +141,12 @@ class Python(Case):
             self.assertNotIn("sites", harness.results(report)["trace.call.clFinish"])
 
     def test_odd_names_stay_text_and_are_anonymized(self):
-        script = self.write("tulip\n:7 x\t\x1b.py", "import gpu\n"
-                                                  "def größte_rose():\n"
-                                                  "    gpu.write()\n"
-                                                  "    gpu.synchronize()\n"
-                                                   "for _ in range(3): größte_rose()\n")
+        text = ("import gpu\n"
+                "def größte_rose():\n"
+                "    gpu.write()\n"
+                "    gpu.synchronize()\n"
+                "for _ in range(3): größte_rose()\n")
+        script = self.write("tulip\n:7 x\t\x1b.py", text)
         report = self.trace([sys.executable, script])
         site = harness.results(report)["trace.call.clFinish"]["sites"][2]
         self.assert_holds(site, {"function": "größte_rose", "line": 4, "offset": None,
