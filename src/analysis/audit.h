@@ -105,7 +105,8 @@ struct crossing {
     double offset_ns;       /* START's usual distance from where it could have been. */
     bool drifts;            /* That distance changes a lot. */
     bool jumps;             /* It changes sign from command to command. */
-    bool saw_arrivals;      /* START could be checked against the kernel's own write. */
+    /* In ascending order, for the kernels whose own write START was held against. */
+    struct numbers start_to_seen_ns;
 };
 
 struct crossing crossing_judge(struct arena *scratch, const struct recordings *recordings,

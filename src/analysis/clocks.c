@@ -170,7 +170,8 @@ static void gather_misfits(struct arena *scratch, const struct command_table *ta
 
 /* A kernel cannot START after its write was seen. */
 static void gather_late_starts(struct arena *scratch, const struct command_table *table,
-                               struct stamp_clock clock, struct evidence *late)
+                               struct stamp_clock clock, struct evidence *late,
+                               struct numbers *start_to_seen_ns)
 {
     FOR_EACH (const struct command_row, row, &table->rows) {
         if (!row->host_seen ||
@@ -178,9 +179,10 @@ static void gather_late_starts(struct arena *scratch, const struct command_table
             continue;
 
         const double dispatch_ns = span_ns(row, STAMP_QUEUED, STAMP_START);
+        const double seen_ns = (double)(row->host_seen - row->host_begin);
         if (dispatch_ns > audit_longest_ns(row->host_begin, row->host_seen, clock))
-            LIST_PUSH(scratch, &late->offsets_ns,
-                      dispatch_ns - (double)(row->host_seen - row->host_begin));
+            LIST_PUSH(scratch, &late->offsets_ns, dispatch_ns - seen_ns);
+        LIST_PUSH(scratch, start_to_seen_ns, seen_ns - dispatch_ns);
         late->rows++;
     }
 }
@@ -216,10 +218,11 @@ struct crossing crossing_judge(struct arena *scratch, const struct recordings *r
 {
     struct evidence misfits = {0};
     struct evidence late = {0};
+    struct numbers start_to_seen_ns = {0};
     FOR_EACH (const struct recording, recording, recordings) {
         FOR_EACH (const struct command_table, table, &recording->tables) {
             gather_misfits(scratch, table, clock, &misfits);
-            gather_late_starts(scratch, table, clock, &late);
+            gather_late_starts(scratch, table, clock, &late, &start_to_seen_ns);
         }
     }
 
@@ -229,7 +232,7 @@ struct crossing crossing_judge(struct arena *scratch, const struct recordings *r
     else if (is_conclusive(&late))
         crossing = faulty_crossing(scratch, FAULT_AFTER_ARRIVAL, &late);
 
-    crossing.saw_arrivals = late.rows > 0;
+    crossing.start_to_seen_ns = numbers_sorted(scratch, &start_to_seen_ns);
     return crossing;
 }
 

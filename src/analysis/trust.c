@@ -3,10 +3,11 @@
 #include "analysis/audit.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/number.h"
+#include "base/quantile.h"
 #include "base/string.h"
+#include "model/driver.h"
 
 #define TOLERATED_SHARE 0.001
 
@@ -41,6 +42,19 @@ const char *trust_list_faults(struct arena *arena, const struct properties *coun
     return strings_join(arena, &items, ", ");
 }
 
+static void add_arrivals(struct arena *arena, const struct numbers *sorted_ns,
+                         struct timestamps *verdict)
+{
+    static const double shares[] = {0.05, 0.5, 0.95};
+    if (sorted_ns->count == 0)
+        return;
+
+    LIST_PUSH(arena, &verdict->checked, stamp_fault_names[FAULT_AFTER_ARRIVAL]);
+    for (size_t i = 0; i < COUNT_OF(shares); i++)
+        LIST_PUSH(arena, &verdict->start_to_seen_ns,
+                  round(quantile_of_sorted(sorted_ns->items, sorted_ns->count, shares[i])));
+}
+
 struct timestamps trust_judge(struct arena *arena, const struct fault_tally *tally, double step_ns,
                               double scale)
 {
@@ -55,8 +69,7 @@ struct timestamps trust_judge(struct arena *arena, const struct fault_tally *tal
                                   (double)tally->by_fault[fault]);
     if (isnan(scale))
         LIST_PUSH(arena, &verdict.not_run, "scale");
-    if (tally->crossing.saw_arrivals)
-        LIST_PUSH(arena, &verdict.checked, stamp_fault_names[FAULT_AFTER_ARRIVAL]);
+    add_arrivals(arena, &tally->crossing.start_to_seen_ns, &verdict);
 
     struct strings reasons = {0};
     const bool is_off_scale = !isnan(scale) && !stamp_scale_is_sound(scale);
@@ -94,26 +107,21 @@ struct timestamps trust_judge(struct arena *arena, const struct fault_tally *tal
 struct stamp_caveat stamp_caveat_of(const struct identity *identity,
                                     const struct capabilities *capabilities)
 {
-    const bool is_gpu = string_equal(identity->type, "gpu");
-    const char *version = string_or(identity->driver_version, "");
-
-    if (string_equal(identity->platform, "rusticl"))
+    const enum driver driver = driver_of(identity, capabilities);
+    if (driver == DRIVER_RUSTICL)
         return (struct stamp_caveat){
             "With profiling on, rusticl waits after every command. So gaps by the event clock are "
             "those of a serial queue, which a program without profiling does not have.",
             .distorts_gaps = true};
 
-    /* As in "3617.0 (PAL,LC)". PAL is AMD's back end on Windows. */
-    if (is_gpu && capabilities->vendor_id == VENDOR_AMD && strstr(version, "(PAL"))
+    if (driver == DRIVER_AMD_PAL)
         return (struct stamp_caveat){
             "AMD's driver for Windows sets END to when its own thread noticed, and moves START "
             "with it. So QUEUED to START includes the host's waking, and gaps by the event clock "
             "are not the device's.",
             .distorts_dispatch = true, .distorts_gaps = true};
 
-    double release = 0;
-    if (is_gpu && capabilities->vendor_id == VENDOR_INTEL && number_scan(&version, &release) &&
-        release < INTEL_WITH_ONE_CALIBRATION)
+    if (driver == DRIVER_INTEL_GPU && driver_release(identity) < INTEL_WITH_ONE_CALIBRATION)
         return (struct stamp_caveat){
             "Intel's driver before 22.49 fits each event to the host's clock on its own. So gaps "
             "by the event clock include the errors of those fits.",

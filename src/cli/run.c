@@ -5,26 +5,44 @@
 
 static const struct option output_options[] = {
     {"output", 'o', "FILE|DIR/|-", "also save the JSON; with -, print nothing else"},
+    {"anonymize", 0, NULL, "replace the names of your machine with pseudonyms, to post the report"},
     {"verbose", 'v', NULL, "show every result and finding"},
     {0},
 };
+
+/* A session would save the report as it is, so it is given no destination. */
+static MUST_CHECK bool anonymize_and_save(struct session *session, const struct secret *secret,
+                                          const char *destination, struct error *error)
+{
+    struct report *report = &session->sides[0].sweep.report;
+    const struct saving saving = {destination, .is_interrupted = !session->is_finished};
+    TRY(report_anonymize(session->arena, secret, report, error));
+    return session_save(session->arena, saving, report, output_tell, error);
+}
 
 static MUST_CHECK bool run(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
     const char *destination = arguments_value(arguments, "output");
     const bool prints_json = string_equal(destination, "-");
+    const bool anonymizes = arguments_value(arguments, "anonymize") != NULL;
 
     struct session session = {
         .arena = invocation->arena,
         .listener = &progress_listener,
         .label = arguments_value(arguments, "label"),
-        .sides = {{.destination = prints_json ? NULL : destination}},
+        .sides = {{.destination = prints_json || anonymizes ? NULL : destination}},
     };
     TRY(plan_options_read(invocation, &session.plan));
     TRY(claim_destination(&invocation->claims, destination, invocation->error));
+    struct secret secret;
+    if (anonymizes)
+        TRY(output_secret(invocation->arena, &secret, invocation->error));
 
     const bool succeeded = session_run(&session, invocation->error);
+    if (anonymizes && session.has_report)
+        TRY(anonymize_and_save(&session, &secret, prints_json ? NULL : destination,
+                               invocation->error));
     struct report *report = &session.sides[0].sweep.report;
     invocation->status = report->complete ? EXIT_DONE : EXIT_INCOMPLETE;
 

@@ -37,6 +37,8 @@ static struct properties facts_of(struct arena *arena, const struct subject *sub
         {"kernel", host->kernel},
         {"cpu", host->cpu},
         {"governor", host->governor},
+        {"power_source", host->power_source},
+        {"qos", host->qos},
         {"timestamps", stamp_trust_names[subject->device->timestamps.trust]},
         {"cllatency", properties_text(&subject->report->tool, "version")},
     };

@@ -114,7 +114,8 @@ struct pci_address {
     cl_uint function;
 };
 
-static bool find_amd_pci(const struct query_target *device, struct pci_address *address)
+/* The topology has no domain. */
+static const char *find_amd_pci(const struct query_target *device)
 {
     enum { TOPOLOGY_IS_PCI = 1 };
     struct {
@@ -125,11 +126,13 @@ static bool find_amd_pci(const struct query_target *device, struct pci_address *
         cl_uchar function;
     } topology = {0};
     if (!query_extension(device, "cl_amd_device_attribute_query", QUERY_AMD_TOPOLOGY,
-                         sizeof topology, &topology))
-        return false;
+                         sizeof topology, &topology) ||
+        topology.type != TOPOLOGY_IS_PCI)
+        return NULL;
 
-    *address = (struct pci_address){0, topology.bus, topology.device, topology.function};
-    return topology.type == TOPOLOGY_IS_PCI;
+    const char *without_domain = arena_format(device->arena, "%02x:%02x.%x", topology.bus,
+                                              topology.device, topology.function);
+    return machine_amd_pci_address(device->arena, without_domain);
 }
 
 static bool find_nvidia_pci(const struct query_target *device, struct pci_address *address)
@@ -152,8 +155,8 @@ static const char *find_pci(const struct query_target *device)
     struct pci_address address = {0};
     if (!query_extension(device, "cl_khr_pci_bus_info", QUERY_PCI_BUS_INFO, sizeof address,
                          &address) &&
-        !find_amd_pci(device, &address) && !find_nvidia_pci(device, &address))
-        return NULL;
+        !find_nvidia_pci(device, &address))
+        return find_amd_pci(device);
     return arena_format(device->arena, "%04x:%02x:%02x.%x", address.domain, address.bus,
                         address.device, address.function);
 }

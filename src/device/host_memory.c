@@ -5,6 +5,7 @@
 
 #include "base/string.h"
 #include "kernel_sources.h"
+#include "model/driver.h"
 
 /* These constants of OpenCL 2.0 and of extensions are not in the headers of 1.2. */
 enum {
@@ -14,9 +15,11 @@ enum {
     MEMORY_SVM_FINE_GRAIN = 1 << 10,
     MEMORY_SVM_ATOMICS = 1 << 11,
     MEMORY_ON_HOST_NV = 1 << 0,
+    PROPERTY_FLAGS_INTEL = 0x10001,
+    MEMORY_UNCACHED_INTEL = 1 << 18,
 };
 
-enum { CACHE_LINE_BYTES = 64 };
+enum { CACHE_LINE_BYTES = 64, PAGE_BYTES = 4096 };
 
 static MUST_CHECK bool find_extension_function(struct bench *bench, const char *extension,
                                                const char *name, any_function *function)
@@ -78,7 +81,8 @@ static MUST_CHECK bool allocate_svm(struct bench *bench, struct host_memory *mem
     return adopt_pointer(bench, memory, "clSVMAlloc", CL_SUCCESS);
 }
 
-static MUST_CHECK bool allocate_usm(struct bench *bench, struct host_memory *memory)
+static MUST_CHECK bool allocate_usm_with(struct bench *bench, struct host_memory *memory,
+                                         const cl_ulong *properties)
 {
     typedef void *(CL_API_CALL * allocator)(cl_context, const cl_ulong *, size_t, cl_uint,
                                             cl_int *);
@@ -94,8 +98,19 @@ static MUST_CHECK bool allocate_usm(struct bench *bench, struct host_memory *mem
 
     cl_int status = CL_SUCCESS;
     memory->bytes =
-        ((allocator)allocate)(bench->context, NULL, memory->size, CACHE_LINE_BYTES, &status);
+        ((allocator)allocate)(bench->context, properties, memory->size, CACHE_LINE_BYTES, &status);
     return adopt_pointer(bench, memory, "clHostMemAllocINTEL", status);
+}
+
+static MUST_CHECK bool allocate_usm(struct bench *bench, struct host_memory *memory)
+{
+    return allocate_usm_with(bench, memory, NULL);
+}
+
+static MUST_CHECK bool allocate_uncached_usm(struct bench *bench, struct host_memory *memory)
+{
+    static const cl_ulong properties[] = {PROPERTY_FLAGS_INTEL, MEMORY_UNCACHED_INTEL, 0};
+    return allocate_usm_with(bench, memory, properties);
 }
 
 static MUST_CHECK bool unmap(void *handle, struct error *error)
@@ -132,6 +147,21 @@ static MUST_CHECK bool allocate_nvidia_buffer(struct bench *bench, struct host_m
     return adopt_and_map(bench, memory, "clCreateBufferNV", status);
 }
 
+/* ROCm's host memory is cached unless it has the flag for SVM atomics. clSVMAlloc refuses that
+ * flag, but clCreateBuffer passes it on. The driver locks whole pages. */
+static MUST_CHECK bool allocate_amd_buffer(struct bench *bench, struct host_memory *memory)
+{
+    char *room = arena_alloc(bench->arena, memory->size + 2 * (size_t)PAGE_BYTES, 1);
+    if (!room)
+        return FAIL_MEMORY(bench->error);
+    char *page = room + PAGE_BYTES - (uintptr_t)room % PAGE_BYTES;
+
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR | MEMORY_SVM_ATOMICS;
+    cl_int status = CL_SUCCESS;
+    memory->buffer = clCreateBuffer(bench->context, flags, memory->size, page, &status);
+    return adopt_and_map(bench, memory, "clCreateBuffer", status);
+}
+
 static MUST_CHECK bool allocate_mapped_buffer(struct bench *bench, struct host_memory *memory)
 {
     cl_int status = CL_SUCCESS;
@@ -140,26 +170,43 @@ static MUST_CHECK bool allocate_mapped_buffer(struct bench *bench, struct host_m
     return adopt_and_map(bench, memory, "clCreateBuffer", status);
 }
 
-bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue queue, size_t size,
+static const struct kind {
+    const char *name;
+    MUST_CHECK bool (*allocate)(struct bench *bench, struct host_memory *memory);
+    enum driver only_for; /* For a kind that no extension announces. */
+    const char *build_options;
+} kinds[] = {
+    {"fine_grain_svm", allocate_svm},
+    {"amd_host_buffer", allocate_amd_buffer, DRIVER_AMD_ROCM},
+    {"intel_uncached_store", allocate_usm, DRIVER_INTEL_GPU, "-DINTEL_UNCACHED_STORE"},
+    {"intel_uncached_usm", allocate_uncached_usm, DRIVER_INTEL_GPU},
+    {"intel_host_usm", allocate_usm},
+    {"nvidia_host_buffer", allocate_nvidia_buffer},
+    {MAPPED_BUFFER_NAME, allocate_mapped_buffer},
+};
+
+static const struct kind *find_kind(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (string_equal(kinds[i].name, name))
+            return &kinds[i];
+    return NULL;
+}
+
+bool host_memory_create(struct bench *bench, const char *name, cl_command_queue queue, size_t size,
                         struct host_memory **memory)
 {
-    static const struct {
-        const char *name;
-        MUST_CHECK bool (*allocate)(struct bench *bench, struct host_memory *memory);
-    } kinds[] = {{"fine_grain_svm", allocate_svm},
-                 {"intel_host_usm", allocate_usm},
-                 {"nvidia_host_buffer", allocate_nvidia_buffer},
-                 {MAPPED_BUFFER_NAME, allocate_mapped_buffer}};
+    const struct kind *kind = find_kind(name);
+    if (!kind)
+        return FAIL(bench->error, ERROR_USAGE, "there is no host memory '%s'", name);
+    if (kind->only_for != DRIVER_OTHER && kind->only_for != device_driver(&bench->job->device))
+        return FAIL(bench->error, ERROR_UNSUPPORTED, "it is for another driver");
 
     *memory = arena_alloc(bench->arena, 1, sizeof **memory);
     if (!*memory)
         return FAIL_MEMORY(bench->error);
     **memory = (struct host_memory){.size = size, .queue = queue, .context = bench->context};
-
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (string_equal(kinds[i].name, kind))
-            return kinds[i].allocate(bench, *memory);
-    return FAIL(bench->error, ERROR_USAGE, "there is no host memory '%s'", kind);
+    return kind->allocate(bench, *memory);
 }
 
 static MUST_CHECK bool set_first_argument(const struct host_memory *memory, cl_kernel kernel,
@@ -171,7 +218,8 @@ static MUST_CHECK bool set_first_argument(const struct host_memory *memory, cl_k
     return CL_CALL(error, clSetKernelArg, kernel, 0, sizeof(cl_mem), &memory->buffer);
 }
 
-bool flag_create(struct bench *bench, const char *memory, cl_command_queue queue, struct flag *flag)
+bool flag_create(struct bench *bench, const char *memory, const char *kernel,
+                 cl_command_queue queue, struct flag *flag)
 {
     struct host_memory *allocation;
     TRY(bench_step(bench, "allocating host memory"));
@@ -179,22 +227,23 @@ bool flag_create(struct bench *bench, const char *memory, cl_command_queue queue
     flag->word = allocation->bytes;
 
     TRY(bench_step(bench, "building the arrival kernel"));
-    TRY(kernel_create(bench, "arrive", ARRIVE_SOURCE, "", &flag->kernel));
+    const char *options = string_or(find_kind(memory)->build_options, "");
+    TRY(kernel_create(bench, kernel, ARRIVE_SOURCE, options, &flag->kernel));
     return set_first_argument(allocation, flag->kernel.handle, bench->error);
 }
 
 /* Gives the time at which the flag went up, or 0 after the deadline. It never yields, because on a
  * busy host that would cost a whole time slice. */
-static int64_t watch(const struct flag *flag, int64_t deadline_ns)
+static int64_t watch(struct flag *flag, int64_t deadline_ns)
 {
-    while (*flag->word == 0)
+    while ((flag->first_seen = *flag->word) == 0)
         if (clock_now_ns() > deadline_ns)
             return 0;
     return clock_now_ns();
 }
 
-bool flag_launch(struct bench *bench, cl_command_queue queue, const struct flag *flag,
-                 double patience_ns, struct command_row *row, cl_event *event)
+bool flag_launch(struct bench *bench, cl_command_queue queue, struct flag *flag, double patience_ns,
+                 struct command_row *row, cl_event *event)
 {
     *flag->word = 0;
 

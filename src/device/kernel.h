@@ -170,21 +170,22 @@ struct host_memory {
     cl_int(CL_API_CALL *free_usm)(cl_context, void *);
 };
 
-/* `kind` is one of HOST_MEMORY_NAMES. It fails with ERROR_UNSUPPORTED if the device lacks that
+/* `name` is one of HOST_MEMORY_NAMES. It fails with ERROR_UNSUPPORTED if the device lacks that
  * kind. The bench owns the memory, and needs the queue to release it. */
-MUST_CHECK bool host_memory_create(struct bench *bench, const char *kind, cl_command_queue queue,
+MUST_CHECK bool host_memory_create(struct bench *bench, const char *name, cl_command_queue queue,
                                    size_t size, struct host_memory **memory);
 
 struct flag {
     struct kernel kernel; /* Its first act raises the flag. */
     volatile cl_uint *word;
+    cl_uint first_seen; /* In the last launch: the first value but 0 that the host saw, if any. */
 };
 
-/* `memory` and `queue` are as for host_memory_create. */
-MUST_CHECK bool flag_create(struct bench *bench, const char *memory, cl_command_queue queue,
-                            struct flag *flag);
+/* `memory` and `queue` are as for host_memory_create, and `kernel` names one of arrive.cl. */
+MUST_CHECK bool flag_create(struct bench *bench, const char *memory, const char *kernel,
+                            cl_command_queue queue, struct flag *flag);
 
 /* Lowers the flag, launches and flushes, watches for at most `patience_ns`, and finishes. The row
  * gets the host's times; its host_seen is 0 if the flag stayed down. `event` may be NULL. */
-MUST_CHECK bool flag_launch(struct bench *bench, cl_command_queue queue, const struct flag *flag,
+MUST_CHECK bool flag_launch(struct bench *bench, cl_command_queue queue, struct flag *flag,
                             double patience_ns, struct command_row *row, cl_event *event);

@@ -8,6 +8,7 @@ measure_sources = files(
   'measure_controls.c',
   'probes/delay.c',
   'probes/host_memory.c',
+  'probes/order.c',
   'probes/scale.c',
   'probes/speed.c',
   'probes/waits.c',

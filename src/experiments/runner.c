@@ -71,13 +71,10 @@ static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
     static const struct {
         const char *name;
         MUST_CHECK bool (*run)(struct bench *bench);
-    } probes[] = {{PROBE_SPEED, probe_speed},
-                  {PROBE_LOOP, probe_loop},
-                  {PROBE_SCALE, probe_scale},
-                  {PROBE_COPY, probe_copy},
-                  {PROBE_THROUGHPUT, probe_throughput},
-                  {PROBE_CACHE, probe_cache},
-                  {PROBE_WAITS, probe_waits}};
+    } probes[] = {{PROBE_SPEED, probe_speed},           {PROBE_LOOP, probe_loop},
+                  {PROBE_SCALE, probe_scale},           {PROBE_COPY, probe_copy},
+                  {PROBE_THROUGHPUT, probe_throughput}, {PROBE_CACHE, probe_cache},
+                  {PROBE_ORDER, probe_order},           {PROBE_WAITS, probe_waits}};
     TRY(commands_prepare(bench));
     TRY(connect(bench));
 

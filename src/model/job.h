@@ -34,6 +34,7 @@ void job_drop_tasks(struct job *job, size_t count);
 /* A probe is one of these, or the name of a kernel clock or of a kind of host memory. */
 #define PROBE_SPEED "speed"
 #define PROBE_WAITS "waits"
+#define PROBE_ORDER "order"
 #define PROBE_LOOP DELAY_LOOP_NAME
 #define PROBE_SCALE "scale"
 #define PROBE_COPY "copy"

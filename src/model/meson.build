@@ -2,6 +2,7 @@ model_lib = static_library(
   'model',
   files(
     'comparison.c',
+    'driver.c',
     'identity.c',
     'job.c',
     'plan.c',

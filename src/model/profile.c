@@ -28,7 +28,7 @@ static const struct field host_memory_fields[] = {
     {FIELD(host_memory_profile, kind, FIELD_NULLABLE_TEXT)},
     {FIELD(host_memory_profile, rejected, FIELD_PROPERTIES)},
 };
-static const struct shape host_memory_shape = SHAPE(host_memory_profile, host_memory_fields);
+const struct shape host_memory_shape = SHAPE(host_memory_profile, host_memory_fields);
 
 static const struct field wait_profile_fields[] = {
     {FIELD(wait_profile, early, FIELD_COUNT)},

@@ -11,7 +11,9 @@
 
 /* Memory that a kernel writes while the host watches, in the order in which it is tried. */
 #define MAPPED_BUFFER_NAME "mapped_buffer"
-#define HOST_MEMORY_NAMES "fine_grain_svm,intel_host_usm,nvidia_host_buffer," MAPPED_BUFFER_NAME
+#define HOST_MEMORY_NAMES                                                                    \
+    "fine_grain_svm,amd_host_buffer,intel_uncached_store,intel_uncached_usm,intel_host_usm," \
+    "nvidia_host_buffer," MAPPED_BUFFER_NAME
 
 struct delay_profile {
     const char *clock; /* A kernel clock, "loop", or NULL where no delay kernel works. */
@@ -65,6 +67,7 @@ struct profile {
 };
 
 extern const struct shape delay_profile_shape;
+extern const struct shape host_memory_shape;
 extern const struct shape speed_profile_shape;
 extern const struct shape profile_shape;
 

@@ -19,6 +19,8 @@ static const struct field machine_fields[] = {
     {FIELD(machine, cpu, FIELD_NULLABLE_TEXT)},
     {FIELD(machine, cpu_count, FIELD_NUMBER)},
     {FIELD(machine, governor, FIELD_NULLABLE_TEXT)},
+    {FIELD(machine, power_source, FIELD_NULLABLE_TEXT), .omit_empty = true},
+    {FIELD(machine, qos, FIELD_NULLABLE_TEXT), .omit_empty = true},
     {FIELD(machine, load, FIELD_NUMBER)},
     {FIELD(machine, suspended_ns, FIELD_NUMBER), .omit_empty = true},
 };
@@ -33,6 +35,7 @@ static const struct field timestamps_fields[] = {
     {FIELD(timestamps, step_ns, FIELD_NUMBER)},
     {FIELD(timestamps, scale, FIELD_NUMBER)},
     {FIELD(timestamps, offset_ns, FIELD_NUMBER), .omit_empty = true},
+    {FIELD(timestamps, start_to_seen_ns, FIELD_NUMBERS), .omit_empty = true},
     {FIELD(timestamps, not_run, FIELD_STRINGS), .omit_empty = true},
     {FIELD(timestamps, checked, FIELD_STRINGS), .omit_empty = true},
 };
@@ -97,6 +100,7 @@ static const struct field device_report_fields[] = {
     {FIELD(device_report, notes, FIELD_STRINGS)},
     {FIELD(device_report, timestamps, FIELD_OBJECT), .shape = &timestamps_shape, .required = true},
     {FIELD(device_report, delay, FIELD_OBJECT), .shape = &delay_profile_shape},
+    {FIELD(device_report, host_memory, FIELD_OBJECT), .shape = &host_memory_shape},
     {FIELD(device_report, processes, FIELD_LIST), .shape = &process_shape},
     {FIELD(device_report, results, FIELD_LIST), .shape = &result_shape, .required = true},
     {FIELD(device_report, events, FIELD_LIST), .shape = &event_table_shape, .omit_empty = true,

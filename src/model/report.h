@@ -25,7 +25,10 @@ struct timestamps {
     struct properties faults;
     double step_ns;
     double scale;
-    double offset_ns;       /* Where START does not fit QUEUED: by how much. Else NaN. */
+    double offset_ns; /* Where START does not fit QUEUED: by how much. Else NaN. */
+    /* How much longer `arrival`'s write took to be seen than QUEUED to START: the 5th percentile,
+     * the median and the 95th. Empty where that was not measured. */
+    struct numbers start_to_seen_ns;
     struct strings not_run; /* Checks that could not be made. */
     struct strings checked; /* The faults that were looked for, of those that 1.0.0 did not know. */
 };
@@ -102,6 +105,7 @@ struct device_report {
     struct strings notes;
     struct timestamps timestamps;
     struct delay_profile delay;
+    struct host_memory_profile host_memory;
     struct processes processes;
     struct results results;
     struct event_tables events;

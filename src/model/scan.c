@@ -24,6 +24,7 @@ static const struct field device_fields[] = {
     {FIELD(scanned_device, simulated, FIELD_FLAG)},
     {FIELD(scanned_device, notes, FIELD_STRINGS)},
     {FIELD(scanned_device, rankings, FIELD_LIST), .shape = &ranking_shape},
+    {FIELD(scanned_device, unsafe, FIELD_STRINGS), .omit_empty = true},
     {FIELD(scanned_device, confirmation, FIELD_LIST), .shape = &ranking_shape},
     {FIELD(scanned_device, recommended, FIELD_STRINGS)},
     {FIELD(scanned_device, caveat, FIELD_NULLABLE_TEXT)},

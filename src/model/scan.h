@@ -48,6 +48,7 @@ struct scanned_device {
     struct rankings rankings; /* The first is by the result that decides. */
 
     /* Only where settings were tried. */
+    struct strings unsafe;        /* A warning for each that failed the check of order. */
     struct rankings confirmation; /* Of the best against the present ones, measured afresh. */
     struct strings recommended;   /* Its changes to the environment, if it really helps. */
     const char *caveat;           /* What they cost that was not measured. */

@@ -10,55 +10,41 @@
 #define AFFINITY_KEY "cpu_affinity"
 #define NAME_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
-static const char *const variables[] = {
-    "AMD_DIRECT_DISPATCH",
-    "GPU_MAX_HW_QUEUES",
-    "ROC_ACTIVE_WAIT_TIMEOUT",
-    "HSA_ENABLE_INTERRUPT",
-    "HSA_ENABLE_SDMA",
-    "HIP_FORCE_DEV_KERNARG",
-    "HIP_LAUNCH_BLOCKING",
-    "AMD_SERIALIZE_KERNEL",
-    "AMD_COMGR_CACHE",
-    "NEOReadDebugKeys",
-    "EnableDirectSubmission",
-    "CsrDispatchMode",
-    "DirectSubmissionControllerTimeout",
-    "OverrideEnableKmdNotify",
-    "NEO_CACHE_PERSISTENT",
-    "DPCPP_CPU_NUM_CUS",
-    "DPCPP_CPU_CU_AFFINITY",
-    "DPCPP_CPU_SCHEDULE",
-    "CUDA_VISIBLE_DEVICES",
-    "CUDA_CACHE_DISABLE",
-    "CUDA_DEVICE_MAX_CONNECTIONS",
-    "POCL_DEVICES",
-    "POCL_AFFINITY",
-    "POCL_KERNEL_CACHE",
-    "POCL_MAX_PTHREAD_COUNT",
-    "POCL_CPU_MAX_CU_COUNT",
-    "RUSTICL_ENABLE",
-    "LP_CL",
-    "MESA_SHADER_CACHE_DISABLE",
-    "OPENCL_LAYERS",
-};
+enum { LONGEST_NAME = 64 };
+
+/* These only make devices visible. */
+#define CHOOSERS                                                                     \
+    "ROCR_VISIBLE_DEVICES,GPU_DEVICE_ORDINAL,ZE_AFFINITY_MASK,NEO_ZE_AFFINITY_MASK," \
+    "NEO_OCL_ZE_AFFINITY_MASK,CUDA_VISIBLE_DEVICES,POCL_DEVICES,RUSTICL_ENABLE,LP_CL"
+
+/* Intel's GPU driver reads each of its keys with either prefix too. */
+#define INTEL_KEY(name) name ",NEO_" name ",NEO_OCL_" name ","
+
+/* clang-format off */
+static const char variables[] =
+    "AMD_DIRECT_DISPATCH,GPU_MAX_HW_QUEUES,ROC_ACTIVE_WAIT_TIMEOUT,HSA_ENABLE_INTERRUPT,"
+    "HSA_ENABLE_SDMA,HIP_FORCE_DEV_KERNARG,HIP_LAUNCH_BLOCKING,AMD_SERIALIZE_KERNEL,"
+    "AMD_COMGR_CACHE,AMD_OPT_FLUSH,AMD_OCL_WAIT_COMMAND,"
+    "NEOReadDebugKeys,NEO_CACHE_PERSISTENT,"
+    INTEL_KEY("EnableDirectSubmission") INTEL_KEY("CsrDispatchMode")
+    INTEL_KEY("DirectSubmissionControllerTimeout") INTEL_KEY("OverrideEnableKmdNotify")
+    INTEL_KEY("EnableLEO") INTEL_KEY("ZEX_NUMBER_OF_CCS")
+    "DPCPP_CPU_NUM_CUS,DPCPP_CPU_CU_AFFINITY,DPCPP_CPU_SCHEDULE,"
+    "CUDA_CACHE_DISABLE,CUDA_DEVICE_MAX_CONNECTIONS,"
+    "POCL_AFFINITY,POCL_KERNEL_CACHE,POCL_MAX_PTHREAD_COUNT,POCL_CPU_MAX_CU_COUNT,"
+    "MESA_SHADER_CACHE_DISABLE,OPENCL_LAYERS," CHOOSERS;
+/* clang-format on */
 
 bool settings_has_variable(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(variables); i++)
-        if (string_equal(variables[i], name))
-            return true;
-    return false;
+    return string_list_has(variables, ',', name);
 }
 
 bool settings_only_choose_devices(const char *assignment)
 {
-    static const char *const choosers[] = {
-        "CUDA_VISIBLE_DEVICES=", "POCL_DEVICES=", "RUSTICL_ENABLE=", "LP_CL="};
-    for (size_t i = 0; i < COUNT_OF(choosers); i++)
-        if (string_starts_with(assignment, choosers[i]))
-            return true;
-    return false;
+    char name[LONGEST_NAME];
+    return string_next_item(&assignment, '=', name, sizeof name) &&
+           string_list_has(CHOOSERS, ',', name);
 }
 
 bool is_variable_name(const char *name)
@@ -79,10 +65,12 @@ struct strings settings_as_variables(struct arena *arena, const struct propertie
 struct properties settings_collect(struct arena *arena, const struct identity *device)
 {
     struct properties settings = {0};
-    for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *value = environment_get(arena, variables[i]);
+    char name[LONGEST_NAME];
+    for (const char *rest = variables; string_next_item(&rest, ',', name, sizeof name);) {
+        const char *value = environment_get(arena, name);
         if (value)
-            properties_set_text(arena, &settings, variables[i], utf8_clean(arena, value));
+            properties_set_text(arena, &settings, arena_copy(arena, name),
+                                utf8_clean(arena, value));
     }
     properties_set_text(arena, &settings, AFFINITY_KEY, machine_affinity(arena));
     properties_set_number(arena, &settings, "numa_node", machine_numa_node());

@@ -30,6 +30,7 @@ render_lib = static_library(
     'views/experiments.c',
     'views/history.c',
     'views/phases.c',
+    'views/probes.c',
     'views/ranking.c',
     'views/ratios.c',
     'views/report.c',

@@ -54,11 +54,10 @@ bool device_run_is_given_up(const struct device_run *run)
 }
 
 bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
-                      struct device_run *run, struct error *error)
+                      struct strings probes, struct device_run *run, struct error *error)
 {
     struct arena *arena = launcher->arena;
-    const bool may_die = launcher->program != NULL;
-    struct job job = device_run_job(arena, plan, run, JOB_PROBE, plan_probes(arena, plan, may_die));
+    struct job job = device_run_job(arena, plan, run, JOB_PROBE, probes);
     const char *last_failed = NULL;
     while (job.tasks.count > 0 && run->hangs_in_a_row < MOST_PROBE_HANGS) {
         struct worker_outcome outcome;
@@ -162,6 +161,7 @@ bool device_run_report(struct arena *arena, const struct plan *plan, struct devi
         .capabilities = run->found.capabilities,
         .settings = run->settings,
         .delay = run->profile.delay,
+        .host_memory = run->profile.host_memory,
         .processes = run->processes,
     };
 

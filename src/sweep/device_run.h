@@ -38,9 +38,11 @@ struct job device_run_job(struct arena *arena, const struct plan *plan,
 const char *device_run_note_failure(struct arena *arena, struct device_run *run,
                                     const struct worker_outcome *outcome);
 
-/* Finds the device's clocks and speed. It fails with ERROR_CANCELLED when interrupted. */
+/* Adds what the probes find to the run's profile, or to its failures. It fails with ERROR_CANCELLED
+ * when interrupted. */
 MUST_CHECK bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
-                                 struct device_run *run, struct error *error);
+                                 struct strings probes, struct device_run *run,
+                                 struct error *error);
 
 /* The note for the report of a run that `cannot_share`. */
 const char *device_run_sharing_note(struct arena *arena, const struct device_run *run);

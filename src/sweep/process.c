@@ -8,6 +8,7 @@
 #include "base/os/process.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
+#include "model/driver.h"
 
 /* A task that has hung this often is left out of later processes. */
 enum { MOST_EXPERIMENT_HANGS = 2 };
@@ -229,6 +230,11 @@ bool process_measure_in_turns(struct process_run sides[], size_t count, struct e
     for (size_t i = 0; i < count; i++) {
         begin(&sides[i]);
         sides[i].process.started = sides[0].process.started;
+
+        /* A thread of this driver ends the ring in which the GPU polls for work, once that is
+         * idle. In a worker that is stopped, the ring would spin on through the others' turns. */
+        if (device_driver(&sides[i].run->found) == DRIVER_INTEL_GPU)
+            sides[i].run->cannot_share = "Intel's driver keeps the GPU busy for a stopped worker";
     }
 
     TRY(run_placed(sides, count, PLACE_ALONE, error));

@@ -20,7 +20,9 @@ bool sweep_probe(struct sweep *sweep, struct error *error)
 
         const struct identity *identity = &run->found.identity;
         sweep->progress.device = identity->name;
-        TRY(device_run_probe(&sweep->launcher, plan, run, error));
+        const bool may_die = sweep->launcher.program != NULL;
+        const struct strings probes = plan_probes(sweep->arena, plan, may_die);
+        TRY(device_run_probe(&sweep->launcher, plan, probes, run, error));
 
         const struct device_plan *saved = plan_find_device(plan, identity->id);
         if (saved)

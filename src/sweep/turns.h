@@ -11,8 +11,8 @@
  *   one goes on, on the same CPU. So the blocks that are compared lie about a millisecond apart.
  *
  * Where workers cannot be alive together, they take turns by whole processes instead. That is so
- * for experiments that need the device to themselves, and for a device that admits only one
- * process.
+ * for experiments that need the device to themselves, for a device that admits only one process,
+ * and for Intel's GPUs.
  *
  * turns.c orders the rounds, process.c decides what can be shared, and watchdog.c passes the
  * turn. */

@@ -1,15 +1,16 @@
 """The simulated driver posing as each vendor's stamps, as their drivers' sources describe them."""
 import json
+import platform
 
 from comparing import Case, rows
-from harness import findings, medians, results
+from harness import device, findings, medians, results
 
 EXPERIMENTS = "launch,arrival,gap,grid,pipeline"
 CROSSING = ("launch.queued_to_start", "launch.submit_to_start", "launch.outside_stamps")
 HOST_GAPS = {"gap.one_queue.host_period", "gap.two_queues.host_period"}
-AMD = {"vendor_id": "0x1002", "driver_version": "3614.0 (HSA1.1,LC)"}
+AMD = {"vendor_id": "0x1002", "driver_version": "3614.0 (HSA1.1,LC)", "host_memory": "rocm"}
 AMD_ON_WINDOWS = {"vendor_id": "0x1002", "driver_version": "3617.0 (PAL,LC)"}
-INTEL = {"vendor_id": "0x8086", "driver_version": "24.39.31294", "host_memory": "usm",
+INTEL = {"vendor_id": "0x8086", "driver_version": "24.39.31294", "host_memory": "xe_hpg",
          "resolution": 83}
 HOUR = 3600 * 10**9
 
@@ -121,6 +122,44 @@ class Vendors(Case):
     def test_later_intel_keeps_its_gaps(self):
         self.pose(**INTEL)
         self.assertIn("gap.one_queue.event", self.primary())
+
+    def test_another_driver_on_an_intel_gpu_is_not_taken_for_old_intel(self):
+        self.simulate("[platform]\nname=Portable Computing Language\n"
+                      + device(vendor_id="0x8086", driver_version="7.1"))
+        self.assertEqual(self.sweep("--quick", "-e", "gap")["devices"][0]["notes"], [])
+
+    def test_the_domain_that_amd_does_not_give_comes_from_the_system(self):
+        self.simulate(device(pci="0000:c1:00.0", pci_query="amd"))
+        self.environment["CLLATENCY_SIM_ROOT"] = str(self.folder)
+        for listed, expected in (("0000:03:00.0", "0000:c1:00.0"), ("0002:c1:00.0", "0002:c1:00.0"),
+                                 ("0003:c1:00.0", None)):
+            (self.folder / "sys/bus/pci/drivers/amdgpu" / listed).mkdir(parents=True)
+            entry, = json.loads(self.cllatency("list", "--json").stdout)["devices"]
+            self.assertEqual(entry["pci"], expected)
+
+    def test_each_spelling_of_a_setting_is_recorded(self):
+        settings = dict.fromkeys(("EnableLEO", "NEO_CsrDispatchMode", "NEO_OCL_EnableLEO",
+                                  "ZEX_NUMBER_OF_CCS", "ZE_AFFINITY_MASK", "ROCR_VISIBLE_DEVICES",
+                                  "AMD_OPT_FLUSH", "AMD_OCL_WAIT_COMMAND"), "1")
+        self.environment.update(settings, NEO_SECRET="1")
+        self.pose("observer")
+        self.assert_holds(self.report["devices"][0]["settings"], {**settings, "NEO_SECRET": None})
+
+    def test_one_anonymized_file_tells_which_assumptions_held(self):
+        uuid = "0123456789abcdef0123456789abcdef"
+        self.simulate(device(**AMD, clock="amd_sendmsg", uuid=uuid))
+        done = self.cllatency("run", "-d", "gpu", "--anonymize", "-o", "gpu.json", "--quick")
+        self.assertEqual([path.name for path in self.folder.glob("*.json*")], ["gpu.json"])
+        text = (self.folder / "gpu.json").read_text()
+        self.assertNotRegex(text + done.stdout, f"{uuid[:8]}|{self.folder.name}")
+
+        report = json.loads(text)
+        self.assertNotEqual(report["host"]["name"], platform.node())
+        self.assertEqual(report["devices"][0]["timestamps"]["start_to_seen_ns"], [500] * 3)
+        shown = " ".join(self.cllatency("report", "gpu.json", "-v").stdout.split())
+        self.assertRegex(shown, "Kernel clock amd_sendmsg, steady not amd_realtime: .*no such clock")
+        self.assertRegex(shown, "Host memory amd_host_buffer not fine_grain_svm: .*kernel has ended")
+        self.assertIn("START 500 ns before the host sees the kernel run", shown)
 
     def test_rusticl_whose_profiling_queue_is_serial(self):
         self.simulate("[platform]\nname=rusticl\n[device]\nidle_after_kernel_profiled=60000\n")

@@ -50,6 +50,16 @@ class Ab(Measuring):
         self.assertTrue(report["complete"])
         self.assertIn("could not share", report["devices"][0]["notes"][0])
 
+    def test_intel_gpus_take_turns_by_process_as_a_stopped_worker_keeps_them_busy(self):
+        ring = {"shared": self.folder / "ring", "beside_process": 50000}
+        for vendor, expected in (("0x8086", 13000), ("0x1002", 63000)):
+            self.simulate(device(vendor_id=vendor, **ring))
+            self.cllatency("ab", "-e", "launch", "--processes", 5, "--samples", 50,
+                           "--save", vendor)
+            report, = self.saved(f"{vendor}/a/*")
+            self.assertEqual(results(report)[TRIP]["median"], expected)
+            self.assertEqual("by process" in str(report["devices"][0]["notes"]), vendor == "0x8086")
+
     def test_cold_and_idle_have_the_device_to_themselves(self):
         alone = device(exclusive=self.folder / "lock")
         self.simulate(alone)

@@ -6,6 +6,8 @@ from harness import device, findings, medians, results
 
 FIGURES = {"arrival.seen": 7500, "arrival.enqueue": 2000, "arrival.seen_to_finish": 5500,
            "arrival.seen_profiled": 7500}
+INTEL = {"vendor_id": "0x8086"}
+CACHED = "the write is seen only once the kernel has ended"
 
 
 class Arrival(Case):
@@ -19,6 +21,30 @@ class Arrival(Case):
                 seen = results(report)["arrival.seen"]
                 self.assert_holds(seen, {"role": "primary", "clock": "host", "count": 2000})
                 self.assertEqual(seen["observed"], {"host_memory": kind})
+
+    def test_memory_that_shows_the_write_only_at_the_kernels_end_is_passed_over(self):
+        for keys, kind, rejected in (
+                ({"host_memory": "rocm"}, "amd_host_buffer", {"fine_grain_svm": CACHED}),
+                ({"host_memory": "xe_hpg", **INTEL}, "intel_uncached_store", {}),
+                ({"host_memory": "xe_lp", **INTEL}, "intel_uncached_usm",
+                 {"amd_host_buffer": "it is for another driver"})):
+            with self.subTest(kind):
+                report = self.sweep_device("-e", "arrival", **keys)
+                self.assertEqual(medians(report), FIGURES)
+                found = report["devices"][0]["host_memory"]
+                self.assertEqual(found["kind"], kind)
+                self.assert_holds(found["rejected"], rejected)
+
+    def test_where_all_memory_is_cached_there_is_no_figure(self):
+        for kind, chosen, keys in (
+                ("fine_grain_svm", "auto", {"host_memory": "pal", "driver_version": "1 (PAL,LC)"}),
+                ("intel_host_usm", "intel_host_usm", {"host_memory": "xe_hpg", **INTEL})):
+            with self.subTest(kind):
+                report = self.sweep_device("-e", "arrival", "--set", f"arrival.memory={chosen}",
+                                           **keys)
+                seen = results(report)["arrival.seen"]
+                self.assert_holds(seen, {"status": "unsupported", "median": None})
+                self.assertIn(f"{kind}: {CACHED}", seen["reason"])
 
     def test_it_needs_no_stamps_and_pays_for_no_profiling(self):
         report = self.sweep_device("-e", "arrival", stamp_fault="zero", profiling_event=10000)

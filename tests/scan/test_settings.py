@@ -27,6 +27,44 @@ class Settings(Case):
         self.assertCountEqual([report["devices"][0]["settings"].get("HSA_ENABLE_INTERRUPT")
                                for report in self.saved("kept/confirmation/*")], [None, "0"])
 
+    def test_one_that_breaks_the_order_of_commands_is_never_advised(self):
+        for fault, words in (({"disorder": "user_event"}, "did not wait for a user event"),
+                             ({"disorder": "other_queue"}, "for an event of another queue"),
+                             ({"disorder": "early_callback"}, "a callback came before"),
+                             ({"disorder": "no_callback"}, "a callback never came"),
+                             ({"corrupt_copy": 1}, "a blocking read after them: the copy is wrong"),
+                             ({"fault": "clCreateUserEvent crash"}, "SIGSEGV")):
+            with self.subTest(words):
+                self.obey(device(completion=20000, **NVIDIA),
+                          {'[ "$CUDA_DEVICE_MAX_CONNECTIONS" = 1 ]': device(**fault, **NVIDIA)})
+                found = self.settings("-e", "arrival,observer", "--by", "arrival.seen_to_finish",
+                                      "--samples", 20)["devices"][0]
+                self.assertEqual(found["recommended"], [])
+                self.assertRegex(found["unsafe"][0], f"CUDA_DEVICE_MAX_CONNECTIONS=1: .*{words}")
+                self.assertRegex(self.text, r"Do not use CUDA.* No safe setting helped\.$")
+
+    def test_the_next_best_is_advised_in_its_place(self):
+        self.obey(device(completion=20000),
+                  {POLLS: device(completion=10000),
+                   '[ "$GPU_MAX_HW_QUEUES" ]': device(disorder="user_event")})
+        self.assertEqual(self.settings()["devices"][0]["recommended"], ["HSA_ENABLE_INTERRUPT=0"])
+        self.assertIn("Do not use GPU_MAX_HW_QUEUES=1", self.text)
+
+    def test_only_those_are_tried_that_the_driver_and_its_release_have(self):
+        intel = {"vendor_id": "0x8086"}
+        self.simulate(device(name="rocm", driver_version="3614.0 (HSA1.1,LC)")
+                      + device(name="pal", driver_version="3617.0 (PAL,LC)")
+                      + device(name="old", driver_version="25.35.35096", **intel)
+                      + device(name="new", driver_version="25.40.35563", **intel))
+        tried = {found["name"]: " ".join(row["name"] for row in found["rankings"][0]["variants"])
+                 for found in self.settings("--quick", "--processes", 1)["devices"]}
+        self.assertNotRegex(tried["rocm"] + tried["pal"], "AMD_DIRECT_DISPATCH|ROC_")
+        self.assertEqual([name for name in tried if "HSA_" in tried[name]], ["rocm"])
+        self.assertIn("GPU_MAX_HW_QUEUES", tried["pal"])
+        for value, name in ((4, "old"), (2, "new")):
+            self.assertEqual([other for other in tried if f"CsrDispatchMode={value}" in tried[other]],
+                             [name])
+
     def test_it_finds_none_where_none_helps(self):
         self.obey(device(), {POLLS: device(completion=20000)})
         self.assert_holds(self.settings()["devices"][0], {"recommended": [], "confirmation": []})
@@ -68,7 +106,7 @@ class Settings(Case):
         tried = {found["name"]: {key for rows in found["rankings"][:1]
                                  for row in rows["variants"] for key in row["values"]}
                  for found in self.settings("--quick", "--processes", 1)["devices"]}
-        for name, key in (("amd", "AMD_DIRECT_DISPATCH"), ("gpu", "NEOReadDebugKeys"),
+        for name, key in (("amd", "HSA_ENABLE_INTERRUPT"), ("gpu", "NEOReadDebugKeys"),
                           ("cpu", "DPCPP_CPU_SCHEDULE"), ("pocl", "POCL_AFFINITY"),
                           ("nvidia", "CUDA_DEVICE_MAX_CONNECTIONS")):
             self.assertEqual([other for other in tried if key in tried[other]], [name])

@@ -1,6 +1,7 @@
 /* Buffers, which are host memory. */
 #include "answer.h"
 #include "faults.h"
+#include "host_memory.h"
 #include "host_time.h"
 
 #include <stdlib.h>
@@ -44,8 +45,7 @@ cl_mem sim_clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, v
     buffer->context = context;
     buffer->flags = flags;
     buffer->size = size;
-    buffer->is_watchable = (flags & CL_MEM_ALLOC_HOST_PTR) &&
-                           context->object.device->config->host_memory == MEMORY_MAPPED;
+    buffer->visibility = buffer_visibility(device->config, flags);
     device->live_buffer_count++;
     host_spend(device->config->create_buffer);
     return created(buffer, status);

@@ -23,6 +23,10 @@ static struct callback **pending_end = &pending;
 
 static bool is_due(cl_event event, int64_t now_ns)
 {
+    const enum disorder disorder = event->object.device->config->disorder;
+    if (disorder == CALLS_BACK_EARLY || disorder == NEVER_CALLS_BACK)
+        return disorder == CALLS_BACK_EARLY;
+
     const bool is_flushed = event->position <= event->queue->flushed_count;
     return event->is_scheduled && (is_flushed || completion_ns(event) <= now_ns);
 }

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "answer.h"
 #include "callbacks.h"
 #include "driver.h"
 #include "faults.h"
@@ -57,6 +58,19 @@ static void release_inputs(cl_event command)
     }
 }
 
+static bool is_user_event(cl_event command)
+{
+    return command->work.type == CL_COMMAND_USER;
+}
+
+static bool is_wrongly_skipped(cl_event command, cl_event awaited)
+{
+    const enum disorder disorder = command->object.device->config->disorder;
+    if (is_user_event(awaited))
+        return disorder == SKIPS_USER_EVENT;
+    return disorder == SKIPS_OTHER_QUEUE && awaited->queue != command->queue;
+}
+
 static bool can_be_scheduled(cl_event command)
 {
     const bool is_behind_held_command =
@@ -64,7 +78,7 @@ static bool can_be_scheduled(cl_event command)
     if (!command->is_released_to_device || (is_behind_held_command && follows_its_queue(command)))
         return false;
     for (cl_uint i = 0; i < command->awaited_count; i++) {
-        if (!command->awaited[i]->is_scheduled)
+        if (!command->awaited[i]->is_scheduled && !is_wrongly_skipped(command, command->awaited[i]))
             return false;
     }
     return true;
@@ -103,7 +117,7 @@ static void add_to_queue(cl_event command)
     object_retain(&command->object);
     *(device->last_held ? &device->last_held->next_held : &device->first_held) = command;
     device->last_held = command;
-    if (!device->config->needs_flush) {
+    if (!device->config->needs_flush && !is_user_event(command)) {
         release_to_device(command, command->queued_ns);
         schedule_held_commands(device);
     }
@@ -167,6 +181,44 @@ cl_int command_enqueue(const struct request *request, const struct work *work)
     return CL_SUCCESS;
 }
 
+static int64_t run_nothing(const struct work *work, cl_device_id device, int64_t start_ns)
+{
+    (void)work;
+    (void)device;
+    (void)start_ns;
+    return 0;
+}
+
+/* A user event is a command in a queue of its own, which only setting its status releases. */
+cl_event sim_clCreateUserEvent(cl_context context, cl_int *status)
+{
+    if (CALL_FAILS(context->object.device))
+        return not_created(CL_OUT_OF_RESOURCES, status);
+    cl_command_queue queue = sim_clCreateCommandQueue(context, context->object.device, 0, status);
+    if (!queue)
+        return NULL;
+
+    cl_event event = NULL;
+    const cl_int outcome = command_enqueue(&(struct request){THIS_CALL, queue, .event = &event},
+                                           &(struct work){CL_COMMAND_USER, run_nothing});
+    queue_release(queue);
+    return event ? created(event, status) : not_created(outcome, status);
+}
+
+cl_int sim_clSetUserEventStatus(cl_event event, cl_int status)
+{
+    if (CALL_FAILS(event->object.device))
+        return CL_OUT_OF_RESOURCES;
+    if (!is_user_event(event) || status != CL_COMPLETE)
+        return CL_INVALID_VALUE;
+
+    driver_lock();
+    release_to_device(event, host_now_ns());
+    schedule_held_commands(event->object.device);
+    driver_unlock();
+    return CL_SUCCESS;
+}
+
 void commands_flush(cl_command_queue queue)
 {
     cl_device_id device = queue->object.device;
@@ -175,7 +227,8 @@ void commands_flush(cl_command_queue queue)
     if (device->first_held) {
         const int64_t now_ns = host_now_ns();
         for (cl_event command = device->first_held; command; command = command->next_held) {
-            if (command->queue == queue && !command->is_released_to_device)
+            if (command->queue == queue && !command->is_released_to_device &&
+                !is_user_event(command))
                 release_to_device(command, now_ns);
         }
         schedule_held_commands(device);

@@ -28,7 +28,18 @@ struct pci_address {
 enum device_type { TYPE_GPU, TYPE_CPU, TYPE_ACCELERATOR };
 enum pci_query { PCI_KHR, PCI_AMD, PCI_NVIDIA };
 enum count_fault { COUNT_WRITTEN, COUNT_UNWRITTEN_NOT_FOUND, COUNT_UNWRITTEN_SUCCESS };
-enum host_memory { MEMORY_SVM, MEMORY_USM, MEMORY_NVIDIA, MEMORY_MAPPED, MEMORY_NONE };
+enum host_memory {
+    MEMORY_SVM,
+    MEMORY_USM,
+    MEMORY_NVIDIA,
+    MEMORY_MAPPED,
+    MEMORY_ROCM,
+    MEMORY_PAL,
+    MEMORY_XE_HPG,
+    MEMORY_XE_LP,
+    MEMORY_NONE,
+};
+enum disorder { IN_ORDER, SKIPS_USER_EVENT, SKIPS_OTHER_QUEUE, CALLS_BACK_EARLY, NEVER_CALLS_BACK };
 enum early_wait { EARLY_NONE, EARLY_FINISH, EARLY_FLUSHED_FINISH, EARLY_EVENT };
 enum lost_transfer { LOSES_NONE, LOSES_WRITE, LOSES_READ, LOSES_COPY, LOSES_FILL };
 enum clock_fault { TICKS_SOUND, TICKS_STUCK, TICKS_PAUSE, TICKS_FATAL_BUILD };
@@ -104,6 +115,7 @@ struct device_config {
     int64_t way_back;
     enum early_wait early_wait;
     int64_t early_wait_every;
+    enum disorder disorder;
     bool runs_nothing;
 
     enum kernel_clock clock;

@@ -1,6 +1,7 @@
 /* What a device says about itself. */
 #include "answer.h"
 #include "faults.h"
+#include "host_memory.h"
 #include "platform.h"
 
 #include <stdio.h>
@@ -23,7 +24,7 @@ static cl_int answer_extensions(struct query query, const struct device_config *
     const bool has_amd_queries = has_pci_query(config, PCI_AMD) || config->board_name.length > 0;
     char list[512];
     (void)snprintf(list, sizeof list, SIMULATED_EXTENSION "%s%s%s%s%s%s%s%s%s",
-                   config->host_memory == MEMORY_USM ? " cl_intel_unified_shared_memory" : "",
+                   has_usm(config) ? " cl_intel_unified_shared_memory" : "",
                    config->host_memory == MEMORY_NVIDIA ? " cl_nv_create_buffer" : "",
                    config->uuid.is_set ? " cl_khr_device_uuid" : "",
                    has_pci_query(config, PCI_KHR) ? " cl_khr_pci_bus_info" : "",
@@ -138,9 +139,9 @@ static cl_int answer_capability(struct query query, const struct device_config *
     case CL_DEVICE_LOCAL_MEM_SIZE:
         return answer_ulong(query, UINT64_C(1) << 16);
     case CL_DEVICE_SVM_CAPABILITIES:
-        return answer_ulong(
-            query, CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
-                       (config->host_memory == MEMORY_SVM ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0));
+        return answer_ulong(query,
+                            CL_DEVICE_SVM_COARSE_GRAIN_BUFFER |
+                                (has_fine_grain_svm(config) ? CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0));
     case CL_DEVICE_EXECUTION_CAPABILITIES:
         return answer_ulong(query, CL_EXEC_KERNEL);
     default:

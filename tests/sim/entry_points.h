@@ -56,6 +56,8 @@
     X(clEnqueueUnmapMemObject)                  \
     X(clEnqueueMarker)                          \
     X(clEnqueueMarkerWithWaitList)              \
+    X(clCreateUserEvent)                        \
+    X(clSetUserEventStatus)                     \
     X(clWaitForEvents)                          \
     X(clRetainEvent)                            \
     X(clReleaseEvent)                           \

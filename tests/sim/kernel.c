@@ -4,6 +4,7 @@
 #include "answer.h"
 #include "driver.h"
 #include "faults.h"
+#include "host_memory.h"
 #include "host_time.h"
 
 #include <stdlib.h>
@@ -48,7 +49,12 @@ cl_kernel sim_clCreateKernel(cl_program program, const char *name, cl_int *statu
         return not_created(CL_INVALID_VALUE, status);
     driver_lock();
     const bool is_built = program->status == CL_BUILD_SUCCESS;
-    const struct kernel_call call = {.behaviour = behaviour_of(name), .clock = program->clock};
+    const struct kernel_call call = {
+        .behaviour = behaviour_of(name),
+        .clock = program->clock,
+        .stays = strcmp(name, "arrive_and_stay") == 0,
+        .stores_uncached = is_built && strstr(program->options, UNCACHED_STORE_OPTION),
+    };
     driver_unlock();
     if (!is_built)
         return not_created(CL_INVALID_PROGRAM_EXECUTABLE, status);

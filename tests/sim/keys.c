@@ -13,7 +13,10 @@ static const char *const type_words[] = {"gpu", "cpu", "accelerator", NULL};
 static const char *const pci_query_words[] = {"khr", "amd", "nvidia", NULL};
 static const char *const count_fault_words[] = {"0", "1", "2", NULL};
 static const char *const clock_fault_words[] = {"none", "stuck", "pauses", "fatal_build", NULL};
-static const char *const host_memory_words[] = {"svm", "usm", "nvidia", "mapped", "none", NULL};
+static const char *const host_memory_words[] = {"svm", "usm",    "nvidia", "mapped", "rocm",
+                                                "pal", "xe_hpg", "xe_lp",  "none",   NULL};
+static const char *const disorder_words[] = {"none",           "user_event",  "other_queue",
+                                             "early_callback", "no_callback", NULL};
 static const char *const early_wait_words[] = {"none", "finish", "flushed_finish", "event", NULL};
 static const char *const loses_words[] = {"none", "write", "read", "copy", "fill", NULL};
 static const char *const stamp_fault_words[] = {"none",
@@ -128,6 +131,7 @@ const struct key device_keys[] = {
     {DEVICE(way_back), .parse = parse_integer, .default_value = "500"},
     {DEVICE(early_wait), .words = early_wait_words},
     {DEVICE(early_wait_every), .parse = parse_integer, .default_value = "1"},
+    {DEVICE(disorder), .words = disorder_words},
     {DEVICE(runs_nothing), .parse = parse_flag},
 
     {DEVICE(corrupt_copy), .parse = parse_flag},

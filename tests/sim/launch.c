@@ -3,6 +3,7 @@
 #include "delay.h"
 #include "driver.h"
 #include "faults.h"
+#include "host_memory.h"
 #include "kernel.h"
 
 #include <string.h>
@@ -42,18 +43,23 @@ static int64_t run_delay(const struct work *work, cl_device_id device, int64_t s
     return duration_ns;
 }
 
+/* The flag gets the first value that the host would see, and keeps it. */
 static int64_t run_arrive(const struct work *work, cl_device_id device, int64_t start_ns)
 {
-    static const cl_uint raised = 1;
-    void *flag = work->launch.call.flag;
-    if (work->buffers[0] && work->buffers[0]->is_watchable)
-        flag = work->buffers[0]->bytes;
+    const int64_t stay_ns = 300000;
+    const struct kernel_call *call = &work->launch.call;
+    const int64_t duration_ns = run_empty(work, device, start_ns) + (call->stays ? stay_ns : 0);
 
-    if (flag) {
-        memcpy(flag, &raised, sizeof raised);
-        device->seen_at_ns = start_ns + device->config->way_back;
-    }
-    return run_empty(work, device, start_ns);
+    cl_mem buffer = work->buffers[0];
+    const enum visibility visibility = buffer ? buffer->visibility : pointer_visibility(call->flag);
+    if (visibility == SEEN_NEVER)
+        return duration_ns;
+
+    const bool is_cached = visibility == SEEN_AT_END && !call->stores_uncached;
+    const cl_uint value = is_cached && call->stays ? 2 : 1;
+    memcpy(buffer ? (void *)buffer->bytes : call->flag, &value, sizeof value);
+    device->seen_at_ns = start_ns + (is_cached ? duration_ns : 0) + device->config->way_back;
+    return duration_ns;
 }
 
 struct shape {

@@ -58,13 +58,16 @@ struct _cl_command_queue {
     bool last_was_kernel;
 };
 
+/* When the host sees a kernel's write to some memory, if it does not wait. */
+enum visibility { SEEN_NEVER, SEEN_AT_END, SEEN_AT_ONCE };
+
 struct _cl_mem {
     struct object object;
     cl_context context;
     cl_mem_flags flags;
     size_t size;
     unsigned char *bytes;
-    bool is_watchable; /* The host sees a kernel's write to it without a wait. */
+    enum visibility visibility;
 };
 
 struct _cl_program {
@@ -89,6 +92,7 @@ struct kernel_call {
     cl_uint slot;
     cl_ulong ticks, max_spins;
     cl_uint *flag; /* Where it is given as a pointer. */
+    bool stays, stores_uncached;
     const void *kernel;
     size_t argument_count, argument_bytes; /* Of a kernel that takes any. */
 };

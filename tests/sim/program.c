@@ -2,6 +2,7 @@
 #include "answer.h"
 #include "driver.h"
 #include "faults.h"
+#include "host_memory.h"
 #include "host_time.h"
 #include "keys.h"
 
@@ -113,7 +114,9 @@ cl_int sim_clBuildProgram(cl_program program, cl_uint device_count, const cl_dev
     if (!kept_options)
         return CL_OUT_OF_HOST_MEMORY;
     const enum kernel_clock clock = requested_clock(kept_options);
-    const bool is_built = compile(program, clock);
+    const bool lacks_store = strstr(kept_options, UNCACHED_STORE_OPTION) &&
+                             program->object.device->config->host_memory != MEMORY_XE_HPG;
+    const bool is_built = compile(program, clock) && !lacks_store;
 
     driver_lock();
     free(program->options);
@@ -151,7 +154,7 @@ cl_int sim_clGetProgramInfo(cl_program program, cl_program_info name, size_t cap
 
 static cl_int answer_build_query(struct query query, cl_program program, cl_program_build_info name)
 {
-    static const char failure_log[] = "error: the simulated device has no such clock\n";
+    static const char failure_log[] = "error: the simulated device has no such clock or store\n";
     switch (name) {
     case CL_PROGRAM_BUILD_STATUS:
         return answer_int(query, program->status);

@@ -3,8 +3,10 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <glob.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -103,6 +105,21 @@ EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)
         clock_id == CLOCK_MONOTONIC ? read_virtual_clock() : time_now_ns + charged_ns;
     *tp = (struct timespec){time_ns / NS_PER_SECOND, time_ns % NS_PER_SECOND};
     return 0;
+}
+
+/* Lets a test list devices under /sys in a folder of its own. */
+EXPORTED int glob(const char *pattern, int flags, int (*errfunc)(const char *, int), glob_t *pglob)
+{
+    __typeof__(glob) *next_glob;
+    const void *next = dlsym(RTLD_NEXT, "glob");
+    memcpy(&next_glob, &next, sizeof next_glob);
+
+    char moved[4096];
+    const char *root = getenv("CLLATENCY_SIM_ROOT");
+    if (root && strncmp(pattern, "/sys/", strlen("/sys/")) == 0 &&
+        snprintf(moved, sizeof moved, "%s%s", root, pattern) > 0)
+        pattern = moved;
+    return next_glob(pattern, flags, errfunc, pglob);
 }
 
 static bool is_valid_duration(const struct timespec *duration)

@@ -4,6 +4,12 @@
 
 #include "base/list.h"
 
+#ifdef _WIN32
+#define SYSTEM_IS_WINDOWS true
+#else
+#define SYSTEM_IS_WINDOWS false
+#endif
+
 struct machine {
     const char *name;
     const char *system;
@@ -11,6 +17,8 @@ struct machine {
     const char *architecture;
     const char *cpu;
     const char *governor;
+    const char *power_source; /* "mains" or "battery". */
+    const char *qos;          /* Windows: "eco" or "high", where it is set for this process. */
     double cpu_count;
     double load;
     double suspended_ns; /* Since it booted, in whole seconds. NaN for none. */
@@ -46,6 +54,10 @@ void machine_call_kernel(void);
 /* The NUMA node that this thread is on, and that of a PCI device. */
 double machine_numa_node(void);
 double machine_pci_numa_node(const char *pci_address);
+
+/* Completes an AMD GPU's address, as in "03:00.0", with its domain. That is 0000 where the system
+ * does not list the GPU. It gives NULL if several domains have one there. */
+const char *machine_amd_pci_address(struct arena *arena, const char *without_domain);
 
 enum { MOST_CPUS = 1024 };
 

@@ -29,8 +29,8 @@ static void add_samples(const struct arrival *arrival, const struct command_row 
 }
 
 /* With a table the launches are profiled, and the audit holds their stamps against the write. */
-static MUST_CHECK bool time_block(struct bench *bench, const struct arrival *arrival,
-                                  size_t launches, struct command_table *table)
+static MUST_CHECK bool time_block(struct bench *bench, struct arrival *arrival, size_t launches,
+                                  struct command_table *table)
 {
     cl_command_queue queue = table ? arrival->profiling_queue : arrival->plain_queue;
     const size_t unkept = warm_up_launches(bench);
@@ -49,8 +49,8 @@ static MUST_CHECK bool time_block(struct bench *bench, const struct arrival *arr
     return commands_collect(bench, unkept, table);
 }
 
-static MUST_CHECK bool time_blocks(struct bench *bench, const struct arrival *arrival,
-                                   size_t samples, struct command_table *table)
+static MUST_CHECK bool time_blocks(struct bench *bench, struct arrival *arrival, size_t samples,
+                                   struct command_table *table)
 {
     TRY(bench_step(bench, "timing %slaunches", table ? "profiled " : ""));
     for (size_t done = 0; done < samples; done += BLOCK_LAUNCHES)
@@ -74,7 +74,7 @@ static MUST_CHECK bool measure(struct bench *bench)
     observe_text(bench, "", HOST_MEMORY_KEY, memory);
 
     TRY(open_queues(bench, &arrival.plain_queue, &arrival.profiling_queue));
-    TRY(flag_create(bench, memory, arrival.plain_queue, &arrival.flag));
+    TRY(flag_create(bench, memory, "arrive", arrival.plain_queue, &arrival.flag));
 
     TRY(time_blocks(bench, &arrival, samples, NULL));
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/string.h"
+#include "model/driver.h"
 
 #define LONG_ENOUGH_NS (2 * NS_PER_MS)
 #define COARSEST_STEP_NS (10 * NS_PER_US)
@@ -33,8 +34,7 @@ bool clock_is_worth_trying(const struct job *job, const char *clock)
         return device->capabilities.kernel_clock;
 
     /* Mesa's compilers end the process when they meet a builtin that they do not know. */
-    if (string_equal(device->identity.platform, "rusticl") ||
-        string_equal(device->identity.platform, "Clover"))
+    if (device_driver(device) == DRIVER_RUSTICL || device_driver(device) == DRIVER_CLOVER)
         return false;
 
     if (string_equal(clock, "globaltimer"))

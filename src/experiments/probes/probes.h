@@ -17,7 +17,10 @@ MUST_CHECK bool probe_cache(struct bench *bench);
 /* Finds the waits that return before the work has ended. */
 MUST_CHECK bool probe_waits(struct bench *bench);
 
-/* Chooses this kind of memory if the host sees a kernel's write to it, and else fails. */
+/* Fails unless user events, events across queues, blocking reads and callbacks keep their order. */
+MUST_CHECK bool probe_order(struct bench *bench);
+
+/* Chooses this kind of memory if the host sees a kernel's write to it at once, and else fails. */
 MUST_CHECK bool probe_host_memory(struct bench *bench, const char *memory);
 
 /* False once a clock is chosen, and for clocks that this kind of device is known not to have. */

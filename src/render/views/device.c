@@ -149,6 +149,7 @@ static void add_setup(struct block *section, const struct report *report,
         {"CPU", host->cpu},
         {"Logical CPUs", number_if_known(arena, host->cpu_count, 0)},
         {"Governor", host->governor},
+        {"Power", JOIN_KNOWN(arena, ", QoS ", host->power_source, host->qos)},
         {"Load", number_if_known(arena, host->load, 2)},
         {"cllatency", properties_text(&report->tool, "version")},
     };
@@ -202,6 +203,7 @@ struct block *view_device(struct block *parent, const struct report *report,
 
     add_figures(section, summary, subject);
     add_findings(section, device, subject);
+    view_probes(section, device);
     if (medium->has_folds)
         add_setup(section, report, device);
     return section;

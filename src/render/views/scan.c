@@ -168,6 +168,7 @@ static void add_advice(struct block *parent, const struct scanned_device *device
 {
     struct arena *arena = parent->arena;
     doc_break(parent);
+    doc_add_each(parent, (struct block){BLOCK_WARNING, .tone = TONE_BAD}, device->unsafe);
     if (device->recommended.count > 0) {
         add_recommendation(parent, device);
         return;
@@ -178,7 +179,9 @@ static void add_advice(struct block *parent, const struct scanned_device *device
         const char *what = arena_format(arena, "%s, measured again", candidate_in(gain)->name);
         say(parent, TONE_PLAIN, describe_change(arena, what, gain));
     }
-    say(parent, TONE_STRONG, deny_help(arena, &device->rankings.items[0]));
+    const bool is_all_unsafe = device->unsafe.count > 0 && device->confirmation.count == 0;
+    say(parent, TONE_STRONG,
+        is_all_unsafe ? "No safe setting helped." : deny_help(arena, &device->rankings.items[0]));
 }
 
 static void add_device(struct block *body, const struct scan *scan,

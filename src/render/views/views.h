@@ -25,6 +25,9 @@ void view_report(struct block *parent, const struct collection *collection,
 struct block *view_device(struct block *parent, const struct report *report,
                           const struct device_summary *summary, const struct subject *subject);
 
+/* probes.c: a fold with the kernel clock and the host memory that were chosen, and why. */
+void view_probes(struct block *parent, const struct device_report *device);
+
 /* trace.c: the answer and the totals of a traced program. */
 void view_trace(struct block *parent, const struct trace_summary *trace);
 

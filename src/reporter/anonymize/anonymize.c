@@ -7,7 +7,7 @@
 #include "reporter/anonymize/pseudonym.h"
 
 #define DEVICE_FACTS "name,vendor,platform,type,pci,chip,key,opencl_version,driver_version"
-#define HOST_FACTS "system,kernel,architecture,cpu,governor"
+#define HOST_FACTS "system,kernel,architecture,cpu,governor,power_source,qos"
 #define RESULT_WORDS \
     "experiment,label,description,series,x_unit,idle_after,fault,parameters,observed,excluded_by"
 
@@ -36,6 +36,7 @@ static const struct rule {
     {"devices", "driver_library", pseudonym_library},
     {"timestamps", "faults,not_run,checked", keep},
     {"delay", "clock", keep},
+    {"host_memory", "kind", keep},
     {"processes", "started,controls", keep},
     {"results", RESULT_WORDS, keep},
     {"results", "id,part_of", pseudonym_result_id},

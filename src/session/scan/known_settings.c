@@ -1,69 +1,60 @@
+#include "base/os/machine.h"
 #include "base/os/process.h"
 #include "base/string.h"
+#include "model/driver.h"
 #include "session/scan/internal.h"
-
-enum driver {
-    DRIVER_OTHER,
-    DRIVER_AMD,
-    DRIVER_INTEL_GPU,
-    DRIVER_INTEL_CPU,
-    DRIVER_NVIDIA,
-    DRIVER_POCL
-};
 
 #define ONE_CORE "Kernels then run on one core, so one with real work takes longer."
 #define PINNED "Threads that are tied to cores cannot make way for other programs."
 #define UNSUPPORTED "Intel offers this key for experiments only, and may change it in any release."
 #define DEBUG_KEYS "NEOReadDebugKeys=1"
+#define ONE_QUEUE "Several queues then no longer run side by side."
 
-/* Not those for debugging, for the caches of builds, or that choose another device. */
+/* Not those for debugging, for the caches of builds, or that choose another device. Nor
+ * AMD_DIRECT_DISPATCH: where it has any effect, it chooses a path that AMD does not test. */
 static const struct known_setting {
     enum driver driver;
     const char *name;
     const char *values;
     const char *caveat;
     const char *companion; /* A variable that must be set with it. */
+    double from_release;   /* These limit it to some releases, unless they are 0. */
+    double before_release;
 } known[] = {
-    {DRIVER_AMD, "AMD_DIRECT_DISPATCH", "0,1"},
-    {DRIVER_AMD, "GPU_MAX_HW_QUEUES", "1", "Several queues then no longer run side by side."},
-    {DRIVER_AMD, "ROC_ACTIVE_WAIT_TIMEOUT", "1000"},
-    {DRIVER_AMD, "HSA_ENABLE_INTERRUPT", "0"},
-    {DRIVER_AMD, "HSA_ENABLE_SDMA", "0", "Copies then use the compute units, and may be slower."},
-    {DRIVER_AMD, "HIP_FORCE_DEV_KERNARG", "0,1"},
+    {DRIVER_AMD_ROCM, "GPU_MAX_HW_QUEUES", "1", ONE_QUEUE},
+    {DRIVER_AMD_ROCM, "HIP_FORCE_DEV_KERNARG", "0,1"},
+    {DRIVER_AMD_ROCM, "HSA_ENABLE_INTERRUPT", "0"},
+    {DRIVER_AMD_ROCM, "HSA_ENABLE_SDMA", "0",
+     "Copies then use the compute units, and may be slower."},
+    {DRIVER_AMD_PAL, "GPU_MAX_HW_QUEUES", "1", ONE_QUEUE},
+    {DRIVER_AMD_PAL, "HIP_FORCE_DEV_KERNARG", "0"},
     {DRIVER_INTEL_GPU, "EnableDirectSubmission", "0,1", UNSUPPORTED, DEBUG_KEYS},
     {DRIVER_INTEL_GPU, "DirectSubmissionControllerTimeout", "500000", UNSUPPORTED, DEBUG_KEYS},
-    {DRIVER_INTEL_GPU, "CsrDispatchMode", "1,4", UNSUPPORTED, DEBUG_KEYS}, /* Immediate, batched. */
+    /* The first value is immediate, and the second batched. */
+    {DRIVER_INTEL_GPU, "CsrDispatchMode", "1,4", UNSUPPORTED, DEBUG_KEYS, .before_release = 25.40},
+    {DRIVER_INTEL_GPU, "CsrDispatchMode", "1,2", UNSUPPORTED, DEBUG_KEYS, .from_release = 25.40},
     {DRIVER_INTEL_GPU, "OverrideEnableKmdNotify", "0,1", UNSUPPORTED, DEBUG_KEYS},
     {DRIVER_INTEL_CPU, "DPCPP_CPU_NUM_CUS", "1", ONE_CORE},
     {DRIVER_INTEL_CPU, "DPCPP_CPU_CU_AFFINITY", "close,spread,master", PINNED},
     {DRIVER_INTEL_CPU, "DPCPP_CPU_SCHEDULE", "dynamic,affinity,static"},
     {DRIVER_NVIDIA, "CUDA_DEVICE_MAX_CONNECTIONS", "1,32"},
-    {DRIVER_POCL, "POCL_AFFINITY", "1", PINNED},
+    {DRIVER_POCL_CPU, "POCL_AFFINITY", "1", PINNED},
     /* PoCL 4 renamed it. */
-    {DRIVER_POCL, "POCL_MAX_PTHREAD_COUNT", "1", ONE_CORE, "POCL_CPU_MAX_CU_COUNT=1"},
+    {DRIVER_POCL_CPU, "POCL_MAX_PTHREAD_COUNT", "1", ONE_CORE, "POCL_CPU_MAX_CU_COUNT=1"},
 };
 
-/* PoCL and Mesa give the hardware's vendor for the device's. */
-static enum driver driver_of(const struct found_device *device)
+static bool has_effect(const struct known_setting *setting, const struct found_device *device)
 {
-    const char *platform = device->identity.platform;
-    const bool is_cpu = string_equal(device->identity.type, "cpu");
-    if (string_contains_any_case(platform, "Portable Computing Language"))
-        return is_cpu ? DRIVER_POCL : DRIVER_OTHER;
-    if (string_contains_any_case(platform, "rusticl") ||
-        string_contains_any_case(platform, "Clover"))
-        return DRIVER_OTHER;
+    const double release = driver_release(&device->identity);
+    if (setting->from_release > 0 && !(release >= setting->from_release))
+        return false;
+    if (setting->before_release > 0 && !(release < setting->before_release))
+        return false;
 
-    switch (device->capabilities.vendor_id) {
-    case VENDOR_AMD:
-        return is_cpu ? DRIVER_OTHER : DRIVER_AMD;
-    case VENDOR_INTEL:
-        return is_cpu ? DRIVER_INTEL_CPU : DRIVER_INTEL_GPU;
-    case VENDOR_NVIDIA:
-        return DRIVER_NVIDIA;
-    default:
-        return DRIVER_OTHER;
-    }
+    /* Intel's released drivers for Windows read no debug keys. */
+    if (SYSTEM_IS_WINDOWS && string_equal(setting->companion, DEBUG_KEYS))
+        return false;
+    return setting->driver == device_driver(device);
 }
 
 static bool changes_something(struct arena *arena, const struct scan_variant *variant)
@@ -103,7 +94,7 @@ struct scan_variants known_settings(struct arena *arena, const struct found_devi
     LIST_PUSH(arena, &variants, ((struct scan_variant){.name = "as it is"}));
 
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (known[i].driver == driver_of(device))
+        if (has_effect(&known[i], device))
             add_values(arena, &known[i], &variants);
     return variants;
 }

@@ -7,40 +7,84 @@
 /* Of the budget. The rest is for the confirmation. */
 #define SCREENING_SHARE (2.0 / 3)
 
-static MUST_CHECK bool list_devices(const struct scanning *scanning, const struct plan *plan,
-                                    struct found_devices *devices, struct error *error)
+/* Opens a sweep of the plan's devices, and gives each run these probes. */
+static MUST_CHECK bool probe_devices(const struct scanning *scanning, const struct plan *plan,
+                                     struct strings environment, struct strings probes,
+                                     struct device_runs *runs, struct error *error)
 {
     const struct session_listener *listener = scanning->listener;
     struct sweep sweep = {scanning->arena, .observer = listener->show_progress,
                           .user = listener->user};
     TRY(listener->begin_progress(listener->user, error));
 
-    const bool is_listed = sweep_open(&sweep, plan, (struct strings){0}, error);
+    bool succeeded = sweep_open(&sweep, plan, environment, error) && sweep_select(&sweep, error);
+    FOR_EACH (struct device_run, run, &sweep.runs)
+        succeeded = succeeded && device_run_probe(&sweep.launcher, plan, probes, run, error);
+
     sweep_close(&sweep);
     listener->end_progress(listener->user);
-    return is_listed &&
-           discovery_select(sweep.arena, &sweep.inventory, &plan->selectors, devices, error);
+    *runs = sweep.runs;
+    return succeeded;
+}
+
+/* Advice must never make a program wrong. `fault` stays NULL only if the check has passed. */
+static MUST_CHECK bool check_order(const struct scanning *scanning,
+                                   const struct scan_variant *variant, const char **fault,
+                                   struct error *error)
+{
+    struct device_runs runs = {0};
+    const struct strings probes = {(const char *[]){PROBE_ORDER}, 1};
+    if (!probe_devices(scanning, &variant->plan, variant->environment, probes, &runs, error)) {
+        *fault = arena_copy(scanning->arena, error->message);
+        return error->kind != ERROR_CANCELLED;
+    }
+
+    FOR_EACH (const struct device_run, run, &runs)
+        if (run->failures.count > 0)
+            *fault = run->failures.items[0];
+    return true;
 }
 
 /* It need not be sure yet: the confirmation decides, and has only one comparison to make. */
-static const struct ranked_variant *find_candidate(const struct scan *scan,
-                                                   const struct rankings *rankings)
+static bool may_help(const struct scan *scan, const struct compared_result *change)
 {
-    if (rankings->count == 0)
-        return NULL;
+    return change->verdict == VERDICT_IMPROVED ||
+           (change->verdict == VERDICT_INCONCLUSIVE &&
+            change->judged_ratio < 1 / (1 + scan->threshold));
+}
 
-    const struct ranked_variant *best = NULL;
-    FOR_EACH (const struct ranked_variant, row, &rankings->items[0].variants) {
+/* The best variant that may help, and keeps commands in order. Else it stays NULL. */
+static MUST_CHECK bool find_candidate(const struct scanning *scanning,
+                                      const struct scan_variants *variants, const struct scan *scan,
+                                      const struct scan_variant **candidate, struct error *error)
+{
+    struct scanned_device *device = &scan->devices.items[scan->devices.count - 1];
+    if (device->rankings.count == 0)
+        return true;
+
+    const struct ranked_variants *rows = &device->rankings.items[0].variants;
+    FOR_EACH (const struct ranked_variant, row, rows)
         if (row->is_reference && row->position != 0)
-            return NULL;
+            return true;
 
-        const struct compared_result *change = &row->change;
-        const bool may_help = change->verdict == VERDICT_INCONCLUSIVE &&
-                              change->judged_ratio < 1 / (1 + scan->threshold);
-        if (!best && (change->verdict == VERDICT_IMPROVED || may_help))
-            best = row;
+    FOR_EACH (const struct ranked_variant, row, rows) {
+        if (!may_help(scan, &row->change))
+            continue;
+
+        const char *fault = NULL;
+        TRY(check_order(scanning, &variants->items[row->position], &fault, error));
+        if (!fault) {
+            *candidate = &variants->items[row->position];
+            return true;
+        }
+
+        const char *warning =
+            arena_format(scanning->arena,
+                         "Do not use %s: it failed the check that commands keep their order (%s).",
+                         row->name, fault);
+        LIST_PUSH(scanning->arena, &device->unsafe, warning);
     }
-    return best;
+    return true;
 }
 
 /* The costs of a setting show in these. */
@@ -120,20 +164,19 @@ static MUST_CHECK bool scan_device(const struct scanning *scanning, struct plan 
     stage.budget_ns = SCREENING_SHARE * scanning->budget_ns;
     TRY(scan_run(&stage, &variants, scan, error));
 
-    const struct ranked_variant *candidate =
-        find_candidate(scan, &scan->devices.items[scan->devices.count - 1].rankings);
+    const struct scan_variant *candidate = NULL;
+    TRY(find_candidate(scanning, &variants, scan, &candidate, error));
     stage.budget_ns = scanning->budget_ns - stage.budget_ns;
-    return !candidate ||
-           confirm(stage, variants.items[0], variants.items[candidate->position], scan, error);
+    return !candidate || confirm(stage, variants.items[0], *candidate, scan, error);
 }
 
 bool scan_settings(const struct scanning *scanning, const struct plan *plan, struct scan *scan,
                    struct error *error)
 {
-    struct found_devices devices = {0};
-    TRY(list_devices(scanning, plan, &devices, error));
+    struct device_runs runs = {0};
+    TRY(probe_devices(scanning, plan, (struct strings){0}, (struct strings){0}, &runs, error));
 
-    FOR_EACH (const struct found_device, device, &devices)
-        TRY(scan_device(scanning, *plan, device, scan, error));
+    FOR_EACH (const struct device_run, run, &runs)
+        TRY(scan_device(scanning, *plan, &run->found, scan, error));
     return arena_check(scanning->arena, error);
 }

@@ -2,6 +2,7 @@
 #include "base/os/machine.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <malloc.h>
 #include <math.h>
 #include <sched.h>
@@ -16,9 +17,6 @@
 #include "base/os/file.h"
 #include "base/string.h"
 #include "base/utf8.h"
-
-#ifdef __GLIBC__
-#endif
 
 /* What follows `key` and its punctuation on the first line that starts with it. */
 static const char *read_value(struct arena *arena, const char *path, const char *key)
@@ -59,6 +57,23 @@ static double time_suspended_ns(void)
     return seconds > 0 ? seconds * NS_PER_S : (double)NAN;
 }
 
+/* A machine without a battery lists no supply at all. */
+static const char *power_source(struct arena *arena)
+{
+    struct strings supplies = {0};
+    IGNORE_FAILURE(folder_list(arena, "/sys/class/power_supply", &supplies, &(struct error){0}));
+
+    const char *source = NULL;
+    FOR_EACH (const char *, supply, &supplies) {
+        if (!string_equal(read_value(arena, path_join(arena, *supply, "type"), ""), "Mains"))
+            continue;
+        if (string_equal(read_value(arena, path_join(arena, *supply, "online"), ""), "1"))
+            return "mains";
+        source = "battery";
+    }
+    return source;
+}
+
 struct machine machine_describe(struct arena *arena)
 {
     const long cpu_count = sysconf(_SC_NPROCESSORS_ONLN);
@@ -66,6 +81,7 @@ struct machine machine_describe(struct arena *arena)
         .system = read_value(arena, "/etc/os-release", "PRETTY_NAME"),
         .cpu = read_value(arena, "/proc/cpuinfo", "model name"),
         .governor = read_value(arena, "/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", ""),
+        .power_source = power_source(arena),
         .cpu_count = cpu_count > 0 ? (double)cpu_count : (double)NAN,
     };
     if (getloadavg(&machine.load, 1) != 1)
@@ -163,6 +179,20 @@ double machine_pci_numa_node(const char *pci_address)
 
     arena_release(&scratch);
     return node;
+}
+
+const char *machine_amd_pci_address(struct arena *arena, const char *without_domain)
+{
+    const char *pattern = arena_format(arena, "/sys/bus/pci/drivers/amdgpu/*:%s", without_domain);
+    glob_t found = {0};
+    const char *address = NULL;
+    if (glob(pattern, 0, NULL, &found) != 0)
+        address = arena_format(arena, "0000:%s", without_domain);
+    else if (found.gl_pathc == 1)
+        address = arena_copy(arena, path_name(found.gl_pathv[0]));
+
+    globfree(&found);
+    return address;
 }
 
 bool machine_random(unsigned char *bytes, size_t size, struct error *error)

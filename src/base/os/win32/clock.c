@@ -14,18 +14,16 @@ int64_t clock_now_ns(void)
            ticks.QuadPart % rate.QuadPart * (int64_t)NS_PER_S / rate.QuadPart;
 }
 
-/* Windows 10 before 1803 has only timers that wake on the system's tick of 15.6 ms. */
-static void sleep_until_shortly_before(int64_t deadline_ns, int64_t margin_ns)
+/* Windows 10 before 1803 has only Sleep, which wakes on the system's tick of 15.6 ms. */
+static bool wait_on_precise_timer(int64_t duration_ns)
 {
-    enum { HIGH_RESOLUTION = 2, TICK_MS = 16 };
+    enum { HIGH_RESOLUTION = 2 };
     HANDLE timer = CreateWaitableTimerExW(NULL, NULL, HIGH_RESOLUTION, TIMER_ALL_ACCESS);
-    const int64_t sleep_ns = deadline_ns - margin_ns - clock_now_ns();
-    const LARGE_INTEGER due = {.QuadPart = -(sleep_ns / 100)};
-    if (timer && due.QuadPart < 0 && SetWaitableTimer(timer, &due, 0, NULL, NULL, FALSE))
-        WaitForSingleObject(timer, INFINITE);
-    else if (sleep_ns / 1000000 > TICK_MS)
-        Sleep((DWORD)(sleep_ns / 1000000 - TICK_MS));
+    const LARGE_INTEGER due = {.QuadPart = -(duration_ns / 100)};
+    const bool has_waited = timer && SetWaitableTimer(timer, &due, 0, NULL, NULL, FALSE) &&
+                            WaitForSingleObject(timer, INFINITE) == WAIT_OBJECT_0;
     handle_close(&timer);
+    return has_waited;
 }
 
 /* Even the best timer wakes about half a millisecond late, so the end is spent spinning.
@@ -33,16 +31,19 @@ static void sleep_until_shortly_before(int64_t deadline_ns, int64_t margin_ns)
 void clock_sleep_ns(int64_t duration_ns)
 {
     const int64_t spin_ns = 1000000;
+    const int64_t tick_ns = 16000000;
     const int64_t deadline_ns = clock_now_ns() + duration_ns;
-    if (duration_ns > spin_ns)
-        sleep_until_shortly_before(deadline_ns, spin_ns);
+    const int64_t asleep_ns = duration_ns - spin_ns;
+    if (asleep_ns > 0 && !wait_on_precise_timer(asleep_ns) && asleep_ns > tick_ns)
+        Sleep((DWORD)((asleep_ns - tick_ns) / 1000000));
     while (clock_now_ns() < deadline_ns)
         YieldProcessor();
 }
 
 void clock_nap_ns(int64_t duration_ns)
 {
-    sleep_until_shortly_before(clock_now_ns() + duration_ns, 0);
+    if (!wait_on_precise_timer(duration_ns))
+        Sleep((DWORD)(1 + duration_ns / 1000000));
 }
 
 uint64_t clock_nonce(void)

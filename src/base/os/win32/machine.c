@@ -78,6 +78,33 @@ static const char *power_plan(struct arena *arena)
     return plan;
 }
 
+static const char *power_source(void)
+{
+    SYSTEM_POWER_STATUS status;
+    if (!GetSystemPowerStatus(&status) || status.ACLineStatus > 1)
+        return NULL;
+    return status.ACLineStatus == 1 ? "mains" : "battery";
+}
+
+/* Windows 11 tells only what was asked for, as by the efficiency mode, and not what it chose. */
+static const char *quality_of_service(void)
+{
+    enum { POWER_THROTTLING = 4, EXECUTION_SPEED = 1 };
+    struct {
+        ULONG version;
+        ULONG controlled;
+        ULONG throttled;
+    } state = {.version = 1};
+
+    typedef BOOL(WINAPI * getter)(HANDLE, int, void *, DWORD);
+    const getter get =
+        (getter)module_function(GetModuleHandleW(L"kernel32.dll"), "GetProcessInformation");
+    if (!get || !get(GetCurrentProcess(), POWER_THROTTLING, &state, sizeof state) ||
+        !(state.controlled & EXECUTION_SPEED))
+        return NULL;
+    return state.throttled & EXECUTION_SPEED ? "eco" : "high";
+}
+
 static const char *architecture(void)
 {
     SYSTEM_INFO system;
@@ -94,6 +121,8 @@ struct machine machine_describe(struct arena *arena)
         .architecture = architecture(),
         .cpu = registry_text(arena, CPU_KEY, L"ProcessorNameString"),
         .governor = power_plan(arena),
+        .power_source = power_source(),
+        .qos = quality_of_service(),
         .cpu_count = cpu_count > 0 ? (double)cpu_count : (double)NAN,
         .load = NAN,
         .suspended_ns = NAN,
@@ -209,6 +238,11 @@ double machine_pci_numa_node(const char *pci_address)
 {
     (void)pci_address;
     return NAN;
+}
+
+const char *machine_amd_pci_address(struct arena *arena, const char *without_domain)
+{
+    return arena_format(arena, "0000:%s", without_domain);
 }
 
 bool machine_random(unsigned char *bytes, size_t size, struct error *error)
