@@ -193,14 +193,18 @@ static const struct kind *find_kind(const char *name)
     return NULL;
 }
 
+bool host_memory_suits(const struct found_device *device, const char *name)
+{
+    const struct kind *kind = find_kind(name);
+    return kind && (kind->only_for == DRIVER_OTHER || kind->only_for == device_driver(device));
+}
+
 bool host_memory_create(struct bench *bench, const char *name, cl_command_queue queue, size_t size,
                         struct host_memory **memory)
 {
     const struct kind *kind = find_kind(name);
     if (!kind)
         return FAIL(bench->error, ERROR_USAGE, "there is no host memory '%s'", name);
-    if (kind->only_for != DRIVER_OTHER && kind->only_for != device_driver(&bench->job->device))
-        return FAIL(bench->error, ERROR_UNSUPPORTED, "it is for another driver");
 
     *memory = arena_alloc(bench->arena, 1, sizeof **memory);
     if (!*memory)

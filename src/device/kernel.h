@@ -170,6 +170,9 @@ struct host_memory {
     cl_int(CL_API_CALL *free_usm)(cl_context, void *);
 };
 
+/* False for a kind that only another driver has. */
+bool host_memory_suits(const struct found_device *device, const char *name);
+
 /* `name` is one of HOST_MEMORY_NAMES. It fails with ERROR_UNSUPPORTED if the device lacks that
  * kind. The bench owns the memory, and needs the queue to release it. */
 MUST_CHECK bool host_memory_create(struct bench *bench, const char *name, cl_command_queue queue,

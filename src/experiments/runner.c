@@ -62,7 +62,9 @@ static bool is_worth_trying(const struct job *job, const char *probe)
     if (probe_is_clock(probe))
         return clock_is_worth_trying(job, probe);
     if (probe_is_host_memory(probe))
-        return !job->profile.host_memory.kind;
+        return !job->profile.host_memory.kind &&
+               (host_memory_suits(&job->device, probe) ||
+                string_equal(properties_text(&job->values, "arrival.memory"), probe));
     return true;
 }
 

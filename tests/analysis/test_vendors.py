@@ -157,8 +157,8 @@ class Vendors(Case):
         self.assertNotEqual(report["host"]["name"], platform.node())
         self.assertEqual(report["devices"][0]["timestamps"]["start_to_seen_ns"], [500] * 3)
         shown = " ".join(self.cllatency("report", "gpu.json", "-v").stdout.split())
-        self.assertRegex(shown, "Kernel clock amd_sendmsg, steady not amd_realtime: .*no such clock")
-        self.assertRegex(shown, "Host memory amd_host_buffer not fine_grain_svm: .*kernel has ended")
+        self.assertRegex(shown, "clock amd_sendmsg, steady rejected amd_realtime: .*no such clock")
+        self.assertRegex(shown, "memory amd_host_buffer rejected fine_grain_svm: .*has ended")
         self.assertIn("START 500 ns before the host sees the kernel run", shown)
 
     def test_rusticl_whose_profiling_queue_is_serial(self):

@@ -62,8 +62,8 @@ class Settings(Case):
         self.assertEqual([name for name in tried if "HSA_" in tried[name]], ["rocm"])
         self.assertIn("GPU_MAX_HW_QUEUES", tried["pal"])
         for value, name in ((4, "old"), (2, "new")):
-            self.assertEqual([other for other in tried if f"CsrDispatchMode={value}" in tried[other]],
-                             [name])
+            batched = f"CsrDispatchMode={value}"
+            self.assertEqual([other for other in tried if batched in tried[other]], [name])
 
     def test_it_finds_none_where_none_helps(self):
         self.obey(device(), {POLLS: device(completion=20000)})

@@ -7,6 +7,9 @@ from report_schema import validate
 
 WITHOUT_HARDWARE = {"NEOReadDebugKeys": "1", "SetCommandStreamReceiver": "1",
                     "ProductFamilyOverride": "tgllp", "AUBDumpCaptureFileName": "/dev/null"}
+# Without its slices, cores and units, this GPU would take groups of no items.
+ARC = {"ProductFamilyOverride": "dg2", "HardwareInfoOverride": "8x4x16"}
+NOT_SEEN = "the write is not seen while the host spins"
 NEED_NO_KERNEL = {"cold.context", "cold.cached.build", "cold.uncached.build", "launch.enqueue",
                   "sync.enqueue_only", "objects.create_kernel", "objects.create_queue"}
 
@@ -22,13 +25,29 @@ class IntelDriver(Case):
         self.assert_holds(entry, {"type": "gpu", "simulated": False})
         self.assertEqual(entry["capabilities"]["vendor_id"], 0x8086)
 
-    def test_a_sweep_does_not_crash_and_gives_no_figure_that_needs_a_kernel(self):
-        report = self.sweep("--processes", 1, "--samples", 20, "--timeout", 120, status=3)
+    def sweep_without_kernels(self, *arguments):
+        """It does not crash, and gives no figure that needs a kernel."""
+        report = self.sweep("--processes", 1, "--samples", 20, "--timeout", 120, *arguments,
+                            status=3)
         validate(report)
-        self.assertNotRegex(json.dumps(report), "SIG[A-Z]+|sign of life")
+        self.assertNotRegex(json.dumps(report), "SIG[A-Z]+|sign of life|CL_INVALID")
 
         with_figures = {name for name, result in results(report).items()
                         if result["status"] == "ok"}
-        self.assertIn("sync.enqueue_only", with_figures)
         self.assertLessEqual(with_figures, NEED_NO_KERNEL)
+        return report
+
+    def test_a_whole_sweep_of_an_integrated_gpu(self):
+        report = self.sweep_without_kernels("--anonymize")
+        self.assertEqual(results(report)["sync.enqueue_only"]["status"], "ok")
         self.assertIn("have not run", findings(report)["early_return"]["summary"])
+
+        rejected = report["devices"][0]["host_memory"]["rejected"]
+        self.assertIn("LSC not supported", rejected["intel_uncached_store"])
+        self.assertEqual(rejected["intel_uncached_usm"], NOT_SEEN)
+
+    def test_a_whole_sweep_of_an_arc_gpu(self):
+        self.environment.update(ARC)
+        rejected = self.sweep_without_kernels()["devices"][0]["host_memory"]["rejected"]
+        self.assert_holds(rejected, {"intel_uncached_store": NOT_SEEN,
+                                     "intel_uncached_usm": NOT_SEEN})

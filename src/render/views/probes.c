@@ -14,9 +14,9 @@ static void add_choice(struct block *fold, const char *name, const char *chosen,
 
     add_fact(fold, name, string_or(chosen, "none works"));
     FOR_EACH (const struct property, candidate, rejected)
-        add_fact(fold, "",
-                 arena_format(fold->arena, "not %s: %s", candidate->key,
-                              string_or(candidate->text, "")));
+        add_fact(
+            fold, "rejected",
+            arena_format(fold->arena, "%s: %s", candidate->key, string_or(candidate->text, "")));
 }
 
 void view_probes(struct block *parent, const struct device_report *device)
@@ -27,11 +27,12 @@ void view_probes(struct block *parent, const struct device_report *device)
         return;
 
     struct block *fold = doc_add(parent, (struct block){BLOCK_FOLD, "What the probes found"});
+    doc_break(fold);
     const char *steadiness = delay->steady ? "steady" : "not steady";
-    add_choice(fold, "Kernel clock",
+    add_choice(fold, "clock",
                delay->clock ? arena_format(arena, "%s, %s", delay->clock, steadiness) : NULL,
                &delay->rejected);
-    add_choice(fold, "Host memory", device->host_memory.kind, &device->host_memory.rejected);
+    add_choice(fold, "memory", device->host_memory.kind, &device->host_memory.rejected);
 
     const struct numbers *spans_ns = &device->timestamps.start_to_seen_ns;
     if (spans_ns->count == 3)
