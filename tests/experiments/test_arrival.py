@@ -26,7 +26,8 @@ class Arrival(Case):
         for keys, kind, rejected in (
                 ({"host_memory": "rocm"}, "amd_host_buffer", {"fine_grain_svm": CACHED}),
                 ({"host_memory": "xe_hpg", **INTEL}, "intel_uncached_store", {}),
-                ({"host_memory": "xe_lp", **INTEL}, "intel_uncached_usm", {"amd_host_buffer": None})):
+                ({"host_memory": "xe_lp", **INTEL}, "intel_uncached_usm",
+                 {"amd_host_buffer": None})):
             with self.subTest(kind):
                 report = self.sweep_device("-e", "arrival", **keys)
                 self.assertEqual(medians(report), FIGURES)

@@ -14,6 +14,8 @@ REALTIME = ("AMD_REALTIME", "s_memrealtime")
 MESSAGE = ("AMD_SENDMSG", "s_sendmsg_rtn_b64")
 AMD_GENERATIONS = {"gfx803": REALTIME, "gfx906": REALTIME, "gfx90a": REALTIME, "gfx942": REALTIME,
                    "gfx1030": REALTIME, "gfx1100": MESSAGE, "gfx1151": MESSAGE, "gfx1201": MESSAGE}
+if CLANG != "clang-19":  # A later one knows these too.
+    AMD_GENERATIONS.update(gfx950=REALTIME, gfx1250=MESSAGE)
 
 # Whether it has the uncached store.
 INTEL_GENERATIONS = {"skl": False, "tgllp": False, "dg2-g10": True, "pvc": True}
@@ -24,9 +26,11 @@ class Compilers(Case):
         return subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
 
     def for_amd(self, gpu, kernel, clock="LOOP"):
+        """Like AMD's driver, it keeps no function but the kernels."""
         return self.compile(CLANG, "-x", "cl", "-cl-std=CL1.2", "--target=amdgcn-amd-amdhsa",
                             f"-mcpu={gpu}", "-nogpulib", "-O2", "-Wall", "-Werror", "-S", "-o", "-",
-                            f"-DDELAY_CLOCK_{clock}", kernel)
+                            "-mllvm", "-amdgpu-internalize-symbols", f"-DDELAY_CLOCK_{clock}",
+                            kernel)
 
     def test_every_kernel_compiles_for_amd(self):
         self.assertGreaterEqual(len(KERNELS), 4)
