@@ -12,6 +12,7 @@ enum { FIRST_CALLS = 8, SAMPLE_INTERVAL_NS = 50000000 };
 /* Threads may lose each other's counts, which only moves a sample. */
 static struct sampler {
     _Atomic uint64_t calls;
+    _Atomic int64_t paid_until_ns;
     _Atomic uint64_t next_call;
     _Atomic int64_t next_ns;
 } samplers[FUNCTION_COUNT];
@@ -29,7 +30,8 @@ static bool is_sample_due(struct sampler *sampler, int64_t now_ns)
     if (calls >= FIRST_CALLS)
         sampler->next_call = calls + 1 + calls / 4;
     sampler->next_ns = now_ns + SAMPLE_INTERVAL_NS;
-    return spool_has_room();
+    return spool_has_room() &&
+           (calls <= FIRST_CALLS || stack_is_affordable(&sampler->paid_until_ns, now_ns));
 }
 
 static uint16_t thread_number(void)

@@ -49,6 +49,7 @@ enum { LONGEST_NAME = 1024, LONGEST_LINE_TABLE = 1 << 20, REFERENCE_TAGS = 3 };
 static const struct layout *layout;
 static size_t type_offset;
 static bool is_free_threaded_3_14;
+static _Atomic pid_t process; /* It is asked for with each stack, since the program may fork. */
 
 static void find_layout(void)
 {
@@ -68,7 +69,7 @@ static bool copy_from(uintptr_t address, void *copy, size_t size)
 {
     const struct iovec to = {copy, size};
     const struct iovec from = {(void *)address, size}; /* NOLINT(performance-no-int-to-ptr) */
-    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == (ssize_t)size;
+    return process_vm_readv(process, &to, 1, &from, 1, 0) == (ssize_t)size;
 }
 
 static uintptr_t pointer_at(uintptr_t address)
@@ -129,6 +130,8 @@ void python_read_stack(struct python_stack *stack)
     const void *thread = PyGILState_GetThisThreadState ? PyGILState_GetThisThreadState() : NULL;
     if (!thread || pthread_once(&once, find_layout) != 0)
         return;
+
+    process = getpid();
 
     /* Where the frames cannot be read, a thread with a state is taken to run a script. */
     stack->interpreter = (uintptr_t)PyGILState_GetThisThreadState;

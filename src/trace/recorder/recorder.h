@@ -204,6 +204,9 @@ void pending_forget(void);
 uint16_t stack_take(void);
 void stacks_forget(void);
 
+/* Keeps one function's samples to a thousandth of the time. It books the one that it allows. */
+bool stack_is_affordable(_Atomic int64_t *paid_until_ns, int64_t now_ns);
+
 /* callers.c, calls.c, waits.c and profiling.c: call these without the lock, unless it says so. */
 
 struct caller caller_of(enum function function, int64_t now_ns);

@@ -12,6 +12,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "base/os/clock.h"
 #include "base/string.h"
 #include "base/text.h"
 #include "trace/recorder/python.h"
@@ -22,6 +23,7 @@ struct stack {
     uintptr_t addresses[MOST_FRAMES];
     size_t count;
     struct python_stack script;
+    struct dl_phdr_info interpreter; /* Without segments where no script runs. */
     uint64_t hash;
 };
 
@@ -31,29 +33,12 @@ static struct slot {
 } slots[SLOTS];
 
 static uint16_t stack_count;
+static _Atomic int64_t latest_cost_ns;
 
 static void add_to_hash(struct stack *stack, uint64_t word)
 {
     stack->hash = (stack->hash ^ stack->hash >> 32 ^ word) * UINT64_C(0x9e3779b97f4a7c15);
 }
-
-static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
-{
-    struct stack *stack = data;
-
-    /* A return address may belong to the next line, and the byte before it to the call. */
-    const uintptr_t address = _Unwind_GetIP(context) - 1;
-    stack->addresses[stack->count++] = address;
-    add_to_hash(stack, address);
-    return stack->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
-}
-
-struct frame_search {
-    uintptr_t address;
-    uintptr_t interpreter;
-    const char *program;
-    struct text *lines;
-};
 
 static bool holds(const struct dl_phdr_info *file, uintptr_t address)
 {
@@ -66,7 +51,51 @@ static bool holds(const struct dl_phdr_info *file, uintptr_t address)
     return false;
 }
 
-enum { SEARCH_ON, FRAME_WRITTEN, IN_INTERPRETER };
+static int find_interpreter(struct dl_phdr_info *file, size_t size, void *data)
+{
+    (void)size;
+    struct stack *stack = data;
+    if (!holds(file, stack->script.interpreter))
+        return 0;
+
+    stack->interpreter = *file;
+    return 1;
+}
+
+static void add_script(struct stack *stack)
+{
+    python_read_stack(&stack->script);
+    if (stack->script.interpreter)
+        dl_iterate_phdr(find_interpreter, stack);
+
+    for (size_t i = 0; i < stack->script.count; i++) {
+        const struct python_frame *frame = &stack->script.frames[i];
+        add_to_hash(stack, frame->file);
+        add_to_hash(stack, frame->function);
+        add_to_hash(stack, frame->line_table);
+        add_to_hash(stack, (uint64_t)frame->first_line << 32 | frame->instruction);
+    }
+}
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
+{
+    struct stack *stack = data;
+
+    /* A return address may belong to the next line, and the byte before it to the call. */
+    const uintptr_t address = _Unwind_GetIP(context) - 1;
+    if (holds(&stack->interpreter, address))
+        return _URC_END_OF_STACK;
+
+    stack->addresses[stack->count++] = address;
+    add_to_hash(stack, address);
+    return stack->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+struct frame_search {
+    uintptr_t address;
+    const char *program;
+    struct text *lines;
+};
 
 /* This uses dl_iterate_phdr, because dladdr would wait for the constructors of a library that
  * another thread is opening. */
@@ -75,23 +104,17 @@ static int write_frame(struct dl_phdr_info *file, size_t size, void *data)
     (void)size;
     const struct frame_search *search = data;
     if (!holds(file, search->address))
-        return SEARCH_ON;
-    if (holds(file, search->interpreter))
-        return IN_INTERPRETER;
+        return 0;
 
     text_format(search->lines, "%" PRIxPTR " %s\n", search->address - file->dlpi_addr,
                 string_or(file->dlpi_name, search->program));
-    return FRAME_WRITTEN;
+    return 1;
 }
 
 static void write_frames(const struct stack *stack, const char *program, struct text *lines)
 {
-    for (size_t i = 0; i < stack->count; i++) {
-        struct frame_search search = {stack->addresses[i], stack->script.interpreter, program,
-                                      lines};
-        if (dl_iterate_phdr(write_frame, &search) == IN_INTERPRETER)
-            break;
-    }
+    for (size_t i = 0; i < stack->count; i++)
+        dl_iterate_phdr(write_frame, &(struct frame_search){stack->addresses[i], program, lines});
     for (size_t i = 0; i < stack->script.count; i++)
         python_write_frame(&stack->script.frames[i], lines);
 
@@ -145,16 +168,10 @@ static uint16_t add_stack(const struct stack *stack)
 uint16_t stack_take(void)
 {
     const int programs_errno = errno;
+    const int64_t begin_ns = clock_now_ns();
     struct stack stack = {0};
+    add_script(&stack);
     _Unwind_Backtrace(add_frame, &stack);
-    python_read_stack(&stack.script);
-    for (size_t i = 0; i < stack.script.count; i++) {
-        const struct python_frame *frame = &stack.script.frames[i];
-        add_to_hash(&stack, frame->file);
-        add_to_hash(&stack, frame->function);
-        add_to_hash(&stack, frame->line_table);
-        add_to_hash(&stack, (uint64_t)frame->first_line << 32 | frame->instruction);
-    }
 
     layer_lock();
     uint16_t number = find_slot(stack.hash)->number;
@@ -163,8 +180,24 @@ uint16_t stack_take(void)
 
     if (!number && has_room)
         number = add_stack(&stack);
+    latest_cost_ns = clock_now_ns() - begin_ns;
     errno = programs_errno;
     return number;
+}
+
+/* A script's stack can cost ten times as much as a C program's. So a sample must be paid for by a
+ * thousand times its cost in waiting, of which half a second can be saved up. A longer cost than
+ * the limit means that the thread was descheduled. */
+bool stack_is_affordable(_Atomic int64_t *paid_until_ns, int64_t now_ns)
+{
+    enum { WAIT_FACTOR = 1000, MOST_SAVED_NS = 500000000, MOST_COST_NS = 200000 };
+    if (*paid_until_ns > now_ns)
+        return false;
+
+    if (*paid_until_ns < now_ns - MOST_SAVED_NS)
+        *paid_until_ns = now_ns - MOST_SAVED_NS;
+    *paid_until_ns += WAIT_FACTOR * (int64_t)at_most((size_t)latest_cost_ns, MOST_COST_NS);
+    return true;
 }
 
 void stacks_forget(void)
