@@ -13,14 +13,17 @@ enum count { LAUNCHES, TRANSFERS, WAITS, BYTES_MOVED, BUILDS, ALLOCATIONS, COUNT
 static const char *const keys[COUNT_KINDS] = {"launches", "transfers", "waits",
                                               "bytes",    "builds",    "allocations"};
 
+/* The ids of the functions' results. */
 static const char allocating_calls[] =
-    "clCreateBuffer,clCreateBufferWithProperties,clCreateSubBuffer,clCreateImage,"
-    "clCreateImageWithProperties,clCreateImage2D,clCreateImage3D,clCreatePipe,clSVMAlloc";
+    "trace.call.clCreateBuffer,trace.call.clCreateBufferWithProperties,"
+    "trace.call.clCreateSubBuffer,trace.call.clCreateImage,trace.call.clCreateImageWithProperties,"
+    "trace.call.clCreateImage2D,trace.call.clCreateImage3D,trace.call.clCreatePipe,"
+    "trace.call.clSVMAlloc";
 
 /* Polling is left out: whether an event was complete at the first question depends on timing. */
 static const char *const counted_calls[COUNT_KINDS] = {
-    [WAITS] = "clFinish,clWaitForEvents",
-    [BUILDS] = "clBuildProgram,clCompileProgram,clLinkProgram",
+    [WAITS] = "trace.call.clFinish,trace.call.clWaitForEvents",
+    [BUILDS] = "trace.call.clBuildProgram,trace.call.clCompileProgram,trace.call.clLinkProgram",
     [ALLOCATIONS] = allocating_calls,
 };
 
@@ -55,8 +58,7 @@ static double calls_in(const struct results *results, const struct result *comma
  * 1.1.0 or earlier. */
 static double share_of(const struct results *results, const struct result *result, enum count count)
 {
-    if (string_equal(result->series, TRACE_SERIES("call")) && counted_calls[count] &&
-        string_list_has(counted_calls[count], ',', result->label))
+    if (counted_calls[count] && string_list_has(counted_calls[count], ',', result->id))
         return properties_number(&result->observed, TRACE_CALLS_KEY);
 
     const bool is_transfer = is_of_kind(result, "copy,fill,map");

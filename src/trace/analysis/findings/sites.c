@@ -128,12 +128,17 @@ struct sites sample_sites(const struct trace_finder *trace, call_filter *is_to_c
 
 LIST_TYPE(sampled_steps, struct step);
 
+enum { LONGEST_CALL_ID = 128 };
+
 static bool is_call_of(const struct step *step, const struct result *result)
 {
     if (trace_command_of(result))
-        return step->command && string_equal(timeline_name(step->command), result->label);
-    return string_equal(function_name(step->function), result->label) && !step->command &&
-           step->activity != HOST_OTHER_CALLS;
+        return step->command &&
+               string_equal(timeline_name(step->command), trace_command_of(result));
+
+    char id[LONGEST_CALL_ID];
+    string_format(id, sizeof id, TRACE_SERIES("call.%s"), function_name(step->function));
+    return string_equal(id, result->id) && !step->command && step->activity != HOST_OTHER_CALLS;
 }
 
 void add_result_sites(const struct result_builder *builder)
