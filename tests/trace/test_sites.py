@@ -120,6 +120,10 @@ class Python(Case):
             self.assertEqual([stack[1:] for stack in self.waits([python, script])],
                              [[*common, ("<module>", 4, True)], common], python)
 
+    def test_without_a_file_of_the_users_it_is_the_packages_line(self):
+        stacks = self.waits([sys.executable, "-c", "import gpu; gpu.synchronize()"])
+        self.assertEqual(stacks[0][1:], [("drain", 12, False)])
+
     def test_a_thread_without_a_script_has_no_line(self):
         script = self.write("job.py", "import ctypes, gpu\n"
                                       "c, thread = ctypes.CDLL(None), ctypes.c_void_p()\n"

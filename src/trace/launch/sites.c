@@ -103,14 +103,18 @@ static size_t find_fork(const struct sites *stack, const struct sites *other)
     return stack->count;
 }
 
-/* The library's function that the user's frame calls, as near as names tell. On a stack without the
- * user's code, such as that of a library's thread, it is the innermost with a name. */
+/* The library's function that the user's frame calls, as near as names tell. A stack without the
+ * user's code gives its innermost frame of a script, or else its innermost with a name. */
 static size_t find_entry(const struct sites *stack, size_t own)
 {
     size_t entry = 0;
-    for (size_t i = 0; i < own; i++)
-        if (stack->items[i].function && (own < stack->count || !stack->items[entry].function))
+    for (size_t i = 0; i < own; i++) {
+        const struct site *frame = &stack->items[i];
+        const struct site *best = &stack->items[entry];
+        const bool is_first_of_script = !frame->offset && best->offset;
+        if (frame->function && (own < stack->count || !best->function || is_first_of_script))
             entry = i;
+    }
     return entry;
 }
 
