@@ -57,6 +57,11 @@ common_dep = declare_dependency(
 # A source folder on the include path would let base/string.h hide the system's.
 internal = {'pic': true, 'gnu_symbol_visibility': 'hidden', 'implicit_include_directories': false}
 helper_folder = on_windows ? get_option('bindir') : get_option('libexecdir') / 'cllatency'
+references_folder = get_option('datadir') / 'cllatency/references'
+prefix_from_bin = ''
+foreach level : get_option('bindir').split('/')
+  prefix_from_bin += '../'
+endforeach
 has_tracer = host_machine.system() == 'linux'
 
 subdir('cl_kernels')

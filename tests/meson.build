@@ -47,6 +47,7 @@ input_tests = [
   'cli/test_run.py',
   'compare/test_compare.py',
   'compare/test_folders.py',
+  'compare/test_peers.py',
   'reporter/test_anonymize.py',
   'render/test_collections.py',
   'reporter/test_reading.py',

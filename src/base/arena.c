@@ -104,6 +104,18 @@ void arena_release(struct arena *arena)
     arena->failed = false;
 }
 
+void arena_adopt(struct arena *arena, struct arena *other)
+{
+    struct arena_block **end = &other->blocks;
+    while (*end)
+        end = &(*end)->next;
+
+    *end = arena->blocks;
+    arena->blocks = other->blocks;
+    arena->failed |= other->failed;
+    *other = (struct arena){0};
+}
+
 void arena_release_scratch(struct arena *scratch, struct arena *arena)
 {
     arena->failed |= scratch->failed;

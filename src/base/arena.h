@@ -24,5 +24,8 @@ const char *arena_vformat(struct arena *arena, const char *format, va_list argum
 MUST_CHECK bool arena_check(const struct arena *arena, struct error *error);
 void arena_release(struct arena *arena);
 
+/* Moves all that `other` holds, and its failure, to `arena`. */
+void arena_adopt(struct arena *arena, struct arena *other);
+
 /* Releases `scratch`; a failure in it passes on to `arena`. */
 void arena_release_scratch(struct arena *scratch, struct arena *arena);

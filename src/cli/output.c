@@ -85,8 +85,9 @@ bool output_reports(const struct export_options *options, const struct reports *
                     struct error *error)
 {
     struct arena scratch = {0};
-    const struct collection collection =
-        collection_of(&scratch, reports, options->format->groups_runs);
+    struct collection collection = collection_of(&scratch, reports, options->format->groups_runs);
+    if (options->format->printer && !scratch.failed)
+        collection_add_references(&scratch, &collection, &options->references);
 
     bool written = arena_check(&scratch, error);
     if (written)

@@ -14,6 +14,7 @@ struct export_options {
     const char *path; /* NULL and "-" are standard output. */
     bool verbose;
     bool is_anonymized;
+    struct reports references; /* For output_reports. */
 };
 
 /* Renders the input and writes it, on a terminal in colour. */
@@ -23,6 +24,12 @@ MUST_CHECK bool output_export(const struct export_options *options, struct rende
 /* The same for reports, once it has worked out what they show. */
 MUST_CHECK bool output_reports(const struct export_options *options, const struct reports *reports,
                                struct error *error);
+
+/* The option --against, for a command's table. */
+#define AGAINST_OPTION                                                                    \
+    {                                                                                     \
+        "against", 0, "REPORT|DIR", "what is usual, in place of the installed references" \
+    }
 
 /* Saves a report that has just been measured, if it has a destination, and says where. */
 MUST_CHECK bool output_save(struct arena *arena, struct saving saving, struct report *report,

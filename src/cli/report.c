@@ -1,58 +1,55 @@
-#include "base/os/machine.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "compare/collection/collection.h"
 #include "reporter/anonymize/anonymize.h"
 #include "store/reading.h"
+#include "store/references.h"
 
 static const struct option report_options[] = {
     {"format", 'f', "FORMAT",
      "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench|prometheus"},
+    AGAINST_OPTION,
     {"anonymize", 0, NULL, "replace all that you or your program named with pseudonyms"},
     {"output", 'o', "FILE", "write to a file, whose extension picks the format"},
     {"verbose", 'v', NULL, "show every result and finding, of every report"},
     {0},
 };
 
-struct loading {
-    struct arena *arena;
-    const struct format *format;
-    struct reports reports;
-};
-
-static void take(void *user, const struct report *report, const char *file)
+/* Anonymizing changes every report, so none may share memory with another. */
+static enum raw_keeping raw_needed(const struct export_options *options)
 {
-    struct loading *loading = user;
-    LIST_PUSH(loading->arena, &loading->reports, *report);
-
-    /* The parser's tree may have taken a gigabyte, which would be kept beside the output. */
-    machine_trim_heap();
-
-    const char *missing = format_misses(loading->format, report);
-    if (missing)
-        output_tell("warning: %s holds no %s to export; was it measured with --no-raw?", file,
-                    missing);
+    const struct format *format = options->format;
+    if (!format->groups_runs || options->verbose || options->is_anonymized)
+        return KEEP_ALL_RAW;
+    return format->printer ? KEEP_LATEST_RAW : KEEP_NO_RAW;
 }
 
 /* One damaged file in a folder must not keep the others from being shown. */
-static MUST_CHECK bool load(struct invocation *invocation, struct loading *loading)
+static MUST_CHECK bool load(struct invocation *invocation, const struct export_options *options,
+                            struct reports *reports)
 {
     struct strings problems = {0};
     struct strings notes = {0};
     const struct reading reading = {
         .arena = invocation->arena,
-        .take = take,
-        .user = loading,
-        .keeps = true,
+        .raw = raw_needed(options),
+        .whole_runs = options->format->shows_every_run ? SIZE_MAX : 1,
         .inputs = &invocation->claims.inputs,
         .problems = &problems,
         .notes = &notes,
     };
-    FOR_EACH (const char *, path, &invocation->arguments.operands)
-        TRY(store_read(&reading, *path, invocation->error));
+    TRY(store_read(&reading, invocation->arguments.operands, reports, invocation->error));
+
+    FOR_EACH (const struct report, report, reports) {
+        const char *missing = format_misses(options->format, report);
+        if (missing)
+            output_tell("warning: %s holds no %s to export; was it measured with --no-raw?",
+                        report->file, missing);
+    }
 
     FOR_EACH (const char *, note, &notes)
         output_tell("%s", *note);
-    if (loading->reports.count == 0)
+    if (reports->count == 0)
         return FAIL(invocation->error, ERROR_FILE, "%s",
                     strings_join(invocation->arena, &problems, "\n"));
 
@@ -89,8 +86,12 @@ static MUST_CHECK bool report(struct invocation *invocation)
     TRY(format_choose(INPUT_REPORTS, arguments_value(arguments, "format"), options.path,
                       &options.format, error));
 
-    struct loading loading = {invocation->arena, options.format};
-    TRY(load(invocation, &loading));
+    struct reports reports = {0};
+    TRY(load(invocation, &options, &reports));
+    TRY(references_load(invocation->arena, arguments_value(arguments, "against"),
+                        &invocation->claims.inputs, &options.references, error));
+    findings_mark_usual(invocation->arena, &reports, &options.references);
+    TRY(arena_check(invocation->arena, error));
 
     /* Whether JSON may replace a report depends on what it turns out to be. */
     if (options.format == format_json)
@@ -98,10 +99,13 @@ static MUST_CHECK bool report(struct invocation *invocation)
     else
         TRY(claim_export(&invocation->claims, options.path, error));
 
-    if (options.is_anonymized)
-        TRY(anonymize(invocation->arena, &loading.reports, error));
+    /* The references too, so that a device's own host is still known among them. */
+    if (options.is_anonymized) {
+        TRY(anonymize(invocation->arena, &reports, error));
+        TRY(anonymize(invocation->arena, &options.references, error));
+    }
 
-    return output_reports(&options, &loading.reports, error);
+    return output_reports(&options, &reports, error);
 }
 
 const struct command report_command = {

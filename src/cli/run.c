@@ -2,10 +2,13 @@
 #include "cli/output.h"
 #include "cli/plan_options.h"
 #include "cli/progress.h"
+#include "compare/collection/collection.h"
+#include "store/references.h"
 
 static const struct option output_options[] = {
     {"output", 'o', "FILE|DIR/|-", "also save the JSON; with -, print nothing else"},
     {"anonymize", 0, NULL, "replace the names of your machine with pseudonyms, to post the report"},
+    AGAINST_OPTION,
     {"verbose", 'v', NULL, "show every result and finding"},
     {0},
 };
@@ -20,6 +23,21 @@ static MUST_CHECK bool anonymize_and_save(struct session *session, const struct 
     return session_save(session->arena, saving, report, output_tell, error);
 }
 
+struct marking {
+    struct arena *arena;
+    struct reports references;
+};
+
+static MUST_CHECK bool mark_findings(void *user, const struct report *report, struct saving *saving,
+                                     struct error *error)
+{
+    (void)saving;
+    const struct marking *marking = user;
+    struct report own = *report; /* It shares the devices. */
+    findings_mark_usual(marking->arena, &(struct reports){&own, 1, 1}, &marking->references);
+    return arena_check(marking->arena, error);
+}
+
 static MUST_CHECK bool run(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
@@ -27,13 +45,17 @@ static MUST_CHECK bool run(struct invocation *invocation)
     const bool prints_json = string_equal(destination, "-");
     const bool anonymizes = arguments_value(arguments, "anonymize") != NULL;
 
+    struct marking marking = {invocation->arena};
     struct session session = {
         .arena = invocation->arena,
         .listener = &progress_listener,
         .label = arguments_value(arguments, "label"),
         .sides = {{.destination = prints_json || anonymizes ? NULL : destination}},
+        .hooks = {.review = mark_findings, .user = &marking},
     };
     TRY(plan_options_read(invocation, &session.plan));
+    TRY(references_load(invocation->arena, arguments_value(arguments, "against"),
+                        &invocation->claims.inputs, &marking.references, invocation->error));
     TRY(claim_destination(&invocation->claims, destination, invocation->error));
     struct secret secret;
     if (anonymizes)
@@ -51,6 +73,7 @@ static MUST_CHECK bool run(struct invocation *invocation)
         const struct export_options options = {
             .format = prints_json ? format_json : format_text,
             .verbose = arguments_value(arguments, "verbose") != NULL,
+            .references = marking.references,
         };
         struct error untold;
         TRY(output_reports(&options, &(struct reports){report, 1, 1},

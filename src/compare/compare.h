@@ -38,7 +38,10 @@ struct sides {
     struct strings notes;
 };
 
-/* Adds a copy without raw data, so that a fleet fits in memory. Check the arena afterwards. */
+/* A part of a program is other work than the whole of it. Every report of a side needs this. */
+void side_withhold_partial_traces(struct arena *arena, struct report *report);
+
+/* Adds a copy without raw data, after that step. Check the arena afterwards. */
 void side_add(struct arena *arena, struct reports *side, const struct report *report,
               const char *file);
 

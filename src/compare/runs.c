@@ -7,8 +7,6 @@
 #include "base/string.h"
 #include "model/trace.h"
 
-enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
-
 /* Reports and their devices lie in memory in the order in which they were given. */
 int runs_compare_position(struct run left, struct run right)
 {
@@ -193,16 +191,29 @@ const char *result_why_unusable(struct arena *arena, const struct result *result
     return arena_format(arena, "no medians by process %s", when);
 }
 
-bool result_has_tails(const struct result *result)
-{
-    const size_t processes = numbers_known(&result->process_p99s);
-    return processes > 0 && result->count >= FEWEST_SAMPLES_FOR_A_TAIL * processes;
-}
-
 bool results_are_alike(const struct result *left, const struct result *right)
 {
     return left->method_version == right->method_version && left->clock == right->clock &&
            left->unit == right->unit;
+}
+
+/* Besides what was asked for, these choices of the device's change what is measured. So does the
+ * last, the length of a batch or a chain, for a figure by the host clock, which is of all of it. */
+static const char *const choices[] = {"delay_clock", "group_size", HOST_MEMORY_KEY, LAUNCHES_KEY};
+
+static const struct property *choice_of(const struct result *result, size_t choice)
+{
+    if (string_equal(choices[choice], LAUNCHES_KEY) && result->clock != ON_HOST_CLOCK)
+        return NULL;
+    return properties_find(&result->observed, choices[choice]);
+}
+
+static bool have_same_choices(const struct result *base, const struct result *new)
+{
+    for (size_t i = 0; i < COUNT_OF(choices); i++)
+        if (!property_values_equal(choice_of(base, i), choice_of(new, i)))
+            return false;
+    return true;
 }
 
 static const char *spell_parameters(struct arena *arena, const struct result *result)
@@ -214,20 +225,12 @@ static const char *spell_parameters(struct arena *arena, const struct result *re
     }
     strings_sort(&items);
 
-    /* Besides what was asked for, these choices of the device's change what is measured. */
-    static const char *const choices[] = {"delay_clock", "group_size", HOST_MEMORY_KEY};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        const char *value = property_as_text(arena, properties_find(&result->observed, choices[i]));
+        const char *value = property_as_text(arena, choice_of(result, i));
+        const char *prefix = string_equal(choices[i], LAUNCHES_KEY) ? "" : "observed.";
         if (value)
-            LIST_PUSH(arena, &items, arena_format(arena, "observed.%s=%s", choices[i], value));
+            LIST_PUSH(arena, &items, arena_format(arena, "%s%s=%s", prefix, choices[i], value));
     }
-
-    /* So does the length of a batch or a chain, for a figure that is of all of it. */
-    const char *launches =
-        property_as_text(arena, properties_find(&result->observed, LAUNCHES_KEY));
-    if (launches && result->clock == ON_HOST_CLOCK)
-        LIST_PUSH(arena, &items, arena_format(arena, LAUNCHES_KEY "=%s", launches));
-
     return strings_join(arena, &items, " ");
 }
 
@@ -241,8 +244,7 @@ const char *results_difference(struct arena *arena, const struct result *base,
         return arena_format(arena, "on another clock or in another unit: %s %s, then %s %s",
                             result_clock_names[base->clock], result_unit_names[base->unit],
                             result_clock_names[new->clock], result_unit_names[new->unit]);
-    if (properties_equal(&base->parameters, &new->parameters) &&
-        properties_equal(&base->observed, &new->observed))
+    if (properties_equal(&base->parameters, &new->parameters) && have_same_choices(base, new))
         return NULL;
 
     struct arena scratch = {0};

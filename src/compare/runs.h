@@ -55,9 +55,6 @@ const char *trace_deciding_span(const struct device_report *device);
 /* For a result that is not usable. `when` names its side, as in "now". */
 const char *result_why_unusable(struct arena *arena, const struct result *result, const char *when);
 
-/* Whether each process has samples enough for a p99 of its own. */
-bool result_has_tails(const struct result *result);
-
 /* By method, clock and unit. The parameters may still differ. */
 bool results_are_alike(const struct result *left, const struct result *right);
 

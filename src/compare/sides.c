@@ -8,6 +8,13 @@
 
 enum { MOST_FILES_NAMED = 20, MOST_DEVICES_LISTED = 16 };
 
+void side_withhold_partial_traces(struct arena *arena, struct report *report)
+{
+    FOR_EACH (struct device_report, device, &report->devices)
+        if (device_is_trace(device))
+            trace_withhold_if_partial(arena, device);
+}
+
 void side_add(struct arena *arena, struct reports *side, const struct report *report,
               const char *file)
 {
@@ -18,9 +25,7 @@ void side_add(struct arena *arena, struct reports *side, const struct report *re
         return;
 
     copy.file = arena_copy(arena, file);
-    FOR_EACH (struct device_report, device, &copy.devices)
-        if (device_is_trace(device))
-            trace_withhold_if_partial(arena, device);
+    side_withhold_partial_traces(arena, &copy);
     LIST_PUSH(arena, side, copy);
 }
 

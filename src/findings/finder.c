@@ -2,6 +2,7 @@
 #include "findings/findings.h"
 
 #include <math.h>
+#include <string.h>
 
 const char *say(const struct finder *finder, const char *format, ...)
 {
@@ -72,12 +73,6 @@ struct rise ends_of(const struct finder *finder, const char *series)
     return ends;
 }
 
-struct rise rise_of(const struct finder *finder, const char *series, double ratio, double margin_ns)
-{
-    const struct rise rise = ends_of(finder, series);
-    return exceeds_steadily(rise.last, rise.first, ratio, margin_ns) ? rise : (struct rise){0};
-}
-
 bool helped(double before_ns, double after_ns)
 {
     return after_ns <= 0.9 * before_ns;
@@ -93,6 +88,28 @@ void finder_note(const struct finder *finder, const char *note)
     LIST_PUSH(finder->arena, &finder->device->notes, note);
 }
 
+/* Advice begins with its remedy, and goes on to figures after a comma or a colon. */
+static bool has_same_remedy(const struct finding *left, const struct finding *right)
+{
+    return strncmp(left->advice, right->advice, strcspn(left->advice, ",:")) == 0;
+}
+
+static void merge(const struct finder *finder, struct finding *known, const struct finding *added)
+{
+    if (!has_same_remedy(known, added)) {
+        known->summary = say(finder, "%s %s", known->summary, added->summary);
+        known->advice = say(finder, "%s %s", known->advice, added->advice);
+    } else if (added->time_lost_ns > known->time_lost_ns) {
+        known->summary = added->summary;
+        known->advice = added->advice;
+    }
+
+    known->time_lost_ns = fmax(known->time_lost_ns, added->time_lost_ns);
+    FOR_EACH (const char *, id, &added->evidence)
+        if (!strings_has(&known->evidence, *id))
+            LIST_PUSH(finder->arena, &known->evidence, *id);
+}
+
 void add_finding(const struct finder *finder, struct finding finding, const char *evidence)
 {
     char id[512];
@@ -103,6 +120,13 @@ void add_finding(const struct finder *finder, struct finding finding, const char
     }
 
     finding.time_lost_ns = round(finding.time_lost_ns);
+    finding.usual = NAN;
     finding.predicted_gain_ns = NAN;
-    LIST_PUSH(finder->arena, &finder->device->findings, finding);
+
+    /* A trace may have one finding at several places in the program. */
+    struct finding *known = findings_find(&finder->device->findings, finding.id);
+    if (known && !device_is_trace(finder->device))
+        merge(finder, known, &finding);
+    else
+        LIST_PUSH(finder->arena, &finder->device->findings, finding);
 }

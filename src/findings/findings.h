@@ -52,10 +52,6 @@ struct rise {
 };
 struct rise ends_of(const struct finder *finder, const char *series);
 
-/* The same, but both are NULL unless the last steadily exceeds the first. */
-struct rise rise_of(const struct finder *finder, const char *series, double ratio,
-                    double margin_ns);
-
 /* A remedy is recommended only if it saved a tenth. */
 bool helped(double before_ns, double after_ns);
 
@@ -65,8 +61,41 @@ const char *change_text(const struct finder *finder, double before_ns, double af
 /* A note tells of something that calls for no advice. */
 void finder_note(const struct finder *finder, const char *note);
 
-/* `evidence` holds ids between commas; those that this device lacks are left out. */
+/* `evidence` holds ids between commas; those that this device lacks are left out. In a sweep, a
+ * second finding with one id joins the first: where both advise the same, the costlier is told. */
 void add_finding(const struct finder *finder, struct finding finding, const char *evidence);
+
+/* One way of doing a thing. */
+struct way {
+    const char *id;        /* Of its result, or of its series where the siblings are sized. */
+    const char *how;       /* As in "with a callback". */
+    const char *advice;    /* NULL for a way that is never advised. */
+    const char *elsewhere; /* A result of another experiment that makes the same call, or NULL. */
+};
+
+enum { MOST_WAYS = 4 };
+
+/* Results that are ways of doing one thing. */
+struct siblings {
+    const char *finding; /* Its id. */
+    const char *what;    /* As in "A launch". */
+
+    /* The most convenient first: a later way is the best only if it saves a tenth. */
+    struct way ways[MOST_WAYS + 1];
+
+    double ratio; /* A way is far worse if it steadily exceeds another by both of these. */
+    double margin_ns;
+    double share;       /* Of a program's launches that are assumed to pay for it. */
+    bool are_sized;     /* Each way is a curve over bytes, and points of one size are siblings. */
+    bool is_fault;      /* No sound driver shows such a difference. */
+    const char *remark; /* Follows the advice. It may be NULL. */
+};
+
+/* The ratio and the share for ways that a sound driver makes about equally fast. */
+#define ALIKE_WHEN_SOUND .ratio = 8, .share = 1, .is_fault = true
+
+/* Names the way that loses most, and says whether there is one. */
+bool find_worst_way(const struct finder *finder, const struct siblings *siblings);
 
 /* Rules about what limits the worth of the other figures. */
 void find_bad_timestamps(const struct finder *finder);
@@ -82,7 +111,10 @@ void find_stalls(const struct finder *finder);
 /* A sample that takes longer than this is a stall. */
 double stall_threshold_ns(double usual_ns);
 
-/* Runs `find` and the rules about validity on every device, and ranks the findings by the time
- * lost. It needs the samples, so call it before report_drop_raw. */
+/* By the time lost. */
+void findings_rank(struct findings *findings);
+
+/* Runs `find` and the rules about validity on every device, and ranks the findings.
+ * It needs the samples, so call it before report_drop_raw. */
 MUST_CHECK bool findings_add(struct arena *arena, struct report *report,
                              void (*find)(const struct finder *), struct error *error);

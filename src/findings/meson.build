@@ -1,6 +1,6 @@
 findings_lib = static_library(
   'findings',
-  files('distribution.c', 'finder.c', 'validity.c'),
+  files('distribution.c', 'finder.c', 'siblings.c', 'validity.c'),
   dependencies: analysis_dep,
   kwargs: internal,
 )

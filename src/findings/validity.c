@@ -168,6 +168,11 @@ static int compare_time_lost(const void *left_finding, const void *right_finding
     return left_ns < right_ns ? 1 : -1;
 }
 
+void findings_rank(struct findings *findings)
+{
+    LIST_SORT(findings, compare_time_lost);
+}
+
 bool findings_add(struct arena *arena, struct report *report, void (*find)(const struct finder *),
                   struct error *error)
 {
@@ -177,7 +182,7 @@ bool findings_add(struct arena *arena, struct report *report, void (*find)(const
         find_bad_timestamps(&finder);
         find_early_return(&finder);
         find_noisy_host(&finder);
-        LIST_SORT(&device->findings, compare_time_lost);
+        findings_rank(&device->findings);
     }
     return arena_check(arena, error);
 }

@@ -130,7 +130,7 @@ struct subject {
     struct runs runs;            /* Oldest first. */
     const struct report *report; /* Of the latest run, as are the next two. */
     const struct device_report *device;
-    const struct device_summary *summary;
+    struct device_summary *summary;
     struct factors factors;
     struct variants variants; /* By their values: unset, then numbers, then texts. */
     struct ratio_table scan;  /* Of each variant's latest run. Empty if there is one variant. */
@@ -147,18 +147,58 @@ struct subject {
 LIST_TYPE(subjects, struct subject);
 LIST_TYPE(report_group, const struct report *);
 
+/* One primary result across the hosts of a model. */
+struct spread {
+    const struct result *kind;
+    struct numbers figures; /* One a host, ascending; never empty. */
+    double lower_quartile;
+    double median;
+    double upper_quartile;
+};
+
+LIST_TYPE(spreads, struct spread);
+LIST_TYPE(subject_group, const struct subject *);
+
+/* The devices of a fleet that are each other's peers. */
+struct model {
+    const char *name;
+    struct subject_group members;
+    size_t hosts;
+    struct strings drivers;
+    struct spreads spreads;
+};
+
+LIST_TYPE(models, struct model);
+
+/* Reports are a fleet where one model is on five hosts or more. Else this is empty. */
+struct fleet {
+    struct models models;
+    struct subject_group odd; /* The slowest first. */
+    size_t hosts;
+};
+
 struct collection {
     struct report_summaries reports; /* In the order given. */
     struct factors factors;          /* Those that vary among all runs, of whatever device. */
 
     /* The rest is empty unless the runs were grouped. */
-    struct subjects subjects;           /* In the order in which they were first given. */
-    struct ratio_table primary_results; /* Of each subject's latest run, as is the next. */
-    struct ratio_table other_results;   /* The phases of a launch, and each experiment's answers. */
+    struct subjects subjects; /* In the order in which they were first given. */
+    struct fleet fleet;
+
+    /* Of each subject's latest run, unless they are a fleet. */
+    struct ratio_table primary_results;
+    struct ratio_table other_results; /* The phases of a launch, and each experiment's answers. */
 
     /* A host's latest report, where a driver listed no device and no subject says which is lost. */
     struct report_group failed_listings;
 };
+
+static inline void subject_group_add(struct arena *arena, struct subject_group *group,
+                                     const struct subject *subject)
+{
+    if (list_reserve(arena, group, sizeof(const struct subject *), 1))
+        group->items[group->count++] = subject;
+}
 
 static inline const struct run *variant_latest(const struct variant *variant)
 {

@@ -78,9 +78,11 @@ const char *property_as_text(struct arena *arena, const struct property *propert
     return arena_copy(arena, number_exact(property->number).text);
 }
 
-static bool values_equal(const struct property *left, const struct property *right)
+bool property_values_equal(const struct property *left, const struct property *right)
 {
-    if (!right || left->kind != right->kind)
+    if (!left || !right)
+        return left == right;
+    if (left->kind != right->kind)
         return false;
     if (left->kind == PROPERTY_TEXT)
         return string_equal(left->text, right->text);
@@ -90,7 +92,7 @@ static bool values_equal(const struct property *left, const struct property *rig
 bool properties_equal(const struct properties *left, const struct properties *right)
 {
     FOR_EACH (const struct property, property, left)
-        if (!values_equal(property, properties_find(right, property->key)))
+        if (!property_values_equal(property, properties_find(right, property->key)))
             return false;
     return left->count == right->count;
 }

@@ -35,5 +35,8 @@ void properties_set_all(struct arena *arena, struct properties *properties,
 /* The value as text; NULL for null or for no property. */
 const char *property_as_text(struct arena *arena, const struct property *property);
 
+/* Either may be NULL. */
+bool property_values_equal(const struct property *left, const struct property *right);
+
 /* In any order. */
 bool properties_equal(const struct properties *left, const struct properties *right);

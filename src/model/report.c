@@ -85,6 +85,8 @@ static const struct field finding_fields[] = {
     {FIELD(finding, evidence, FIELD_STRINGS)},
     {FIELD(finding, advice, FIELD_TEXT)},
     {FIELD(finding, time_lost_ns, FIELD_NUMBER)},
+    {FIELD(finding, fault, FIELD_FLAG), .omit_empty = true},
+    {FIELD(finding, usual, FIELD_NUMBER), .is_flag = true},
     {FIELD(finding, predicted_gain_ns, FIELD_NUMBER)},
     {FIELD(finding, minor, FIELD_FLAG), .omit_empty = true},
     {FIELD(finding, sites, FIELD_LIST), .shape = &site_shape},
@@ -150,6 +152,14 @@ const char *device_source(const struct device_report *device)
     if (!device_is_trace(device))
         return NULL;
     return string_or(properties_text(&device->results.items[0].parameters, TRACE_SOURCE_KEY), "");
+}
+
+struct finding *findings_find(const struct findings *findings, const char *id)
+{
+    FOR_EACH (struct finding, finding, findings)
+        if (string_equal(finding->id, id))
+            return finding;
+    return NULL;
 }
 
 bool device_has_figures(const struct device_report *device)

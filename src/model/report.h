@@ -84,6 +84,8 @@ struct finding {
     struct strings evidence;
     const char *advice;
     double time_lost_ns;
+    bool fault;   /* The driver is wrong, however many devices share it. */
+    double usual; /* 1 if the references have it too, 0 if not, and NaN without references. */
 
     /* The rest is for traces. */
     double predicted_gain_ns;
@@ -150,6 +152,8 @@ bool device_is_trace(const struct device_report *device);
 
 /* Who recorded a trace, and how: "recorder", "light" or "library". NULL for experiments. */
 const char *device_source(const struct device_report *device);
+
+struct finding *findings_find(const struct findings *findings, const char *id);
 
 bool device_has_figures(const struct device_report *device);
 bool report_has_figures(const struct report *report);

@@ -1,6 +1,9 @@
 #include "model/result.h"
 
+#include "base/quantile.h"
 #include "base/string.h"
+
+enum { FEWEST_SAMPLES_FOR_A_TAIL = 200 };
 
 const char *const result_clock_names[] = {"host", "event", "kernel", NULL};
 const char *const result_unit_names[] = {"ns", "ratio", "bytes", NULL};
@@ -71,4 +74,10 @@ bool result_host_was_late(const struct result *result)
 bool result_has_caveat(const struct result *result)
 {
     return properties_flag(&result->observed, CAVEAT_KEY);
+}
+
+bool result_has_tails(const struct result *result)
+{
+    const size_t processes = numbers_known(&result->process_p99s);
+    return processes > 0 && result->count >= FEWEST_SAMPLES_FOR_A_TAIL * processes;
 }

@@ -95,6 +95,9 @@ bool result_host_was_late(const struct result *result);
 
 bool result_has_caveat(const struct result *result);
 
+/* Whether each process has samples enough for a p99 of its own. */
+bool result_has_tails(const struct result *result);
+
 /* NULL unless it is there and has statistics. */
 const struct result *results_find_ok(const struct results *results, const char *id);
 

@@ -71,6 +71,8 @@ static struct property as_property(const struct field *field, const void *value)
     case FIELD_CHOICE:
         return text_property(field->name, field->names[*(const int *)value]);
     case FIELD_NUMBER:
+        if (field->is_flag && !isnan(*(const double *)value))
+            return (struct property){field->name, PROPERTY_FLAG, NULL, *(const double *)value};
         return (struct property){field->name, PROPERTY_NUMBER, NULL, *(const double *)value};
     case FIELD_COUNT:
         return (struct property){field->name, PROPERTY_NUMBER, NULL,

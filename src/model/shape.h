@@ -36,6 +36,7 @@ struct field {
     bool required;            /* A file without it is refused. */
     bool omit_empty;          /* Not written while it holds nothing. */
     bool is_raw;              /* Samples or events, which --no-raw leaves out. */
+    bool is_flag;             /* FIELD_NUMBER: it is 1, 0 or NaN, for true, false or null. */
     bool null_items;          /* FIELD_STRINGS: a file may hold nulls here. */
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/report.h"
+#include "model/standing.h"
 
 #define SIMULATED_PREFIX "[simulated] "
 
@@ -110,6 +111,8 @@ struct device_summary {
     struct experiment_summaries experiments; /* Those of the two results above come first. */
     struct trace_summary trace;              /* Empty unless the device is a trace. */
     struct strings factor_values;            /* One for each factor of the collection, or NULL. */
+    struct reference_standing among_references;
+    struct standing in_fleet; /* Empty unless it is a latest run in a fleet. */
 };
 
 LIST_TYPE(device_summaries, struct device_summary);

@@ -45,7 +45,8 @@ struct format {
     reports_exporter *export_reports;
     comparison_exporter *export_comparison;
 
-    bool groups_runs; /* What to tell collection_of(). */
+    bool groups_runs;     /* What to tell collection_of(). */
+    bool shows_every_run; /* Although it groups them, it needs all results of the older ones. */
     bool takes_one_report;
     enum raw_data is_made_of;
 };

@@ -1,28 +1,23 @@
 #include "session/comparing.h"
 #include "store/reading.h"
 
-struct loading {
-    struct arena *arena;
-    struct reports *side;
-};
-
-static void add_to_side(void *user, const struct report *report, const char *file)
-{
-    const struct loading *loading = user;
-    side_add(loading->arena, loading->side, report, file);
-}
+/* More runs than these would hardly sharpen a verdict on a result that is not primary. */
+enum { WHOLE_RUNS = 50 };
 
 bool side_load(struct arena *arena, const char *path, const char *except, struct strings *inputs,
                struct sides *sides, struct reports *side, struct error *error)
 {
     const struct reading reading = {
         .arena = arena,
-        .take = add_to_side,
-        .user = &(struct loading){arena, side},
+        .whole_runs = WHOLE_RUNS,
         .except = except,
         .inputs = inputs,
         .problems = &sides->problems,
         .notes = &sides->notes,
     };
-    return store_read(&reading, path, error);
+    TRY(store_read(&reading, STRINGS(path), side, error));
+
+    FOR_EACH (struct report, report, side)
+        side_withhold_partial_traces(arena, report);
+    return arena_check(arena, error);
 }

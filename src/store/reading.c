@@ -1,9 +1,11 @@
 #include "store/reading.h"
 
 #include "base/os/file.h"
+#include "base/os/machine.h"
 #include "base/string.h"
 #include "reporter/json/report_file.h"
 #include "store/content.h"
+#include "store/keeping.h"
 #include "store/writing.h"
 
 /* Why an entry of a folder is passed over. */
@@ -32,6 +34,7 @@ LIST_TYPE(fingerprints, uint64_t);
 
 struct folder {
     const struct reading *reading;
+    struct keeper *keeper;
     struct fingerprints taken;
     struct strings omitted[OMIT_NOTHING];
 };
@@ -62,49 +65,30 @@ static enum omission find_omission(const char *path)
     return OMIT_OTHER;
 }
 
-static uint64_t hash_properties(struct arena *arena, const struct properties *properties)
+static void take_unless_copy(struct folder *folder, struct arena *own, struct report report)
 {
-    /* A sum, since a copy may have its keys in another order. */
-    uint64_t sum = 0;
-    FOR_EACH (const struct property, property, properties)
-        sum += string_hash(string_hash(STRING_HASH_SEED, property->key),
-                           string_or(property_as_text(arena, property), ""));
-    return sum;
-}
-
-/* The variants of a scan begin at one time, and a coarse clock may give them the same figures. */
-static uint64_t fingerprint_with_choices(struct arena *arena, const struct report *report)
-{
-    uint64_t sum = report_fingerprint(report) + hash_properties(arena, &report->plan.parameters);
-    FOR_EACH (const struct device_report, device, &report->devices)
-        sum += hash_properties(arena, &device->settings);
-    return sum;
-}
-
-static void take_unless_copy(struct folder *folder, const struct report *report, const char *path)
-{
-    const struct reading *reading = folder->reading;
-    const uint64_t fingerprint = fingerprint_with_choices(reading->arena, report);
+    struct arena *arena = folder->reading->arena;
+    const uint64_t fingerprint = report_fingerprint_with_choices(own, &report);
     FOR_EACH (const uint64_t, taken, &folder->taken) {
         if (*taken == fingerprint) {
-            LIST_PUSH(reading->arena, &folder->omitted[OMIT_COPY], path);
+            LIST_PUSH(arena, &folder->omitted[OMIT_COPY], report.file);
             return;
         }
     }
 
-    LIST_PUSH(reading->arena, &folder->taken, fingerprint);
-    reading->take(reading->user, report, path);
+    LIST_PUSH(arena, &folder->taken, fingerprint);
+    keeper_add(folder->keeper, own, report);
 }
 
 static MUST_CHECK bool read_file(struct folder *folder, const char *path, struct error *error)
 {
-    struct arena scratch = {0};
+    struct arena own = {0};
     struct report report;
-    struct arena *arena = folder->reading->keeps ? folder->reading->arena : &scratch;
-    const bool loaded = report_load(arena, path, &report, error);
+    const bool loaded = report_load(&own, path, &report, error);
+    report.file = path;
     if (loaded)
-        take_unless_copy(folder, &report, path);
-    arena_release(&scratch);
+        take_unless_copy(folder, &own, report);
+    arena_release(&own);
     return loaded;
 }
 
@@ -162,14 +146,21 @@ static MUST_CHECK bool read_folder(struct folder *folder, const char *path, stru
     return true;
 }
 
-bool store_read(const struct reading *reading, const char *path, struct error *error)
+bool store_read(const struct reading *reading, struct strings paths, struct reports *reports,
+                struct error *error)
 {
-    struct folder folder = {.reading = reading};
-    if (file_kind(path) == FILE_FOLDER) {
-        TRY(read_folder(&folder, path, error));
-    } else {
-        LIST_PUSH(reading->arena, reading->inputs, path);
-        TRY(read_file(&folder, path, error));
+    struct keeper keeper = {reading, reports};
+    FOR_EACH (const char *, path, &paths) {
+        struct folder folder = {reading, &keeper};
+        if (file_kind(*path) == FILE_FOLDER) {
+            TRY(read_folder(&folder, *path, error));
+        } else {
+            LIST_PUSH(reading->arena, reading->inputs, *path);
+            TRY(read_file(&folder, *path, error));
+        }
     }
-    return arena_check(reading->arena, error);
+
+    /* The parser's tree may have taken a gigabyte, which would be kept beside the output. */
+    machine_trim_heap();
+    return keeper_finish(&keeper, error);
 }

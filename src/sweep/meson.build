@@ -1,7 +1,3 @@
-helpers_from_bin = ''
-foreach level : get_option('bindir').split('/')
-  helpers_from_bin += '../'
-endforeach
 program_suffix = host_machine.system() == 'windows' ? '.exe' : ''
 
 sweep_lib = static_library(
@@ -9,7 +5,7 @@ sweep_lib = static_library(
   files('device_run.c', 'discovery.c', 'drivers.c', 'launcher.c'),
   files('process.c', 'sweep.c', 'turns.c', 'watchdog.c'),
   c_args: [
-    '-DHELPERS_FROM_BIN="@0@"'.format(helpers_from_bin + helper_folder),
+    '-DHELPERS_FROM_BIN="@0@"'.format(prefix_from_bin + helper_folder),
     '-DWORKER_FILE_NAME="cllatency-worker@0@"'.format(program_suffix),
   ],
   dependencies: [plan_dep, wire_dep],

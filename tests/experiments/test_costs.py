@@ -21,11 +21,11 @@ class Transfer(FindingCase):
         self.assert_holds(medians(report), {f"transfer.read.bytes_{MIB}": 11000 + MIB / 8,
                                             f"transfer.read_pinned.bytes_{MIB}": 11000})
         self.assertRegex(self.finding(report, "pageable_transfers")["advice"],
-                         "From 64 KiB on.* 142 µs → 11.0 µs")
+                         "from 64 KiB on.* 142 µs → 11.0 µs")
 
     def test_a_gain_of_two_microseconds_is_no_reason_to_pin(self):
         report = self.sweep_device("-e", "transfer", per_pageable_byte=0.5)
-        self.assertIn("From 64 KiB on", self.finding(report, "pageable_transfers")["advice"])
+        self.assertIn("from 64 KiB on", self.finding(report, "pageable_transfers")["advice"])
 
     def test_a_slow_bus_is_not_blamed_on_pageable_memory(self):
         self.assertEqual(findings(self.sweep_device("-e", "transfer", per_byte=0.5)), {})
@@ -54,7 +54,7 @@ class Arguments(FindingCase):
         self.assert_holds(medians(report), {"arguments.buffers_1": 13500,
                                             "arguments.buffers_64": 45000,
                                             "arguments.set_each_time": 13000 + 16 * 600})
-        self.assertIn("3.3 times as dear with 64 buffers",
+        self.assertIn("45.0 µs with 64 buffers, against 13.5 µs with 1 buffer",
                       self.finding(report, "argument_cost")["summary"])
 
     def test_large_values_up_to_the_limit(self):
@@ -67,12 +67,12 @@ class Arguments(FindingCase):
     def test_both_costs_are_named(self):
         report = self.sweep_device("-e", "arguments", per_argument=500, per_argument_byte=10)
         self.assertRegex(self.finding(report, "argument_cost")["summary"],
-                         "with 64 buffers, and .* by value")
+                         "with 64 buffers, .* by value")
 
     def test_a_slow_launch_does_not_hide_a_large_cost(self):
         slow = {"submit_to_start": 70000, "max_argument_bytes": 1024}
         report = self.sweep_device("-e", "arguments", per_argument_byte=60, **slow)
-        self.assertIn("1.8 times as dear with 1 KiB",
+        self.assertIn("140 µs with 1 KiB by value, against 80.0 µs",
                       self.finding(report, "argument_cost")["summary"])
         report = self.sweep_device("-e", "arguments", per_argument_byte=30, **slow)
         self.assertEqual(findings(report), {})

@@ -31,7 +31,7 @@ class ForumCases(FindingCase):
                 self.assert_holds(medians(report), gaps)
                 finding = self.finding(report, "cross_queue_gap")
                 self.assertCountEqual(finding["evidence"], gaps)
-                self.assertIn("23.0 µs", finding["advice"])
+                self.assertIn("25.0 µs → 2.00 µs", finding["advice"])
 
     def test_a_gap_of_2_us_between_queues(self):
         report = self.sweep_device(vendor_id=NVIDIA, gap=2000)
@@ -89,7 +89,7 @@ class ForumCases(FindingCase):
         report = self.sweep_device(completion=15000)
         self.assert_holds(medians(report), {"sync.each": 27000, "sync.once": 6021})
         finding = self.finding(report, "sync_dominates")
-        self.assertIn("4.5 times", finding["summary"])
+        self.assertIn("27.0 µs with a wait after each", finding["summary"])
         self.assertIn("6.02 µs", finding["advice"])
 
 
@@ -99,7 +99,7 @@ class OtherFindings(FindingCase):
         self.assertEqual(medians(report), {"observer.plain": 13000,
                                            "observer.profiling_queue": 13000,
                                            "observer.profiling_events": 26000})
-        self.assertIn("2.0 times", self.finding(report, "observer_effect")["summary"])
+        self.assertIn("26.0 µs → 13.0 µs", self.finding(report, "observer_effect")["advice"])
 
     def test_needs_flush(self):
         report = self.sweep_device(needs_flush=1)

@@ -60,7 +60,7 @@ class Contention(FindingCase):
         report = self.contend(shared=self.folder / "shared", beside_process=360000)
         self.assert_holds(medians(report),
                           {"contention.alone": 13000, "contention.beside_process": 373000})
-        self.assertIn("another process a launch takes 373 µs",
+        self.assertIn("takes 373 µs beside another process",
                       self.finding(report, "contention")["summary"])
 
     def test_what_the_device_does_not_allow_is_no_failure(self):

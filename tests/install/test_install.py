@@ -43,6 +43,8 @@ class Installing(unittest.TestCase):
         self.call("./link", "compare", "sweep.json", "sweep.json", "--format", "json",
                   "-o", "same.json")
         self.assertTrue(self.read("same.json")["devices"][0]["results"])
+        self.assertIn(" is usual in ",
+                      self.call("./link", "report", SOURCE / "data/nvidia-h200.json"))
 
     def use_library_and_tracer(self, prefix):
         (description,) = prefix.rglob("cllatency.pc")

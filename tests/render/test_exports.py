@@ -95,15 +95,15 @@ class Tables(Case):
         heading, *rows = csv.reader(io.StringIO(self.export("csv", folder)))
         self.assertEqual(",".join(heading[:31]), COLUMNS_OF_THE_FIRST_RELEASE)
         self.assertEqual([row[31:] for row in (heading, *rows)],
-                         [["device_key", "novel.size", "SPIN", "settings.median"],
-                          ["maker-gpu", "8", "", ""], ["maker-gpu", "64", "-1", "x"]])
+                         [["device_key", "novel.size", "SPIN", "settings.median", "fleet_ratio"],
+                          ["maker-gpu", "8", "", "", ""], ["maker-gpu", "64", "-1", "x", ""]])
 
     def test_the_names_and_values_of_settings_are_no_formulas(self):
         folder = self.save_all(saved_reports.hostile_folder())
         rows = list(csv.reader(io.StringIO(self.export("csv", folder))))
-        self.assertEqual({len(row) for row in rows}, {34})
-        self.assertEqual(rows[0][-2:], ["'- " + HOSTILE_SHOWN, "'" + HOSTILE_SHOWN])
-        self.assertEqual(rows[-1][-3:], ["'" + HOSTILE_SHOWN, "1", "'" + HOSTILE_SHOWN])
+        self.assertEqual({len(row) for row in rows}, {35})
+        self.assertEqual(rows[0][-3:-1], ["'- " + HOSTILE_SHOWN, "'" + HOSTILE_SHOWN])
+        self.assertEqual(rows[-1][-4:-1], ["'" + HOSTILE_SHOWN, "1", "'" + HOSTILE_SHOWN])
 
     def test_no_cell_is_a_formula(self):
         path = self.save(hostile_report())

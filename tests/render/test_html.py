@@ -46,7 +46,9 @@ class Pages(Case):
         self.assertEqual(self.charts(),
                          {"phases", "bars", "histogram", "order", "curve", "timeline"})
         self.assertEqual(self.browser.each("h2")[0], "Findings")
-        self.assertEqual(self.browser.each(".findings li > b + p"),
+        fault, *others = self.browser.each(".findings li > b + p")
+        self.assertIn("with a callback", fault)
+        self.assertEqual(others,
                          [finding["summary"] for finding in gpu_report()["devices"][0]["findings"]])
         rows = self.browser.each("details.row", """[e.querySelector('code').textContent,
             e.querySelector('b').textContent,

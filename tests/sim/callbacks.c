@@ -56,7 +56,8 @@ void callbacks_deliver(void)
         return;
     is_delivering = true;
     for (struct callback *callback; (callback = take_due_callback()) != NULL;) {
-        host_sleep_until(completion_ns(callback->event));
+        host_sleep_until(completion_ns(callback->event) +
+                         callback->event->object.device->config->late_callback);
         callback->listener(callback->event, callback->awaited_status, callback->data);
         event_release(callback->event);
         free(callback);

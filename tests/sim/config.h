@@ -108,6 +108,7 @@ struct device_config {
     double per_live_buffer, per_live_event, per_earlier_kernel;
 
     bool serial, serial_devices;
+    int64_t late_callback, slow_fill, slow_async;
     int64_t after_callback, threaded, cross_device_gap, beside_process;
     struct text shared;
 

@@ -121,6 +121,9 @@ const struct key device_keys[] = {
 
     {DEVICE(serial), .parse = parse_flag},
     {DEVICE(serial_devices), .parse = parse_flag},
+    {DEVICE(late_callback), .parse = parse_integer},
+    {DEVICE(slow_fill), .parse = parse_integer},
+    {DEVICE(slow_async), .parse = parse_integer},
     {DEVICE(after_callback), .parse = parse_integer},
     {DEVICE(threaded), .parse = parse_integer},
     {DEVICE(cross_device_gap), .parse = parse_integer},

@@ -32,13 +32,18 @@ static int64_t run_copy(const struct work *work, cl_device_id device, int64_t st
     return duration_ns(device, work->copy.size, work->type != CL_COMMAND_COPY_BUFFER && !is_pinned);
 }
 
+static int64_t run_async_copy(const struct work *work, cl_device_id device, int64_t start_ns)
+{
+    return run_copy(work, device, start_ns) + device->config->slow_async;
+}
+
 static int64_t run_fill(const struct work *work, cl_device_id device, int64_t start_ns)
 {
     (void)start_ns;
     const size_t size = is_lost(work, device) ? 0 : work->fill.size;
     for (size_t done = 0; done < size; done += work->fill.pattern_size)
         memcpy(work->fill.target + done, work->fill.pattern, work->fill.pattern_size);
-    return device->config->transfer;
+    return device->config->transfer + device->config->slow_fill;
 }
 
 static int64_t run_marker(const struct work *work, cl_device_id device, int64_t start_ns)
@@ -64,7 +69,7 @@ cl_int sim_clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool bl
         return CL_INVALID_VALUE;
     const struct request request = {THIS_CALL, queue, blocks, awaited_count, awaited, event};
     const struct work work = {.type = CL_COMMAND_READ_BUFFER,
-                              .run = run_copy,
+                              .run = blocks ? run_copy : run_async_copy,
                               .buffers = {buffer},
                               .copy = {target, buffer->bytes + offset, size}};
     return command_enqueue(&request, &work);
@@ -80,7 +85,7 @@ cl_int sim_clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool b
         return CL_INVALID_VALUE;
     const struct request request = {THIS_CALL, queue, blocks, awaited_count, awaited, event};
     const struct work work = {.type = CL_COMMAND_WRITE_BUFFER,
-                              .run = run_copy,
+                              .run = blocks ? run_copy : run_async_copy,
                               .buffers = {buffer},
                               .copy = {buffer->bytes + offset, source, size}};
     return command_enqueue(&request, &work);

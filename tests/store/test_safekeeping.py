@@ -228,7 +228,7 @@ class Replacing(Case):
         self.environment.pop("LD_PRELOAD")
         self.cllatency("report", "base.json", "-o", path, executable=program, user=1234)
         self.assertEqual((path.stat().st_uid, path.read_text()),
-                         (0, self.cllatency("report", "base.json").stdout))
+                         (0, self.cllatency("report", "base.json", executable=program).stdout))
 
     def test_a_dangling_link_is_followed(self):
         link = self.folder / "temporary/link"

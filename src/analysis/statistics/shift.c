@@ -84,7 +84,7 @@ static bool are_all_positive(const struct number_lists *runs)
     return true;
 }
 
-static void add_variance(struct shift *shift, double variance, double degrees_of_freedom)
+void shift_add_variance(struct shift *shift, double variance, double degrees_of_freedom)
 {
     shift->variance += variance;
     if (variance > 0)
@@ -161,7 +161,7 @@ struct shift shift_unpaired(struct arena *scratch, const struct number_lists *ba
             shift.variance = NAN;
 
         const double of_one_run = side->variance_within * (1 + pow(noise.factor, 2));
-        add_variance(&shift, of_one_run / side->runs, side->freedom_within);
+        shift_add_variance(&shift, of_one_run / side->runs, side->freedom_within);
         shift_add_error(&shift, noise.floor / sqrt(side->runs));
     }
 
@@ -182,7 +182,7 @@ struct shift shift_paired(struct arena *scratch, const struct numbers *base,
 
     const struct trimmed_mean change = trimmed_mean_of(scratch, &changes, LINEAR_SCALE);
     struct shift shift = {scale, trimmed_mean_of(scratch, base, scale).mean, change.mean};
-    add_variance(&shift, change.variance, change.degrees_of_freedom);
+    shift_add_variance(&shift, change.variance, change.degrees_of_freedom);
     return shift;
 }
 
@@ -198,12 +198,12 @@ double shift_scale_share(const struct shift *shift, double share)
 
 void shift_add_error(struct shift *shift, double share)
 {
-    add_variance(shift, pow(shift_scale_share(shift, share), 2), MODEL_DEGREES_OF_FREEDOM);
+    shift_add_variance(shift, pow(shift_scale_share(shift, share), 2), MODEL_DEGREES_OF_FREEDOM);
 }
 
 void shift_raise_variance(struct shift *shift, double variance)
 {
-    add_variance(shift, fmax(0, variance - shift->variance), MODEL_DEGREES_OF_FREEDOM);
+    shift_add_variance(shift, fmax(0, variance - shift->variance), MODEL_DEGREES_OF_FREEDOM);
 }
 
 double shift_degrees_of_freedom(const struct shift *shift)

@@ -58,6 +58,9 @@ struct shift shift_unpaired(struct arena *scratch, const struct number_lists *ba
 struct shift shift_paired(struct arena *scratch, const struct numbers *base,
                           const struct numbers *new);
 
+/* Adds a variance that was estimated with so many degrees of freedom. */
+void shift_add_variance(struct shift *shift, double variance, double degrees_of_freedom);
+
 /* Adds an error that is known beforehand, as a standard deviation and a share of the figure. */
 void shift_add_error(struct shift *shift, double share);
 

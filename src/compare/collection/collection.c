@@ -58,11 +58,11 @@ static void compare_variants(struct arena *arena, struct subject *subject)
     }
 }
 
-static const struct device_summary *summary_of(const struct collection *collection,
-                                               const struct device_report *device)
+static struct device_summary *summary_of(const struct collection *collection,
+                                         const struct device_report *device)
 {
     FOR_EACH (const struct report_summary, report, &collection->reports)
-        FOR_EACH (const struct device_summary, summary, &report->devices)
+        FOR_EACH (struct device_summary, summary, &report->devices)
             if (summary->device == device)
                 return summary;
     return NULL;
@@ -84,7 +84,8 @@ static void group_runs(struct arena *arena, const struct reports *reports,
         compare_variants(arena, subject);
     }
 
-    if (subjects->count > 1) {
+    collection->fleet = fleet_of(arena, subjects);
+    if (subjects->count > 1 && collection->fleet.hosts == 0) {
         collection->primary_results = ratio_table_of_subjects(arena, subjects);
         collection->other_results =
             ratio_table_of_others(arena, subjects, &collection->primary_results);

@@ -66,6 +66,40 @@ struct ratio_table ratio_table_of_subjects(struct arena *arena, const struct sub
 struct ratio_table ratio_table_of_others(struct arena *arena, const struct subjects *subjects,
                                          const struct ratio_table *primary);
 
+/* standing.c and models.c */
+
+/* One result, as measured in one way. */
+struct peer_figures {
+    const struct result *kind;
+    struct numbers by_host; /* The geometric mean of the host's devices, or NaN. */
+    struct numbers devices; /* By host too. */
+    struct numbers sorted;
+};
+
+LIST_TYPE(peer_results, struct peer_figures);
+
+struct peers {
+    struct strings hosts;
+    struct peer_results results;
+    double control; /* The median time of their hosts for fixed work. */
+};
+
+/* Whether their devices should be about equally fast. A CPU device is its host's processors. */
+bool runs_are_of_one_model(struct run left, struct run right);
+
+/* Whether it has figures, of experiments and not of a program. */
+bool run_can_have_peers(struct run run);
+
+struct peers peers_gather(struct arena *arena, const struct runs *runs);
+
+/* Its own host is left out, unless there is no other. `devices` share the chance of a false alarm;
+ * with none, there are ratios and no verdict. */
+struct standing standing_among(struct arena *arena, const struct peers *peers, struct run run,
+                               size_t devices);
+
+/* Also gives each member's summary its standing. */
+struct fleet fleet_of(struct arena *arena, const struct subjects *subjects);
+
 /* history.c and steps.c */
 
 struct history history_of(struct arena *arena, const struct runs *runs);

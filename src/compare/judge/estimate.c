@@ -7,8 +7,6 @@
 #include "base/string.h"
 #include "compare/judge/judge.h"
 
-/* Two machines with one model of GPU and one driver have differed by a third. */
-#define OTHER_HOST_SWING 1.35
 /* A stall strikes one worker of a pair and not the other. */
 #define PAIRED_TAIL_SWING 1.6
 /* A host is busy if other programs keep this share of its CPUs at work. */

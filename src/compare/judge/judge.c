@@ -111,9 +111,8 @@ static const struct device_report *device_of(const struct series *series)
 }
 
 /* The least change that the result's clock can show. */
-static double clock_floor(const struct series *series)
+static double clock_floor(const struct device_report *device, const struct result *result)
 {
-    const struct result *result = series->latest;
     if (result->unit == UNIT_RATIO)
         return result->clock == ON_HOST_CLOCK ? HOST_RATIO_FLOOR : RATIO_FLOOR;
     if (result->unit == UNIT_BYTES)
@@ -121,12 +120,18 @@ static double clock_floor(const struct series *series)
 
     double floor_ns = HOST_FLOOR_NS;
     if (result->clock == ON_EVENT_CLOCK)
-        floor_ns = fmax(floor_ns, device_of(series)->timestamps.step_ns);
+        floor_ns = fmax(floor_ns, device->timestamps.step_ns);
     if (result->clock == ON_KERNEL_CLOCK)
-        floor_ns = fmax(floor_ns, device_of(series)->delay.step_ns);
+        floor_ns = fmax(floor_ns, device->delay.step_ns);
 
     const bool is_slope = string_equal(properties_text(&result->observed, FIT_KEY), "slope");
     return is_slope ? floor_ns / SLOPE_BASELINE : floor_ns;
+}
+
+double result_floor(const struct device_report *device, const struct result *result)
+{
+    const struct result *whole = results_find_whole(&device->results, result);
+    return fmax(clock_floor(device, result), whole ? LEAST_SHARE_OF_WHOLE * whole->median : 0);
 }
 
 static const struct result *whole_of(const struct series *series)
@@ -231,7 +236,8 @@ static struct hypothesis_test weigh(struct arena *arena, struct arena *scratch,
     result->base_values = pool(arena, &evidence->base);
     result->new_values = pool(arena, &evidence->new);
 
-    const double step = fmax(clock_floor(&evidence->base), clock_floor(&evidence->new));
+    const double step = fmax(clock_floor(device_of(&evidence->base), evidence->base.latest),
+                             clock_floor(device_of(&evidence->new), evidence->new.latest));
     const bool is_primary = result->role == ROLE_PRIMARY && result->statistic == STATISTIC_MEDIAN;
     struct hypothesis_test test = {
         .estimate = estimate_change(scratch, evidence),

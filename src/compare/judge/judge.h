@@ -71,7 +71,19 @@ struct hypothesis_test judge_runs(struct arena *arena, const struct runs *base,
                                   const struct runs *new, const struct criteria *criteria,
                                   struct compared_result *result);
 
-/* The last step of that, for a result that brings its base and new figures. */
+/* What other hosts with the same model of device have of a result: one figure a host. */
+struct peer_spread {
+    size_t hosts;
+    double lower_quartile;
+    double median;
+    double upper_quartile;
+};
+
+/* Whether the result is out of line with them (peers.c). All figures are positive. */
+enum verdict judge_among_peers(const struct device_report *device, const struct result *result,
+                               struct peer_spread peers, const struct criteria *criteria);
+
+/* The last step of both, for a result that brings its base and new figures. */
 void judge(const struct hypothesis_test *test, struct compared_result *result);
 
 /* The median time of a control that processes take before they load a driver, new over base, as a
@@ -80,6 +92,12 @@ double control_change(struct arena *scratch, const struct runs *base, const stru
                       const char *key);
 
 /* The rest is what the files of this folder offer each other. */
+
+/* Two machines with one model of GPU and one driver have differed by a third. */
+#define OTHER_HOST_SWING 1.35
+
+/* No smaller change counts, by the result's clock and by the whole that it is part of. */
+double result_floor(const struct device_report *device, const struct result *result);
 
 /* What one side has of a result. The lists have an entry for each run that counts. */
 struct series {

@@ -96,56 +96,34 @@ static void declare_results(const struct declaring *out)
             "A launch and clFinish, of two kernels of one buffer in turn");
 }
 
-#define ARGUMENTS_RATIO 2.0
-#define ARGUMENTS_NS (10 * NS_PER_US)
-/* Where every launch includes a slow wake-up, even a large cost stays below that ratio. */
-#define LARGE_COST_RATIO 1.5
-#define LARGE_COST_NS (40 * NS_PER_US)
-
-static struct rise rise_with(const struct finder *finder, const char *series)
+static void weigh(const struct finder *finder, const char *series, const char *advice)
 {
-    const struct rise rise = rise_of(finder, series, ARGUMENTS_RATIO, ARGUMENTS_NS);
-    return rise.last ? rise : rise_of(finder, series, LARGE_COST_RATIO, LARGE_COST_NS);
-}
+    const struct rise ends = ends_of(finder, series);
+    if (!ends.first)
+        return;
 
-static const char *describe(const struct finder *finder, const struct rise *rise)
-{
-    return say(finder, "%s times as dear with %s", TIMES(rise->last->median / rise->first->median),
-               rise->last->label);
-}
+    struct siblings amounts = {
+        "argument_cost",
+        "A launch",
+        {{ends.last->id, say(finder, "with %s", ends.last->label)},
+         {ends.first->id, say(finder, "with %s", ends.first->label), advice}},
+        .ratio = 2,
+        .margin_ns = 10 * NS_PER_US,
+        .share = 0.1,
+    };
+    if (find_worst_way(finder, &amounts))
+        return;
 
-static const char *remedy(const struct finder *finder, const struct rise *rise)
-{
-    const char *gain = change_text(finder, rise->last->median, rise->first->median);
-    if (string_equal(rise->last->series, "arguments.bytes"))
-        return say(finder, "Keep large constants in a buffer: %s a launch with %s.", gain,
-                   rise->first->label);
-    return say(finder, "Join buffers that go together, and pass offsets: %s a launch with %s.",
-               gain, rise->first->label);
+    /* Where every launch includes a slow wake-up, even a large cost stays below that ratio. */
+    amounts.ratio = 1.5;
+    amounts.margin_ns = 40 * NS_PER_US;
+    find_worst_way(finder, &amounts);
 }
 
 static void find(const struct finder *finder)
 {
-    const struct rise buffers = rise_with(finder, "arguments.buffers");
-    const struct rise bytes = rise_with(finder, "arguments.bytes");
-    if (!buffers.last && !bytes.last)
-        return;
-
-    /* The advice is about buffers if it can be, since far more programs have many buffers than very
-     * large arguments. */
-    const struct rise rise = buffers.last ? buffers : bytes;
-    const char *costs = describe(finder, &rise);
-    if (buffers.last && bytes.last)
-        costs = say(finder, "%s, and %s", costs, describe(finder, &bytes));
-
-    const struct finding finding = {
-        .id = "argument_cost",
-        .summary = say(finder, "Arguments make a launch dearer: %s.", costs),
-        .advice = remedy(finder, &rise),
-        /* One kernel in ten is assumed to have so many. */
-        .time_lost_ns = RANKING_LAUNCHES / 10 * (rise.last->median - rise.first->median),
-    };
-    add_finding(finder, finding, say(finder, "%s,%s", rise.last->id, rise.first->id));
+    weigh(finder, "arguments.buffers", "Join buffers that go together, and pass offsets");
+    weigh(finder, "arguments.bytes", "Keep large constants in a buffer");
 }
 
 const struct experiment_spec arguments_spec = {

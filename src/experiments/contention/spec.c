@@ -79,111 +79,72 @@ static void declare_results(const struct declaring *out)
     require_delay(out, "contention.two_devices_at_once", delay_ns);
 }
 
-#define CONTENTION_RATIO 3.0
-#define CONTENTION_NS (20 * NS_PER_US)
 /* If two devices at once take this many times as long as one alone, they hardly overlap. */
 #define SERIAL_RATIO 1.7
 
-/* Every kind of contention that was seen goes into one finding. */
-struct contention {
-    const struct finder *finder;
-    struct strings facts;
-    struct strings remedies;
-    struct strings evidence;
-    double worst_loss_ns;
-};
-
-static void add_fact(struct contention *contention, const struct result *result, const char *fact,
-                     const char *remedy)
+static bool weigh(const struct finder *finder, const char *what, struct way crowded,
+                  struct way remedy)
 {
-    struct arena *arena = contention->finder->arena;
-    LIST_PUSH(arena, &contention->facts, fact);
-    LIST_PUSH(arena, &contention->remedies, remedy);
-    LIST_PUSH(arena, &contention->evidence, result->id);
+    const struct siblings ways = {
+        "contention", what, {crowded, remedy}, .ratio = 3, .margin_ns = 20 * NS_PER_US, .share = 1};
+    return find_worst_way(finder, &ways);
 }
 
-static void weigh(struct contention *contention, const struct result *result,
-                  const struct result *usual, const char *what, const char *remedy)
+static void weigh_against_alone(const struct finder *finder, struct way crowded, const char *advice)
 {
-    const struct finder *finder = contention->finder;
-    if (!result || !exceeds_steadily(result, usual, CONTENTION_RATIO, CONTENTION_NS))
-        return;
-
-    add_fact(contention, result,
-             say(finder, "%s takes %s instead of %s.", what, DURATION(result->median),
-                 DURATION(usual->median)),
-             remedy);
-    LIST_PUSH(finder->arena, &contention->evidence, usual->id);
-    contention->worst_loss_ns = fmax(contention->worst_loss_ns, result->median - usual->median);
+    weigh(finder, "A launch", crowded, (struct way){"contention.alone", "alone", advice});
 }
 
 /* Counts of threads beyond the cores are passed over, since they would measure the scheduler. On a
  * CPU device, the kernels need half of the cores. */
-static void weigh_threads(struct contention *contention, const struct result *alone)
+static void weigh_threads(const struct finder *finder)
 {
-    const struct finder *finder = contention->finder;
     double most_threads = finder->host->cpu_count;
     if (string_equal(finder->device->identity.type, "cpu"))
         most_threads /= 2;
 
-    const struct result *most = NULL;
+    struct way most = {0};
     FOR_EACH (const struct result, point, &finder->device->results)
         if (is_in_series(point, "contention.threads") && point->x > 1 && point->x <= most_threads)
-            most = point;
-
-    if (most)
-        weigh(contention, most, alone, say(finder, "From each of %s a launch", most->label),
-              "Launch from one thread where latency matters.");
+            most = (struct way){point->id, say(finder, "from each of %s", point->label)};
+    weigh_against_alone(finder, most, "Launch from one thread where latency matters");
 }
 
-static void weigh_queue(struct contention *contention, const struct result *alone)
+static void weigh_queue(const struct finder *finder)
 {
-    const struct finder *finder = contention->finder;
-    const struct result *beside = result_of(finder, "contention.beside_queue");
-    const double urgent_ns = median_of(finder, "contention.beside_queue_priority");
-
-    const char *remedy = "Do not count on a second queue to overtake a long kernel.";
-    if (beside && helped(beside->median, urgent_ns))
-        remedy = say(finder, "Give the urgent queue CL_QUEUE_PRIORITY_HIGH_KHR: %s here.",
-                     change_text(finder, beside->median, urgent_ns));
-    weigh(contention, beside, alone, "Beside a long kernel in another queue a launch", remedy);
+    const struct way beside = {"contention.beside_queue", "beside a long kernel in another queue"};
+    const struct way urgent = {"contention.beside_queue_priority", "with a high priority",
+                               "Give the urgent queue CL_QUEUE_PRIORITY_HIGH_KHR"};
+    if (!weigh(finder, "A launch", beside, urgent))
+        weigh_against_alone(finder, beside, "Keep long kernels away from urgent launches");
 }
 
-static void weigh_devices(struct contention *contention)
+static void find_serial_devices(const struct finder *finder)
 {
-    const struct finder *finder = contention->finder;
-    weigh(contention, result_of(finder, "contention.two_devices"),
-          result_of(finder, "contention.two_queues"), "Across two devices a dependent pair",
-          "Keep dependent kernels on one device.");
-
     const struct result *at_once = result_of(finder, "contention.two_devices_at_once");
-    if (at_once && at_once->median >= SERIAL_RATIO)
-        add_fact(contention, at_once,
-                 say(finder,
-                     "Two devices hardly overlap: at once they take %s times as long as one.",
-                     TIMES(at_once->median)),
-                 "Check whether a context and a thread for each device do better.");
-}
-
-static void find(const struct finder *finder)
-{
-    const struct result *alone = result_of(finder, "contention.alone");
-    struct contention contention = {finder};
-    weigh_threads(&contention, alone);
-    weigh_queue(&contention, alone);
-    weigh(&contention, result_of(finder, "contention.beside_process"), alone,
-          "Beside another process a launch", "Keep other processes off the device.");
-    weigh_devices(&contention);
-    if (contention.facts.count == 0)
+    if (!at_once || at_once->median < SERIAL_RATIO)
         return;
 
     const struct finding finding = {
         .id = "contention",
-        .summary = strings_join(finder->arena, &contention.facts, " "),
-        .advice = strings_join(finder->arena, &contention.remedies, " "),
-        .time_lost_ns = RANKING_LAUNCHES * contention.worst_loss_ns,
+        .summary =
+            say(finder, "Two devices hardly overlap: at once they take %s times as long as one.",
+                TIMES(at_once->median)),
+        .advice = "Check whether a context and a thread for each device do better.",
     };
-    add_finding(finder, finding, strings_join(finder->arena, &contention.evidence, ","));
+    add_finding(finder, finding, at_once->id);
+}
+
+static void find(const struct finder *finder)
+{
+    weigh_threads(finder);
+    weigh_queue(finder);
+    weigh_against_alone(finder, (struct way){"contention.beside_process", "beside another process"},
+                        "Keep other processes off the device");
+    weigh(finder, "A dependent pair of launches",
+          (struct way){"contention.two_devices", "across two devices"},
+          (struct way){"contention.two_queues", "on one", "Keep dependent kernels on one device"});
+    find_serial_devices(finder);
 }
 
 const struct experiment_spec contention_spec = {

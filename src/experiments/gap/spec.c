@@ -139,56 +139,55 @@ static void declare_results(const struct declaring *out)
                 declare_view(out, &gap_arrangements[i], &views[view]);
 }
 
-#define CROSS_QUEUE_NS (5 * NS_PER_US)
-
 static const char *scheduler_advice(const struct finder *finder)
 {
     const char *scheduling = properties_text(&finder->device->settings, GPU_SCHEDULING_KEY);
     if (string_equal(scheduling, "on"))
-        return " Hardware-accelerated GPU scheduling (HAGS) is on, a known cause: turn it off in "
+        return "Hardware-accelerated GPU scheduling (HAGS) is on, a known cause: turn it off in "
                "Windows' graphics settings, restart, and run `cllatency check` on this report.";
     if (string_equal(scheduling, "off") || !string_equal(finder->device->identity.type, "gpu"))
-        return "";
-    return " On Windows, check whether hardware-accelerated GPU scheduling is on, in the graphics "
+        return NULL;
+    return "On Windows, check whether hardware-accelerated GPU scheduling is on, in the graphics "
            "settings.";
 }
 
-/* NULL if the gap includes waiting for a host that fell behind. */
-static const struct result *gap_of(const struct finder *finder, const char *arrangement,
-                                   const char *view)
-{
-    const struct result *gap = result_of(finder, say(finder, "gap.%s.%s", arrangement, view));
-    return gap && !result_host_was_late(gap) ? gap : NULL;
-}
-
-/* Two queues are compared with one queue that has events too, because on some GPUs it is the events
- * that cause most of the rise, and not the second queue. */
-static void find_cross_queue_gap(const struct finder *finder)
+/* The best view that both it and one queue have, with the host ahead of the device; or NULL. */
+static const char *best_view(const struct finder *finder, const char *arrangement)
 {
     static const char *const best_first[] = {"kernel", "event", "host_period"};
-    const struct result *across = NULL;
-    const struct result *within = NULL;
-    for (size_t i = 0; i < COUNT_OF(best_first) && !(across && within); i++) {
-        across = gap_of(finder, "two_queues", best_first[i]);
-        within = gap_of(finder, "one_queue_events", best_first[i]);
+    for (size_t i = 0; i < COUNT_OF(best_first); i++) {
+        const char *view = best_first[i];
+        const struct result *own = result_of(finder, say(finder, "gap.%s.%s", arrangement, view));
+        const struct result *one = result_of(finder, say(finder, "gap.one_queue_events.%s", view));
+        if (own && one && !result_host_was_late(own) && !result_host_was_late(one))
+            return view;
     }
-    if (!across || !within || across->median - within->median < CROSS_QUEUE_NS)
+    return NULL;
+}
+
+/* An arrangement is held against one queue that has events too, because on some GPUs it is the
+ * events that cause most of the rise, and not the second queue. */
+static void weigh(const struct finder *finder, const char *finding, const char *arrangement,
+                  const char *how, const char *remark)
+{
+    const char *view = best_view(finder, arrangement);
+    if (!view)
         return;
 
-    const char *what = across->clock == ON_HOST_CLOCK
-                           ? "Dependent kernels follow each other every"
-                           : "Between dependent kernels the device idles for";
-    const struct finding finding = {
-        .id = "cross_queue_gap",
-        .summary = say(finder, "%s %s across two queues, against %s in one (%s clock).", what,
-                       DURATION(across->median), DURATION(within->median),
-                       result_clock_names[across->clock]),
-        .advice =
-            say(finder, "Keep dependent kernels in one queue, which saves %s a launch here.%s",
-                DURATION(across->median - within->median), scheduler_advice(finder)),
-        .time_lost_ns = RANKING_LAUNCHES * (across->median - within->median),
+    const struct siblings queues = {
+        finding,
+        string_equal(view, "host_period")
+            ? "By the host clock, a dependent kernel with its gap"
+            : say(finder, "By the %s clock, the gap between dependent kernels", view),
+        {{say(finder, "gap.%s.%s", arrangement, view), how},
+         {say(finder, "gap.one_queue_events.%s", view), "in one in-order queue",
+          "Keep dependent kernels in one in-order queue"}},
+        .ratio = 1,
+        .margin_ns = 5 * NS_PER_US,
+        .share = 1,
+        .remark = remark,
     };
-    add_finding(finder, finding, say(finder, "%s,%s", across->id, within->id));
+    find_worst_way(finder, &queues);
 }
 
 static void note_late_host(const struct finder *finder)
@@ -209,7 +208,8 @@ static void note_late_host(const struct finder *finder)
 
 static void find(const struct finder *finder)
 {
-    find_cross_queue_gap(finder);
+    weigh(finder, "cross_queue_gap", "two_queues", "across two queues", scheduler_advice(finder));
+    weigh(finder, "out_of_order_gap", "out_of_order", "in an out-of-order queue", NULL);
     note_late_host(finder);
 }
 

@@ -86,41 +86,27 @@ static void declare_results(const struct declaring *out)
         declare_live(out, "events", counts.items[i]);
 }
 
-#define GROWTH_RATIO 2.0
-#define GROWTH_NS (10 * NS_PER_US)
-
 static const char *alive(const struct finder *finder, const struct result *point)
 {
     return say(finder, "%zu %s alive", (size_t)point->x, point->x_unit);
 }
 
-static double growth_ns(const struct rise *rise)
+static void weigh(const struct finder *finder, const char *series, const char *advice)
 {
-    return rise->last ? rise->last->median - rise->first->median : 0;
-}
-
-static void find_growth(const struct finder *finder)
-{
-    const struct rise buffers = rise_of(finder, "objects.live_buffers", GROWTH_RATIO, GROWTH_NS);
-    const struct rise events = rise_of(finder, "objects.live_events", GROWTH_RATIO, GROWTH_NS);
-    const struct rise *rise = growth_ns(&events) > growth_ns(&buffers) ? &events : &buffers;
-    if (!rise->last)
+    const struct rise ends = ends_of(finder, series);
+    if (!ends.first)
         return;
 
-    const char *remedy = "Carve small buffers out of a large one";
-    if (rise == &events)
-        remedy = "Release each event once it has served";
-
-    const struct finding finding = {
-        .id = "grows_with_objects",
-        .summary = say(finder, "With %s, a launch and a small read take %s times as long.",
-                       alive(finder, rise->last), TIMES(rise->last->median / rise->first->median)),
-        .advice = say(finder, "%s: %s with %s.", remedy,
-                      change_text(finder, rise->last->median, rise->first->median),
-                      alive(finder, rise->first)),
-        .time_lost_ns = RANKING_LAUNCHES * growth_ns(rise),
+    const struct siblings amounts = {
+        "grows_with_objects",
+        "A launch with a small read",
+        {{ends.last->id, say(finder, "with %s", alive(finder, ends.last))},
+         {ends.first->id, say(finder, "with %s", alive(finder, ends.first)), advice}},
+        .ratio = 2,
+        .margin_ns = 10 * NS_PER_US,
+        .share = 1,
     };
-    add_finding(finder, finding, say(finder, "%s,%s", rise->last->id, rise->first->id));
+    find_worst_way(finder, &amounts);
 }
 
 /* Tells of the smallest number of objects at which the driver ran out. */
@@ -136,7 +122,8 @@ static void note_exhaustion(const struct finder *finder, const char *series)
 
 static void find(const struct finder *finder)
 {
-    find_growth(finder);
+    weigh(finder, "objects.live_buffers", "Carve small buffers out of a large one");
+    weigh(finder, "objects.live_events", "Release each event once it has served");
     note_exhaustion(finder, "objects.live_buffers");
     note_exhaustion(finder, "objects.live_events");
 }

@@ -27,33 +27,21 @@ static void declare_results(const struct declaring *out)
             "The same on a profiling queue, with an event for each launch", .series = "observer");
 }
 
-#define OBSERVER_RATIO 1.25
-#define OBSERVER_NS (2 * NS_PER_US)
-
 static void find(const struct finder *finder)
 {
-    const double plain_ns = median_of(finder, "observer.plain");
-    const double events_ns = median_of(finder, "observer.profiling_events");
-    if (!exceeds(events_ns, plain_ns, OBSERVER_RATIO, OBSERVER_NS))
-        return;
-
-    /* On some drivers a profiling queue is slower even without events. */
-    const char *remedy = "Ask for profiling events";
-    if (helped(median_of(finder, "observer.profiling_queue"), plain_ns))
-        remedy = "Create queues with CL_QUEUE_PROFILING_ENABLE";
-
-    const struct finding finding = {
-        .id = "observer_effect",
-        .summary = say(finder,
-                       "Profiling events make a launch %s times as slow. Every figure on the event "
-                       "clock includes that.",
-                       TIMES(events_ns / plain_ns)),
-        .advice = say(finder, "%s only while you profile: %s a launch without.", remedy,
-                      change_text(finder, events_ns, plain_ns)),
-        .time_lost_ns = RANKING_LAUNCHES * (events_ns - plain_ns),
+    static const struct siblings queues = {
+        "observer_effect",
+        "A launch",
+        {{"observer.profiling_events", "with a profiling event"},
+         {"observer.profiling_queue", "without", "Ask for profiling events only while you profile"},
+         {"observer.plain", "on a plain queue",
+          "Create queues with CL_QUEUE_PROFILING_ENABLE only while you profile"}},
+        .ratio = 1.25,
+        .margin_ns = 2 * NS_PER_US,
+        .share = 1,
+        .remark = "Every figure on the event clock includes that cost.",
     };
-    add_finding(finder, finding,
-                "observer.plain,observer.profiling_queue,observer.profiling_events");
+    find_worst_way(finder, &queues);
 }
 
 const struct experiment_spec observer_spec = {

@@ -135,10 +135,8 @@ static const char *idle_advice(const struct finder *finder, const char *series, 
                isnan(flushed_ns) ? "" : ", and with a flush after each step");
 }
 
-static void find_idle_after_kernels(const struct finder *finder)
+static void find_idle_after_kernels(const struct finder *finder, const char *series)
 {
-    const char *series =
-        result_of(finder, "pipeline.async.total") ? "pipeline.async" : "pipeline.flushed";
     const struct result *idle = longest_idle_after_kernel(finder, series);
     const double share = median_of(finder, say(finder, "%s.idle_share", series));
     if (!idle || idle->median < IDLE_NS || !(share >= IDLE_SHARE))
@@ -197,7 +195,23 @@ static void find_needs_flush(const struct finder *finder)
 
 static void find(const struct finder *finder)
 {
-    find_idle_after_kernels(finder);
+    const char *series =
+        result_of(finder, "pipeline.async.total") ? "pipeline.async" : "pipeline.flushed";
+    const struct siblings transfers = {
+        "slow_async_transfers",
+        "The pipeline",
+        {{say(finder, "%s.total_unprofiled", series), "with asynchronous transfers"},
+         {"pipeline.blocking.total_unprofiled", "with blocking ones", "Use blocking transfers"}},
+        .ratio = 1.5,
+        .margin_ns = 100 * NS_PER_US,
+        .share = 1,
+        .is_fault = true,
+    };
+
+    /* A transfer that starts late leaves the device idle after a kernel that is not to blame. */
+    if (find_worst_way(finder, &transfers))
+        series = "pipeline.blocking";
+    find_idle_after_kernels(finder, series);
     find_needs_flush(finder);
 }
 

@@ -63,31 +63,32 @@ static void declare_results(const struct declaring *out)
             .wait = WAIT_OTHER, .series = "sync");
 }
 
-#define SYNC_RATIO 3.0
-#define SYNC_NS (5 * NS_PER_US)
-
 static void find(const struct finder *finder)
 {
-    const double each_ns = median_of(finder, "sync.each");
-    const double once_ns = median_of(finder, "sync.once");
-    if (!exceeds(each_ns, once_ns, SYNC_RATIO, SYNC_NS))
-        return;
-
-    const double tenth_ns = median_of(finder, "sync.every_10");
-    const char *halfway = "";
-    if (helped(each_ns, tenth_ns))
-        halfway = say(finder, " Waiting after every tenth gives %s.", DURATION(tenth_ns));
-
-    const struct finding finding = {
-        .id = "sync_dominates",
-        .summary = say(
-            finder, "Waiting after each launch costs %s times as much as waiting once at the end.",
-            TIMES(each_ns / once_ns)),
-        .advice = say(finder, "Wait only where the host needs a result: %s a launch here.%s",
-                      change_text(finder, each_ns, once_ns), halfway),
-        .time_lost_ns = RANKING_LAUNCHES * (each_ns - once_ns),
+    static const struct siblings batchings = {
+        "sync_dominates",
+        "A launch",
+        {{"sync.each", "with a wait after each"},
+         {"sync.once", "with one wait at the end", "Wait only where the host needs a result"}},
+        .ratio = 3,
+        .margin_ns = 5 * NS_PER_US,
+        .share = 1,
     };
-    add_finding(finder, finding, "sync.each,sync.once,sync.every_10");
+    find_worst_way(finder, &batchings);
+
+    /* A host that polls takes a core from a CPU device, which is no fault of the driver's. */
+    const bool is_cpu = string_equal(finder->device->identity.type, "cpu");
+    const struct siblings waits = {
+        "slow_wait",
+        "A launch",
+        {{"sync.each", "with clFinish", "Wait with clFinish"},
+         {"sync.wait_event", "with clWaitForEvents", "Wait with clWaitForEvents"},
+         {"sync.callback", "with a callback", "Wait for an event's callback"},
+         {is_cpu ? NULL : "sync.poll", "with polling", "Poll the event's status"}},
+        .margin_ns = 500 * NS_PER_US,
+        ALIKE_WHEN_SOUND,
+    };
+    find_worst_way(finder, &waits);
 }
 
 const struct experiment_spec sync_spec = {

@@ -59,74 +59,54 @@ static void declare_results(const struct declaring *out)
     }
 }
 
-#define PAGEABLE_RATIO 1.5
-#define PAGEABLE_NS (20 * NS_PER_US)
-#define WORTH_PINNING_NS (5 * NS_PER_US)
+static void weigh_pinning(const struct finder *finder, const char *kind)
+{
+    const struct siblings memories = {
+        "pageable_transfers",
+        say(finder, "A %s", kind),
+        {{say(finder, "transfer.%s", kind), "with ordinary memory"},
+         {say(finder, "transfer.%s_pinned", kind), "with pinned memory",
+          "Use a mapped CL_MEM_ALLOC_HOST_PTR buffer as the host's memory"}},
+        .ratio = 1.5,
+        .margin_ns = 20 * NS_PER_US,
+        .share = 0.1,
+        .are_sized = true,
+    };
+    find_worst_way(finder, &memories);
+}
 
-struct pinning {
-    const char *kind;
-    const struct result *pageable; /* Both at the largest size. */
-    const struct result *pinned;
-    double pays_from_bytes; /* It helped at this size and at all larger ones; else 0. */
-    double gain_ns;         /* At the largest size; 0 unless it is worth telling. */
+/* Each pair holds one way round only: the first moves little more data than the second, and may
+ * move none, so a sound driver can make it faster by any factor. */
+static const struct siblings kinds_of_transfer[] = {
+    {"slow_transfer",
+     "Setting a buffer",
+     {{"transfer.fill", "with a fill"},
+      {"transfer.copy", "with a copy", "Copy from a buffer that holds the pattern"}},
+     .margin_ns = 100 * NS_PER_US,
+     .are_sized = true,
+     ALIKE_WHEN_SOUND},
+    {"slow_transfer",
+     "Setting a buffer",
+     {{"transfer.copy", "with a copy"},
+      {"transfer.write_pinned", "with a write", "Write from pinned memory in place of a copy"}},
+     .margin_ns = 100 * NS_PER_US,
+     .are_sized = true,
+     ALIKE_WHEN_SOUND},
+    {"slow_transfer",
+     "Reading a buffer",
+     {{"transfer.map", "with a map"},
+      {"transfer.read", "with a read", "Use clEnqueueReadBuffer in place of a map"}},
+     .margin_ns = 100 * NS_PER_US,
+     .are_sized = true,
+     ALIKE_WHEN_SOUND},
 };
-
-static bool pays(const struct result *pageable, const struct result *pinned)
-{
-    return pinned && helped(pageable->median, pinned->median) &&
-           pageable->median - pinned->median >= WORTH_PINNING_NS;
-}
-
-/* The sizes are in ascending order. */
-static struct pinning weigh_pinning(const struct finder *finder, const char *kind)
-{
-    struct pinning pinning = {kind};
-    const char *series = say(finder, "transfer.%s", kind);
-
-    FOR_EACH (const struct result, point, &finder->device->results) {
-        if (!is_in_series(point, series))
-            continue;
-
-        pinning.pageable = point;
-        pinning.pinned =
-            result_of(finder, say(finder, "%s_pinned.bytes_%zu", series, (size_t)point->x));
-        if (!pays(point, pinning.pinned))
-            pinning.pays_from_bytes = 0;
-        else if (pinning.pays_from_bytes == 0)
-            pinning.pays_from_bytes = point->x;
-    }
-
-    if (pinning.pinned &&
-        exceeds_steadily(pinning.pageable, pinning.pinned, PAGEABLE_RATIO, PAGEABLE_NS))
-        pinning.gain_ns = pinning.pageable->median - pinning.pinned->median;
-    return pinning;
-}
 
 static void find(const struct finder *finder)
 {
-    const struct pinning reads = weigh_pinning(finder, "read");
-    const struct pinning writes = weigh_pinning(finder, "write");
-    const struct pinning *best = writes.gain_ns > reads.gain_ns ? &writes : &reads;
-    if (!best->pinned || best->gain_ns == 0)
-        return;
-
-    const struct result *pageable = best->pageable;
-    const struct finding finding = {
-        .id = "pageable_transfers",
-        .summary = say(finder,
-                       "A %s of %s takes %s times as long with ordinary memory as with "
-                       "pinned.",
-                       best->kind, number_size(pageable->x).text,
-                       TIMES(pageable->median / best->pinned->median)),
-        .advice = say(finder,
-                      "From %s on, use a mapped CL_MEM_ALLOC_HOST_PTR buffer as the host's "
-                      "memory: %s here.",
-                      number_size(best->pays_from_bytes).text,
-                      change_text(finder, pageable->median, best->pinned->median)),
-        /* One launch in ten is assumed to come with such a transfer. */
-        .time_lost_ns = RANKING_LAUNCHES / 10 * best->gain_ns,
-    };
-    add_finding(finder, finding, say(finder, "%s,%s", pageable->id, best->pinned->id));
+    weigh_pinning(finder, "read");
+    weigh_pinning(finder, "write");
+    for (size_t i = 0; i < COUNT_OF(kinds_of_transfer); i++)
+        find_worst_way(finder, &kinds_of_transfer[i]);
 }
 
 const struct experiment_spec transfer_spec = {

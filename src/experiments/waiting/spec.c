@@ -67,12 +67,10 @@ static void declare_results(const struct declaring *out)
 
 #define BUSY_SHARE 0.5
 
-struct way {
+static const struct frugal_way {
     const char *name;
     const char *advice;
-};
-
-static const struct way other_ways[] = {
+} other_ways[] = {
     {"throttled", "Create the queue with CL_QUEUE_THROTTLE_LOW_KHR"},
     {"wait_event", "Wait with clWaitForEvents"},
     {"callback", "Sleep until an event callback wakes the thread"},
@@ -84,14 +82,17 @@ static double figure_of(const struct finder *finder, const char *way, const char
     return median_of(finder, say(finder, "waiting.%s.%s", way, figure));
 }
 
-/* NULL unless some way uses less than half as much of a core as clFinish. */
-static const struct way *cheapest_way(const struct finder *finder, double finish_share)
+/* NULL unless some way uses less than half as much of a core as clFinish, and is not late by more
+ * than the kernel takes. */
+static const struct frugal_way *cheapest_way(const struct finder *finder, double finish_share,
+                                             double delay_ns)
 {
-    const struct way *cheapest = NULL;
+    const struct frugal_way *cheapest = NULL;
     double least_share = finish_share / 2;
-    for (const struct way *way = other_ways; way < other_ways + COUNT_OF(other_ways); way++) {
+    for (const struct frugal_way *way = other_ways; way < other_ways + COUNT_OF(other_ways);
+         way++) {
         const double share = figure_of(finder, way->name, "cpu_share");
-        if (share < least_share) {
+        if (share < least_share && !(figure_of(finder, way->name, "late") > delay_ns)) {
             cheapest = way;
             least_share = share;
         }
@@ -99,7 +100,7 @@ static const struct way *cheapest_way(const struct finder *finder, double finish
     return cheapest;
 }
 
-static const char *price(const struct finder *finder, const struct way *way)
+static const char *price(const struct finder *finder, const struct frugal_way *way)
 {
     const double later_ns =
         figure_of(finder, way->name, "late") - figure_of(finder, "finish", "late");
@@ -110,7 +111,7 @@ static const char *price(const struct finder *finder, const struct way *way)
     return say(finder, "it returns %s later", DURATION(later_ns));
 }
 
-static void find(const struct finder *finder)
+static void find_busy_wait(const struct finder *finder)
 {
     const struct result *finish = result_of(finder, "waiting.finish.cpu_share");
     if (!finish || finish->median < BUSY_SHARE)
@@ -127,7 +128,7 @@ static void find(const struct finder *finder)
     };
     const char *evidence = "waiting.finish.cpu_share,waiting.finish.late";
 
-    const struct way *way = cheapest_way(finder, finish->median);
+    const struct frugal_way *way = cheapest_way(finder, finish->median, delay_ns);
     if (way) {
         finding.advice =
             say(finder, "%s: %s of a core here, and %s.", way->advice,
@@ -136,6 +137,23 @@ static void find(const struct finder *finder)
             say(finder, "%s,waiting.%s.cpu_share,waiting.%s.late", evidence, way->name, way->name);
     }
     add_finding(finder, finding, evidence);
+}
+
+static void find(const struct finder *finder)
+{
+    static const struct siblings waits = {
+        "slow_wait",
+        "Learning that a long kernel has ended",
+        {{"waiting.finish.late", "with clFinish", "Wait with clFinish", "sync.each"},
+         {"waiting.wait_event.late", "with clWaitForEvents", "Wait with clWaitForEvents",
+          "sync.wait_event"},
+         {"waiting.callback.late", "with a callback", "Wait for an event's callback",
+          "sync.callback"}},
+        .margin_ns = 500 * NS_PER_US,
+        ALIKE_WHEN_SOUND,
+    };
+    find_worst_way(finder, &waits);
+    find_busy_wait(finder);
 }
 
 const struct experiment_spec waiting_spec = {

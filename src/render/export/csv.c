@@ -7,6 +7,7 @@
 #include "render/export/export.h"
 
 #define KEY_COLUMNS "report,device_id,simulated"
+#define LAST_COLUMN "fleet_ratio"
 
 /* The rows of one device. */
 struct sheet {
@@ -14,7 +15,7 @@ struct sheet {
     struct text *out;
     const struct report *report;
     const struct device_report *device;
-    const struct strings *factor_values;
+    const struct device_summary *summary;
     struct text prefix; /* The cells that many rows share, escaped once; the KEY_COLUMNS first. */
 };
 
@@ -61,7 +62,7 @@ static void add_table(const struct rendering *rendering, const struct collection
     FOR_EACH (const struct report_summary, whole, &collection->reports) {
         FOR_EACH (const struct device_summary, summary, &whole->devices) {
             struct sheet sheet = {rendering->arena, rendering->out, whole->report, summary->device,
-                                  &summary->factor_values};
+                                  summary};
 
             text_format(&sheet.prefix, "%zu", (size_t)(whole - collection->reports.items));
             add_text(&sheet.prefix, sheet.device->identity.id);
@@ -102,7 +103,7 @@ static const char *last_cells(const struct sheet *sheet)
     struct text cells = {0};
     add_text(&cells, sheet->device->identity.key);
 
-    FOR_EACH (const char *, value, sheet->factor_values) {
+    FOR_EACH (const char *, value, &sheet->summary->factor_values) {
         double number = 0;
         if (*value && number_parse(*value, &number))
             text_format(&cells, ",%s", *value);
@@ -130,7 +131,11 @@ static void add_result_rows(struct sheet *sheet)
         text_add_bytes(sheet->out, sheet->prefix.bytes, sheet->prefix.length);
         for (size_t i = 0; i < COUNT_OF(result_columns); i++)
             add_result_cell(sheet->out, result, result_columns[i]);
-        text_format(sheet->out, "%s\n", ending);
+        text_add(sheet->out, ending);
+
+        const struct peer_ratio *in_fleet = standing_find(&sheet->summary->in_fleet, result);
+        add_number(sheet->out, in_fleet ? in_fleet->ratio : (double)NAN);
+        text_add(sheet->out, "\n");
     }
 }
 
@@ -145,10 +150,11 @@ static const char *results_heading(struct arena *arena, const struct factors *fa
     text_add(&heading, fixed);
     FOR_EACH (const struct factor, factor, factors) {
         /* A variable may be named like a fixed column, which a script would then miss. */
-        const bool is_taken = string_list_has(KEY_COLUMNS, ',', factor->key) ||
+        const bool is_taken = string_list_has(KEY_COLUMNS "," LAST_COLUMN, ',', factor->key) ||
                               string_list_has(fixed, ',', factor->key);
         add_text(&heading, arena_format(arena, "%s%s", is_taken ? "settings." : "", factor->key));
     }
+    add_text(&heading, LAST_COLUMN);
     return text_move_to_arena(&heading, arena);
 }
 

@@ -70,7 +70,8 @@ static void add_sample(struct exposition *exposition, struct sample sample)
         LIST_PUSH(exposition->arena, &exposition->samples, sample);
 }
 
-static void add_result(struct exposition *exposition, const struct result *result)
+static void add_result(struct exposition *exposition, const struct result *result,
+                       const struct peer_ratio *in_fleet)
 {
     struct arena *arena = exposition->arena;
     const char *labels = arena_format(arena, "%s%s", label(arena, "result", result->id),
@@ -85,6 +86,10 @@ static void add_result(struct exposition *exposition, const struct result *resul
     const struct family tail = {arena_format(arena, "p99_%s", suffix),
                                 "The 99th percentile of a result."};
     add_sample(exposition, (struct sample){tail, labels, .value = result->p99 / divisor});
+
+    const struct family fleet = {"fleet_ratio", "The median over that of the model's other hosts."};
+    if (in_fleet)
+        add_sample(exposition, (struct sample){fleet, labels, .value = in_fleet->ratio});
 
     const struct family caveat = {"caveat", "1 for a result that includes waiting for the host, or "
                                             "for which the driver's stamps mean something else."};
@@ -134,11 +139,16 @@ static void add_variant(struct exposition *exposition, const struct subject *sub
     if (subject->missing_from)
         return;
 
+    static const struct family odd = {"fleet_odd_results", "Results out of line with the fleet."};
+    const struct standing *in_fleet = &subject->summary->in_fleet;
+    if (in_fleet->judged > 0 && run->device == subject->device)
+        add_sample(exposition, (struct sample){odd, .value = (double)in_fleet->odd});
+
     /* Whoever runs only experiments without a primary result wants to watch those. */
     const enum result_role role = has_primary_result(run->device) ? ROLE_PRIMARY : ROLE_SECONDARY;
     FOR_EACH (const struct result, result, &run->device->results)
         if (result->role == role && result->status == RESULT_OK)
-            add_result(exposition, result);
+            add_result(exposition, result, standing_find(in_fleet, result));
 }
 
 /* By series, and within one the latest first. */

@@ -101,10 +101,9 @@ static struct strings describe_remainder(struct arena *arena,
     return sentences;
 }
 
-/* Too many values are shown by evenly spaced ranks. Dots go in turn to five heights, so that equal
- * values do not hide one another. */
-static void add_side(struct block *chart, const char *name, enum colour colour,
-                     const struct numbers *values, enum result_unit unit, double centre)
+/* Dots go in turn to five heights, so that equal values do not hide one another. */
+struct block *add_dot_row(struct block *chart, const char *name, enum colour colour,
+                          const struct numbers *values, enum result_unit unit, double centre)
 {
     const struct numbers sorted = numbers_sorted(chart->arena, values);
     const size_t dots = at_most(sorted.count, MOST_DOTS);
@@ -120,6 +119,7 @@ static void add_side(struct block *chart, const char *name, enum colour colour,
 
     if (!isnan(centre))
         doc_mark(row, (struct mark){MARK_UPRIGHT, centre, .stroke = STROKE_INK});
+    return row;
 }
 
 static bool has_sides(const struct compared_result *result)
@@ -143,8 +143,8 @@ static void chart_processes(struct block *gallery, const struct compared_result 
     struct block *chart = doc_chart(
         gallery, (struct chart){CHART_DOTTED_ROWS, "before-after", title, caption, .x = scale});
 
-    add_side(chart, "base", COLOUR_GREY, &result->base_values, result->unit, result->base);
-    add_side(chart, "new", COLOUR_BLUE, &result->new_values, result->unit, result->new);
+    add_dot_row(chart, "base", COLOUR_GREY, &result->base_values, result->unit, result->base);
+    add_dot_row(chart, "new", COLOUR_BLUE, &result->new_values, result->unit, result->new);
 }
 
 /* Intervals may run off the axis, so that one wild result does not crush the others. */

@@ -34,6 +34,10 @@ struct extent medians_extent(const struct result_group *group);
 void chart_bars(struct block *gallery, const char *title, const struct result_group *group,
                 const struct strings *labels, struct extent extent);
 
+/* changes.c: a row with a dot for each value, or for evenly spaced ranks of too many. */
+struct block *add_dot_row(struct block *chart, const char *name, enum colour colour,
+                          const struct numbers *values, enum result_unit unit, double centre);
+
 /* phases.c: a whole and its parts, each beginning where the one before ends. */
 
 enum colour part_colour(size_t position);

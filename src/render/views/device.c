@@ -55,8 +55,13 @@ static void add_byline(struct block *section, const struct device_report *device
 static void add_finding(struct block *parent, const struct finding *finding,
                         const struct subject *subject)
 {
+    const char *summary = finding->summary;
+    if (finding->fault)
+        summary = arena_format(parent->arena, "A fault%s: %s",
+                               finding->usual > 0 ? " that the references share" : "", summary);
+
     struct block *advice =
-        doc_add(parent, (struct block){BLOCK_ADVICE, finding->summary, .aside = finding->advice,
+        doc_add(parent, (struct block){BLOCK_ADVICE, summary, .aside = finding->advice,
                                        .name = finding->id});
 
     FOR_EACH (const char *, id, &finding->evidence) {
@@ -91,11 +96,34 @@ static void fold_findings(struct block *section, const struct findings *findings
         add_finding(fold, finding, subject);
 }
 
+/* What limits the worth of the figures is no tip, and nor is a fault. */
+static bool is_tip(const struct finding *finding)
+{
+    return finding->usual > 0 && !finding->fault && !isnan(finding->time_lost_ns);
+}
+
+static void add_tips(struct block *section, const struct findings *tips,
+                     const struct subject *subject)
+{
+    const struct medium *medium = doc_medium(section);
+    const bool has_room = medium->is_verbose || medium->has_folds;
+    doc_say(section, BLOCK_SENTENCE, TONE_PLAIN, "Tips, on what is usual for this driver%s:",
+            has_room ? "" : " (--verbose adds the remedies)");
+
+    FOR_EACH (const struct finding, tip, tips) {
+        if (has_room)
+            add_finding(section, tip, subject);
+        else
+            doc_say(section, BLOCK_NOTE, TONE_DIM, "%s [%s]", tip->summary, tip->id);
+    }
+}
+
 static void add_findings(struct block *section, const struct device_report *device,
                          const struct subject *subject)
 {
     const struct medium *medium = doc_medium(section);
     struct findings folded = {0};
+    struct findings tips = {0};
 
     if (device->findings.count + device->notes.count > 0)
         doc_break(section);
@@ -103,9 +131,11 @@ static void add_findings(struct block *section, const struct device_report *devi
     for (size_t i = 0; i < device->findings.count; i++) {
         const struct finding *finding = &device->findings.items[i];
         const bool limits_the_figures = isnan(finding->time_lost_ns);
-        const bool has_room = i < FINDINGS_ON_A_SCREEN || medium->has_folds;
+        const bool has_room = i - tips.count < FINDINGS_ON_A_SCREEN || medium->has_folds;
 
-        if (medium->is_verbose || (!finding->minor && (has_room || limits_the_figures)))
+        if (is_tip(finding))
+            LIST_PUSH(section->arena, &tips, *finding);
+        else if (medium->is_verbose || (!finding->minor && (has_room || limits_the_figures)))
             add_finding(section, finding, subject);
         else
             LIST_PUSH(section->arena, &folded, *finding);
@@ -116,6 +146,8 @@ static void add_findings(struct block *section, const struct device_report *devi
     if (folded.count > 0)
         fold_findings(section, &folded, subject);
     doc_add_each(section, (struct block){BLOCK_NOTE, .tone = TONE_DIM}, device->notes);
+    if (tips.count > 0)
+        add_tips(section, &tips, subject);
 }
 
 static const char *number_if_known(struct arena *arena, double number, int decimals)
@@ -202,6 +234,7 @@ struct block *view_device(struct block *parent, const struct report *report,
         return section;
 
     add_figures(section, summary, subject);
+    view_peer_ratios(section, summary);
     add_findings(section, device, subject);
     view_probes(section, device);
     if (medium->has_folds)

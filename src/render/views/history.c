@@ -52,8 +52,8 @@ static const char *describe_history(struct arena *arena, const struct history *h
                         wording_plural(history->changes_left_out));
 }
 
-static const char *describe_step(struct arena *arena, const struct result *result,
-                                 const struct lasting_step *step)
+const char *describe_step(struct arena *arena, const struct result *result,
+                          const struct lasting_step *step)
 {
     const char *ratio = NULL;
     if (step->before > 0 && step->after > 0)

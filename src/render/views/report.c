@@ -106,6 +106,8 @@ void view_report(struct block *parent, const struct collection *collection,
         arena, STRINGS(tool, report->label, report->host.name, report->host.cpu, report->created));
 
     doc_break(parent);
+    FOR_EACH (const struct device_summary, summary, &whole->devices)
+        view_standing(parent, row_name(arena, report, &summary->device->identity), summary);
     doc_add(parent, (struct block){BLOCK_BYLINE, .items = byline});
     if (!report->complete)
         doc_say(parent, BLOCK_SENTENCE, TONE_BAD, INCOMPLETE_WARNING);

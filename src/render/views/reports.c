@@ -2,7 +2,7 @@
  * devices side by side, and histories. A page then draws every experiment of the latest runs. */
 #include "render/views/charts.h"
 
-enum { MOST_WARNINGS = 8 };
+enum { MOST_WARNINGS = 8, MOST_ODD_DEVICES_DRAWN = 4 };
 
 static bool has_scan(const struct subjects *subjects)
 {
@@ -31,7 +31,7 @@ static void add_overviews(struct block *parent, const struct collection *collect
                 view_variants(chapter, subject);
     }
 
-    if (subjects->count > 1)
+    if (collection->primary_results.runs.count > 1)
         view_side_by_side(doc_chapter(parent, "Side by side", "devices"), collection);
 
     if (has_history(subjects)) {
@@ -109,37 +109,61 @@ static struct strings warnings_of_reports(struct arena *arena,
                           arena_format(arena, "%s: Platform %s failed: %s", which, platform->name,
                                        string_or(platform->reason, "")));
     }
+    return warnings;
+}
 
-    if (warnings.count > MOST_WARNINGS + 1) {
-        warnings.items[MOST_WARNINGS] =
-            arena_format(arena, "And %zu more such warnings.", warnings.count - MOST_WARNINGS);
+static void warn_of_subject(struct arena *arena, const struct subject *subject,
+                            struct strings *warnings)
+{
+    if (subject->device->status != DEVICE_OK && subject->variants.count == 1)
+        LIST_PUSH(arena, warnings,
+                  arena_format(arena, "%s: %s", subject->unique_name,
+                               wording_device_status(arena, subject->device)));
+
+    /* A later run that went well may just have had other drivers installed. */
+    const struct report *later = subject->missing_from;
+    if (later && (!later->complete || later->devices.count == 0))
+        LIST_PUSH(arena, warnings,
+                  arena_format(arena, "%s is gone since %s; its figures here are older.",
+                               subject->unique_name, later->created));
+}
+
+static void add_first_warnings(struct block *parent, struct strings warnings)
+{
+    if (warnings.count > MOST_WARNINGS + 1 && !doc_medium(parent)->is_verbose) {
+        warnings.items[MOST_WARNINGS] = arena_format(parent->arena, "And %zu more such warnings.",
+                                                     warnings.count - MOST_WARNINGS);
         warnings.count = MOST_WARNINGS + 1;
     }
-    return warnings;
+    doc_add_each(parent, (struct block){BLOCK_WARNING, .tone = TONE_WARNING}, warnings);
 }
 
 static void add_warnings(struct block *parent, const struct collection *collection)
 {
-    doc_add_each(parent, (struct block){BLOCK_WARNING, .tone = TONE_WARNING},
-                 warnings_of_reports(parent->arena, &collection->reports));
-
-    bool says_simulated = false;
+    bool has_simulated = false;
+    struct strings of_subjects = {0};
     FOR_EACH (const struct subject, subject, &collection->subjects) {
-        if (subject->device->identity.simulated && !says_simulated)
-            doc_say(parent, BLOCK_WARNING, TONE_WARNING, SIMULATED_WARNING);
-        says_simulated |= subject->device->identity.simulated;
-
-        if (subject->device->status != DEVICE_OK && subject->variants.count == 1)
-            doc_say(parent, BLOCK_WARNING, TONE_WARNING, "%s: %s", subject->unique_name,
-                    wording_device_status(parent->arena, subject->device));
-
-        /* A later run that went well may just have had other drivers installed. */
-        const struct report *later = subject->missing_from;
-        if (later && (!later->complete || later->devices.count == 0))
-            doc_say(parent, BLOCK_WARNING, TONE_WARNING,
-                    "%s is gone since %s; its figures here are older.", subject->unique_name,
-                    later->created);
+        has_simulated |= subject->device->identity.simulated;
+        warn_of_subject(parent->arena, subject, &of_subjects);
     }
+
+    add_first_warnings(parent, warnings_of_reports(parent->arena, &collection->reports));
+    if (has_simulated)
+        doc_say(parent, BLOCK_WARNING, TONE_WARNING, SIMULATED_WARNING);
+    add_first_warnings(parent, of_subjects);
+}
+
+/* Those whose findings and measurements a page draws: of a fleet, only the oddest. */
+static struct subjects subjects_to_draw(struct block *body, const struct collection *collection)
+{
+    if (collection->fleet.hosts == 0 || doc_medium(body)->is_verbose)
+        return collection->subjects;
+
+    struct subjects oddest = {0};
+    FOR_EACH (const struct subject *, subject, &collection->fleet.odd)
+        if (oddest.count < MOST_ODD_DEVICES_DRAWN)
+            LIST_PUSH(body->arena, &oddest, **subject);
+    return oddest;
 }
 
 /* Findings and measurements are of a subject's latest run. NULL where it has no other. */
@@ -178,7 +202,7 @@ static void add_folded_reports(struct block *parent, const struct collection *co
 {
     const struct medium *medium = doc_medium(parent);
     const bool shows_all = medium->is_verbose || are_open;
-    if (!shows_all && !medium->has_folds) {
+    if (!shows_all && (!medium->has_folds || collection->fleet.hosts > 0)) {
         doc_break(parent);
         doc_say(parent, BLOCK_SENTENCE, TONE_DIM,
                 "--verbose adds every report with its findings; -o page.html draws them.");
@@ -198,7 +222,8 @@ static void add_folded_reports(struct block *parent, const struct collection *co
     }
 }
 
-static void add_several(struct block *body, const struct collection *collection)
+static void add_several(struct block *body, const struct collection *collection,
+                        const struct subjects *drawn)
 {
     struct arena *arena = body->arena;
     const struct subjects *subjects = &collection->subjects;
@@ -207,16 +232,26 @@ static void add_several(struct block *body, const struct collection *collection)
                    describe_histories(arena, subjects));
     const char *otherwise = subjects->count > 0 ? "only one holds a device" : "none holds a device";
 
-    add_warnings(doc_say(body, BLOCK_SENTENCE, TONE_PLAIN, "%zu reports: %s",
-                         collection->reports.count, string_or(kinds, otherwise)),
-                 collection);
-    add_overviews(body, collection);
+    if (collection->fleet.hosts > 0) {
+        view_odd_hosts(body, collection);
+        add_warnings(doc_add(body, (struct block){BLOCK_GROUP}), collection);
+        view_fleet(body, collection);
+    } else {
+        struct block *opening = doc_say(body, BLOCK_SENTENCE, TONE_PLAIN, "%zu reports: %s",
+                                        collection->reports.count, string_or(kinds, otherwise));
+        add_warnings(opening, collection);
+        FOR_EACH (const struct subject, subject, subjects)
+            if (subject->summary->among_references.standing.judged > 0)
+                view_standing(opening, subject->unique_name, subject->summary);
+    }
+    if (collection->fleet.hosts == 0 || doc_medium(body)->is_verbose)
+        add_overviews(body, collection);
 
     /* Pictures are drawn for each subject, so its findings go with them. */
     if (!doc_medium(body)->has_pictures)
         add_folded_reports(body, collection, !*kinds);
-    else if (subjects->count > 0)
-        add_latest_findings(body, subjects);
+    else if (drawn->count > 0)
+        add_latest_findings(body, drawn);
 }
 
 static void add_measurements(struct block *body, const struct subjects *subjects)
@@ -266,6 +301,7 @@ static void add_footer(struct block *footer)
 void view_reports(struct document *document, const struct collection *collection)
 {
     struct block *body = &document->body;
+    const struct subjects drawn = subjects_to_draw(body, collection);
     document->kind = "OpenCL launch latency";
     document->title = title_of(body->arena, &collection->subjects);
 
@@ -274,10 +310,10 @@ void view_reports(struct document *document, const struct collection *collection
         if (document->medium.has_folds)
             add_overviews(body, collection);
     } else {
-        add_several(body, collection);
+        add_several(body, collection, &drawn);
     }
 
     if (document->medium.has_pictures)
-        add_measurements(body, &collection->subjects);
+        add_measurements(body, &drawn);
     add_footer(&document->footer);
 }

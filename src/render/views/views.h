@@ -47,6 +47,24 @@ void view_variants(struct block *parent, const struct subject *subject);
 void view_history(struct block *parent, const struct subject *subject,
                   const struct variant *variant);
 
+/* standing.c: a sentence on whether the device is usual; and a table of what that rests on. */
+void view_standing(struct block *parent, const char *name, const struct device_summary *summary);
+void view_peer_ratios(struct block *parent, const struct device_summary *summary);
+
+/* As in "sync.once is 8.30 µs against 4.27 µs (×1.94), and 3 more results are odd". */
+const char *describe_oddness(struct arena *arena, const struct standing *standing);
+
+/* fleet.c: the odd hosts; and then the lasting steps and each model's spread. */
+void view_odd_hosts(struct block *parent, const struct collection *collection);
+void view_fleet(struct block *parent, const struct collection *collection);
+
+/* history.c: as in "sync.once: 3.30 µs → 4.10 µs, ×1.24". */
+const char *describe_step(struct arena *arena, const struct result *result,
+                          const struct lasting_step *step);
+
+/* At most `most` of them, and how many more there are: "A, B and 7 more". */
+const char *list_first_few(struct arena *arena, struct strings names, size_t most);
+
 /* As in "A, B and C". */
 const char *list_in_words(struct arena *arena, const struct strings *keys);
 

@@ -211,7 +211,10 @@ static bool read_value(struct reader *reader, const cJSON *node, const struct pl
     case FIELD_NULLABLE_TEXT:
         return read_text(reader, node, place, field->type == FIELD_NULLABLE_TEXT, value);
     case FIELD_NUMBER:
-        return read_number(reader, node, place, value);
+        if (!field->is_flag)
+            return read_number(reader, node, place, value);
+        *(double *)value = cJSON_IsTrue(node);
+        return cJSON_IsBool(node) || refuse(reader, place, "expected true, false or null");
     case FIELD_COUNT:
         return read_count(reader, node, place, value);
     case FIELD_FLAG:
