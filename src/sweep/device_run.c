@@ -30,6 +30,7 @@ struct job device_run_job(struct arena *arena, const struct plan *plan,
         .process = run->processes.count,
         .processes = run->plan.processes,
         .pin = plan->pin,
+        .worker = run->worker,
     };
 }
 
@@ -57,6 +58,7 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
                       struct strings probes, struct device_run *run, struct error *error)
 {
     struct arena *arena = launcher->arena;
+    run->worker = launcher->program;
     struct job job = device_run_job(arena, plan, run, JOB_PROBE, probes);
     const char *last_failed = NULL;
     while (job.tasks.count > 0 && run->hangs_in_a_row < MOST_PROBE_HANGS) {

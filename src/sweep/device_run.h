@@ -13,6 +13,7 @@ struct device_run {
     struct found_device found;
     /* Its driver is loaded alone only to save time. If that fails, all drivers are loaded again. */
     bool may_rejoin;
+    const char *worker; /* The program that probed it; NULL in the library. */
     struct profile profile;
     struct device_plan plan;
     struct properties settings;

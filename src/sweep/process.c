@@ -52,7 +52,6 @@ static struct job job_for(const struct process_run *process, unsigned placements
             LIST_PUSH(arena, &tasks, *task);
 
     struct job job = device_run_job(arena, process->plan, process->run, JOB_MEASURE, tasks);
-    job.worker = process->launcher->program;
     job.is_confined = placements == PLACED(PLACE_ONE_CORE);
     return job;
 }

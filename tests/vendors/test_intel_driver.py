@@ -38,7 +38,8 @@ class IntelDriver(Case):
         return report
 
     def test_a_whole_sweep_of_an_integrated_gpu(self):
-        report = self.sweep_without_kernels("--anonymize")
+        report = self.sweep_without_kernels("-e", "default,contention", "--anonymize")
+        self.assertEqual(results(report)["contention.beside_process"]["status"], "untrusted")
         self.assertEqual(results(report)["sync.enqueue_only"]["status"], "ok")
         self.assertIn("have not run", findings(report)["early_return"]["summary"])
 

@@ -23,6 +23,15 @@ static void test_pauses(void)
     EXPECT(clock_now_ns() - begin_ns >= 20000000);
 }
 
+/* Half of the time is enough: the timer need not go by the host's clock. */
+static void test_naps(void)
+{
+    const int64_t begin_ns = clock_now_ns();
+    for (int i = 0; i < 100; i++)
+        clock_nap_ns(100000);
+    EXPECT(clock_now_ns() - begin_ns >= 5000000);
+}
+
 static void post_semaphore(void *semaphore)
 {
     semaphore_post(semaphore);
@@ -63,6 +72,7 @@ void test_machine(struct arena *arena)
     EXPECT(nonce != clock_nonce());
     EXPECT(string_ends_with(string_or(library_path(arena, &in_this_program), ""), ".exe"));
     test_pauses();
+    test_naps();
     test_threads();
     test_pinning(arena);
 }
