@@ -164,10 +164,15 @@ static void add_faults(struct arena *arena, const struct report *report,
     arena_release_scratch(&scratch, arena);
 }
 
+static const char *blamed_result(const struct finding *finding)
+{
+    return finding->evidence.count > 0 ? finding->evidence.items[0] : NULL;
+}
+
 /* One id stands for a fault in any of several calls, so a fault must also be of the same result. */
 static bool is_same_finding(const struct finding *own, const struct finding *theirs)
 {
-    if (own->fault && !strings_has(&theirs->evidence, own->evidence.items[0]))
+    if (own->fault && !string_equal(blamed_result(own), blamed_result(theirs)))
         return false;
     return !(own->time_lost_ns > MOST_USUAL_EXCESS * theirs->time_lost_ns);
 }
@@ -176,8 +181,7 @@ static bool is_same_finding(const struct finding *own, const struct finding *the
 static double usual_among(const struct runs *references, const struct device_report *device,
                           const struct finding *finding)
 {
-    const char *id = finding->evidence.count > 0 ? finding->evidence.items[0] : NULL;
-    const struct result *evidence = results_find(&device->results, id);
+    const struct result *evidence = results_find(&device->results, blamed_result(finding));
     if (!evidence || is_of_workload(evidence))
         return NAN;
 

@@ -176,6 +176,8 @@ static void chart_spread(struct block *gallery, const struct model *model,
     chart.x = scale_around(extent, spread->median, unit_quantity(spread->kind->unit));
     struct block *row = add_dot_row(doc_chart(gallery, chart), "hosts", COLOUR_GREY, figures,
                                     spread->kind->unit, spread->median);
+    if (row->cells.count > 1)
+        row->cells.items[1].aside = "median";
     FOR_EACH (const struct mark, mark, &odd)
         doc_mark(row, *mark);
 }
