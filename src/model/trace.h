@@ -45,9 +45,12 @@ enum call_kind {
     CALL_SET_CALLBACK,
     CALL_CREATE_BUFFER,
     CALL_RELEASE_BUFFER, /* The program's last release of a buffer or an image. */
+    CALL_REFERENCE,      /* A retain, or a release that leaves the object alive. */
     CALL_OTHER,
     CALL_KIND_COUNT,
 };
+
+enum held_kind { HELD_EVENT, HELD_MEMORY, HELD_KERNEL, HELD_OTHER };
 
 /* What a thread of the program can be doing. */
 enum host_activity {
@@ -103,7 +106,8 @@ struct wait_list {
 };
 
 struct caller {
-    uint32_t recorder_ns; /* The recorder's own work on this thread since its previous call. */
+    uint32_t recorder_ns; /* The recorder's own work on this thread since its previous record, */
+    uint32_t brief_ns;    /* and the time in calls too brief to get a record. */
     uint16_t thread;      /* Counted from 1. */
     uint16_t stack;       /* Likewise; 0 where none was sampled. */
 };
@@ -114,9 +118,11 @@ struct traced_command {
     uint32_t group_size; /* 0 where the driver chooses. */
     struct caller caller;
     struct wait_list wait_list;
-    int64_t callback_ns; /* When its first callback for CL_COMPLETE began to run, or 0. */
-    uint8_t function;    /* enum function */
-    uint8_t state;       /* enum command_state */
+    int64_t callback_ns;      /* When its first callback for CL_COMPLETE began to run, or 0. */
+    uint32_t live_objects;    /* Events, memory objects and kernels that the program holds, */
+    uint8_t commonest_object; /* and the enum held_kind of most of them. */
+    uint8_t function;         /* enum function */
+    uint8_t state;            /* enum command_state */
     bool blocking;
     bool is_pinned : 1;   /* Its host memory is SVM, or a mapping of CL_MEM_ALLOC_HOST_PTR. */
     bool gives_event : 1; /* To the program. */
@@ -143,6 +149,7 @@ struct traced_call {
             uint32_t flags;
             uint32_t key; /* The same at its creation and release, and used again afterwards. */
         } buffer;
+        uint32_t question; /* What clGetDeviceInfo was asked. */
     };
     uint16_t queue; /* These two are known where `awaited` is, and for a flush or a marker. */
     uint8_t device;
@@ -159,6 +166,8 @@ static inline double call_inside_ns(const struct traced_call *call)
 struct call_total {
     uint64_t count;
     uint64_t time_ns;
+    uint64_t brief_count; /* The part of both that got no record. */
+    uint64_t brief_ns;
 };
 
 LIST_TYPE(traced_names, struct traced_name);
@@ -260,11 +269,13 @@ static inline const char *trace_name_of_the_rest(enum command_kind kind)
 #define TRACE_UNTRACED_KEY "untraced_ns"
 #define TRACE_LAUNCH_COST_KEY "launch_cost_ns"
 #define TRACE_DEVICE_WORK_KEY "device_work_ns"
+#define TRACE_GOES_WITH_KEY "goes_with"
 #define TRACE_UNPREDICTED_KEY "unpredicted"
 
 #define TRACE_SPAN TRACE_EXPERIMENT ".span"
 #define TRACE_START_UP TRACE_EXPERIMENT ".start_up"
 #define TRACE_STEADY TRACE_EXPERIMENT ".steady"
+#define TRACE_ACCOUNT TRACE_EXPERIMENT ".account"
 #define TRACE_STEADY_SPAN TRACE_STEADY ".span"
 
 /* Each series has one measure of every name. */

@@ -20,8 +20,15 @@
 #define SPOOL_SUFFIX ".spool"
 #define SPOOL_MAGIC UINT64_C(0x316c6f6f70736c63)
 
-enum { SPOOL_BUFFER_BYTES = 64 * 1024, SPOOL_MOST_NAMES = 4096, SPOOL_MOST_DEVICES = 64 };
+/* Emptying the buffer takes five system calls, which in a container may take a millisecond. */
+enum { SPOOL_BUFFER_BYTES = 1024 * 1024, SPOOL_MOST_NAMES = 4096, SPOOL_MOST_DEVICES = 64 };
 enum { SPOOL_MOST_STACKS = 4096 };
+
+/* Threads add to these without the lock. They may lose each other's times, but not counts. */
+struct spool_total {
+    _Atomic uint64_t count;
+    _Atomic uint64_t time_ns;
+};
 
 struct spool_head {
     uint64_t magic;
@@ -29,7 +36,8 @@ struct spool_head {
     uint64_t written_bytes; /* So many of them follow the head; the rest are in the buffer. */
     uint64_t failure;       /* The errno that ended the recording, or 0. */
     uint64_t past_limit[SPOOL_MOST_NAMES];
-    struct call_total totals[FUNCTION_COUNT];
+    struct spool_total recorded[FUNCTION_COUNT];
+    struct spool_total brief[FUNCTION_COUNT];
     char buffer[SPOOL_BUFFER_BYTES];
 };
 
@@ -64,14 +72,16 @@ struct spool_command {
     uint32_t group_size;
     struct caller caller;
     struct wait_list wait_list;
+    uint32_t live_objects;
     uint16_t name;
     uint16_t queue;
     uint8_t function;
     uint8_t state;
-    uint8_t blocking;
-    uint8_t is_pinned;
-    uint8_t gives_event;
-    uint8_t pays_for_profiling;
+    uint8_t commonest_object : 2;
+    uint8_t blocking : 1;
+    uint8_t is_pinned : 1;
+    uint8_t gives_event : 1;
+    uint8_t pays_for_profiling : 1;
 };
 
 struct spool_callback {

@@ -21,6 +21,67 @@ void play_start_up(void)
         round_trip(queue, &settled, NULL);
 }
 
+static void CL_CALLBACK note_callback(cl_event event, cl_int state, void *has_run)
+{
+    (void)event;
+    (void)state;
+    *(bool *)has_run = true;
+}
+
+static void await_as_asked(cl_command_queue queue, cl_event event)
+{
+    static bool has_run;
+    cl_int state = CL_QUEUED;
+
+    if (option_is("does", "callback")) {
+        CHECK(clSetEventCallback, event, CL_COMPLETE, note_callback, &has_run);
+        CHECK(clFlush, queue);
+    } else if (option_is("does", "poll")) {
+        for (size_t i = 0; i < 3000 && state != CL_COMPLETE; i++, sleep_ns(1000000))
+            CHECK(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                  NULL);
+    } else if (option_is("does", "copy")) {
+        CHECK(clWaitForEvents, 1, &event);
+    }
+    CHECK(clReleaseEvent, event);
+}
+
+/* A loop of launches, each after the call that `does` names, or with that way to wait. */
+void play_habit(void)
+{
+    static cl_uint value;
+    const struct launch launch = named_launch("step_on");
+    cl_command_queue queue = new_queue(0);
+    cl_mem buffer = new_buffer(1 << 20, NULL);
+    cl_event event = NULL;
+    round_trip(queue, &launch, NULL);
+
+    for (size_t i = 0; i < option("launches", 100); i++) {
+        if (option_is("does", "fill"))
+            CHECK(clEnqueueFillBuffer, queue, buffer, &value, sizeof value, 0, sizeof value,
+                  NO_EVENTS);
+        if (option_is("does", "ask"))
+            CHECK(clGetDeviceInfo, the_device(), CL_DEVICE_VENDOR_ID, sizeof value, &value, NULL);
+        if (option_is("does", "copy")) {
+            CHECK(clEnqueueReadBuffer, queue, buffer, CL_FALSE, 0, sizeof value, &value, 0, NULL,
+                  &event);
+            await_as_asked(queue, event);
+        }
+        for (size_t copies = 0; copies < option("retains", 0); copies++) {
+            CHECK(clRetainCommandQueue, queue);
+            CHECK(clReleaseCommandQueue, queue);
+        }
+
+        enqueue(queue, &launch, &event);
+        await_as_asked(queue, event);
+        if (option_is("does", "write"))
+            CHECK(clEnqueueWriteBuffer, queue, buffer, CL_TRUE, 0, sizeof value, &value, NO_EVENTS);
+    }
+
+    if (!option_is("does", "poll"))
+        CHECK(clFinish, queue);
+}
+
 void play_leak(void)
 {
     const struct launch launch = named_launch("step_on");

@@ -38,6 +38,7 @@ int program_main(char **arguments)
         {"questions", play_questions},
         {"timed", play_timed_loop},
         {"start_up", play_start_up},
+        {"habit", play_habit},
         {"leak", play_leak},
         {"renaming", play_renaming},
         {"command_buffer", play_command_buffer},

@@ -21,6 +21,7 @@ void play_user_event(void);
 void play_questions(void);
 void play_timed_loop(void);
 void play_start_up(void);
+void play_habit(void);
 void play_leak(void);
 void play_renaming(void);
 void play_command_buffer(void);

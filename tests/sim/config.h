@@ -66,7 +66,15 @@ enum stamp_fault {
     STAMPS_START_IS_END,
 };
 
-enum fault_action { FAULT_CRASH, FAULT_EXIT, FAULT_EXIT0, FAULT_HANG, FAULT_ERROR, FAULT_PRINT };
+enum fault_action {
+    FAULT_CRASH,
+    FAULT_EXIT,
+    FAULT_EXIT0,
+    FAULT_HANG,
+    FAULT_ERROR,
+    FAULT_PRINT,
+    FAULT_SLOW
+};
 
 struct platform_config {
     struct text name, vendor, version;

@@ -1,6 +1,7 @@
 #include "faults.h"
 
 #include "driver.h"
+#include "host_time.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -11,6 +12,8 @@
 
 /* What Mesa exits with when its compiler gives up. */
 enum { FATAL_EXIT_STATUS = 8 };
+
+enum { SLOW_CALL_NS = 1000000 };
 
 static _Atomic int64_t calls_seen[MAX_FAULTS];
 
@@ -57,6 +60,9 @@ static void act(enum fault_action action, const char *call)
     case FAULT_PRINT:
         announce(stdout, "print", call);
         announce(stderr, "print", call);
+        break;
+    case FAULT_SLOW:
+        host_spend(SLOW_CALL_NS);
         break;
     case FAULT_ERROR:
         break;

@@ -124,7 +124,8 @@ static bool parse_fault_option(const char *option, struct fault *fault)
 bool parse_fault(char *value, struct fault *fault)
 {
     static const char *const calls[] = {"clIcdGetPlatformIDsKHR", ENTRY_POINTS(NAME_OF) NULL};
-    static const char *const actions[] = {"crash", "exit", "exit0", "hang", "error", "print", NULL};
+    static const char *const actions[] = {"crash", "exit",  "exit0", "hang",
+                                          "error", "print", "slow",  NULL};
     static const char blanks[] = " \t";
 
     char *rest;

@@ -64,7 +64,7 @@ class Gains(Twins):
         self.simulate(device(build=50000000))
         finding = self.assert_comes_true("rebuilds", "host_calls", steps=40)
         self.assertIn("in clBuildProgram", finding["summary"])
-        self.assertRegex(self.said(), "Not launch-bound.* in builds")
+        self.assertRegex(self.said(), r"Not launch-bound.* other OpenCL calls \(clBuildProgram\)")
 
     def test_allocations_in_the_loop(self):
         self.simulate(device(create_buffer=200000))
@@ -74,7 +74,7 @@ class Gains(Twins):
     def test_tiny_writes(self):
         self.simulate(device(**GPU))
         finding = self.assert_comes_true("tiny_writes", "small_transfers", steps=1)
-        self.assertIn("write-buffer (1023 times, usually 4 B)", finding["summary"])
+        self.assertIn("write-buffer (1023 times, 4 B on average)", finding["summary"])
         self.assertEqual(advice(self.trace(self.twin("tiny_writes", mend="small_transfers"))), [])
 
     def test_the_programs_own_work(self):
@@ -87,9 +87,10 @@ class Gains(Twins):
         self.simulate(device(per_live_event=50, max_live_events=5000))
         report = self.trace_client(scenario="leak", launches=2000)
         self.assertEqual(advice(report)[0], "growth")
-        self.assertAlmostEqual(findings(report)["growth"]["predicted_gain_ns"], 2000 * 1000 * 50,
-                               delta=1e7)
-        self.assertIn("1999 events unreleased", findings(report)["growth"]["summary"])
+        self.assertAlmostEqual(findings(report)["growth"]["time_lost_ns"], 2000 * 1000 * 50,
+                               delta=2e7)
+        self.assertIn("1998 more objects unreleased; most are events",
+                      findings(report)["growth"]["summary"])
         self.assertNotIn("growth",
                          findings(self.trace_client(scenario="leak", launches=2000, release=1)))
 

@@ -21,7 +21,9 @@ class Figures(tracing.Case):
         self.assertEqual(medians(report, "trace.step_on."), {
             "enqueue": 2000, "queued_to_submit": 3000, "submit_to_start": 4000,
             "queued_to_start": 7000, "start_to_end": 5000, "driver_wait": 7000,
-            "idle_before": 8000, "first_launch": 907000})
+            "idle_before": 8000, "first_launch": 907000, "account_enqueueing": 99 * 2000,
+            "account_on_driver": 99 * 5000, "account_running": 99 * 5000,
+            "account_returning": 99 * 1000})
         found = results(report)
         self.assertEqual(found["trace.step_on.enqueue"]["observed"]["work_items"], 8)
         self.assertEqual(found["trace.step_on.enqueue"]["observed"]["group_size"], 4)
@@ -109,7 +111,7 @@ class Findings(tracing.Case):
                 self.assertIn(call, found["sync_dominates"]["summary"])
                 self.assertIn("step_on (100 of 100)", found["sync_dominates"]["summary"])
                 self.assertEqual(self.found(every=100, **{"with": way}), {})
-        self.assertEqual(self.found()["sync_dominates"]["time_lost_ns"], 99 * 8000)
+        self.assertEqual(self.found()["sync_dominates"]["time_lost_ns"], 98 * 8000 + 1000)
 
     def test_a_wait_after_a_long_kernel_is_no_fault(self):
         self.simulate_work(1000000)

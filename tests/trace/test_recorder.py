@@ -118,10 +118,10 @@ class Unnoticed(tracing.Case):
 
     def test_a_full_disk_ends_the_recording_and_not_the_program(self):
         self.simulate(device())
-        report = self.trace(["sh", "-c", 'ulimit -f 512; exec "$@"', "sh",
-                             *self.client(launches=5000)])
-        self.assertEqual(counts(report)["step_on"], 5000)
-        self.assertTrue(500 < stamped(report) < 5000)
+        report = self.trace(["sh", "-c", 'ulimit -f 5000; exec "$@"', "sh",
+                             *self.client(launches=20000)])
+        self.assertEqual(counts(report)["step_on"], 20000)
+        self.assertTrue(5000 < stamped(report) < 20000)
         self.assertIn("File too large", report["devices"][0]["reason"])
 
     def test_a_damaged_recording_gives_what_is_sound(self):

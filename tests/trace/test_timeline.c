@@ -222,7 +222,7 @@ static void a_wait_after_each_launch_is_found_with_the_time_that_it_loses(void *
     const struct finding *waits = finding(analyse(scene), "sync_dominates");
     require(waits);
     assert_contains(waits->summary, "solve (30 of 30) with clFinish");
-    assert_exactly(waits->time_lost_ns, 29 * (6000 + 4000));
+    assert_exactly(waits->time_lost_ns, 28 * (6000 + 4000) + 1000);
 }
 
 static void one_wait_at_the_end_is_no_finding(void **state)
@@ -242,6 +242,57 @@ static void nor_are_fewer_than_ten_waits(void **state)
         launch_and_wait(scene, 0, rounds);
         assert_int_equal(finding(analyse(scene), "sync_dominates") != NULL, rounds == 10);
     }
+}
+
+/* Transfers that start 600 µs late take turns with kernels, and the host waits for each. */
+static void a_kind_of_command_that_starts_late_is_not_blamed_on_the_waits(void **state)
+{
+    struct scene *scene = new_scene(state);
+    LIST_PUSH(scene->arena, &scene->stream.names,
+              ((struct traced_name){"read-buffer", COMMAND_COPY}));
+    for (int64_t now = 0; now < INT64_C(30) * 640000; now += 640000) {
+        launch_and_wait(scene, now, 1);
+        struct traced_command *read = launch(scene, now + 20000, now + 620000, now + 630000);
+        read->row.name = 2;
+        read->function = FUNCTION_clEnqueueReadBuffer;
+        finish(scene, now + 20000 + ENQUEUE_NS, now + 631000);
+    }
+
+    const struct device_report *device = analyse(scene);
+    require(device->findings.count > 0);
+    assert_string_equal(device->findings.items[0].id, "slow_start");
+    assert_string_equal(device->findings.items[0].evidence.items[0],
+                        "trace.read-buffer.driver_wait");
+}
+
+static void the_recorders_time_is_neither_the_programs_nor_the_drivers(void **state)
+{
+    struct scene *scene = new_scene(state);
+    launch_and_wait(scene, 0, 51);
+    FOR_EACH (struct traced_command, command, &scene->stream.commands)
+        command->caller.recorder_ns = 5000;
+
+    const struct device_report *device = analyse(scene);
+    assert_exactly(figure(device, "trace.account.recorder"), 49 * 5000);
+    assert_exactly(figure(device, "trace.account.on_driver"), 50 * (4000 - ENQUEUE_NS));
+    assert_null(results_find(&device->results, "trace.account.own_work"));
+}
+
+static void a_kernel_with_two_speeds_is_named(void **state)
+{
+    struct scene *scene = new_scene(state);
+    int64_t now = 0;
+    for (int i = 0; i <= 100; i++) {
+        const int64_t end = now + (i % 4 ? 100000 : 900000);
+        launch(scene, now, now + 2000, end);
+        finish(scene, now + ENQUEUE_NS, end + 500);
+        now = end + 1000;
+    }
+
+    const struct result *running = results_find(&analyse(scene)->results, "trace.account.running");
+    require(running);
+    assert_string_equal(properties_text(&running->observed, TRACE_GOES_WITH_KEY),
+                        "One launch in 4 holds 75% of it.");
 }
 
 /* Commands on queues of their own, which may overlap and overtake each other. */
@@ -327,6 +378,30 @@ static void they_add_up_too_where_commands_have_no_stamps(void **state)
     }
 }
 
+static void the_account_adds_up_whatever_the_threads_waits_and_stamps(void **state)
+{
+    uint64_t seed = 3;
+    for (int round = 0; round < 100; round++) {
+        struct scene *scene = new_scene(state);
+        launch_at_random(scene, &seed);
+        int64_t now = 0;
+        FOR_EACH (struct traced_command, command, &scene->stream.commands) {
+            command->caller = (struct caller){(uint32_t)random_below(&seed, 900),
+                                              .thread = (uint16_t)(1 + random_below(&seed, 2))};
+            command->state = (uint8_t)(random_below(&seed, 2) ? STATE_STAMPED
+                                                              : random_below(&seed, STATE_COUNT));
+            now = command->row.host_enqueued - HOST_ORIGIN_NS;
+        }
+        finish(scene, now, now + 8000);
+
+        const struct device_report *device = analyse(scene);
+        double sum_ns = 0;
+        FOR_EACH (const struct result, result, &device->results)
+            sum_ns += string_equal(result->part_of, TRACE_ACCOUNT) ? result->median : 0;
+        assert_true(fabs(sum_ns - figure(device, TRACE_STEADY)) < 10);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -339,6 +414,10 @@ int main(void)
         TEST(a_wait_after_each_launch_is_found_with_the_time_that_it_loses),
         TEST(one_wait_at_the_end_is_no_finding),
         TEST(nor_are_fewer_than_ten_waits),
+        TEST(a_kind_of_command_that_starts_late_is_not_blamed_on_the_waits),
+        TEST(the_recorders_time_is_neither_the_programs_nor_the_drivers),
+        TEST(a_kernel_with_two_speeds_is_named),
+        TEST(the_account_adds_up_whatever_the_threads_waits_and_stamps),
         TEST(the_parts_add_up_to_the_span_and_match_a_count_of_every_moment),
         TEST(they_add_up_too_where_commands_have_no_stamps),
     };

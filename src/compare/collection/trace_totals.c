@@ -2,8 +2,9 @@
 #include "compare/collection/internal.h"
 #include "model/trace.h"
 
-/* A smaller part of the whole is minor. */
+/* A smaller part of the whole is minor, and so is a smaller part of a part. */
 #define SMALLEST_SHARE 0.01
+#define SMALLEST_INNER_SHARE 0.05
 
 static void choose_whole(const struct results *results, struct trace_summary *summary)
 {
@@ -11,6 +12,7 @@ static void choose_whole(const struct results *results, struct trace_summary *su
         const char *id;
         const char *title;
     } wholes[] = {
+        {TRACE_ACCOUNT, "Steady part"},
         {TRACE_STEADY_SPAN, "Steady part, on the device"},
         {TRACE_STEADY, "Steady part, on the host"},
         {TRACE_SPAN, "First enqueue to last end"},
@@ -28,6 +30,7 @@ static void choose_whole(const struct results *results, struct trace_summary *su
 static void add_parts(struct arena *arena, const struct results *results, struct trace_total whole,
                       struct trace_summary *summary)
 {
+    const double least = whole.depth == 0 ? SMALLEST_SHARE : SMALLEST_INNER_SHARE;
     FOR_EACH (const struct result, result, results) {
         if (!string_equal(result->part_of, whole.result->id) || result->median < 0)
             continue;
@@ -36,7 +39,7 @@ static void add_parts(struct arena *arena, const struct results *results, struct
             .result = result,
             .time_ns = result->median,
             .depth = whole.depth + 1,
-            .is_minor = whole.is_minor || result->median < SMALLEST_SHARE * summary->whole->median,
+            .is_minor = whole.is_minor || result->median < least * summary->whole->median,
         };
         LIST_PUSH(arena, &summary->parts, part);
         add_parts(arena, results, part, summary);

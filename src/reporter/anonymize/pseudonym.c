@@ -13,7 +13,7 @@
 #define UUID_MARK "a11a5000-0001-8000-"
 
 /* The groups of a trace's results, and the words of its kinds of command. */
-#define TRACE_GROUPS "steady,counts,call,idle,handover,host"
+#define TRACE_GROUPS "steady,account,counts,call,idle,handover,host"
 #define COMMAND_WORDS                                                                          \
     "all,other,unnamed,native,kernel,kernels,command,commands,read,write,copy,fill,map,unmap," \
     "migrate,advise,acquire,release,to,buffer,memory,rect,image,svm,usm,shared"

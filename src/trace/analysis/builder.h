@@ -3,6 +3,7 @@
 
 #include "analysis/audit.h"
 #include "model/report.h"
+#include "trace/analysis/account.h"
 #include "trace/analysis/replay/replay.h"
 
 struct result_builder {
@@ -13,6 +14,7 @@ struct result_builder {
     bool keeps_samples;
     struct stamp_caveat caveat;
     struct timelines timelines;
+    struct account account;
     struct launch_costs costs;
     struct replays replays;
     struct device_report *device;
@@ -33,6 +35,10 @@ struct result *builder_close(struct result_builder *builder, struct result *resu
 
 /* Opens, fills and closes a result of one sample. */
 struct result *builder_figure(struct result_builder *builder, double value, struct result spec);
+
+/* A command's name as a part of an id, and the id of a part of the account. */
+const char *name_in_id(struct arena *arena, const char *name);
+const char *part_id(struct arena *arena, enum part part);
 
 /* Each adds one family of results, which docs/tracing.md lists. */
 void add_span_results(struct result_builder *builder);

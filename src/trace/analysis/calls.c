@@ -5,35 +5,52 @@
 
 struct function_use {
     double calls;
+    double brief_calls; /* They have no record. */
     double total_ns;
     double in_start_up_ns;
     double in_steady_ns;
     struct numbers samples; /* A run of brief calls gives its mean. */
 };
 
+static void add_time(const struct steady_part *steady, int64_t when_ns, double time_ns,
+                     struct function_use *use)
+{
+    if (when_ns < steady->begin_ns)
+        use->in_start_up_ns += time_ns;
+    else if (when_ns < steady->end_ns)
+        use->in_steady_ns += time_ns;
+}
+
 static void take_step(struct arena *arena, const struct steady_part *steady,
                       const struct step *step, struct function_use *use)
 {
     const double inside_ns = step->call ? call_inside_ns(step->call) : step->time_ns;
     LIST_PUSH(arena, &use->samples, inside_ns / (double)step->count);
-
-    if (step->begin_ns < steady->begin_ns)
-        use->in_start_up_ns += inside_ns;
-    else if (step->begin_ns < steady->end_ns)
-        use->in_steady_ns += inside_ns;
+    add_time(steady, step->begin_ns, inside_ns, use);
 }
 
 static void take_process(struct arena *arena, const struct timeline *timeline,
                          struct function_use *uses)
 {
-    for (size_t i = 0; i < FUNCTION_COUNT; i++) {
-        uses[i].calls += (double)timeline->stream->host.totals[i].count;
-        uses[i].total_ns += (double)timeline->stream->host.totals[i].time_ns;
+    struct function_use brief = {0};
+    struct step step;
+    for (struct steps steps = steps_of_process(timeline); steps_next(&steps, &step);) {
+        take_step(arena, &timeline->steady, &step, &uses[step.function]);
+        add_time(&timeline->steady, step.begin_ns - 1, step.caller.brief_ns, &brief);
     }
 
-    struct step step;
-    for (struct steps steps = steps_of_process(timeline); steps_next(&steps, &step);)
-        take_step(arena, &timeline->steady, &step, &uses[step.function]);
+    /* Calls without a record are shared among their functions as in the whole run. */
+    const struct call_total *totals = timeline->stream->host.totals;
+    for (size_t i = 0; i < FUNCTION_COUNT; i++)
+        brief.total_ns += (double)totals[i].brief_ns;
+    for (size_t i = 0; i < FUNCTION_COUNT; i++) {
+        const double share = (double)totals[i].brief_ns / fmax(brief.total_ns, 1);
+        uses[i].calls += (double)totals[i].count;
+        uses[i].brief_calls += (double)totals[i].brief_count;
+        uses[i].total_ns += (double)totals[i].time_ns;
+        uses[i].in_start_up_ns += round(share * brief.in_start_up_ns);
+        uses[i].in_steady_ns += round(share * brief.in_steady_ns);
+    }
 }
 
 static void add_function(struct result_builder *builder, enum function function,
@@ -48,8 +65,9 @@ static void add_function(struct result_builder *builder, enum function function,
                      .series = TRACE_SERIES("call"),
                  });
 
-    /* The calls may all lie past the limit, or be for another device. */
-    if (use->samples.count == 0)
+    /* The calls may all lie past the limit, or be for another device. Where brief ones have no
+     * record, the others are no fair sample. */
+    if (use->samples.count == 0 || use->brief_calls > 0)
         builder_sample(builder, &result, use->total_ns / use->calls, FAULT_NONE);
     else if (result.samples.count > 0)
         result.samples.items[0] = use->samples;
@@ -89,8 +107,9 @@ struct call_table call_columns(struct arena *arena, const struct timeline *timel
     struct call_table table = {0};
     struct step step;
 
+    const struct call_total *totals = timeline->stream->host.totals;
     for (size_t i = 0; i < FUNCTION_COUNT; i++)
-        table.left_out += (size_t)timeline->stream->host.totals[i].count;
+        table.left_out += (size_t)(totals[i].count - totals[i].brief_count);
 
     struct steps steps = steps_of_process(timeline);
     while (table.name.count < most_rows && steps_next(&steps, &step)) {

@@ -187,7 +187,7 @@ static void take_sample(struct result_builder *builder, const struct measure *me
 }
 
 /* A name that is not fit for an id is made so, and kept apart from others by its hash. */
-static const char *name_in_id(struct arena *arena, const char *name)
+const char *name_in_id(struct arena *arena, const char *name)
 {
     static const char fit[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
     const size_t length = strspn(name, fit);

@@ -94,6 +94,10 @@ static void add_results(struct result_builder *builder)
     if (builder->trace->saw_calls) {
         FOR_EACH (struct timeline, timeline, &builder->timelines)
             timeline_find_steady_part(&builder->scratch, builder->trace->steady, timeline);
+        account_make(&builder->scratch, &builder->timelines,
+                     builder->device->timestamps.trust != TRUST_UNUSABLE &&
+                         !builder->caveat.distorts_dispatch,
+                     &builder->account);
         builder->replays = predict_prepare(&builder->scratch, &builder->timelines, builder->costs,
                                            builder->device->timestamps.trust != TRUST_UNUSABLE);
         add_steady_results(builder);

@@ -1,7 +1,7 @@
 /* Analyses a trace. It needs no driver, and serves both the recorder and the library's hand-over.
  *
- * timeline.h splits each process's time, builder.h makes results of that, replay/ predicts what a
- * change would gain, and findings/ says what to change. */
+ * timeline.h orders each process's commands, account.h gives every moment an owner, builder.h makes
+ * results of that, replay/ predicts what a change would gain, and findings/ says what to change. */
 #pragma once
 
 #include "model/report.h"

@@ -8,7 +8,7 @@
 #define MOST_UNSPLIT_SHARE 0.05
 #define NO_STAMPS "no command was seen to complete"
 
-static const struct part {
+static const struct {
     const char *name;
     const char *steady_name; /* "steady.driver_wait" is the id for a kernel named "steady". */
     const char *label;

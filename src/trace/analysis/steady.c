@@ -102,14 +102,21 @@ static struct stretch choose_stretch(struct arena *arena, const struct timeline 
     return (struct stretch){0, timeline->commands.count};
 }
 
-/* When the host had waited for the last command, or else had enqueued it. */
+/* When the host had waited for the last command. Else when it last asked about it, got its callback
+ * or enqueued it. */
 static int64_t end_of(const struct timeline *timeline, struct stretch stretch)
 {
     FOR_EACH (const struct traced_call, call, &timeline->stream->host.calls)
         if (call_is_wait(call->kind) && call->device == timeline->stream->device &&
             call->awaited >= stretch.end)
             return call->end_ns;
-    return row_at(timeline, stretch.end - 1)->host_enqueued;
+
+    const struct traced_command *last = &timeline->stream->commands.items[stretch.end - 1];
+    int64_t end_ns =
+        last->callback_ns > last->row.host_enqueued ? last->callback_ns : last->row.host_enqueued;
+    if (stretch.end == timeline->commands.count && timeline->last_poll_ns > end_ns)
+        end_ns = timeline->last_poll_ns;
+    return end_ns;
 }
 
 static void take_commands(const struct timeline *timeline, struct steady_part *steady)

@@ -74,6 +74,8 @@ static struct step step_of_call(const struct traced_call *call)
         .call = call,
     };
 
+    if (call->kind == CALL_REFERENCE)
+        step.activity = HOST_OTHER_CALLS;
     if (call->kind == CALL_POLL) {
         step.activity = HOST_WAITS;
         step.time_ns += call->between_ns;

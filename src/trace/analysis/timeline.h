@@ -26,6 +26,31 @@
 
 enum span_part { SPAN_BUSY, SPAN_STARVED, SPAN_DRIVER, SPAN_UNEXPLAINED, SPAN_PART_COUNT };
 
+/* The owners of the steady part's time, as account.h explains them. */
+enum part {
+    PART_RUNNING,
+    PART_DRIVER,
+    PART_ENQUEUE,
+    PART_RETURN, /* From END until a wait returns. */
+    PART_CALLBACK,
+    PART_OWN_WORK, /* It is booked to the next command. */
+    COMMAND_PART_COUNT,
+    PART_CALLS = COMMAND_PART_COUNT,
+    PART_RECORDER,
+    PART_UNKNOWN,
+    PART_COUNT,
+};
+
+/* A command's line in the account. */
+struct entry {
+    float ns[COMMAND_PART_COUNT];
+    uint32_t type;
+    uint32_t depth;    /* How many earlier commands had not ended when it was enqueued. */
+    uint8_t explained; /* A bit for each part that a finding has explained. */
+    bool is_estimated; /* Its stamps do not tell when it ran. */
+    bool follows_wait; /* The device ran dry before it, while the host waited. */
+};
+
 /* A command, and what the timeline has found out about it. Times are on the event clock unless they
  * say otherwise, and NaN where they cannot be told. */
 struct timed_command {
@@ -39,8 +64,9 @@ struct timed_command {
     double idle_so_far_ns;                   /* Starved and driver time up to its start. */
     double waited_ns; /* Host time in waits for this kernel before its thread's next. */
     float part_ns[SPAN_PART_COUNT]; /* What it and the time before it add to the span. */
-    uint8_t kind;                   /* enum command_kind */
-    uint8_t waited_with;            /* enum call_kind */
+    struct entry entry;
+    uint8_t kind;         /* enum command_kind */
+    uint8_t waited_with;  /* enum call_kind */
     uint8_t fault;        /* Why idle_ns or driver_ns is NaN, where the stamps are to blame. */
     bool is_first;        /* No earlier command has its name. */
     bool was_waited_for;  /* Before the next launch. */
@@ -78,6 +104,7 @@ struct timeline {
     struct audited_table audited;
     struct moments flushes;     /* By queue, then by time. */
     struct moments user_events; /* By time. */
+    int64_t last_poll_ns;       /* When a poll last found a command unfinished, or 0. */
     struct steady_part steady;
     double part_ns[SPAN_PART_COUNT];
     size_t rows_before_wrap; /* All of them, unless the stamps' counter wrapped. */
@@ -144,6 +171,12 @@ static inline const struct timed_command *timeline_next(const struct timed_comma
     return timeline_position(timed) + 1 < timed->timeline->commands.count ? timed + 1 : NULL;
 }
 
+/* A time of the host's, counted from the beginning of the steady part. */
+static inline double steady_time_ns(const struct timeline *timeline, int64_t time_ns)
+{
+    return (double)(time_ns - timeline->steady.begin_ns);
+}
+
 static inline bool timeline_has_wrapped(const struct timeline *timeline)
 {
     return timeline->rows_before_wrap < timeline->table.rows.count;
@@ -166,7 +199,8 @@ double waits_gated_ns(const struct timed_command *timed, double queued_to_start_
  * queue or waited on it; NaN where that is short. */
 double waits_unflushed_ns(const struct timed_command *timed);
 
-/* The same, but NaN as well where SUBMIT came sooner than that flush. */
+/* The same, but NaN as well where SUBMIT came sooner than that flush. For a command that was never
+ * flushed and never ended, the time until the program stopped polling. */
 double waits_held_ns(const struct timed_command *timed);
 
 /* The wait on the driver, less the time in which only a flush was missing. */
@@ -186,6 +220,15 @@ struct step {
     const struct timed_command *command; /* One of these two. */
     const struct traced_call *call;
 };
+
+static inline bool activity_makes_objects(enum host_activity activity)
+{
+    return activity == HOST_BUILDS || activity == HOST_ALLOCATIONS ||
+           activity == HOST_KERNEL_CREATION;
+}
+
+/* Whether the call is one that the program would have to change. */
+typedef bool call_filter(const struct step *step, const void *context);
 
 /* An iterator, for steps_next. */
 struct steps {

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define SHORTEST_UNFLUSHED_NS (100 * NS_PER_US)
+#define SHORTEST_HANG_NS NS_PER_S
 
 static int order_of(int64_t left, int64_t right)
 {
@@ -70,6 +71,8 @@ void waits_attach(struct arena *arena, struct timeline *timeline)
         if (call->device != timeline->stream->device)
             continue;
 
+        if (call->kind == CALL_UNFINISHED_POLL && call->awaited > 0)
+            timeline->last_poll_ns = call->end_ns;
         if (is_flush(call->kind))
             LIST_PUSH(arena, &timeline->flushes, ((struct moment){call->begin_ns, call->queue}));
         if (covers_latest_kernel(timeline, call))
@@ -94,26 +97,47 @@ double waits_gated_ns(const struct timed_command *timed, double queued_to_start_
     return fmax((double)(user_events->items[later - 1].begin_ns - enqueued_ns), 0);
 }
 
-double waits_unflushed_ns(const struct timed_command *timed)
+/* The host's time from the enqueue to the next flush of the queue. NaN if there is none. */
+static double until_flush_ns(const struct timed_command *timed)
 {
     const struct command_row *row = &timed->command->row;
     const struct moments *flushes = &timed->timeline->flushes;
+    const size_t next = find_moment(flushes, (struct moment){row->host_enqueued, row->queue});
+    if (next == flushes->count || flushes->items[next].queue != row->queue)
+        return NAN;
+    return (double)(flushes->items[next].begin_ns - row->host_enqueued);
+}
 
+/* Of several such commands in a row, the first stands for all. */
+static double polled_in_vain_ns(const struct timed_command *timed)
+{
+    const double polled_ns =
+        (double)(timed->timeline->last_poll_ns - timed->command->row.host_enqueued);
+    const bool is_first = timeline_position(timed) == 0 ||
+                          timed[-1].command->state != STATE_UNFINISHED ||
+                          !isnan(until_flush_ns(timed - 1));
+    return polled_ns >= SHORTEST_HANG_NS && is_first && isnan(until_flush_ns(timed)) ? polled_ns
+                                                                                     : (double)NAN;
+}
+
+double waits_unflushed_ns(const struct timed_command *timed)
+{
+    if (timed->command->state == STATE_UNFINISHED)
+        return polled_in_vain_ns(timed);
     if (timed->command->blocking || !(timed->driver_ns > 0) || timed->was_ready_early ||
         timed->was_gated)
         return NAN;
 
-    const size_t next = find_moment(flushes, (struct moment){row->host_enqueued, row->queue});
-    if (next == flushes->count || flushes->items[next].queue != row->queue)
-        return NAN;
-
-    const double unflushed_ns = (double)(flushes->items[next].begin_ns - row->host_enqueued);
+    const double unflushed_ns = until_flush_ns(timed);
     return unflushed_ns < SHORTEST_UNFLUSHED_NS ? (double)NAN : unflushed_ns;
 }
 
 double waits_held_ns(const struct timed_command *timed)
 {
     const double unflushed_ns = waits_unflushed_ns(timed);
+    if (timed->command->state == STATE_UNFINISHED)
+        return unflushed_ns;
+
     const double unsubmitted_ns = timeline_phase(timed, STAMP_QUEUED, STAMP_SUBMIT, NULL);
     return unsubmitted_ns >= 0.98 * unflushed_ns ? unflushed_ns : (double)NAN;
 }

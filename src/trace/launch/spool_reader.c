@@ -148,6 +148,8 @@ static bool take_command(struct spooled_process *process, const struct wire_reco
         .group_size = command.group_size,
         .caller = command.caller,
         .wait_list = renumber_list(process, name.device, command.wait_list),
+        .live_objects = command.live_objects,
+        .commonest_object = command.commonest_object,
         .function = command.function,
         .state = command.state,
         .blocking = command.blocking != 0,
@@ -304,7 +306,15 @@ static void add_streams(struct spooled_process *process)
     struct call_total *totals = arena_alloc(lists, FUNCTION_COUNT, sizeof *totals);
     if (!totals)
         return;
-    process->host.totals = memcpy(totals, process->head.totals, sizeof process->head.totals);
+
+    process->host.totals = totals;
+    for (size_t i = 0; i < FUNCTION_COUNT; i++) {
+        const struct spool_total *recorded = &process->head.recorded[i];
+        const struct spool_total *brief = &process->head.brief[i];
+        totals[i] =
+            (struct call_total){recorded->count + brief->count, recorded->time_ns + brief->time_ns,
+                                brief->count, brief->time_ns};
+    }
 
     size_t devices_used = 0;
     for (size_t i = 0; i < process->device_count; i++)

@@ -17,8 +17,16 @@ static struct sampler {
     _Atomic int64_t next_ns;
 } samplers[FUNCTION_COUNT];
 
-static _Thread_local uint16_t thread;
-static _Thread_local int64_t recorder_ns;
+/* The times are those since the thread's latest record. */
+static _Thread_local struct thread {
+    int64_t recorder_ns;
+    int64_t brief_ns;
+    int64_t left_ns; /* When it last left the recorder. */
+    uint16_t number;
+} this_thread;
+
+/* What it costs to read the clock. Half of each reading lies on either side of its answer. */
+static _Atomic int64_t reading_ns;
 
 static bool is_sample_due(struct sampler *sampler, int64_t now_ns)
 {
@@ -34,29 +42,57 @@ static bool is_sample_due(struct sampler *sampler, int64_t now_ns)
            (calls <= FIRST_CALLS || stack_is_affordable(&sampler->paid_until_ns, now_ns));
 }
 
-static uint16_t thread_number(void)
+static uint32_t take_time(int64_t *time_ns)
 {
-    static atomic_uint thread_count;
-
-    if (thread == 0)
-        thread = (uint16_t)(atomic_fetch_add(&thread_count, 1) % UINT16_MAX + 1);
-    return thread;
+    const uint32_t taken_ns = *time_ns < UINT32_MAX ? (uint32_t)*time_ns : UINT32_MAX;
+    *time_ns = 0;
+    return taken_ns;
 }
 
 struct caller caller_of(enum function function, int64_t now_ns)
 {
-    struct caller caller = {.thread = thread_number()};
-    caller.recorder_ns = recorder_ns < UINT32_MAX ? (uint32_t)recorder_ns : UINT32_MAX;
-    recorder_ns = 0;
+    static atomic_uint thread_count;
+    struct thread *thread = &this_thread;
+    if (thread->number == 0)
+        thread->number = (uint16_t)(atomic_fetch_add(&thread_count, 1) % UINT16_MAX + 1);
 
-    if (is_sample_due(&samplers[function], now_ns)) {
+    struct caller caller = {take_time(&thread->recorder_ns), take_time(&thread->brief_ns),
+                            thread->number};
+    if (is_sample_due(&samplers[function], now_ns))
         caller.stack = stack_take();
-        recorder_ns = clock_now_ns() - now_ns;
-    }
     return caller;
 }
 
-void caller_add_recorder_time(int64_t time_ns)
+void callers_time_clock(void)
 {
-    recorder_ns += time_ns;
+    enum { TRIES = 4, READINGS = 8 };
+
+    int64_t least_ns = INT64_MAX;
+    for (int try = 0; try < TRIES; try++) {
+        const int64_t begin_ns = clock_now_ns();
+        int64_t time_ns = 0;
+        for (int i = 0; i < READINGS; i++)
+            time_ns = clock_now_ns() - begin_ns;
+        least_ns = time_ns < least_ns ? time_ns : least_ns;
+    }
+    reading_ns = least_ns / READINGS;
+}
+
+/* Two of a recorded call's three readings lie outside the time that is measured here. */
+void caller_leaves(int64_t entered_ns)
+{
+    struct thread *thread = &this_thread;
+    const int64_t since_ns = entered_ns > thread->left_ns ? entered_ns : thread->left_ns;
+    thread->left_ns = clock_now_ns();
+    thread->recorder_ns += thread->left_ns - since_ns + 2 * reading_ns;
+}
+
+/* A timed call costs two readings, one of which is in its time. Counting it costs about half of one
+ * more. */
+void caller_add_brief(int64_t time_ns, bool was_timed)
+{
+    struct thread *thread = &this_thread;
+    const int64_t cost_ns = reading_ns;
+    thread->brief_ns += time_ns > cost_ns ? time_ns - cost_ns : 0;
+    thread->recorder_ns += cost_ns / 2 + (was_timed ? 2 * cost_ns : 0);
 }

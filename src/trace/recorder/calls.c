@@ -1,15 +1,17 @@
-/* Records the calls that enqueue no command. */
+/* Records the calls that enqueue no command. Most of those are brief, and get no record: they only
+ * add to their function's total, and to a sum that goes into the thread's next record. */
 #include "trace/recorder/recorder.h"
+
+#include <stdatomic.h>
 
 #include "base/os/clock.h"
 
-/* Calls of one function share a record while each ends within BRIEF_NS of the one before. Polls may
+/* Calls of one function share a record while each ends within RUN_NS of the one before. Polls may
  * be further apart, since a program that polls may sleep in between. */
-enum { BRIEF_NS = 2000, LONGEST_POLL_PAUSE_NS = 2000000, MOST_IN_A_RUN = 2000000000 };
+enum { RUN_NS = 2000, LONGEST_POLL_PAUSE_NS = 2000000, MOST_IN_A_RUN = 2000000000 };
 
-struct traced_call call_ended(enum function function, int64_t begin_ns)
+static struct traced_call call_of(enum function function, int64_t begin_ns, int64_t end_ns)
 {
-    const int64_t end_ns = clock_now_ns();
     return (struct traced_call){
         .begin_ns = begin_ns,
         .end_ns = end_ns,
@@ -20,6 +22,11 @@ struct traced_call call_ended(enum function function, int64_t begin_ns)
     };
 }
 
+struct traced_call call_ended(enum function function, int64_t begin_ns)
+{
+    return call_of(function, begin_ns, clock_now_ns());
+}
+
 static bool continues(const struct traced_call *run, const struct traced_call *call)
 {
     if (run->function != call->function || call->begin_ns < run->end_ns ||
@@ -28,9 +35,9 @@ static bool continues(const struct traced_call *run, const struct traced_call *c
 
     if (run->kind == CALL_UNFINISHED_POLL)
         return call->kind != CALL_OTHER && call->begin_ns - run->end_ns <= LONGEST_POLL_PAUSE_NS;
-    return run->kind == CALL_OTHER && call->kind == CALL_OTHER &&
-           run->end_ns - run->begin_ns <= (int64_t)BRIEF_NS * run->count &&
-           call->end_ns - run->end_ns <= BRIEF_NS;
+    return run->kind == CALL_OTHER && call->kind == CALL_OTHER && run->question == call->question &&
+           run->end_ns - run->begin_ns <= (int64_t)RUN_NS * run->count &&
+           call->end_ns - run->end_ns <= RUN_NS;
 }
 
 static struct traced_call joined(const struct traced_call *run, struct traced_call call)
@@ -40,13 +47,14 @@ static struct traced_call joined(const struct traced_call *run, struct traced_ca
     call.count += run->count;
     call.after = run->after;
 
-    call.caller.recorder_ns = run->caller.recorder_ns;
+    call.caller.recorder_ns += run->caller.recorder_ns;
+    call.caller.brief_ns += run->caller.brief_ns;
     if (!call.caller.stack)
         call.caller.stack = run->caller.stack;
     return call;
 }
 
-void call_spool(struct traced_call call)
+void call_spool_and_unlock(struct traced_call call)
 {
     struct traced_call run;
     if (spool_read_latest_call(&run) && continues(&run, &call)) {
@@ -61,13 +69,14 @@ void call_spool(struct traced_call call)
 
     if (call.count > 0)
         spool_count_call(call.function, call.end_ns - call.begin_ns);
+    layer_unlock();
+    caller_leaves(call.end_ns);
 }
 
 void call_record(struct traced_call call)
 {
     layer_lock();
-    call_spool(call);
-    layer_unlock();
+    call_spool_and_unlock(call);
 }
 
 void call_record_plain(enum function function, int64_t begin_ns)
@@ -75,17 +84,119 @@ void call_record_plain(enum function function, int64_t begin_ns)
     call_record(call_ended(function, begin_ns));
 }
 
-#define DEFINE_TIMED(function, parameters, arguments, type, ...)               \
-    type traced_##function parameters                                          \
-    {                                                                          \
-        const int64_t begin_ns = clock_now_ns();                               \
-        type result = below.function arguments;                                \
-        call_record_plain(FUNCTION_##function, begin_ns);                      \
-        memory_retain(_Generic(result, cl_mem : result, default : NULL));      \
-        kernel_was_made(_Generic(result, cl_kernel : result, default : NULL)); \
-        return result;                                                         \
+enum { BRIEF_NS = 1000 };
+
+static int count_down(atomic_int *left)
+{
+    const int before = atomic_load_explicit(left, memory_order_relaxed);
+    atomic_store_explicit(left, before - (before > 0), memory_order_relaxed);
+    return before;
+}
+
+/* Each function's. Threads may lose each other's changes, which only moves a sample. */
+static struct sampling {
+    atomic_int unrecorded_left;
+    atomic_int records;
+    atomic_int untimed_left;
+    atomic_int timed_left;
+    atomic_int mean_ns;
+} samplings[FUNCTION_COUNT];
+
+/* Even a brief call gets a record, ever more rarely, so that its function has a call site. */
+static bool is_due_for_record(struct sampling *sampling)
+{
+    if (count_down(&sampling->unrecorded_left) > 0)
+        return false;
+
+    const int records = sampling->records++;
+    sampling->unrecorded_left = records * records;
+    return true;
+}
+
+/* Returns the call's time. */
+static int64_t record_unless_brief(enum function function, enum call_kind kind, int64_t begin_ns)
+{
+    const int64_t end_ns = clock_now_ns();
+    const int64_t time_ns = end_ns - begin_ns;
+    if (time_ns < BRIEF_NS && !is_due_for_record(&samplings[function])) {
+        spool_count_brief(function, time_ns);
+        caller_add_brief(time_ns, true);
+    } else {
+        struct traced_call call = call_of(function, begin_ns, end_ns);
+        call.kind = (uint8_t)kind;
+        call_record(call);
     }
-TIMED_CALLS(DEFINE_TIMED)
+    return time_ns;
+}
+
+void call_record_unless_brief(enum function function, int64_t begin_ns)
+{
+    record_unless_brief(function, CALL_OTHER, begin_ns);
+}
+
+/* Counting a reference takes a driver less time than reading the clock. So only one such call in
+ * TIMING_INTERVAL is timed, and stands for the others, unless one of the latest was slow. */
+enum { TIMING_INTERVAL = 31, TIMED_AFTER_SLOW = 256 };
+
+bool reference_goes_untimed(enum function function)
+{
+    struct sampling *sampling = &samplings[function];
+    if (count_down(&sampling->untimed_left) == 0)
+        return false;
+
+    const int mean_ns = atomic_load_explicit(&sampling->mean_ns, memory_order_relaxed);
+    spool_count_brief(function, mean_ns);
+    caller_add_brief(mean_ns, false);
+    return true;
+}
+
+void reference_was_timed(enum function function, int64_t begin_ns)
+{
+    struct sampling *sampling = &samplings[function];
+    const int64_t time_ns = record_unless_brief(function, CALL_REFERENCE, begin_ns);
+    if (time_ns >= BRIEF_NS) {
+        sampling->timed_left = TIMED_AFTER_SLOW;
+        return;
+    }
+
+    sampling->mean_ns += ((int)time_ns - sampling->mean_ns) / 4;
+    if (count_down(&sampling->timed_left) == 0)
+        sampling->untimed_left = TIMING_INTERVAL - 1;
+}
+
+#define DEFINE_MAKING(function, parameters, arguments, type, ...)                           \
+    type traced_##function parameters                                                       \
+    {                                                                                       \
+        const int64_t begin_ns = clock_now_ns();                                            \
+        type result = below.function arguments;                                             \
+        call_record_plain(FUNCTION_##function, begin_ns);                                   \
+        object_was_made(_Generic(result, cl_mem : result, default : NULL), HELD_MEMORY);    \
+        object_was_made(_Generic(result, cl_kernel : result, default : NULL), HELD_KERNEL); \
+        return result;                                                                      \
+    }
+MAKING_CALLS(DEFINE_MAKING)
+
+#define DEFINE_OTHER(function, parameters, arguments, type, ...) \
+    type traced_##function parameters                            \
+    {                                                            \
+        const int64_t begin_ns = clock_now_ns();                 \
+        type result = below.function arguments;                  \
+        call_record_unless_brief(FUNCTION_##function, begin_ns); \
+        return result;                                           \
+    }
+OTHER_CALLS(DEFINE_OTHER)
+
+/* It always gets a record, so that a workload can ask another driver the same. */
+cl_int traced_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *value,
+                              size_t *size)
+{
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = below.clGetDeviceInfo(device, name, room, value, size);
+    struct traced_call call = call_ended(FUNCTION_clGetDeviceInfo, begin_ns);
+    call.question = name;
+    call_record(call);
+    return status;
+}
 
 /* Waiting for a marker is waiting for the command before it. */
 static void record_marker(struct traced_call call, cl_command_queue handle, const cl_event *event,
@@ -99,11 +210,11 @@ static void record_marker(struct traced_call call, cl_command_queue handle, cons
         call.queue = (uint16_t)queue->number;
         call.marker.wait_list = events_awaited(queue, awaited_count, awaited);
         call.marker.gives_event = event != NULL;
+        object_was_made(event ? *event : NULL, HELD_EVENT);
         if (event)
             event_remember(*event, (struct event_origin){queue, queue->latest_command});
     }
-    call_spool(call);
-    layer_unlock();
+    call_spool_and_unlock(call);
 }
 
 #define DEFINE_MARKER(function, parameters, arguments, ...)                        \

@@ -11,7 +11,7 @@
 enum { BURST_COMMANDS = 32, BURST_INTERVAL_NS = 50000000 };
 
 /* A kernel that is launched rarely could fall between the bursts every time. */
-enum { FIRST_OF_A_KIND = 4, KINDS = 1021 };
+enum { FIRST_OF_A_KIND = 4, KINDS = 1024 };
 
 static bool is_light;
 static atomic_int left_in_burst = BURST_COMMANDS;
@@ -25,12 +25,12 @@ void bursts_start(void)
 
 /* Whether a command gets an event: always, or in a light trace only in bursts. `key` is the same
  * for commands that do the same, such as the launches of one kernel. */
-static bool burst_takes(uintptr_t key)
+static bool burst_takes(const void *key)
 {
     if (!is_light)
         return true;
 
-    atomic_int *taken = &taken_of_kind[key % KINDS];
+    atomic_int *taken = &taken_of_kind[handle_slot(key, KINDS)];
     if (*taken < FIRST_OF_A_KIND) {
         ++*taken;
         return true;
@@ -66,7 +66,8 @@ static uint64_t image_bytes(cl_mem image, const size_t *region)
 
 cl_event *command_begin(struct enqueueing *call)
 {
-    call->wants_event = !call->queue || burst_takes((uintptr_t)call->kernel + call->function);
+    call->wants_event = !call->queue || burst_takes(call->kernel ? (const void *)call->kernel
+                                                                 : function_name(call->function));
     call->has_reservation = call->wants_event && spool_has_room() && pending_reserve();
 
     call->begin_ns = clock_now_ns();
@@ -91,6 +92,8 @@ bool command_end(struct enqueueing *call, cl_int status)
         return false;
     }
 
+    if (call->programs_event)
+        object_was_made(*call->programs_event, HELD_EVENT);
     if (call->has_reservation && call->programs_event &&
         below.clRetainEvent(*call->programs_event) == CL_SUCCESS)
         call->own_event = *call->programs_event;
@@ -127,22 +130,16 @@ static void spool_wait(const struct spool_command *record, const struct queue *q
     });
 }
 
-static bool find_name(const struct enqueueing *call, const struct command *command, uint32_t device,
-                      uint32_t *number)
-{
-    if (command->name)
-        return name_number(device, command->kind, command->name, number);
-    return name_number_of_kernel(device, call->kernel, number);
-}
-
 /* True if the event is now among the pending ones. */
 static bool spool_command(const struct enqueueing *call, const struct command *command,
                           struct caller caller, struct queue *queue)
 {
     uint32_t name = 0;
-    if (!find_name(call, command, queue->device, &name))
+    if (!name_number(queue->device, call->kernel, command, &name))
         return false;
 
+    enum held_kind commonest = HELD_OTHER;
+    const uint32_t live_objects = objects_count(&commonest);
     const struct spool_command record = {
         .begin_ns = call->begin_ns,
         .end_ns = call->end_ns,
@@ -150,6 +147,8 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
         .group_size = (uint32_t)command->group_size,
         .caller = caller,
         .wait_list = events_awaited(queue, call->awaited_count, call->awaited),
+        .live_objects = live_objects,
+        .commonest_object = commonest & 3U,
         .name = (uint16_t)name,
         .queue = (uint16_t)queue->number,
         .function = (uint8_t)call->function,
@@ -207,6 +206,7 @@ void command_record(const struct enqueueing *call, struct command command)
         release_reservation(call);
     if (command.blocking)
         pending_collect(call->queue, COLLECT_THOROUGHLY);
+    caller_leaves(call->end_ns);
 }
 
 #define DEFINE_LAUNCH(function, parameters, arguments, ...)                                        \

@@ -9,6 +9,7 @@ layer_sources = python_reader_source + files(
   'layer.c',
   'memory.c',
   'names.c',
+  'objects.c',
   'pending.c',
   'profiling.c',
   'queues.c',
@@ -17,12 +18,16 @@ layer_sources = python_reader_source + files(
   'waits.c',
 )
 
+# A call's way through the recorder crosses many small functions of several files.
+whole_program = compiler.get_id() == 'gcc' ? ['-flto', '-flto-partition=one'] : []
+
 # It links no loader: the program's own is the one to use.
 trace_layer = shared_module(
   'cllatency-layer',
   layer_sources,
   link_with: device_lib,
-  link_args: ['-Wl,-z,nodelete'],
+  c_args: whole_program,
+  link_args: ['-Wl,-z,nodelete', whole_program],
   dependencies: [wire_dep, opencl_headers_dep],
   gnu_symbol_visibility: 'hidden',
   implicit_include_directories: false,

@@ -18,9 +18,9 @@ static const struct spool_name *slots[SLOTS];
 static uint32_t name_count;
 
 /* Asking for the name at each launch would be much of what a light trace costs. */
-enum { RECENT_KERNELS = 509 };
+enum { RECENT_KERNELS = 4096 };
 static struct recent_kernel {
-    cl_kernel kernel;
+    const void *kernel; /* Or the constant text of another command. */
     uint32_t device;
     uint32_t number;
 } recent_kernels[RECENT_KERNELS];
@@ -34,10 +34,9 @@ static _Atomic uint64_t *buffer_arguments_of(cl_kernel kernel)
     return &buffer_arguments[handle_slot(kernel, COUNT_OF(buffer_arguments))];
 }
 
-void kernel_was_made(cl_kernel kernel)
+void kernel_forget_arguments(cl_kernel kernel)
 {
-    if (kernel)
-        atomic_store_explicit(buffer_arguments_of(kernel), 0, memory_order_relaxed);
+    atomic_store_explicit(buffer_arguments_of(kernel), 0, memory_order_relaxed);
 }
 
 static void note_buffer_argument(cl_kernel kernel, cl_uint index)
@@ -51,12 +50,12 @@ cl_int traced_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clSetKernelArg(kernel, index, size, value);
-    call_record_plain(FUNCTION_clSetKernelArg, begin_ns);
+    call_record_unless_brief(FUNCTION_clSetKernelArg, begin_ns);
 
     const void *handle = NULL;
     if (status == CL_SUCCESS && value && size == sizeof handle)
         memcpy(&handle, value, sizeof handle);
-    if (handle && memory_is_live(handle))
+    if (handle && object_is_memory(handle))
         note_buffer_argument(kernel, index);
     return status;
 }
@@ -66,7 +65,7 @@ cl_int traced_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const vo
     note_buffer_argument(kernel, index);
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clSetKernelArgSVMPointer(kernel, index, memory);
-    call_record_plain(FUNCTION_clSetKernelArgSVMPointer, begin_ns);
+    call_record_unless_brief(FUNCTION_clSetKernelArgSVMPointer, begin_ns);
     return status;
 }
 
@@ -147,55 +146,41 @@ static bool find_or_add(struct spool_name *name, uint32_t *number)
     return *slot != NULL;
 }
 
-bool name_number(uint32_t device, enum command_kind kind, const char *text, uint32_t *number)
+static struct recent_kernel *recent_of(const void *kernel)
 {
-    const struct spool_name *known = *find_slot(device, text);
-    if (known) {
-        *number = (uint32_t)(known - names);
-        return true;
-    }
-
-    struct spool_name name = {device, kind};
-    string_format(name.text, sizeof name.text, "%s", text);
-    return find_or_add(&name, number);
+    return &recent_kernels[handle_slot(kernel, RECENT_KERNELS)];
 }
 
-static struct recent_kernel *recent_of(cl_kernel kernel)
+bool name_number(uint32_t device, cl_kernel kernel, const struct command *command, uint32_t *number)
 {
-    return &recent_kernels[(uintptr_t)kernel % RECENT_KERNELS];
-}
-
-bool name_number_of_kernel(uint32_t device, cl_kernel kernel, uint32_t *number)
-{
-    struct recent_kernel *recent = recent_of(kernel);
-    if (recent->kernel == kernel && recent->device == device) {
+    const void *key = command->name ? (const void *)command->name : kernel;
+    struct recent_kernel *recent = recent_of(key);
+    if (recent->kernel == key && recent->device == device) {
         *number = recent->number;
         return true;
     }
 
-    struct spool_name name = {device, COMMAND_KERNEL};
-    layer_unlock();
-    name_of_kernel(kernel, name.text);
-    count_arguments(kernel, &name);
-    layer_lock();
+    struct spool_name name = {device, command->kind};
+    if (command->name) {
+        string_format(name.text, sizeof name.text, "%s", command->name);
+    } else {
+        layer_unlock();
+        name_of_kernel(kernel, name.text);
+        count_arguments(kernel, &name);
+        layer_lock();
+    }
 
     if (!find_or_add(&name, number))
         return false;
-    *recent = (struct recent_kernel){kernel, device, *number};
+    *recent = (struct recent_kernel){key, device, *number};
     return true;
 }
 
-/* The driver may give the handle to another kernel as soon as it has it back. */
-cl_int traced_clReleaseKernel(cl_kernel kernel)
+void kernel_forget_name(cl_kernel kernel)
 {
     layer_lock();
     recent_of(kernel)->kernel = NULL;
     layer_unlock();
-
-    const int64_t begin_ns = clock_now_ns();
-    const cl_int status = below.clReleaseKernel(kernel);
-    call_record_plain(FUNCTION_clReleaseKernel, begin_ns);
-    return status;
 }
 
 void names_forget(void)

@@ -195,7 +195,7 @@ static void collect(struct queue *queue, enum collect_mode mode)
         release_batch(&collection);
         layer_lock();
     }
-    caller_add_recorder_time(clock_now_ns() - begin_ns);
+    caller_leaves(begin_ns);
 }
 
 static void collect_all(enum collect_mode mode)
@@ -207,6 +207,9 @@ static void collect_all(enum collect_mode mode)
 
 void pending_collect(cl_command_queue handle, enum collect_mode mode)
 {
+    if (atomic_load_explicit(&held, memory_order_relaxed) == 0)
+        return;
+
     layer_lock();
     struct queue *queue = queue_find(handle);
     if (queue) {
@@ -238,7 +241,7 @@ static void make_round(void)
 
 void pending_poll(struct queue *queue, int64_t now_ns)
 {
-    const size_t added = ++queue->added_since_wait;
+    const size_t added = queue->first ? ++queue->added_since_wait : 0;
 
     if (now_ns - latest_round_ns >= ROUND_INTERVAL_NS) {
         latest_round_ns = now_ns;

@@ -16,6 +16,7 @@ static cl_command_queue register_new(cl_command_queue queue, const struct forced
             atomic_store(&is_any_forced, true);
         queue_register(queue, forced);
         pending_watch_exit();
+        callers_time_clock();
     }
     return queue;
 }
@@ -157,7 +158,7 @@ cl_int traced_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = answer_about_queue(queue, name, room, value, size);
-    call_record_plain(FUNCTION_clGetCommandQueueInfo, begin_ns);
+    call_record_unless_brief(FUNCTION_clGetCommandQueueInfo, begin_ns);
     return status;
 }
 
@@ -165,17 +166,16 @@ cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *va
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clGetEventInfo(event, name, room, value, size);
-    const struct traced_call call = call_ended(FUNCTION_clGetEventInfo, begin_ns);
     const bool has_answer = status == CL_SUCCESS && value;
 
     if (has_answer && name == CL_EVENT_COMMAND_EXECUTION_STATUS) {
         cl_int state = CL_QUEUED;
         memcpy(&state, value, sizeof state);
-        poll_record(call, event, state);
+        poll_record(call_ended(FUNCTION_clGetEventInfo, begin_ns), event, state);
         return status;
     }
 
-    call_record(call);
+    call_record_unless_brief(FUNCTION_clGetEventInfo, begin_ns);
     if (has_answer && name == CL_EVENT_REFERENCE_COUNT && pending_holds(event)) {
         cl_uint count = 0;
         memcpy(&count, value, sizeof count);
@@ -194,6 +194,6 @@ cl_int traced_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t room,
     if (!is_hidden)
         status = below.clGetEventProfilingInfo(event, name, room, value, size);
 
-    call_record_plain(FUNCTION_clGetEventProfilingInfo, begin_ns);
+    call_record_unless_brief(FUNCTION_clGetEventProfilingInfo, begin_ns);
     return status;
 }

@@ -8,7 +8,7 @@
 #include "device/opencl.h"
 #include "wire/wire.h"
 
-enum { BUCKETS = 1021 };
+enum { BUCKETS = 1024 };
 
 static struct queue *buckets[BUCKETS];
 static struct queue *newest;
@@ -18,7 +18,7 @@ static uint32_t device_count;
 
 static struct queue **bucket_of(cl_command_queue handle)
 {
-    return &buckets[(uintptr_t)handle % BUCKETS];
+    return &buckets[handle_slot(handle, BUCKETS)];
 }
 
 struct queue *queue_find(cl_command_queue handle)
@@ -155,7 +155,7 @@ cl_command_queue queue_of_event(cl_event event)
 }
 
 /* Only recent events are remembered: a newer one takes an older one's slot. */
-enum { SLOTS = 4093 };
+enum { SLOTS = 4096 };
 
 static struct slot {
     cl_event event;

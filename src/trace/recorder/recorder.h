@@ -4,7 +4,7 @@
  * The program's own loader opens it (entry.c), and then sends every call through a `traced_`
  * function. That reads the host's clock, calls the driver through the table `below`, reads the
  * clock again, and only then makes a record. Nothing but the driver's call lies between the two
- * readings.
+ * readings. A third reading ends the recorder's own time, which goes into the thread's next record.
  *
  * Stamps need a queue with profiling and an event for each command. The recorder adds both, and
  * hides them from the program (profiling.c). It never waits, flushes or starts a thread, since that
@@ -86,21 +86,24 @@ void spool_add_call(struct traced_call call);
 bool spool_read_latest_call(struct traced_call *call);
 void spool_replace_latest_call(const struct traced_call *call);
 
-/* Adds to the function's totals. It is for every call, whether or not that gets a record. */
+/* Every call adds to its function's totals through one of these. The second needs no lock. */
 void spool_count_call(enum function function, int64_t time_ns);
+void spool_count_brief(enum function function, int64_t time_ns);
 
 /* Ends the recording, and leaves the errno for the report. */
 void spool_fail(int cause);
 void spool_forget(void);
 
-/* These spool a name that is new to the device, and are false once nothing can be spooled. The
- * second gives up the lock while it asks the driver for a kernel's name. */
-bool name_number(uint32_t device, enum command_kind kind, const char *text, uint32_t *number);
-bool name_number_of_kernel(uint32_t device, cl_kernel kernel, uint32_t *number);
+/* Spools a name that is new to the device, and is false once nothing can be spooled. It gives up
+ * the lock while it asks the driver for a kernel's name. */
+struct command;
+bool name_number(uint32_t device, cl_kernel kernel, const struct command *command,
+                 uint32_t *number);
 void names_forget(void);
 
-/* Its handle may have been another kernel's. Needs no lock. */
-void kernel_was_made(cl_kernel kernel);
+/* A driver uses a kernel's handle again for another. Call these two without the lock. */
+void kernel_forget_name(cl_kernel kernel);
+void kernel_forget_arguments(cl_kernel kernel);
 
 /* queues.c */
 
@@ -157,10 +160,17 @@ struct event_origin event_origin(cl_event event);
 struct wait_list events_awaited(const struct queue *queue, cl_uint count, const cl_event *events);
 void events_forget(void);
 
-/* memory.c: call the first three without the lock, and the rest with it. */
+/* objects.c: these need no lock. */
 
-void memory_retain(cl_mem memory);
-bool memory_is_live(const void *handle);
+void object_was_made(void *handle, enum held_kind kind);
+bool object_is_memory(const void *handle);
+
+/* How many events, memory objects and kernels the program holds. */
+uint32_t objects_count(enum held_kind *commonest);
+
+/* memory.c: call the first two without the lock, and the rest with it. */
+
+void memory_record(struct traced_call call, enum call_kind kind, cl_mem memory);
 bool memory_is_pinned(cl_mem buffer);
 
 void pinned_add(const void *begin, size_t bytes);
@@ -211,16 +221,27 @@ bool stack_is_affordable(_Atomic int64_t *paid_until_ns, int64_t now_ns);
 
 struct caller caller_of(enum function function, int64_t now_ns);
 
-/* The time goes into this thread's next caller. The lock may be held. */
-void caller_add_recorder_time(int64_t time_ns);
+/* These two add to the times in this thread's next caller. The lock may be held. */
+void caller_leaves(int64_t entered_ns);
+void caller_add_brief(int64_t time_ns, bool was_timed);
+
+/* Finds out what a reading of the clock costs. */
+void callers_time_clock(void);
 
 /* Reads the clock, so call it as soon as the driver has returned. The kind is CALL_OTHER. */
 struct traced_call call_ended(enum function function, int64_t begin_ns);
 
-/* call_spool needs the lock. call_record takes it, and call_record_plain also ends the call. */
-void call_spool(struct traced_call call);
+/* The first needs the lock. call_record takes it, and the last two also end the call. */
+void call_spool_and_unlock(struct traced_call call);
 void call_record(struct traced_call call);
 void call_record_plain(enum function function, int64_t begin_ns);
+void call_record_unless_brief(enum function function, int64_t begin_ns);
+
+/* For a call that only counts a reference. If the first is false, time it and call the second. */
+bool reference_goes_untimed(enum function function);
+void reference_was_timed(enum function function, int64_t begin_ns);
+
+void flush_record(struct traced_call call, enum call_kind kind, cl_command_queue queue);
 
 /* Records a query of an event's status, which was answered with `state`. */
 void poll_record(struct traced_call call, cl_event event, cl_int state);

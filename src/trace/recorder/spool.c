@@ -23,7 +23,7 @@ enum { CALLS_PER_COMMAND = 4, SPARE_CALLS = 100000, BRIEF_CALL_NS = 5000 };
 static struct {
     char folder[PATH_MAX];
     char path[PATH_MAX];
-    struct spool_head *head;
+    struct spool_head *_Atomic head;
     uint64_t limit;
     uint64_t commands;
     uint64_t calls;
@@ -213,12 +213,29 @@ void spool_replace_latest_call(const struct traced_call *call)
     memcpy(latest_call_in_buffer(), call, sizeof *call);
 }
 
+static void add_unshared(_Atomic uint64_t *sum, int64_t amount)
+{
+    const uint64_t before = atomic_load_explicit(sum, memory_order_relaxed);
+    atomic_store_explicit(sum, before + (uint64_t)amount, memory_order_relaxed);
+}
+
 void spool_count_call(enum function function, int64_t time_ns)
 {
-    if (spool.head) {
-        spool.head->totals[function].count++;
-        spool.head->totals[function].time_ns += (uint64_t)time_ns;
+    struct spool_head *head = spool.head;
+    if (head) {
+        add_unshared(&head->recorded[function].count, 1);
+        add_unshared(&head->recorded[function].time_ns, time_ns);
     }
+}
+
+void spool_count_brief(enum function function, int64_t time_ns)
+{
+    struct spool_head *head = spool.head;
+    if (!head)
+        return;
+
+    add_unshared(&head->brief[function].time_ns, time_ns);
+    atomic_fetch_add_explicit(&head->brief[function].count, 1, memory_order_relaxed);
 }
 
 void spool_forget(void)

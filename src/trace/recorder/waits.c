@@ -31,8 +31,12 @@ static void record(struct traced_call call, enum call_kind kind, cl_command_queu
         call.queue = (uint16_t)queue->number;
         call.awaited = last_command(queue, awaited);
     }
-    call_spool(call);
-    layer_unlock();
+    call_spool_and_unlock(call);
+}
+
+void flush_record(struct traced_call call, enum call_kind kind, cl_command_queue queue)
+{
+    record(call, kind, queue, (struct awaited){0});
 }
 
 static cl_int call_and_record(cl_int (*driver)(cl_command_queue), enum function function,
@@ -40,7 +44,7 @@ static cl_int call_and_record(cl_int (*driver)(cl_command_queue), enum function 
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = driver(queue);
-    record(call_ended(function, begin_ns), kind, queue, (struct awaited){0});
+    flush_record(call_ended(function, begin_ns), kind, queue);
     return status;
 }
 
@@ -93,8 +97,7 @@ static void record_about_event(struct traced_call call, cl_event event)
         call.queue = (uint16_t)origin.queue->number;
         call.awaited = origin.command;
     }
-    call_spool(call);
-    layer_unlock();
+    call_spool_and_unlock(call);
 }
 
 void poll_record(struct traced_call call, cl_event event, cl_int state)
@@ -174,27 +177,8 @@ cl_event traced_clCreateUserEvent(cl_context context, cl_int *status)
     const struct traced_call call = call_ended(FUNCTION_clCreateUserEvent, begin_ns);
 
     layer_lock();
+    object_was_made(event, HELD_EVENT);
     event_remember(event, (struct event_origin){0});
-    call_spool(call);
-    layer_unlock();
+    call_spool_and_unlock(call);
     return event;
-}
-
-/* A held event would keep its queue and context alive, so these collect first. */
-cl_int traced_clReleaseCommandQueue(cl_command_queue queue)
-{
-    pending_collect(queue, COLLECT_QUICKLY);
-    const cl_int status = call_and_record(
-        below.clReleaseCommandQueue, FUNCTION_clReleaseCommandQueue, CALL_IMPLIED_FLUSH, queue);
-    pending_collect(queue, COLLECT_QUICKLY);
-    return status;
-}
-
-cl_int traced_clReleaseContext(cl_context context)
-{
-    pending_collect_all(COLLECT_QUICKLY);
-    const int64_t begin_ns = clock_now_ns();
-    const cl_int status = below.clReleaseContext(context);
-    call_record_plain(FUNCTION_clReleaseContext, begin_ns);
-    return status;
 }

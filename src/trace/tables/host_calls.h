@@ -21,20 +21,16 @@
           cl_command_queue_properties) \
     MAKES(X, HOST_ALLOCATIONS, cl_command_queue, clCreateCommandQueueWithProperties, cl_context, \
           cl_device_id, const cl_queue_properties *) \
-    DOES(X, HOST_ALLOCATIONS, clReleaseCommandQueue, cl_command_queue) \
-    DOES(X, HOST_ALLOCATIONS, clReleaseContext, cl_context) \
-    DOES(X, HOST_KERNEL_CREATION, clReleaseKernel, cl_kernel) \
     MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateBuffer, cl_context, cl_mem_flags, size_t, void *) \
     MAKES(X, HOST_ALLOCATIONS, cl_mem, clCreateBufferWithProperties, cl_context, \
           const cl_mem_properties *, cl_mem_flags, size_t, void *) \
     CALL(X, void *, HOST_ALLOCATIONS, clSVMAlloc, cl_context, cl_svm_mem_flags, size_t, \
          cl_uint) \
-    DOES(X, HOST_ALLOCATIONS, clReleaseMemObject, cl_mem) \
-    OTHER(X, clRetainMemObject, cl_mem) \
     OTHER(X, clSetKernelArg, cl_kernel, cl_uint, size_t, const void *) \
     OTHER(X, clSetKernelArgSVMPointer, cl_kernel, cl_uint, const void *) \
     OTHER(X, clSetEventCallback, cl_event, cl_int, event_callback *, void *) \
     MAKES(X, HOST_OTHER_CALLS, cl_event, clCreateUserEvent, cl_context) \
+    ASKS(X, clGetDeviceInfo, cl_device_id) \
     ASKS(X, clGetCommandQueueInfo, cl_command_queue) \
     ASKS(X, clGetEventInfo, cl_event) \
     ASKS(X, clGetEventProfilingInfo, cl_event) \
@@ -49,7 +45,29 @@
 /* The only one without a result, so it too has a function of its own. */
 #define VOID_CALLS(X) CALL(X, void, HOST_ALLOCATIONS, clSVMFree, cl_context, void *)
 
-#define TIMED_CALLS(X) BUILDING_CALLS(X) KERNEL_CALLS(X) ALLOCATING_CALLS(X) OTHER_CALLS(X)
+#define UNWATCHED_CALLS(X) RETAINING_CALLS(X) RELEASING_CALLS(X) MAKING_CALLS(X) OTHER_CALLS(X)
+#define MAKING_CALLS(X) BUILDING_CALLS(X) KERNEL_CALLS(X) ALLOCATING_CALLS(X)
+
+#define RETAINING_CALLS(X) \
+    OTHER(X, clRetainDevice, cl_device_id) \
+    OTHER(X, clRetainContext, cl_context) \
+    OTHER(X, clRetainCommandQueue, cl_command_queue) \
+    OTHER(X, clRetainMemObject, cl_mem) \
+    OTHER(X, clRetainSampler, cl_sampler) \
+    OTHER(X, clRetainProgram, cl_program) \
+    OTHER(X, clRetainKernel, cl_kernel) \
+    OTHER(X, clRetainEvent, cl_event)
+
+/* The activity is that of an object's last release. */
+#define RELEASING_CALLS(X) \
+    OTHER(X, clReleaseDevice, cl_device_id) \
+    DOES(X, HOST_ALLOCATIONS, clReleaseContext, cl_context) \
+    DOES(X, HOST_ALLOCATIONS, clReleaseCommandQueue, cl_command_queue) \
+    DOES(X, HOST_ALLOCATIONS, clReleaseMemObject, cl_mem) \
+    DOES(X, HOST_ALLOCATIONS, clReleaseSampler, cl_sampler) \
+    DOES(X, HOST_BUILDS, clReleaseProgram, cl_program) \
+    DOES(X, HOST_KERNEL_CREATION, clReleaseKernel, cl_kernel) \
+    OTHER(X, clReleaseEvent, cl_event)
 
 #define BUILDING_CALLS(X) \
     MAKES(X, HOST_BUILDS, cl_program, clCreateProgramWithSource, cl_context, cl_uint, \
@@ -67,7 +85,6 @@
           const char *, cl_uint, const cl_program *, program_callback *, void *) \
     /* A driver may compile when it is asked for binaries. */ \
     DOES(X, HOST_BUILDS, clGetProgramInfo, cl_program, cl_uint, size_t, void *, size_t *) \
-    DOES(X, HOST_BUILDS, clReleaseProgram, cl_program) \
     DOES(X, HOST_BUILDS, clUnloadPlatformCompiler, cl_platform_id)
 
 #define KERNEL_CALLS(X) \
@@ -102,8 +119,7 @@
     MAKES(X, HOST_ALLOCATIONS, cl_sampler, clCreateSampler, cl_context, cl_bool, \
           cl_addressing_mode, cl_filter_mode) \
     MAKES(X, HOST_ALLOCATIONS, cl_sampler, clCreateSamplerWithProperties, cl_context, \
-          const cl_sampler_properties *) \
-    DOES(X, HOST_ALLOCATIONS, clReleaseSampler, cl_sampler)
+          const cl_sampler_properties *)
 
 #define OTHER_CALLS(X) \
     OTHER(X, clSetKernelExecInfo, cl_kernel, cl_uint, size_t, const void *) \
@@ -111,15 +127,6 @@
     OTHER(X, clSetContextDestructorCallback, cl_context, context_callback *, void *) \
     OTHER(X, clSetProgramSpecializationConstant, cl_program, cl_uint, size_t, const void *) \
     OTHER(X, clSetDefaultDeviceCommandQueue, cl_context, cl_device_id, cl_command_queue) \
-    OTHER(X, clRetainDevice, cl_device_id) \
-    OTHER(X, clRetainContext, cl_context) \
-    OTHER(X, clRetainCommandQueue, cl_command_queue) \
-    OTHER(X, clRetainSampler, cl_sampler) \
-    OTHER(X, clRetainProgram, cl_program) \
-    OTHER(X, clRetainKernel, cl_kernel) \
-    OTHER(X, clRetainEvent, cl_event) \
-    OTHER(X, clReleaseEvent, cl_event) \
-    OTHER(X, clReleaseDevice, cl_device_id) \
     OTHER(X, clGetDeviceIDs, cl_platform_id, cl_device_type, cl_uint, cl_device_id *, cl_uint *) \
     OTHER(X, clCreateSubDevices, cl_device_id, const cl_device_partition_property *, cl_uint, \
           cl_device_id *, cl_uint *) \
@@ -130,7 +137,6 @@
     OTHER(X, clGetKernelSubGroupInfo, cl_kernel, cl_device_id, cl_uint, size_t, const void *, \
           size_t, void *, size_t *) \
     ASKS(X, clGetPlatformInfo, cl_platform_id) \
-    ASKS(X, clGetDeviceInfo, cl_device_id) \
     ASKS(X, clGetContextInfo, cl_context) \
     ASKS(X, clGetMemObjectInfo, cl_mem) \
     ASKS(X, clGetImageInfo, cl_mem) \

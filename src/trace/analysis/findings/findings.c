@@ -1,61 +1,184 @@
-/* Applies every rule to a traced device, and ranks the findings. */
+/* Applies every rule to a traced device, completes their drafts, and ranks the findings. */
 #include "trace/analysis/findings/findings.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Merging kernels is a larger change than dropping waits, and includes that. So in a near tie it is
- * ranked second. */
-#define MERGING_WEIGHT 0.8
+#define MINOR_SHARE 0.02
+#define DEVICE_BOUND_SHARE 0.9
 
-/* What a finding is ranked by. One that costs no time, such as bad_timestamps, gets -1. */
-static double worth_ns(const struct finding *finding)
+/* A name's usual launch is odd from so many plain ones on, and so much longer. */
+#define ODD_RATIO 4.0
+#define ODD_NS (20 * NS_PER_US)
+
+double observed(const struct result *result, const char *key)
 {
-    const bool is_merging = string_equal(finding->id, "short_kernels");
-    if (!isnan(finding->predicted_gain_ns))
-        return finding->predicted_gain_ns * (is_merging ? MERGING_WEIGHT : 1);
-
-    /* Merging in pairs saves only half of what the launches lose. */
-    return fmax(finding->time_lost_ns * (is_merging ? 0.5 : 1), -1);
+    return result ? properties_number(&result->observed, key) : (double)NAN;
 }
 
+const char *evidence_of(const struct trace_finder *trace, struct share share)
+{
+    const struct finder *finder = trace->finder;
+    if (share.part == PART_CALLS)
+        return say(finder, "trace.call.%s", function_name((enum function)share.owner));
+
+    const struct command_type *type = &trace->builder->account.types.items[share.owner];
+    if (share.part == PART_ENQUEUE)
+        return say(finder, "trace.call.%s", function_name(type->function));
+    if (share.part <= PART_DRIVER)
+        return say(finder, "trace.%s.%s", name_in_id(finder->arena, type->name),
+                   share.part == PART_DRIVER ? "driver_wait" : "start_to_end");
+    return part_id(finder->arena, share.part);
+}
+
+bool is_plain_launching(const struct account *account, const struct timed_command *timed,
+                        enum part part)
+{
+    const struct command_type *type = account_type(account, timed);
+    if (part == PART_RUNNING)
+        return account_is_brief(account, type);
+    if (part == PART_DRIVER)
+        return !exceeds(type->wake_ns, account->plain_wake_ns, ODD_RATIO, ODD_NS);
+    if (part == PART_ENQUEUE)
+        return !exceeds(type->call_ns, account->plain_call_ns, ODD_RATIO, ODD_NS);
+    return part == PART_RETURN;
+}
+
+/* Marks what the draft explains. Gives the sum, and the share that holds most of it. */
+static struct share add_up_claims(const struct trace_finder *trace, const struct draft *draft,
+                                  double *sum_ns)
+{
+    const struct account *account = &trace->builder->account;
+    struct arena scratch = {0};
+    double(*claimed_ns)[COMMAND_PART_COUNT] =
+        arena_alloc(&scratch, account->types.count + 1, sizeof *claimed_ns);
+    struct share largest = {0};
+
+    FOR_EACH_ENTRY (timed, account) {
+        struct entry *entry = &timed->entry;
+        for (enum part part = 0; claimed_ns && part < COMMAND_PART_COUNT; part++) {
+            const double wanted_ns =
+                entry->ns[part] > 0 ? draft->explains(timed, part, draft->context) : 0;
+            if (!(wanted_ns > 0))
+                continue;
+
+            const double time_ns = fmin(wanted_ns, (double)entry->ns[part]);
+            if (draft->is_fault)
+                entry->ns[part] -= (float)time_ns;
+            else if (isinf(wanted_ns))
+                entry->explained |= (uint8_t)(1U << part);
+
+            *sum_ns += time_ns;
+            claimed_ns[entry->type][part] += time_ns;
+            if (claimed_ns[entry->type][part] > largest.ns)
+                largest = (struct share){part, entry->type, claimed_ns[entry->type][part]};
+        }
+    }
+
+    arena_release_scratch(&scratch, trace->finder->arena);
+    return largest;
+}
+
+static double add_gain(const struct trace_finder *trace, struct draft *draft)
+{
+    const struct replays *replays = &trace->builder->replays;
+    if (draft->what_if.mend == MEND_NOTHING || draft->what_if.mend == MEND_GROWTH ||
+        replays->count == 0)
+        return NAN;
+
+    const double untraced_ns = predict_untraced_ns(replays);
+    const double gain_ns = predict_gain(replays, draft->what_if).predicted_ns;
+    if (isnan(gain_ns))
+        return NAN;
+
+    /* "100% less" would be untrue beside the time that is left. */
+    const double share = fmin(gain_ns / untraced_ns, 0.99);
+    draft->finding.summary =
+        say(trace->finder, "%s %s, the steady part would take about %s less: %s.",
+            draft->finding.summary, draft->if_mended, number_percent(share).text,
+            change_text(trace->finder, untraced_ns, untraced_ns - gain_ns));
+    return gain_ns;
+}
+
+/* Gives the finding its time, and says whether it is minor. Without stamps neither is known. */
+static void weigh(const struct trace_finder *trace, struct draft *draft)
+{
+    const struct account *account = &trace->builder->account;
+    struct finding *finding = &draft->finding;
+    double in_steady_ns = draft->explains ? 0 : finding->time_lost_ns;
+    if (draft->explains) {
+        const struct share largest = add_up_claims(trace, draft, &in_steady_ns);
+        if (largest.ns > 0)
+            draft->evidence = say(trace->finder, "%s,%s", string_or(draft->evidence, ""),
+                                  evidence_of(trace, largest));
+    }
+
+    if (finding->time_lost_ns == 0)
+        finding->time_lost_ns = draft->saves_half ? in_steady_ns / 2 : in_steady_ns;
+    if (isnan(finding->time_lost_ns))
+        return;
+
+    const double share = fmin(in_steady_ns, finding->time_lost_ns) / account->steady_ns;
+    const double on_device_ns = account_work_ns(account) + account->ns[PART_RECORDER];
+    finding->minor |=
+        !(share >= MINOR_SHARE) || on_device_ns >= DEVICE_BOUND_SHARE * account->steady_ns;
+    if (share >= MINOR_SHARE)
+        finding->summary = say(trace->finder, "%s %s %s, %s of the steady part.", finding->summary,
+                               draft->saves_half ? "Every second launch costs" : "That costs",
+                               DURATION(share * account->steady_ns), number_percent(share).text);
+}
+
+void conclude(const struct trace_finder *trace, struct draft draft)
+{
+    const struct finder *finder = trace->finder;
+    if (trace->builder->trace->saw_calls)
+        weigh(trace, &draft);
+
+    const double gain_ns = add_gain(trace, &draft);
+    if (draft.is_to_change)
+        draft.finding.sites = sample_sites(trace, draft.is_to_change, draft.context);
+
+    struct findings *findings = &finder->device->findings;
+    const size_t position = findings->count;
+    add_finding(finder, draft.finding, string_or(draft.evidence, ""));
+    if (position < findings->count)
+        findings->items[position].predicted_gain_ns = gain_ns;
+}
+
+/* One that costs no time, such as bad_timestamps, comes last. */
 static int compare_findings(const void *left_finding, const void *right_finding)
 {
     const struct finding *left = left_finding;
     const struct finding *right = right_finding;
+    const double excess_ns = fmax(left->time_lost_ns, -1) - fmax(right->time_lost_ns, -1);
 
     if (left->minor != right->minor)
         return left->minor ? 1 : -1;
-    if (worth_ns(left) != worth_ns(right))
-        return worth_ns(left) < worth_ns(right) ? 1 : -1;
+    if (excess_ns != 0)
+        return excess_ns < 0 ? 1 : -1;
     return strcmp(left->id, right->id);
-}
-
-/* Each of these rests on idle time, which a command that was not handed over could explain. */
-static void find_among_all_commands(const struct trace_finder *trace)
-{
-    find_short_kernels(trace);
-    find_first_launches(trace);
-    find_crossings(trace);
-    find_unflushed(trace);
-    find_small_transfers(trace);
-    find_host_calls(trace);
-    find_host_work(trace);
-    find_growth(trace);
 }
 
 void add_trace_findings(const struct result_builder *builder, const struct machine *host)
 {
+    /* Faults come first, so that no remedy for ordinary launches claims their time. */
+    static void (*const rules[])(const struct trace_finder *) = {
+        find_first_launches, find_unflushed,       find_crossings,
+        find_growth,         find_small_transfers, find_waits,
+        find_short_kernels,  find_host_calls,      find_large_shares,
+    };
     const struct finder finder = {builder->arena, host, builder->device};
-    struct findings *findings = &builder->device->findings;
+    const struct trace_finder trace = {&finder, builder};
 
     find_bad_timestamps(&finder);
     find_noisy_host(&finder);
 
-    const struct trace_finder trace = {&finder, builder};
-    find_waits(&trace);
-    if (builder->trace->saw_calls)
-        find_among_all_commands(&trace);
-    LIST_SORT(findings, compare_findings);
+    /* A hand-over has no account, since a command that it left out may fill any gap. */
+    if (!builder->trace->saw_calls)
+        find_waits(&trace);
+    for (size_t i = 0; builder->account.steady_ns > 0 && i < COUNT_OF(rules); i++)
+        rules[i](&trace);
+
+    LIST_SORT(&builder->device->findings, compare_findings);
     add_result_sites(builder);
 }

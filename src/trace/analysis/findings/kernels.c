@@ -1,6 +1,5 @@
-/* The rules that test each kernel by its results: sync_dominates (the host waits for a kernel
- * before it launches the next), short_kernels and warm_up (launches that cost more than they
- * should). */
+/* The rules that test each kernel: sync_dominates (the host waits for a kernel before it launches
+ * the next), short_kernels and warm_up (launches that cost more than they should). */
 #include "trace/analysis/findings/findings.h"
 
 #include <math.h>
@@ -8,300 +7,298 @@
 #define WARM_UP_RATIO 5.0
 #define WARM_UP_SHARE 0.01
 #define WARM_UP_NS (100 * NS_PER_US)
+#define WORTHWHILE_SHARE 0.1 /* Idle time matters from this share of the kernel's run time. */
 
-/* A kernel that a rule applies to. */
-struct match {
-    const struct result *driver_wait;
-    const char *words;
-    double lost_ns;
-};
-
-LIST_TYPE(matches, struct match);
-
-/* All such kernels. */
-struct pattern {
-    struct matches matches; /* The worst first. */
+/* The kernels that a rule applies to. */
+struct kernels {
+    const struct account *account;
     struct strings names;
-    const char *kernels; /* The words of the first few. */
-    struct strings evidence;
+    struct strings words; /* For the first few. */
     double lost_ns;
 };
 
-/* Whether the rule applies to the kernel. It is given `driver_wait`, and fills in the rest. */
-typedef bool pattern_test(const struct trace_finder *trace, struct match *kernel);
+/* Gives words for the kernel, which is known by its driver_wait, or NULL if the rule does not
+ * apply. */
+typedef const char *kernel_test(const struct trace_finder *trace, const struct result *kernel,
+                                struct kernels *found);
 
 /* Another measure of the same kernel, or NULL. */
-static const struct result *sibling(const struct finder *finder, const struct result *result,
+static const struct result *sibling(const struct trace_finder *trace, const struct result *kernel,
                                     const char *series)
 {
-    return trace_sibling(&finder->device->results, result, series);
+    return trace_sibling(&trace->finder->device->results, kernel, series);
 }
 
-static double sibling_median(const struct finder *finder, const struct result *result,
+static double sibling_median(const struct trace_finder *trace, const struct result *kernel,
                              const char *series)
 {
-    const struct result *other = sibling(finder, result, series);
+    const struct result *other = sibling(trace, kernel, series);
     return other ? other->median : (double)NAN;
 }
 
-static bool launches_one_of(const struct step *step, const void *names)
+LIST_TYPE(candidates, struct result);
+
+static int compare_launches(const void *left, const void *right)
 {
-    return step->command && strings_has(names, timeline_name(step->command));
+    const double excess = observed(left, TRACE_COMMANDS_KEY) - observed(right, TRACE_COMMANDS_KEY);
+    return (excess < 0) - (excess > 0);
 }
 
-static int compare_matches(const void *left_match, const void *right_match)
+/* The one that is launched most comes first. Only a kernel's result has TRACE_WAITED_KEY. */
+static struct kernels find_kernels(const struct trace_finder *trace, kernel_test *test)
 {
-    const struct match *left = left_match;
-    const struct match *right = right_match;
-
-    /* An unknown loss counts as 0. */
-    if (fmax(left->lost_ns, 0) != fmax(right->lost_ns, 0))
-        return fmax(left->lost_ns, 0) < fmax(right->lost_ns, 0) ? 1 : -1;
-    return (left->driver_wait > right->driver_wait) - (left->driver_wait < right->driver_wait);
-}
-
-static struct matches find_matches(const struct trace_finder *trace, pattern_test *shows_pattern)
-{
-    struct matches matches = {0};
-
-    FOR_EACH (const struct result, result, &trace->finder->device->results) {
-        /* Only a kernel's result has TRACE_WAITED_KEY. */
-        struct match kernel = {result};
+    struct arena *arena = trace->finder->arena;
+    struct candidates candidates = {0};
+    FOR_EACH (const struct result, result, &trace->finder->device->results)
         if (trace_is_of_one_name(result, TRACE_SERIES("driver_wait")) &&
-            !isnan(observed(result, TRACE_WAITED_KEY)) && shows_pattern(trace, &kernel))
-            LIST_PUSH(trace->finder->arena, &matches, kernel);
+            !isnan(observed(result, TRACE_WAITED_KEY)))
+            LIST_PUSH(arena, &candidates, *result);
+    LIST_SORT(&candidates, compare_launches);
+
+    struct kernels found = {&trace->builder->account};
+    FOR_EACH (const struct result, kernel, &candidates) {
+        const char *words = test(trace, kernel, &found);
+        if (words)
+            LIST_PUSH(arena, &found.names, trace_command_of(kernel));
+        if (words && found.words.count < MOST_NAMED)
+            LIST_PUSH(arena, &found.words, words);
     }
 
-    LIST_SORT(&matches, compare_matches);
-    return matches;
+    if (found.names.count > MOST_NAMED)
+        LIST_PUSH(arena, &found.words,
+                  say(trace->finder, "and %zu more", found.names.count - MOST_NAMED));
+    return found;
 }
 
-static struct pattern find_pattern(const struct trace_finder *trace, pattern_test *shows_pattern,
-                                   const char *evidence_series)
+/* NULL in a hand-over, and for "other-kernels". */
+static const struct command_type *type_of(const struct account *account,
+                                          const struct result *kernel)
+{
+    FOR_EACH (const struct command_type, type, &account->types)
+        if (string_equal(type->name, kernel->label))
+            return type;
+    return NULL;
+}
+
+static bool is_one_of(const struct timed_command *timed, const struct kernels *kernels)
+{
+    return timed && strings_has(&kernels->names, timeline_name(timed));
+}
+
+static bool launches_one_of(const struct step *step, const void *kernels)
+{
+    return is_one_of(step->command, kernels);
+}
+
+static const char *is_waited_for(const struct trace_finder *trace, const struct result *kernel,
+                                 struct kernels *found)
 {
     const struct finder *finder = trace->finder;
-    struct pattern pattern = {find_matches(trace, shows_pattern)};
-    struct strings words = {0};
-
-    FOR_EACH (const struct match, kernel, &pattern.matches) {
-        pattern.lost_ns += kernel->lost_ns;
-        LIST_PUSH(finder->arena, &pattern.names, trace_command_of(kernel->driver_wait));
-        if (words.count == MOST_NAMED)
-            continue;
-
-        const struct result *evidence = sibling(finder, kernel->driver_wait, evidence_series);
-        LIST_PUSH(finder->arena, &words, kernel->words);
-        LIST_PUSH(finder->arena, &pattern.evidence, kernel->driver_wait->id);
-        if (evidence)
-            LIST_PUSH(finder->arena, &pattern.evidence, evidence->id);
-    }
-
-    if (pattern.matches.count > MOST_NAMED)
-        LIST_PUSH(finder->arena, &words,
-                  say(finder, "and %zu more", pattern.matches.count - MOST_NAMED));
-    pattern.kernels = strings_join(finder->arena, &words, ", ");
-    return pattern;
-}
-
-static const char *waiting_call(const struct match *kernel)
-{
-    return properties_text(&kernel->driver_wait->observed, TRACE_WAITED_WITH_KEY);
-}
-
-static bool is_waited_for(const struct trace_finder *trace, struct match *kernel)
-{
-    const struct finder *finder = trace->finder;
-    const struct result *result = kernel->driver_wait;
-    const struct result *run = sibling(finder, result, TRACE_SERIES("start_to_end"));
-    const double waited = observed(result, TRACE_WAITED_KEY);
-
-    double launches = observed(result, TRACE_COMMANDS_KEY);
-    if (result->status == RESULT_OK && !trace->builder->trace->is_light)
-        launches = fmax((double)result->count, waited);
-
-    kernel->lost_ns = observed(result, TRACE_WAITED_IDLE_KEY);
-    kernel->words = say(finder, "%s (%s of %s)", result->label, number_fixed(waited, 0).text,
-                        number_fixed(launches, 0).text);
-    if (waiting_call(kernel))
-        kernel->words = say(finder, "%s with %s", kernel->words, waiting_call(kernel));
+    const double waited = observed(kernel, TRACE_WAITED_KEY);
+    const double launches = kernel->status == RESULT_OK && !trace->builder->trace->is_light
+                                ? fmax((double)kernel->count, waited)
+                                : observed(kernel, TRACE_COMMANDS_KEY);
+    const struct command_type *type = type_of(found->account, kernel);
+    if (type && type->commands == 0)
+        return NULL;
 
     /* A program that takes turns among many kernels launches each only a few times. */
     const struct result *all =
         results_find(&finder->device->results, "trace." TRACE_ALL_KERNELS ".driver_wait");
-    if (!(run && 2 * waited > launches && observed(all, TRACE_WAITED_KEY) >= FEWEST_REPEATS))
-        return false;
+    if (2 * waited <= launches || observed(all, TRACE_WAITED_KEY) < FEWEST_REPEATS)
+        return NULL;
 
-    return isnan(kernel->lost_ns) ||
-           kernel->lost_ns > WORTHWHILE_SHARE * observed(run, TRACE_TOTAL_KEY) ||
-           sibling_median(finder, result, TRACE_SERIES("idle_before")) >
-               WORTHWHILE_SHARE * run->median;
+    const char *call = properties_text(&kernel->observed, TRACE_WAITED_WITH_KEY);
+    if (!call && sibling_median(trace, kernel, TRACE_SERIES("idle_before")) <=
+                     WORTHWHILE_SHARE * sibling_median(trace, kernel, TRACE_SERIES("start_to_end")))
+        return NULL;
+    return say(finder, "%s (%s of %s)%s%s", kernel->label, number_fixed(waited, 0).text,
+               number_fixed(launches, 0).text, call ? " with " : "", call ? call : "");
 }
 
-/* The latest kernel before a blocking command. */
-static const struct timed_command *kernel_before(const struct timed_command *timed)
+/* The latest kernel up to so many commands back, if the host waited for it. */
+static const struct timed_command *waited_kernel(const struct timed_command *timed, size_t back)
 {
-    enum { MOST_BETWEEN = 16 };
+    enum { MOST_BETWEEN = 64 };
 
-    for (size_t back = 1; back <= at_most(timeline_position(timed), MOST_BETWEEN); back++)
+    for (; back <= at_most(timeline_position(timed), MOST_BETWEEN); back++)
         if ((timed - back)->kind == COMMAND_KERNEL)
-            return timed - back;
+            return (timed - back)->was_waited_for ? timed - back : NULL;
     return NULL;
 }
 
-static bool waits_for_one_of(const struct step *step, const void *names)
+static bool waits_for_one_of(const struct step *step, const void *kernels)
 {
-    const struct timed_command *kernel = NULL;
-    enum call_kind kind = CALL_BLOCKING_COMMAND;
-
-    if (step->command && step->activity == HOST_WAITS) {
-        kernel = kernel_before(step->command);
-    } else if (step->call && step->call->after > 0 &&
-               step->call->device == step->timeline->stream->device) {
-        kernel = &step->timeline->commands.items[step->call->after - 1];
-        kind = step->call->kind;
-    }
-    return kernel && kernel->was_waited_for && kernel->waited_with == kind &&
-           strings_has(names, timeline_name(kernel));
+    if (step->command)
+        return step->activity == HOST_WAITS && is_one_of(waited_kernel(step->command, 1), kernels);
+    if (step->call->after == 0 || step->call->device != step->timeline->stream->device)
+        return false;
+    return is_one_of(waited_kernel(&step->timeline->commands.items[step->call->after - 1], 0),
+                     kernels);
 }
 
-static const char *describe_waits(const struct trace_finder *trace, const struct pattern *found)
+/* A wait costs its return and the next launch. The host could also have worked while it waited. */
+static double explain_wait(const struct timed_command *timed, enum part part, const void *context)
 {
-    const struct finder *finder = trace->finder;
-    if (!trace->builder->trace->saw_calls)
-        return say(finder,
-                   "The program waits, or is too slow to keep ahead of the device, after launches "
-                   "of %s. The cost is not known: the device may run other commands meanwhile.",
-                   found->kernels);
+    const struct kernels *kernels = context;
+    const struct timed_command *kernel = waited_kernel(timed, part == PART_RETURN ? 0 : 1);
+    if (part == PART_RUNNING || (part != PART_RETURN && !timed->entry.follows_wait) ||
+        !is_one_of(kernel, kernels))
+        return 0;
 
-    const char *cost = "";
-    if (isnan(found->lost_ns) && !trace->builder->trace->is_light)
-        cost = " Without usable stamps the cost is not known.";
-    return say(finder, "The program waits after launches of %s.%s", found->kernels, cost);
+    if (part == PART_OWN_WORK)
+        return (double)kernel->entry.ns[PART_RUNNING];
+    return is_plain_launching(kernels->account, timed, part) ? INFINITY : 0;
+}
+
+static const char *advise_on_waits(const struct trace_finder *trace, const struct kernels *kernels)
+{
+    size_t counts[2] = {0}; /* Of the waits that are calls of their own, and of the commands. */
+    bool reads = false;
+    struct step step;
+    FOR_EACH (const struct timeline, timeline, &trace->builder->timelines) {
+        for (struct steps steps = steps_of_steady_part(timeline); steps_next(&steps, &step);) {
+            if (waits_for_one_of(&step, kernels)) {
+                counts[step.command != NULL]++;
+                reads |= string_starts_with(function_name(step.function), "clEnqueueRead");
+            }
+        }
+    }
+
+    if (counts[0] >= counts[1])
+        return "Wait only where the host needs a result: an in-order queue keeps the order anyway.";
+    return say(trace->finder, "Transfer less often, or pass CL_FALSE and wait once. %s",
+               reads ? "A read with CL_FALSE needs pinned memory (CL_MEM_ALLOC_HOST_PTR), or it "
+                       "may be slower than now."
+                     : "The host must then leave the memory alone until that wait.");
 }
 
 void find_waits(const struct trace_finder *trace)
 {
-    const struct pattern found = find_pattern(trace, is_waited_for, TRACE_SERIES("idle_before"));
-    if (found.matches.count == 0)
+    const struct finder *finder = trace->finder;
+    const struct kernels found = find_kernels(trace, is_waited_for);
+    if (found.names.count == 0)
         return;
 
-    const char *advice =
-        "Wait only where the host needs a result: an in-order queue keeps the order anyway.";
-    if (string_equal(waiting_call(found.matches.items), call_name(CALL_BLOCKING_COMMAND)))
-        advice = "Transfer less often, or pass CL_FALSE and wait once. A read with CL_FALSE needs "
-                 "pinned memory (CL_MEM_ALLOC_HOST_PTR), or it may be slower than now.";
+    const char *names = strings_join(finder->arena, &found.words, ", ");
+    const char *first = name_in_id(finder->arena, found.names.items[0]);
+    struct draft draft = {
+        .finding = {.id = "sync_dominates",
+                    .summary = say(finder, "The program waits after launches of %s.", names),
+                    .advice = advise_on_waits(trace, &found)},
+        .explains = explain_wait,
+        .what_if = {MEND_WAITS, found.names},
+        .if_mended = "Without those waits",
+        .is_to_change = waits_for_one_of,
+        .context = &found,
+    };
 
-    const bool saw_calls = trace->builder->trace->saw_calls;
-    conclude(trace, (struct draft){
-                        .finding = {.id = "sync_dominates",
-                                    .summary = describe_waits(trace, &found),
-                                    .evidence = found.evidence,
-                                    .advice = advice,
-                                    .time_lost_ns = saw_calls ? found.lost_ns : (double)NAN},
-                        .evidence = "trace.starved",
-                        .what_if = {MEND_WAITS, found.names},
-                        .if_mended = "Without those waits",
-                        .lost_is_gain = trace->builder->trace->is_light,
-                        .is_to_change = saw_calls ? waits_for_one_of : NULL,
-                        .context = &found.names,
-                    });
+    if (!trace->builder->trace->saw_calls)
+        draft.finding.summary =
+            say(finder,
+                "The program waits, or is too slow to keep ahead of the device, after launches "
+                "of %s. The cost is not known: the device may run other commands meanwhile.",
+                names);
+    else if (isnan(found.account->quickest_start_ns))
+        draft.finding.summary =
+            say(finder, "%s Without usable stamps the cost is not known.", draft.finding.summary);
+
+    if (!trace->builder->trace->saw_calls || isnan(found.account->quickest_start_ns)) {
+        draft.finding.time_lost_ns = NAN;
+        draft.evidence = say(finder, "trace.%s.idle_before", first);
+    }
+    conclude(trace, draft);
 }
 
 /* The larger of the usual wait on the driver, and the usual enqueue call. */
-static double usual_launch_ns(const struct finder *finder, const struct result *driver_wait)
+static double usual_launch_ns(const struct trace_finder *trace, const struct result *kernel)
 {
-    return fmax(driver_wait->median, sibling_median(finder, driver_wait, TRACE_SERIES("enqueue")));
+    return fmax(kernel->median, sibling_median(trace, kernel, TRACE_SERIES("enqueue")));
 }
 
-static bool is_short(const struct trace_finder *trace, struct match *kernel)
+static const char *is_short(const struct trace_finder *trace, const struct result *kernel,
+                            struct kernels *found)
 {
-    const struct finder *finder = trace->finder;
-    const struct result *run = sibling(finder, kernel->driver_wait, TRACE_SERIES("start_to_end"));
-    if (!run || observed(run, TRACE_COMMANDS_KEY) < FEWEST_REPEATS)
-        return false;
+    const struct command_type *type = type_of(found->account, kernel);
+    if (!type || (double)type->commands < FEWEST_REPEATS)
+        return NULL;
 
-    /* Stamps may put a part of the launch into the run, as NVIDIA's do. */
-    const double hidden_ns = fmin(trace->builder->costs.empty_run_ns, run->median);
-    const double run_ns = run->median - hidden_ns;
-    const double launch_ns = usual_launch_ns(finder, kernel->driver_wait) + hidden_ns;
-    if (run->status != RESULT_OK || !(run_ns < launch_ns))
-        return false;
+    const double least_ns =
+        account_is_brief(found->account, type) ? found->account->quickest_call_ns : 0;
+    const double launch_ns = fmax(usual_launch_ns(trace, kernel), least_ns);
+    if (!(type->run_ns < launch_ns))
+        return NULL;
+    return say(trace->finder, "%s (runs for %s, launched in %s)", kernel->label,
+               DURATION(type->run_ns), DURATION(launch_ns));
+}
 
-    kernel->lost_ns = observed(kernel->driver_wait, TRACE_LAUNCH_IDLE_KEY);
-    kernel->words = say(finder, "%s (runs for %s, launched in %s)", kernel->driver_wait->label,
-                        DURATION(run->median), DURATION(launch_ns));
-    return trace->builder->trace->is_light ||
-           kernel->lost_ns > WORTHWHILE_SHARE * run_ns * (double)run->count;
+static double explain_launch(const struct timed_command *timed, enum part part, const void *context)
+{
+    const struct kernels *kernels = context;
+    return is_plain_launching(kernels->account, timed, part) && is_one_of(timed, kernels) ? INFINITY
+                                                                                          : 0;
 }
 
 void find_short_kernels(const struct trace_finder *trace)
 {
-    const struct pattern found = find_pattern(trace, is_short, TRACE_SERIES("start_to_end"));
-    if (found.matches.count == 0)
+    const struct kernels found = find_kernels(trace, is_short);
+    if (found.names.count == 0)
         return;
 
-    conclude(trace, (struct draft){
-                        .finding = {.id = "short_kernels",
-                                    .summary = say(trace->finder,
-                                                   "Kernels are short for what a launch costs: %s.",
-                                                   found.kernels),
-                                    .evidence = found.evidence,
-                                    .advice = "Merge them, or give each launch more work.",
-                                    .time_lost_ns = found.lost_ns},
-                        .what_if = {MEND_SHORT_KERNELS, found.names},
-                        .if_mended = "With neighbours merged in pairs",
-                        .lost_is_gain = trace->builder->trace->is_light,
-                        .is_to_change = launches_one_of,
-                        .context = &found.names,
-                    });
+    conclude(trace,
+             (struct draft){
+                 .finding = {.id = "short_kernels",
+                             .summary = say(trace->finder,
+                                            "Kernels are short for what a launch costs: %s.",
+                                            strings_join(trace->finder->arena, &found.words, ", ")),
+                             .advice = "Merge them, or give each launch more work."},
+                 .explains = explain_launch,
+                 .saves_half = true,
+                 .what_if = {MEND_SHORT_KERNELS, found.names},
+                 .if_mended = "With neighbours merged in pairs",
+                 .is_to_change = launches_one_of,
+                 .context = &found,
+             });
 }
 
 /* A driver may prepare a kernel in the first enqueue call, or after it. A kernel with only a few
  * launches has no usual cost to compare that with. */
-static bool starts_slowly(const struct trace_finder *trace, struct match *kernel)
+static const char *starts_slowly(const struct trace_finder *trace, const struct result *kernel,
+                                 struct kernels *found)
 {
     const struct finder *finder = trace->finder;
-    const struct result *result = kernel->driver_wait;
-    const struct result *first = sibling(finder, result, TRACE_SERIES("first_launch"));
+    const struct result *first = sibling(trace, kernel, TRACE_SERIES("first_launch"));
     if (!first || first->status != RESULT_OK)
-        return false;
+        return NULL;
 
     const double processes = (double)first->count;
     const double first_ns =
         fmax(observed(first, TRACE_TOTAL_KEY), observed(first, TRACE_ENQUEUE_KEY)) / processes;
     const double usual_ns =
-        result->count > 2 * first->count ? usual_launch_ns(finder, result) : (double)NAN;
+        kernel->count > 2 * first->count ? usual_launch_ns(trace, kernel) : (double)NAN;
+    const double lost_ns = processes * (first_ns - fmax(usual_ns, 0));
+    if (lost_ns < WARM_UP_SHARE * found->account->steady_ns ||
+        first_ns < (isnan(usual_ns) ? NS_PER_MS : fmax(WARM_UP_RATIO * usual_ns, WARM_UP_NS)))
+        return NULL;
 
-    kernel->lost_ns = processes * (first_ns - fmax(usual_ns, 0));
-    kernel->words = say(finder, "%s (%s%s)", result->label, DURATION(first_ns),
-                        isnan(usual_ns) ? "" : say(finder, ", later %s", DURATION(usual_ns)));
-
-    const char *whole = trace->builder->trace->is_light ? TRACE_STEADY : TRACE_SPAN;
-    return kernel->lost_ns >= WARM_UP_SHARE * median_of(finder, whole) &&
-           first_ns >= (isnan(usual_ns) ? NS_PER_MS : fmax(WARM_UP_RATIO * usual_ns, WARM_UP_NS));
+    found->lost_ns += lost_ns;
+    return say(finder, "%s (%s%s)", kernel->label, DURATION(first_ns),
+               isnan(usual_ns) ? "" : say(finder, ", later %s", DURATION(usual_ns)));
 }
 
-static bool is_first_launch_of(const struct step *step, const void *names)
+static bool is_first_launch_of(const struct step *step, const void *kernels)
 {
-    return launches_one_of(step, names) && step->command->is_first;
+    return launches_one_of(step, kernels) && step->command->is_first;
 }
 
-/* Even a launch in the start-up delays the steady part, unless the host has waited for it. */
-static bool delays_steady_part(const struct timed_command *timed)
+static double explain_first_launch(const struct timed_command *timed, enum part part,
+                                   const void *kernels)
 {
-    const struct steady_part *steady = &timed->timeline->steady;
-    const int64_t done_ns = timed->command->row.host_done;
-    return timeline_position(timed) < steady->end && (!done_ns || done_ns > steady->begin_ns);
-}
-
-static bool any_is_in_steady_part(const struct timelines *timelines, const struct strings *names)
-{
-    FOR_EACH (const struct timeline, timeline, timelines)
-        FOR_EACH (const struct timed_command, timed, &timeline->commands)
-            if (timed->is_first && delays_steady_part(timed) &&
-                strings_has(names, timeline_name(timed)))
-                return true;
-    return false;
+    if (!timed->is_first || !is_one_of(timed, kernels))
+        return 0;
+    if (part == PART_DRIVER)
+        return waits_first_launch_ns(timed);
+    return part == PART_ENQUEUE ? INFINITY : 0;
 }
 
 /* No gain is predicted: whether the work can be saved, or only moved, is up to the driver's cache.
@@ -309,24 +306,26 @@ static bool any_is_in_steady_part(const struct timelines *timelines, const struc
 void find_first_launches(const struct trace_finder *trace)
 {
     const struct finder *finder = trace->finder;
-    const struct pattern found = find_pattern(trace, starts_slowly, TRACE_SERIES("first_launch"));
-    if (found.matches.count == 0)
+    const struct kernels found = find_kernels(trace, starts_slowly);
+    if (found.names.count == 0)
         return;
 
     conclude(
         trace,
         (struct draft){
             .finding = {.id = "warm_up",
-                        .summary = say(finder, "The first launch is slow for %s. That costs %s.",
-                                       found.kernels, in_all(finder, found.lost_ns)),
-                        .evidence = found.evidence,
+                        .summary = say(finder, "The first launch is slow for %s.",
+                                       strings_join(finder->arena, &found.words, ", ")),
                         .advice =
                             "The driver may be compiling or loading then. Launch each kernel once "
                             "during start-up, with its real sizes, wait for it, and keep the "
                             "driver's cache on.",
-                        .time_lost_ns = found.lost_ns,
-                        .minor = !any_is_in_steady_part(&trace->builder->timelines, &found.names)},
+                        .time_lost_ns = found.lost_ns},
+            .evidence = say(finder, "trace.%s.first_launch",
+                            name_in_id(finder->arena, found.names.items[0])),
+            .explains = explain_first_launch,
+            .is_fault = true,
             .is_to_change = is_first_launch_of,
-            .context = &found.names,
+            .context = &found,
         });
 }

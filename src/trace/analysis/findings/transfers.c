@@ -3,56 +3,67 @@
 
 #include <math.h>
 
-#include "base/quantile.h"
+/* A transfer of up to SMALL_BYTES takes about as long as an empty one. */
+enum { SMALL_BYTES = 16384, ARGUMENT_BYTES = 64 };
 
-struct transfers {
-    const char *name;
-    struct numbers sizes;
-};
-
-static bool is_avoidable(const struct step *step, const void *context)
+static bool is_small_transfer(const struct timed_command *timed)
 {
-    (void)context;
+    const uint64_t bytes = timed->command->size;
+    return timed->kind == COMMAND_COPY && bytes > 0 && bytes <= SMALL_BYTES;
+}
+
+bool transfer_is_avoidable(const struct timed_command *timed)
+{
+    const struct traced_command *command = timed->command;
+    const struct timed_command *next = timeline_next(timed);
+    if (!next || !is_small_transfer(timed))
+        return false;
+
+    if (next->kind == COMMAND_KERNEL)
+        return command->function == FUNCTION_clEnqueueWriteBuffer &&
+               command->size <= ARGUMENT_BYTES;
+    return is_small_transfer(next) && next->command->function == command->function;
+}
+
+static bool is_avoidable(const struct step *step, const void *account)
+{
+    (void)account;
     return step->command && transfer_is_avoidable(step->command);
 }
 
-static void gather(struct arena *arena, const struct timelines *timelines,
-                   struct transfers by_function[FUNCTION_COUNT])
+static double explain(const struct timed_command *timed, enum part part, const void *account)
 {
-    FOR_EACH (const struct timeline, timeline, timelines) {
-        FOR_EACH_STEADY (timed, timeline) {
-            struct transfers *transfers = &by_function[timed->command->function];
-            if (transfer_is_avoidable(timed)) {
-                transfers->name = timeline_name(timed);
-                LIST_PUSH(arena, &transfers->sizes, (double)timed->command->size);
-            }
-        }
-    }
-}
-
-static const char *describe(const struct finder *finder, struct transfers *transfers)
-{
-    const double bytes = median_in_place(transfers->sizes.items, transfers->sizes.count);
-    return say(finder, "%s (%zu times, usually %s)", transfers->name, transfers->sizes.count,
-               number_size(bytes).text);
+    const bool is_its_cost = part == PART_RUNNING || is_plain_launching(account, timed, part);
+    return is_its_cost && transfer_is_avoidable(timed) ? INFINITY : 0;
 }
 
 void find_small_transfers(const struct trace_finder *trace)
 {
     const struct finder *finder = trace->finder;
-    struct arena scratch = {0};
-    struct transfers by_function[FUNCTION_COUNT] = {0};
-    gather(&scratch, &trace->builder->timelines, by_function);
+    const struct account *account = &trace->builder->account;
+    struct {
+        const char *name;
+        double count;
+        double bytes;
+    } sums[FUNCTION_COUNT] = {0};
 
-    struct strings words = {0};
-    struct strings evidence = {0};
-    for (struct transfers *each = by_function; each < by_function + FUNCTION_COUNT; each++) {
-        if ((double)each->sizes.count >= FEWEST_REPEATS) {
-            LIST_PUSH(finder->arena, &words, describe(finder, each));
-            LIST_PUSH(finder->arena, &evidence, say(finder, "trace.%s.start_to_end", each->name));
+    FOR_EACH (const struct timeline, timeline, account->timelines) {
+        FOR_EACH_STEADY (timed, timeline) {
+            if (transfer_is_avoidable(timed)) {
+                sums[timed->command->function].name = timeline_name(timed);
+                sums[timed->command->function].count++;
+                sums[timed->command->function].bytes += (double)timed->command->size;
+            }
         }
     }
-    arena_release_scratch(&scratch, finder->arena);
+
+    struct strings words = {0};
+    for (size_t i = 0; i < FUNCTION_COUNT; i++)
+        if (sums[i].count >= FEWEST_REPEATS)
+            LIST_PUSH(finder->arena, &words,
+                      say(finder, "%s (%s times, %s on average)", sums[i].name,
+                          number_fixed(sums[i].count, 0).text,
+                          number_size(round(sums[i].bytes / sums[i].count)).text));
     if (words.count == 0)
         return;
 
@@ -61,12 +72,12 @@ void find_small_transfers(const struct trace_finder *trace)
     conclude(trace, (struct draft){
                         .finding = {.id = "small_transfers",
                                     .summary = summary,
-                                    .advice = "Gather the data on the host and move it at once. "
-                                              "Pass a few values as a kernel's arguments."},
-                        .evidence = strings_join(finder->arena, &evidence, ","),
+                                    .advice = "Gather the data, and move it at once. A few values "
+                                              "for a kernel can be its arguments."},
+                        .explains = explain,
                         .what_if = {MEND_SMALL_TRANSFERS},
                         .if_mended = "With those gathered",
-                        .lost_is_gain = true,
                         .is_to_change = is_avoidable,
+                        .context = account,
                     });
 }

@@ -3,28 +3,6 @@
 
 #include <math.h>
 
-/* A transfer of up to SMALL_BYTES takes about as long as an empty one. */
-enum { SMALL_BYTES = 16384, ARGUMENT_BYTES = 64 };
-
-static bool is_small_transfer(const struct timed_command *timed)
-{
-    const uint64_t bytes = timed->command->size;
-    return timed->kind == COMMAND_COPY && bytes > 0 && bytes <= SMALL_BYTES;
-}
-
-bool transfer_is_avoidable(const struct timed_command *timed)
-{
-    const struct traced_command *command = timed->command;
-    const struct timed_command *next = timeline_next(timed);
-    if (!next || !is_small_transfer(timed))
-        return false;
-
-    if (next->kind == COMMAND_KERNEL)
-        return command->function == FUNCTION_clEnqueueWriteBuffer &&
-               command->size <= ARGUMENT_BYTES;
-    return is_small_transfer(next) && next->command->function == command->function;
-}
-
 /* The cost of a wait for a command that has already completed. */
 #define IDLE_WAIT_NS 500.0
 
@@ -99,10 +77,6 @@ static double enqueue_ns(const struct playing *playing, const struct timed_comma
         time_ns -=
             costs->waking_ns * fmin(time_ns / fmax(costs->enqueue_ns, 1), MOST_HOST_SLOWNESS);
 
-    if (playing->what_if.mend == MEND_FREE_LAUNCHES)
-        time_ns -= fmin(time_ns, LONGEST_PLAIN_ENQUEUE * costs->enqueue_ns);
-    if (playing->what_if.first_call_ns > 0 && timed->kind == COMMAND_KERNEL)
-        time_ns = fmin(time_ns, playing->what_if.first_call_ns);
     return time_ns;
 }
 
@@ -138,13 +112,6 @@ static void run_on_device(struct playing *playing, const struct timed_command *t
     period_ns *= playing->replay->slowness;
     if (mend != MEND_CROSSINGS)
         period_ns += (double)load->crossing_ns;
-
-    if (mend == MEND_FREE_LAUNCHES) {
-        latency_ns = period_ns = 0;
-    } else if (mend == MEND_GROWTH && timed->kind == COMMAND_KERNEL) {
-        latency_ns = fmax(latency_ns - playing->what_if.driver_excess_ns, 0);
-        period_ns = fmax(period_ns - playing->what_if.driver_excess_ns, 0);
-    }
 
     if (mend != MEND_FLUSHES && mend != MEND_OWN_WORK)
         latency_ns += (double)load->held_ns;
@@ -204,7 +171,7 @@ static void play_call(struct playing *playing, const struct step *step,
 
     if (!call_is_wait(call->kind) || call->awaited == 0 ||
         call->device != playing->replay->timeline->stream->device) {
-        if (playing->what_if.mend != MEND_HOST_CALLS || !activity_is_avoidable(step->activity))
+        if (playing->what_if.mend != MEND_HOST_CALLS || !activity_makes_objects(step->activity))
             playing->host_ns += step->time_ns;
     } else {
         play_wait(playing, latest_kernel, done_ns(playing, call->awaited - 1), step->time_ns);

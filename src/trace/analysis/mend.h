@@ -1,0 +1,25 @@
+/* The changes that findings propose. Each finding also has a call_filter, which picks the calls
+ * that its change concerns. */
+#pragma once
+
+#include "trace/analysis/timeline.h"
+
+enum mend {
+    MEND_NOTHING,
+    MEND_WAITS,           /* The waits go, and the transfers no longer block. */
+    MEND_SHORT_KERNELS,   /* The launches are merged in pairs. */
+    MEND_SMALL_TRANSFERS, /* Each goes with the next one, or becomes a kernel's argument. */
+    MEND_HOST_CALLS,      /* The calls go. */
+    MEND_OWN_WORK,        /* The pauses before the calls go. */
+    MEND_FLUSHES,         /* A flush follows each command. */
+    MEND_CROSSINGS,       /* The commands go into the queue of the one before. */
+    MEND_GROWTH,          /* What the calls make is released. */
+};
+
+struct what_if {
+    enum mend mend;
+    struct strings kernels; /* For MEND_WAITS and MEND_SHORT_KERNELS. */
+};
+
+/* Whether it is a small transfer that could go with the next one, or be a kernel's argument. */
+bool transfer_is_avoidable(const struct timed_command *timed);
