@@ -11,29 +11,31 @@ BUILDS_ON: dict[str, list[str]] = {
     "base": [],
     "model": ["base"],
     "wire": ["model"],
+    "workload": ["model"],
     "device": ["model", "OpenCL"],
     "analysis": ["model"],
     "findings": ["analysis"],
-    "experiments": ["findings"],
+    "experiments": ["findings", "workload"],
     "measuring": ["experiments", "device"],
     "plan": ["experiments"],
     "worker": ["measuring", "wire"],
     "sweep": ["plan", "wire"],
     "trace": ["model"],
     "trace/recorder": ["trace", "device", "wire"],
-    "trace/analysis": ["trace", "findings"],
+    "trace/analysis": ["trace", "findings", "workload"],
     "trace/launch": ["trace/analysis", "sweep"],
     "trace/handover": ["trace/analysis", "measuring"],
     "reporter": ["model"],
     "compare": ["plan"],
-    "render": ["reporter"],
+    "render": ["reporter", "workload"],
     "store": ["render"],
     "session": ["compare", "sweep", "store"],
     "cli": ["session", "trace/launch"],
     "api": ["sweep", "store", "worker", "trace/handover", "compare"],
 }
 # The files of experiments/ that may use OpenCL. Specs and findings may not.
-MEASURING = ("experiments/*measure*", "experiments/probes/*", "experiments/runner.*")
+MEASURING = ("experiments/*measure*", "experiments/probes/*", "experiments/runner.*",
+             "experiments/workload/player.h")
 ONLY_USER = {"cJSON": "reporter", "the public header": "api"}
 INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^">]+)[">]')
 
@@ -41,7 +43,7 @@ INCLUDE = re.compile(r'\s*#\s*include\s*[<"]([^">]+)[">]')
 NOT_FOR_RENDER = {"model/trace.h"}
 STATISTICS = {"quantile_of_sorted", "median_in_place", "numbers_median"}
 # The names of experiments that render/ may use as ordinary words, and in which files.
-ORDINARY_WORDS = {"trace": "formats.c", "idle": "*"}
+ORDINARY_WORDS = {"trace": "formats.c", "workload": "formats.c", "idle": "*"}
 EXPERIMENT_LIST = Path(__file__).resolve().parents[1] / "src/experiments/list.h"
 COMMENT_OR_LITERAL = re.compile(r"""/\*.*?\*/|'(?:\\.|[^'\\])'|"((?:\\.|[^"\\])*)"|(\w+)""", re.S)
 

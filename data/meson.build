@@ -1,7 +1,12 @@
 data_folder = get_option('datadir')
 doc_folder = data_folder / 'doc/cllatency'
 
-install_data('comparison.schema.json', 'report.schema.json', install_dir: data_folder / 'cllatency')
+install_data(
+  'comparison.schema.json',
+  'report.schema.json',
+  'workload.schema.json',
+  install_dir: data_folder / 'cllatency',
+)
 subdir('references')
 install_data('../CHANGELOG.md', '../LICENSE', '../README.md', install_dir: doc_folder)
 install_subdir('../docs', install_dir: doc_folder)

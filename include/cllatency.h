@@ -51,8 +51,8 @@ CLL_API void cll_session_destroy(cll_session *session);
 /* Why the session's latest call failed, or "". Valid until its next call. */
 CLL_API const char *cll_session_error(const cll_session *session);
 
-/* The keys of `cllatency run --set`, and "experiments", "samples", "budget", "raw", "label" and
- * "side_effects". */
+/* The keys of `cllatency run --set`, and "experiments", "samples", "budget", "raw", "label",
+ * "side_effects" and "workload". The last takes the path of a workload, which is read at once. */
 CLL_API cll_status cll_session_set(cll_session *session, const char *key, const char *value);
 CLL_API void cll_session_on_progress(cll_session *session, cll_progress progress, void *user);
 

@@ -1,6 +1,7 @@
 subdir('base')
 subdir('model')
 subdir('wire')
+subdir('workload')
 subdir('device')
 subdir('analysis')
 subdir('findings')

@@ -54,6 +54,7 @@ input_tests = [
   'trace/test_advice.py',
   'trace/test_host.py',
   'trace/test_recorder.py',
+  'workload/test_files.py',
 ]
 
 # install/, vendors/ and windows/ need more packages, and have scripts of their own in .dev/.

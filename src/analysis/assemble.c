@@ -187,7 +187,8 @@ static void apply_caveat(struct assembly *assembly, const struct derivation *der
                          struct result *result)
 {
     const struct stamp_caveat *caveat = &assembly->caveat;
-    const bool is_gap = derivation->reach > 0 || derivation->source == FROM_IDLE_SHARE;
+    const bool is_gap = derivation->reach > 0 || derivation->source == FROM_IDLE_SHARE ||
+                        derivation->source == FROM_IDLE_BEFORE;
     const bool is_dispatch = span_crosses(derivation->from_stamp, derivation->to_stamp);
     if (!(is_gap && caveat->distorts_gaps) && !(is_dispatch && caveat->distorts_dispatch))
         return;

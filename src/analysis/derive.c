@@ -24,11 +24,41 @@ static double idle_share(const struct audited_table *audited, size_t first, size
     return whole_ns > 0 ? idle_ns / whole_ns : 0;
 }
 
+/* Rows that were awaited together lie side by side. NaN for the first of them to start. */
+static double idle_before(const struct audited_table *audited, size_t row, enum stamp_fault *fault)
+{
+    const struct command_rows *rows = &audited->table->rows;
+    const struct stamp_place start = {row, STAMP_START};
+    const int64_t done_ns = rows->items[row].host_done;
+    size_t other = row;
+    while (other > 0 && rows->items[other - 1].host_done == done_ns)
+        other--;
+
+    double idle_ns = NAN;
+    for (; other < rows->count && rows->items[other].host_done == done_ns; other++) {
+        const double lead_ns = stamp_difference(rows->items[other].stamps[STAMP_START],
+                                                rows->items[row].stamps[STAMP_START]);
+        enum stamp_fault own = FAULT_NONE;
+        if (lead_ns > 0 || (lead_ns == 0 && other < row) || other + 1 == row)
+            idle_ns = fmin(
+                idle_ns, audit_span(audited, (struct stamp_place){other, STAMP_END}, start, &own));
+
+        /* A faulty row long before it cannot have been the last to end. */
+        if (own && other + 1 == row) {
+            *fault = own;
+            return NAN;
+        }
+    }
+    return isnan(idle_ns) ? idle_ns : fmax(0, idle_ns);
+}
+
 static double sample_at(const struct audited_table *audited, const struct derivation *derivation,
                         size_t row, enum stamp_fault *fault)
 {
     if (derivation->source == FROM_IDLE_SHARE)
         return idle_share(audited, row, derivation->period, fault);
+    if (derivation->source == FROM_IDLE_BEFORE)
+        return idle_before(audited, row, fault);
 
     const double span_ns =
         audit_span(audited, (struct stamp_place){row, derivation->from_stamp},
@@ -49,13 +79,18 @@ void derive_samples(struct arena *arena, const struct audited_table *audited,
     if (derivation->first + rows + derivation->reach > period || period == 0)
         return;
 
-    LIST_RESERVE(arena, samples, audited->table->rows.count / period * rows);
+    if (!derivation->name)
+        LIST_RESERVE(arena, samples, audited->table->rows.count / period * rows);
     for (size_t begin = 0; begin + period <= audited->table->rows.count; begin += period) {
         for (size_t i = 0; i < rows; i++) {
+            const size_t row = begin + derivation->first + i;
+            if (derivation->name && audited->table->rows.items[row].name + 1 != derivation->name)
+                continue;
+
             enum stamp_fault fault = FAULT_NONE;
-            const double sample =
-                sample_at(audited, derivation, begin + derivation->first + i, &fault);
-            LIST_PUSH(arena, samples, sample);
+            const double sample = sample_at(audited, derivation, row, &fault);
+            if (fault || !isnan(sample))
+                LIST_PUSH(arena, samples, sample);
             if (fault)
                 summary_exclude(arena, result, stamp_fault_names[fault]);
         }

@@ -17,6 +17,7 @@ struct cll_session {
     struct error error;
     struct properties options; /* As text, so that each report gets a plan of its own. */
     const char *label;
+    struct workload workload;
     bool allows_side_effects;
     cll_progress progress;
     void *user;

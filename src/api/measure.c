@@ -109,6 +109,8 @@ static MUST_CHECK bool make_plan(cll_session *session, struct arena *arena, size
                                  struct plan *plan)
 {
     TRY(plan_init(arena, plan, &session->error));
+    if (session->workload.format)
+        TRY(plan_set_workload(arena, plan, &session->workload, &session->error));
     FOR_EACH (const struct property, option, &session->options)
         TRY(plan_set(arena, plan, option->key, arena_copy(arena, option->text), &session->error));
     plan->processes = 1;

@@ -4,6 +4,7 @@
 #include "api/handles.h"
 #include "base/string.h"
 #include "base/utf8.h"
+#include "store/workloads.h"
 
 const char *cll_version(void)
 {
@@ -71,6 +72,11 @@ static MUST_CHECK bool set_option(cll_session *session, const char *key, const c
 
     if (string_equal(key, "label")) {
         session->label = utf8_clean(arena, value);
+    } else if (string_equal(key, "workload")) {
+        struct workload workload = {0};
+        if (*value)
+            TRY(workload_load(arena, value, &(struct strings){0}, &workload, &session->error));
+        session->workload = workload;
     } else if (string_equal(key, "side_effects")) {
         if (!parse_flag(value, &session->allows_side_effects, &session->error))
             return FAIL_IN(&session->error, "%s", key);

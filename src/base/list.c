@@ -54,6 +54,17 @@ bool strings_has(const struct strings *list, const char *string)
     return false;
 }
 
+size_t strings_intern(struct arena *arena, struct strings *list, const char *string)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (string_equal(list->items[i], string))
+            return i;
+
+    const size_t position = list->count;
+    LIST_PUSH(arena, list, string);
+    return position;
+}
+
 const char *strings_join(struct arena *arena, const struct strings *list, const char *separator)
 {
     struct text joined = {0};

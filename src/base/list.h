@@ -14,6 +14,7 @@ LIST_TYPE(any_list, void);
 LIST_TYPE(numbers, double); /* NaN stands for a missing value. */
 LIST_TYPE(number_lists, struct numbers);
 LIST_TYPE(strings, const char *);
+LIST_TYPE(positions, size_t);
 
 /* Makes room for `extra` more items, so that adding them allocates nothing. */
 bool list_reserve(struct arena *arena, void *list, size_t item_size, size_t extra);
@@ -42,6 +43,10 @@ struct any_list list_view(const void *list);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 bool strings_has(const struct strings *list, const char *string);
+
+/* The position of the string, which is added unless it is there. */
+size_t strings_intern(struct arena *arena, struct strings *list, const char *string);
+
 const char *strings_join(struct arena *arena, const struct strings *list, const char *separator);
 void strings_sort(struct strings *list);
 

@@ -36,6 +36,25 @@ void utf8_add(struct text *text, uint32_t character)
     text_add_bytes(text, bytes, trailing + 1);
 }
 
+bool utf8_decode(struct text *bytes, struct error *error)
+{
+    const char *begin = text_string(bytes);
+    if (string_starts_with(begin, "\xFF\xFE") || string_starts_with(begin, "\xFE\xFF")) {
+        struct text converted = {0};
+        const bool is_valid = utf8_from_utf16(bytes, &converted);
+        text_release(bytes);
+        *bytes = converted;
+
+        TRY(text_check(bytes, error));
+        if (!is_valid)
+            return FAIL(error, ERROR_FILE, "it begins as UTF-16, but is damaged or truncated");
+    }
+
+    if (string_starts_with(text_string(bytes), "\xEF\xBB\xBF"))
+        text_drop_front(bytes, 3);
+    return true;
+}
+
 static bool is_control(uint32_t character)
 {
     const bool turns_direction = (character >= 0x202A && character <= 0x202E) ||

@@ -15,6 +15,9 @@ void utf8_add(struct text *text, uint32_t character);
  * `utf8` has run out of memory. It may change `utf16`. */
 bool utf8_from_utf16(struct text *utf16, struct text *utf8);
 
+/* Takes a file's byte order mark off, and converts it if that is UTF-16's. */
+MUST_CHECK bool utf8_decode(struct text *bytes, struct error *error);
+
 /* Adds somebody else's text so that it cannot steer a terminal or break a line. */
 void utf8_add_printable(struct text *text, const char *string);
 

@@ -116,8 +116,8 @@ static MUST_CHECK bool read_command_lines(struct invocation *invocation, struct 
 static MUST_CHECK bool read_program(struct invocation *invocation, const struct plan *plan,
                                     struct ab_program *program)
 {
-    static const char *const for_experiments[] = {"device", "experiments", "samples",
-                                                  "set",    "no-raw",      "pair"};
+    static const char *const for_experiments[] = {"device", "experiments", "samples",  "set",
+                                                  "no-raw", "pair",        "workload", "kernel"};
     const struct arguments *arguments = &invocation->arguments;
     struct error *error = invocation->error;
     TRY(read_command_lines(invocation, program));
@@ -139,6 +139,18 @@ static MUST_CHECK bool read_program(struct invocation *invocation, const struct 
     return true;
 }
 
+/* What stands for an option's value in an anonymized comparison; NULL if it may stay. */
+static const char *placeholder_for(const char *option, const char *value)
+{
+    if (string_ends_with(option, "-command"))
+        return PROGRAM_PLACEHOLDER;
+    if (string_equal(option, "set") && string_starts_with(value, WORKLOAD_ONLY_KEY))
+        return WORKLOAD_ONLY_KEY "=NAME";
+    if (string_list_has("workload,kernel", ',', option))
+        return "FILE";
+    return string_list_has("arg,build-options", ',', option) ? "TEXT" : NULL;
+}
+
 /* The command as it was given, but for what only says where its results go. */
 static struct steps repeat_command(const struct invocation *invocation)
 {
@@ -154,8 +166,9 @@ static struct steps repeat_command(const struct invocation *invocation)
             continue;
 
         LIST_PUSH(arena, &step.words, arena_format(arena, "--%s", name));
-        if (string_ends_with(name, "-command") && arguments_value(arguments, "anonymize"))
-            LIST_PUSH(arena, &step.words, PROGRAM_PLACEHOLDER);
+        const char *placeholder = placeholder_for(name, arguments->values.items[i]);
+        if (placeholder && arguments_value(arguments, "anonymize"))
+            LIST_PUSH(arena, &step.words, placeholder);
         else if (*arguments->values.items[i])
             LIST_PUSH(arena, &step.words, arguments->values.items[i]);
     }
@@ -183,6 +196,7 @@ static MUST_CHECK bool ab(struct invocation *invocation)
         .sides = {{.name = "a"}, {.name = "b"}},
     };
     struct comparing comparing;
+    TRY(workload_options_read(invocation));
     TRY(plan_options_read(invocation, &session.plan));
     TRY(comparing_read_options(invocation, &comparing));
 
@@ -220,7 +234,7 @@ const struct command ab_command = {
     .name = "ab",
     .operands = "[-- PROGRAM [ARGUMENT]...]",
     .summary = "Compare two drivers or settings on this machine, taking turns until it is settled.",
-    .options = {{ab_options, device_option, plan_options, comparison_options}},
+    .options = {{ab_options, device_option, workload_options, plan_options, comparison_options}},
     .runs_a_program = true,
     .add_help = add_help,
     .run = ab,

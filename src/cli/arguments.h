@@ -12,7 +12,7 @@ struct option {
     const char *help;
 };
 
-enum { MOST_OPTION_TABLES = 6 };
+enum { MOST_OPTION_TABLES = 7 };
 
 struct option_tables {
     const struct option *items[MOST_OPTION_TABLES];

@@ -26,9 +26,11 @@ static MUST_CHECK bool check(struct invocation *invocation)
     struct comparing comparing;
     TRY(comparing_read_options(invocation, &comparing));
     comparing.inputs = arguments->operands;
+    TRY(workload_options_read(invocation));
 
     struct check check = {
         .baseline = arguments->operands.items[0],
+        .workload = &invocation->workload,
         .options = comparing.options,
         .budget_ns = NAN,
         .session.arena = invocation->arena,
@@ -52,6 +54,6 @@ const struct command check_command = {
     .name = "check",
     .operands = "BASE",
     .summary = "Repeat a baseline's plan until the comparison with it is settled.",
-    .options = {{device_option, check_options, comparison_options}},
+    .options = {{device_option, check_options, workload_options, comparison_options}},
     .run = check,
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/arguments.h"
+#include "model/workload.h"
 #include "store/claims.h"
 
 enum exit_status {
@@ -18,6 +19,7 @@ struct invocation {
     struct error *error;
     struct arguments arguments;
     struct claims claims;
+    struct workload workload;
     int status; /* If the command returns false, the error's kind decides instead. */
 };
 

@@ -5,6 +5,7 @@
 #include "base/os/machine.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
+#include "store/workloads.h"
 
 const struct option device_option[] = {
     {"device", 'd', "SELECTOR",
@@ -26,10 +27,43 @@ const struct option plan_options[] = {
     {0},
 };
 
+const struct option workload_options[] = {
+    {"workload", 0, "FILE", "measure this loop of OpenCL calls"},
+    {"kernel", 0, "FILE[:NAME]", "or a launch of this kernel, and the wait for it"},
+    {"global", 0, "N[,N[,N]]", "its grid"},
+    {"local", 0, "N[,N[,N]]", "its work-groups; else the driver chooses"},
+    {"arg", 0, "NAME=VALUE", "a scalar's value, or the size of a buffer; repeatable"},
+    {"build-options", 0, "TEXT", "for its compiler"},
+    {0},
+};
+
+bool workload_options_read(struct invocation *invocation)
+{
+    const struct arguments *arguments = &invocation->arguments;
+    const char *path = arguments_value(arguments, "workload");
+    const struct kernel_options kernel = {
+        .kernel = arguments_value(arguments, "kernel"),
+        .global = arguments_value(arguments, "global"),
+        .local = arguments_value(arguments, "local"),
+        .build_options = arguments_value(arguments, "build-options"),
+        .arguments = arguments_values(invocation->arena, arguments, "arg"),
+    };
+    struct strings *inputs = &invocation->claims.inputs;
+    struct workload *workload = &invocation->workload;
+
+    if (kernel.kernel && path)
+        return FAIL(invocation->error, ERROR_USAGE, "give --workload or --kernel, not both");
+    if (kernel.kernel)
+        return workload_of_kernel(invocation->arena, &kernel, inputs, workload, invocation->error);
+    if (kernel.global || kernel.local || kernel.build_options || kernel.arguments.count > 0)
+        return FAIL(invocation->error, ERROR_USAGE,
+                    "--global, --local, --arg and --build-options go with --kernel");
+    return !path || workload_load(invocation->arena, path, inputs, workload, invocation->error);
+}
+
 static bool takes_one_value(const struct parameter *parameter)
 {
-    return parameter && (parameter->type == TYPE_COUNT || parameter->type == TYPE_DURATION ||
-                         parameter->type == TYPE_CHOICE);
+    return parameter && parameter->type <= TYPE_CHOICE;
 }
 
 static MUST_CHECK bool set_assignment(struct arena *arena, struct plan *plan,
@@ -58,6 +92,8 @@ bool plan_options_read(struct invocation *invocation, struct plan *plan)
     struct error *error = invocation->error;
     const struct arguments *arguments = &invocation->arguments;
     TRY(plan_init(arena, plan, error));
+    if (invocation->workload.format)
+        TRY(plan_set_workload(arena, plan, &invocation->workload, error));
 
     plan->selectors = arguments_values(arena, arguments, "device");
     plan->raw = !arguments_value(arguments, "no-raw");

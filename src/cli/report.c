@@ -2,12 +2,14 @@
 #include "cli/output.h"
 #include "compare/collection/collection.h"
 #include "reporter/anonymize/anonymize.h"
+#include "store/content.h"
 #include "store/reading.h"
 #include "store/references.h"
+#include "store/workloads.h"
 
 static const struct option report_options[] = {
     {"format", 'f', "FORMAT",
-     "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench|prometheus"},
+     "text|markdown|json|html|csv|samples-csv|events-csv|trace|gbench|prometheus|workload|c"},
     AGAINST_OPTION,
     {"anonymize", 0, NULL, "replace all that you or your program named with pseudonyms"},
     {"output", 'o', "FILE", "write to a file, whose extension picks the format"},
@@ -70,6 +72,20 @@ static MUST_CHECK bool anonymize(struct arena *arena, const struct reports *repo
     return true;
 }
 
+static MUST_CHECK bool export_workload(struct invocation *invocation,
+                                       const struct export_options *options)
+{
+    struct error *error = invocation->error;
+    if (options->is_anonymized || invocation->arguments.operands.count > 1)
+        return FAIL(error, ERROR_USAGE, "a workload is exported alone, and cannot be anonymized");
+
+    struct workload workload;
+    TRY(workload_load(invocation->arena, invocation->arguments.operands.items[0],
+                      &invocation->claims.inputs, &workload, error));
+    TRY(claim_export(&invocation->claims, options->path, error));
+    return output_export(options, (struct render_input){.workload = &workload}, error);
+}
+
 static MUST_CHECK bool report(struct invocation *invocation)
 {
     const struct arguments *arguments = &invocation->arguments;
@@ -85,6 +101,10 @@ static MUST_CHECK bool report(struct invocation *invocation)
     };
     TRY(format_choose(INPUT_REPORTS, arguments_value(arguments, "format"), options.path,
                       &options.format, error));
+
+    if (options.format->export_workload &&
+        content_of(arguments->operands.items[0]) == CONTENT_WORKLOAD)
+        return export_workload(invocation, &options);
 
     struct reports reports = {0};
     TRY(load(invocation, &options, &reports));

@@ -53,6 +53,7 @@ static MUST_CHECK bool run(struct invocation *invocation)
         .sides = {{.destination = prints_json || anonymizes ? NULL : destination}},
         .hooks = {.review = mark_findings, .user = &marking},
     };
+    TRY(workload_options_read(invocation));
     TRY(plan_options_read(invocation, &session.plan));
     TRY(references_load(invocation->arena, arguments_value(arguments, "against"),
                         &invocation->claims.inputs, &marking.references, invocation->error));
@@ -85,7 +86,7 @@ static MUST_CHECK bool run(struct invocation *invocation)
 const struct command run_command = {
     .name = "run",
     .summary = "Measure devices, print a summary, and save a report.",
-    .options = {{device_option, plan_options, output_options}},
+    .options = {{device_option, workload_options, plan_options, output_options}},
     .add_help = plan_options_add_help,
     .run = run,
 };

@@ -35,6 +35,8 @@ static void choose_experiments(struct invocation *invocation, struct strings var
     if (arguments_value(&invocation->arguments, "experiments"))
         return;
 
+    if (invocation->workload.format)
+        fallback = WORKLOAD_EXPERIMENT;
     add_argument(invocation, "experiments", string_or(strings_join(arena, &varied, ","), fallback));
 
     const char *by = string_or(arguments_value(&invocation->arguments, "by"), "");
@@ -185,6 +187,7 @@ static MUST_CHECK bool scan(struct invocation *invocation)
     if (scan.tries_settings && axes.count > 1)
         return FAIL(error, ERROR_USAGE, "--vary settings cannot be crossed with another --vary");
     TRY(comparing_read_threshold(invocation, &scan.threshold));
+    TRY(workload_options_read(invocation));
 
     struct scan_variants variants = {0};
     struct plan plan;
@@ -226,7 +229,7 @@ static void add_help(struct text *help)
 const struct command scan_command = {
     .name = "scan",
     .summary = "Rank the values of a parameter or a setting, which take turns.",
-    .options = {{scan_options, device_option, plan_options}},
+    .options = {{scan_options, device_option, workload_options, plan_options}},
     .add_help = add_help,
     .run = scan,
 };

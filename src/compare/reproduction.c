@@ -6,9 +6,11 @@
 #include "experiments/catalog.h"
 #include "model/settings.h"
 #include "plan/planner.h"
+#include "workload/workload.h"
 
 #define BASE_FOLDER "base/"
 #define NEW_FOLDER "new/"
+#define WORKLOAD_FILE "workload.json"
 
 static void add_option(struct arena *arena, struct strings *words, const char *name,
                        const char *value)
@@ -38,6 +40,8 @@ static struct strings begin_command(struct arena *arena, struct strings variable
 static void add_plan(struct arena *arena, const struct plan *plan, struct strings *words)
 {
     add_option(arena, words, "-e", strings_join(arena, &plan->experiments, ","));
+    if (plan->workload.format)
+        add_option(arena, words, "--workload", WORKLOAD_FILE);
     if (plan->processes != DEFAULT_PROCESSES)
         add_option(arena, words, "--processes", arena_format(arena, "%zu", plan->processes));
     if (plan->samples != DEFAULT_SAMPLES)
@@ -94,6 +98,8 @@ static struct steps check_steps(struct arena *arena, const struct subject *base,
     struct step second = {name_driver(arena, new),
                           begin_command(arena, variables_of(arena, new), "check")};
     LIST_PUSH(arena, &second.words, BASE_FOLDER);
+    if (workload_first_file(&base->report->plan.workload))
+        add_option(arena, &second.words, "--workload", WORKLOAD_FILE);
     add_judging(arena, options, &second.words);
     if (options->pairs.count > 0)
         add_option(
@@ -160,6 +166,36 @@ static struct steps ab_steps(struct arena *arena, const struct comparison *compa
     return steps;
 }
 
+static struct step export_step(struct arena *arena, const char *remark, const char *input,
+                               const char *format, const char *output)
+{
+    struct step step = {remark, begin_command(arena, (struct strings){0}, "report")};
+    LIST_PUSH(arena, &step.words, input);
+    add_option(arena, &step.words, "--format", format);
+    add_option(arena, &step.words, "-o", output);
+    return step;
+}
+
+/* A driver's makers can build the C file, and then need neither the program nor cllatency. */
+static struct steps with_workload(struct arena *arena, const struct subject *side,
+                                  struct steps measuring)
+{
+    const bool was_played = side->report->plan.workload.format != NULL;
+    struct steps steps = {0};
+    if (was_played)
+        LIST_PUSH(arena, &steps,
+                  export_step(arena, "The workload is in each report", "REPORT", "workload",
+                              WORKLOAD_FILE));
+    FOR_EACH (const struct step, step, &measuring)
+        LIST_PUSH(arena, &steps, *step);
+
+    if (was_played || side->device->workload.format)
+        LIST_PUSH(arena, &steps,
+                  export_step(arena, "The same loop as one C file, which needs only OpenCL",
+                              was_played ? WORKLOAD_FILE : "TRACE", "c", "loop.c"));
+    return steps;
+}
+
 struct steps reproduction_of(struct arena *arena, const struct pairs *pairs,
                              const struct compare_options *options,
                              const struct comparison *comparison)
@@ -174,9 +210,9 @@ struct steps reproduction_of(struct arena *arena, const struct pairs *pairs,
     const struct subject *base = worst->base;
     const struct subject *new = worst->new;
     if (device_is_trace(base->device))
-        return trace_steps(arena, base, new, options);
+        return with_workload(arena, base, trace_steps(arena, base, new, options));
     if (runs_are_paired(&base->runs, &new->runs) ||
         string_equal(base->device->identity.id, PROGRAM_EXPERIMENT))
-        return ab_steps(arena, comparison, base, new, options);
-    return check_steps(arena, base, new, options);
+        return with_workload(arena, base, ab_steps(arena, comparison, base, new, options));
+    return with_workload(arena, base, check_steps(arena, base, new, options));
 }

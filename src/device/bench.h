@@ -65,6 +65,7 @@ struct bench {
     struct command *commands; /* Those whose events have not been released yet. */
     size_t command_count;
     struct semaphore *callback_semaphore;
+    const char *build_log; /* Of the latest build that failed. */
     const char *task;
     struct recording recording; /* Of the experiment under way. */
     struct numbers controls;    /* One from each pause between its blocks. */

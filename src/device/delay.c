@@ -20,30 +20,43 @@ static const char *build_option(struct bench *bench, const char *clock)
                         string_equal(clock, "khr_kernel_clock") ? " -cl-std=CL3.0" : "");
 }
 
-bool delay_create_with(struct bench *bench, const char *clock, struct delay *delay)
-{
-    TRY(bench_step(bench, "building the delay kernel"));
-    TRY(kernel_create(bench, "delay", DELAY_SOURCE, build_option(bench, clock), &delay->kernel));
+const char delay_source[] = DELAY_SOURCE;
 
-    struct delay_reading *zeros = arena_alloc(bench->arena, MOST_COMMANDS, sizeof *zeros);
-    TRY(arena_check(bench->arena, bench->error));
-    TRY(bench_buffer(bench, MOST_COMMANDS * sizeof *zeros, zeros, &delay->readings));
+static MUST_CHECK bool create(struct bench *bench, const char *source, const char *name,
+                              const char *clock, struct delay *delay)
+{
+    if (!clock) {
+        const struct properties *rejected = &bench->job->profile.delay.rejected;
+        TRY(bench_step(bench, "the delay kernel could not be calibrated"));
+        return FAIL(bench->error, ERROR_DRIVER, "%s",
+                    string_or(properties_text(rejected, DELAY_LOOP_NAME), "probing failed"));
+    }
+
+    TRY(bench_step(bench, "building the delay kernel"));
+    TRY(kernel_create(bench, name, source, build_option(bench, clock), &delay->kernel));
     TRY(CL_CALL(bench->error, clSetKernelArg, delay->kernel.handle, 0, sizeof(cl_mem),
                 &delay->readings));
-
     TRY(delay_set_slot(bench, delay, 0));
     return delay_set_limits(bench, delay, 0, 0);
 }
 
+bool delay_create_with(struct bench *bench, const char *clock, struct delay *delay)
+{
+    struct delay_reading *zeros = arena_alloc(bench->arena, MOST_COMMANDS, sizeof *zeros);
+    TRY(arena_check(bench->arena, bench->error));
+    TRY(bench_buffer(bench, MOST_COMMANDS * sizeof *zeros, zeros, &delay->readings));
+    return create(bench, delay_source, "delay", clock, delay);
+}
+
 bool delay_create(struct bench *bench, struct delay *delay)
 {
-    const struct delay_profile *profile = &bench->job->profile.delay;
-    if (profile->clock)
-        return delay_create_with(bench, profile->clock, delay);
+    return delay_create_with(bench, bench->job->profile.delay.clock, delay);
+}
 
-    TRY(bench_step(bench, "the delay kernel could not be calibrated"));
-    return FAIL(bench->error, ERROR_DRIVER, "%s",
-                string_or(properties_text(&profile->rejected, DELAY_LOOP_NAME), "probing failed"));
+bool delay_create_from(struct bench *bench, const char *source, const char *name,
+                       struct delay *delay)
+{
+    return create(bench, source, name, bench->job->profile.delay.clock, delay);
 }
 
 bool delay_set_limits(struct bench *bench, const struct delay *delay, cl_ulong ticks,

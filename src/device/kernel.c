@@ -7,7 +7,7 @@
 #include "base/utf8.h"
 #include "kernel_sources.h"
 
-static const char *build_log_excerpt(struct bench *bench, cl_program program)
+static const char *read_build_log(struct bench *bench, cl_program program)
 {
     size_t size = 0;
     if (clGetProgramBuildInfo(program, bench->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) !=
@@ -18,11 +18,13 @@ static const char *build_log_excerpt(struct bench *bench, cl_program program)
     if (!log || clGetProgramBuildInfo(program, bench->device, CL_PROGRAM_BUILD_LOG, size, log,
                                       NULL) != CL_SUCCESS)
         return "no build log";
+    return string_trim(log);
+}
 
-    const char *first_error = strstr(log, "error");
-    const char *line = first_error ? first_error : log;
-    return utf8_clean(bench->arena,
-                      arena_format(bench->arena, "%.*s", (int)strcspn(line, "\n"), line));
+static const char *first_error(struct arena *arena, const char *log)
+{
+    const char *line = string_or(strstr(log, "error"), log);
+    return utf8_clean(arena, arena_format(arena, "%.*s", (int)strcspn(line, "\n"), line));
 }
 
 static MUST_CHECK bool build(struct bench *bench, struct program *program)
@@ -35,9 +37,11 @@ static MUST_CHECK bool build(struct bench *bench, struct program *program)
         return true;
 
     const struct error cause = *bench->error;
-    const char *log = build_log_excerpt(bench, program->handle);
+    const char *log = read_build_log(bench, program->handle);
+    bench->build_log = string_or(log, arena_copy(bench->arena, cause.message));
     TRY(CL_CALL(bench->error, clReleaseProgram, program->handle));
-    return FAIL(bench->error, ERROR_DRIVER, "%s: %.200s", cause.message, log);
+    return FAIL(bench->error, ERROR_DRIVER, "%s: %.200s", cause.message,
+                first_error(bench->arena, log));
 }
 
 static MUST_CHECK bool find_or_build(struct bench *bench, struct program *program)

@@ -124,6 +124,12 @@ struct delay_run {
 MUST_CHECK bool delay_create_with(struct bench *bench, const char *clock, struct delay *delay);
 MUST_CHECK bool delay_create(struct bench *bench, struct delay *delay);
 
+/* The same from a source that begins with `delay_source` and adds kernels with more arguments. The
+ * caller has set `readings`. */
+extern const char delay_source[];
+MUST_CHECK bool delay_create_from(struct bench *bench, const char *source, const char *name,
+                                  struct delay *delay);
+
 /* The kernel ends when its clock has advanced by `ticks`, or after `max_spins` turns of its
  * loop. */
 MUST_CHECK bool delay_set_limits(struct bench *bench, const struct delay *delay, cl_ulong ticks,

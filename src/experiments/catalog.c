@@ -134,10 +134,10 @@ struct recording catalog_declare(struct arena *arena, const struct job *job,
                                  const struct experiment_spec *spec)
 {
     struct recording recording = {.experiment = spec->name, .process = job->process};
-    spec->declare(&(struct declaring){arena, job, &job->values, &recording});
+    struct properties defining = {0};
+    spec->declare(&(struct declaring){arena, job, &job->values, &recording, &defining});
 
     /* A result carries the parameters that define it, without the experiment's name. */
-    struct properties defining = {0};
     for (const struct parameter *parameter = spec->parameters; parameter->key; parameter++) {
         const struct property *value = properties_find(&job->values, parameter->key);
         const char *name = parameter->key + strlen(spec->name) + 1;

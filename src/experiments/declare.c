@@ -26,6 +26,8 @@ void declare(const struct declaring *out, struct declaration declaration)
     result->x_unit = declaration.x_unit;
     result->status = declaration.status;
     result->reason = declaration.status == RESULT_OK ? NULL : declaration.reason;
+    if (declaration.commands > 0)
+        properties_set_number(out->arena, &result->observed, COMMANDS_KEY, declaration.commands);
     if (declaration.derivation.source != FROM_EXPERIMENT)
         measurement->derivation = declaration.derivation;
 

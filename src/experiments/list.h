@@ -21,7 +21,8 @@
     EACH(objects)         \
     EACH(idle)            \
     EACH(contention)      \
-    EACH(soak)
+    EACH(soak)            \
+    EACH(workload)
 /* clang-format on */
 
 /* The rest are rules that an experiment's spec.c and its measure.c must agree on. */
@@ -37,6 +38,11 @@ bool objects_take_too_long(double count, const struct speed_profile *speed);
 
 /* Enough kernels for each way of waiting to last many steps of the clock that counts CPU time. */
 size_t waiting_kernel_count(const struct properties *values);
+
+/* Replaces the workload by a copy with the sizes that the parameters give, and sets the parameters
+ * that follow from it. */
+MUST_CHECK bool workload_fit_plan(struct arena *arena, struct workload *workload,
+                                  struct properties *values, struct error *error);
 
 /* What a buffer takes of a kernel's arguments, on any device that has more than 4 GiB. */
 enum { POINTER_BYTES = 8 };

@@ -17,13 +17,15 @@ bool parse_count(const char *text, double least, double most, size_t *count, str
     return true;
 }
 
-/* Kernels and fills work on whole words. */
+/* The kernels and fills that take a list of sizes work on whole words. */
 static MUST_CHECK bool parse_size(const struct parameter *parameter, const char *text,
                                   double *bytes, struct error *error)
 {
+    const bool needs_words = parameter->type == TYPE_SIZES;
     if (!number_parse_size(text, bytes) || *bytes < parameter->least || *bytes > parameter->most ||
-        fmod(*bytes, 8) != 0)
-        return FAIL(error, ERROR_USAGE, "'%s' is not a multiple of 8 bytes from %s to %s", text,
+        (needs_words && fmod(*bytes, 8) != 0))
+        return FAIL(error, ERROR_USAGE, "'%s' is not %s from %s to %s", text,
+                    needs_words ? "a multiple of 8 bytes" : "a size",
                     number_size(parameter->least).text, number_size(parameter->most).text);
     return true;
 }
@@ -31,7 +33,7 @@ static MUST_CHECK bool parse_size(const struct parameter *parameter, const char 
 static MUST_CHECK bool parse_number(const struct parameter *parameter, const char *text,
                                     double *value, struct error *error)
 {
-    if (parameter->type == TYPE_SIZES)
+    if (parameter->type == TYPE_SIZE || parameter->type == TYPE_SIZES)
         return parse_size(parameter, text, value, error);
 
     if (parameter->type == TYPE_COUNT || parameter->type == TYPE_COUNTS) {
@@ -100,7 +102,7 @@ bool parameter_parse(struct arena *arena, const struct parameter *parameter, con
                      struct property *value, struct error *error)
 {
     *value = (struct property){parameter->key, PROPERTY_NUMBER, NULL, NAN};
-    if (parameter->type == TYPE_COUNT || parameter->type == TYPE_DURATION)
+    if (parameter->type <= TYPE_SIZE)
         return parse_number(parameter, text, &value->number, error);
 
     struct text normal = {0};

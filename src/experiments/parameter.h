@@ -7,9 +7,11 @@
 
 #define LONGEST_DELAY_NS (500 * NS_PER_MS) /* Windows resets a GPU after 2 s. */
 
+/* The first three become numbers, and the first four hold one value. */
 enum parameter_type {
     TYPE_COUNT,
     TYPE_DURATION,
+    TYPE_SIZE,
     TYPE_CHOICE,
     TYPE_COUNTS,
     TYPE_DURATIONS,

@@ -32,6 +32,10 @@ static MUST_CHECK bool conclude(struct bench *bench, bool succeeded)
         return true;
 
     IGNORE_FAILURE(bench_close(bench, &(struct error){0}));
+
+    /* A mistake of the user's names its own place. */
+    if (bench->error->kind == ERROR_USAGE)
+        return false;
     return FAIL_IN(bench->error, "%s", bench->step);
 }
 
@@ -73,10 +77,15 @@ static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
     static const struct {
         const char *name;
         MUST_CHECK bool (*run)(struct bench *bench);
-    } probes[] = {{PROBE_SPEED, probe_speed},           {PROBE_LOOP, probe_loop},
-                  {PROBE_SCALE, probe_scale},           {PROBE_COPY, probe_copy},
-                  {PROBE_THROUGHPUT, probe_throughput}, {PROBE_CACHE, probe_cache},
-                  {PROBE_ORDER, probe_order},           {PROBE_WAITS, probe_waits}};
+    } probes[] = {{PROBE_SPEED, probe_speed},
+                  {PROBE_LOOP, probe_loop},
+                  {PROBE_SCALE, probe_scale},
+                  {PROBE_COPY, probe_copy},
+                  {PROBE_THROUGHPUT, probe_throughput},
+                  {PROBE_CACHE, probe_cache},
+                  {PROBE_ORDER, probe_order},
+                  {PROBE_WORKLOAD, probe_workload},
+                  {PROBE_WAITS, probe_waits}};
     TRY(commands_prepare(bench));
     TRY(connect(bench));
 

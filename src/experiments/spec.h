@@ -18,6 +18,7 @@ struct declaring {
     const struct job *job; /* Its profile has what probing found, which may be nothing. */
     const struct properties *values;
     struct recording *recording;
+    struct properties *defining; /* For what defines the results besides their parameters. */
 };
 
 /* One result; docs/report-format.md explains the fields. Those left at zero mean a secondary result
@@ -37,6 +38,7 @@ struct declaration {
     const char *series;
     double x;
     const char *x_unit; /* Without it, x is ignored. */
+    double commands;    /* In an iteration of a loop, if it is of one. */
     enum result_status status;
     const char *reason;           /* It is ignored if the status is RESULT_OK. */
     struct derivation derivation; /* How analysis is to make the samples, if it does. */

@@ -155,6 +155,10 @@ static bool stalls_itself(const struct finder *finder, const struct result *resu
     if (properties_flag(&result->observed, CROWDED_KEY))
         return true;
 
+    /* A workload's commands of one name need not be alike. */
+    if (result->series && properties_find(&result->observed, COMMANDS_KEY))
+        return true;
+
     /* A host that spins takes a core from a CPU device's kernel now and then. */
     return string_equal(finder->device->identity.type, "cpu") &&
            properties_find(&result->observed, HOST_MEMORY_KEY);

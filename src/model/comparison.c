@@ -48,14 +48,14 @@ static const struct field compared_count_fields[] = {
 };
 static const struct shape compared_count_shape = SHAPE(compared_count, compared_count_fields);
 
-static const struct field workload_fields[] = {
+static const struct field workload_changes_fields[] = {
     {FIELD(workload_changes, counts, FIELD_LIST), .shape = &compared_count_shape},
     {FIELD(workload_changes, kernels_gone, FIELD_STRINGS)},
     {FIELD(workload_changes, kernels_added, FIELD_STRINGS)},
     {FIELD(workload_changes, findings_gone, FIELD_STRINGS)},
     {FIELD(workload_changes, findings_added, FIELD_STRINGS)},
 };
-static const struct shape workload_shape = SHAPE(workload_changes, workload_fields);
+static const struct shape workload_changes_shape = SHAPE(workload_changes, workload_changes_fields);
 
 static const struct field compared_device_fields[] = {
     {FIELD(compared_device, host, FIELD_TEXT)},
@@ -76,7 +76,7 @@ static const struct field compared_device_fields[] = {
     {FIELD(compared_device, host_ratio, FIELD_NUMBER)},
     {FIELD(compared_device, paired, FIELD_FLAG)},
     {FIELD(compared_device, resolution, FIELD_NUMBER)},
-    {FIELD(compared_device, workload, FIELD_INLINE), .shape = &workload_shape},
+    {FIELD(compared_device, workload, FIELD_INLINE), .shape = &workload_changes_shape},
     {FIELD(compared_device, results, FIELD_LIST), .shape = &compared_result_shape},
 };
 const struct shape compared_device_shape = SHAPE(compared_device, compared_device_fields);

@@ -10,6 +10,8 @@ static const struct field job_fields[] = {
     {FIELD(job, device, FIELD_OBJECT), .shape = &found_device_shape},
     {FIELD(job, profile, FIELD_OBJECT), .shape = &profile_shape},
     {FIELD(job, values, FIELD_PROPERTIES)},
+    {FIELD(job, workloads, FIELD_LIST), .shape = &workload_shape},
+    {FIELD(job, sources, FIELD_STRINGS), .null_items = true},
     {FIELD(job, tasks, FIELD_STRINGS)},
     {FIELD(job, process, FIELD_COUNT)},
     {FIELD(job, processes, FIELD_COUNT)},

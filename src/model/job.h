@@ -17,6 +17,8 @@ struct job {
     struct found_device device;
     struct profile profile;
     struct properties values;
+    struct workloads workloads; /* The plan's, and its variants. */
+    struct strings sources;     /* For each kernel of the first; NULL for the delay kernel. */
     struct strings tasks;
     size_t process;
     size_t processes;
@@ -39,6 +41,7 @@ void job_drop_tasks(struct job *job, size_t count);
 #define PROBE_SCALE "scale"
 #define PROBE_COPY "copy"
 #define PROBE_THROUGHPUT "throughput"
+#define PROBE_WORKLOAD WORKLOAD_EXPERIMENT
 #define PROBE_CACHE "cache"
 #define PROBE_HOST_MEMORY "host_memory" /* In a spec, for all its kinds. */
 #define PROBE_LIVE "live_"              /* In a spec, for each such as live_events_1000. */

@@ -16,6 +16,7 @@ model_lib = static_library(
     'settings.c',
     'shape.c',
     'summary.c',
+    'workload.c',
   ),
   dependencies: base_dep,
   kwargs: internal,

@@ -24,6 +24,7 @@ static const struct field plan_fields[] = {
     {FIELD(plan, parameters, FIELD_PROPERTIES)},
     {FIELD(plan, fixed, FIELD_STRINGS)},
     {FIELD(plan, devices, FIELD_LIST), .shape = &device_plan_shape},
+    {FIELD(plan, workload, FIELD_OBJECT), .shape = &workload_shape, .omit_empty = true},
 };
 const struct shape plan_shape = SHAPE(plan, plan_fields);
 

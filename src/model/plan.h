@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/profile.h"
-#include "model/shape.h"
+#include "model/workload.h"
 
 /* How the plan was fitted to one device. */
 struct device_plan {
@@ -28,6 +28,8 @@ struct plan {
     struct properties parameters;
     struct strings fixed; /* Parameters that the user set: they are never scaled or shrunk. */
     struct device_plans devices;
+    struct workload workload;
+    struct workloads variants; /* Of the workload, which take turns with it. Not saved. */
 };
 
 extern const struct shape device_plan_shape;

@@ -21,6 +21,7 @@ static const struct field speed_profile_fields[] = {
     {FIELD(speed_profile, copy_ns, FIELD_NUMBER)},
     {FIELD(speed_profile, group_ns, FIELD_NUMBER)},
     {FIELD(speed_profile, transfer_byte_ns, FIELD_NUMBER)},
+    {FIELD(speed_profile, iteration_ns, FIELD_NUMBER), .omit_empty = true},
 };
 const struct shape speed_profile_shape = SHAPE(speed_profile, speed_profile_fields);
 

@@ -34,6 +34,7 @@ struct speed_profile {
     double copy_ns; /* The launch experiment's copy kernel, and reading it back. */
     double group_ns;
     double transfer_byte_ns;
+    double iteration_ns; /* Of the plan's workload. */
 };
 
 struct host_memory_profile {

@@ -2,8 +2,9 @@
 
 #include "base/string.h"
 
-static const char *const sample_source_names[] = {
-    "experiment", "span", "outside_stamps", "idle_share", "fit_fixed", "fit_slope", NULL};
+static const char *const sample_source_names[] = {"experiment", "span",        "outside_stamps",
+                                                  "idle_share", "idle_before", "fit_fixed",
+                                                  "fit_slope",  NULL};
 
 static const struct shape command_row_shape = {.size = sizeof(struct command_row)};
 
@@ -23,6 +24,7 @@ static const struct field derivation_fields[] = {
     {FIELD(derivation, first, FIELD_COUNT)},
     {FIELD(derivation, rows, FIELD_COUNT)},
     {FIELD(derivation, reach, FIELD_COUNT)},
+    {FIELD(derivation, name, FIELD_COUNT)},
 };
 static const struct shape derivation_shape = SHAPE(derivation, derivation_fields);
 

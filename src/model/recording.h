@@ -38,6 +38,7 @@ enum sample_source {
     FROM_SPAN,           /* From a stamp of one row to a stamp of the same or a later one. */
     FROM_OUTSIDE_STAMPS, /* A row's round trip less its QUEUED to END. */
     FROM_IDLE_SHARE,     /* The share of each period in which no command ran. */
+    FROM_IDLE_BEFORE,    /* From the last END before a row's START, among those awaited together. */
     FROM_FIT_FIXED,      /* The intercept of a line through a series' medians. */
     FROM_FIT_SLOPE,
 };
@@ -53,6 +54,7 @@ struct derivation {
     size_t first;
     size_t rows;
     size_t reach; /* How many rows later `to_stamp` is read. */
+    size_t name;  /* Only the rows of this name count. Names are from 1, and 0 is any. */
 };
 
 struct measurement {

@@ -110,6 +110,7 @@ static const struct field device_report_fields[] = {
     {FIELD(device_report, calls, FIELD_LIST), .shape = &call_table_shape, .omit_empty = true,
      .is_raw = true},
     {FIELD(device_report, findings, FIELD_LIST), .shape = &finding_shape},
+    {FIELD(device_report, workload, FIELD_OBJECT), .shape = &workload_shape, .omit_empty = true},
 };
 const struct shape device_report_shape = SHAPE(device_report, device_report_fields);
 

@@ -113,6 +113,7 @@ struct device_report {
     struct event_tables events;
     struct call_tables calls;
     struct findings findings;
+    struct workload workload; /* The loop of a traced program. */
 };
 
 LIST_TYPE(device_reports, struct device_report);

@@ -18,6 +18,7 @@ enum result_status {
 /* Keys of `observed` that more than one module knows. */
 #define HOST_LATE_KEY "host_late_share"
 #define LAUNCHES_KEY "launches" /* In the batch or chain that a sample is of. */
+#define COMMANDS_KEY "commands" /* In one iteration of a workload. */
 #define HOST_MEMORY_KEY "host_memory"
 #define CAVEAT_KEY "caveat"   /* This driver's stamps mean something else here. */
 #define CROWDED_KEY "crowded" /* It was made to compete, so stalls are to be expected. */

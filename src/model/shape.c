@@ -90,6 +90,32 @@ bool field_single_value(const struct field *field, const void *value, struct pro
     return field->type <= FIELD_LAST_SINGLE;
 }
 
+bool field_is_empty(const struct field *field, const void *value)
+{
+    if (field->type == FIELD_OBJECT)
+        return field_is_empty(field->shape->fields, field_value(field->shape->fields, value));
+    if (field->type == FIELD_CHOICE)
+        return *(const int *)value == 0;
+
+    struct property single;
+    if (!field_single_value(field, value, &single))
+        return list_view(value).count == 0;
+
+    /* Zero is a figure like any other; a count of zero, or false, says nothing. */
+    if (field->type == FIELD_NUMBER)
+        return isnan(single.number);
+    return !single.text && (isnan(single.number) || single.number == 0);
+}
+
+struct field field_under_name(const struct field *list, struct shape *rest)
+{
+    *rest = *list->shape;
+    rest->fields++;
+    rest->field_count--;
+    return rest->field_count == 1 ? *rest->fields
+                                  : (struct field){.type = FIELD_OBJECT, .shape = rest};
+}
+
 static bool nested_value(const struct field *field, const void *value, const char *path,
                          struct property *out)
 {

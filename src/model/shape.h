@@ -26,6 +26,17 @@ enum field_type {
     FIELD_LAST_SINGLE = FIELD_CHOICE, /* The types up to here hold one value. */
 };
 
+/* How a field is written in JSON, where that is made to suit people. */
+enum notation {
+    NOTATION_PLAIN,
+    NOTATION_SIZE,           /* A count of bytes, which may be given as "4KiB". */
+    NOTATION_DURATION,       /* A count of nanoseconds, as in "12.5us". */
+    NOTATION_TEXT_OR_NUMBER, /* A text, which may be given as a number. */
+    /* A list as an object, whose keys are the items' first fields. Under each key stands the second
+     * field if there are only two, and else an object of the others. */
+    NOTATION_BY_NAME,
+};
+
 struct field {
     const char *name;
     enum field_type type;
@@ -38,6 +49,8 @@ struct field {
     bool is_raw;              /* Samples or events, which --no-raw leaves out. */
     bool is_flag;             /* FIELD_NUMBER: it is 1, 0 or NaN, for true, false or null. */
     bool null_items;          /* FIELD_STRINGS: a file may hold nulls here. */
+    enum notation notation;
+    bool has_short_items; /* Each is written on one line. */
 };
 
 struct shape {
@@ -74,6 +87,12 @@ struct field field_item(const struct field *field);
 
 /* False for a field that holds more than one value. */
 bool field_single_value(const struct field *field, const void *value, struct property *out);
+
+/* Whether it is as shape_clear leaves it. An object is, if its first field is. */
+bool field_is_empty(const struct field *field, const void *value);
+
+/* For NOTATION_BY_NAME: describes what stands under the key of an item. */
+struct field field_under_name(const struct field *list, struct shape *rest);
 
 /* Makes an object empty: zero, with "" for texts and NaN for numbers. */
 void shape_clear(const struct shape *shape, void *object);

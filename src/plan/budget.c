@@ -49,6 +49,7 @@ static struct speed_profile with_guesses(const struct speed_profile *speed)
         .copy_ns = known_or(speed->copy_ns, 4 * launch_ns),
         .group_ns = known_or(speed->group_ns, 100),
         .transfer_byte_ns = known_or(speed->transfer_byte_ns, 1),
+        .iteration_ns = known_or(speed->iteration_ns, launch_ns),
     };
 }
 
@@ -199,7 +200,7 @@ static double raw_values(const struct plan *plan, const struct properties *value
  * limits how many there can be, so this assumes a device that is faster than any real one. */
 static double memory_bytes(struct arena *arena, const struct plan *plan)
 {
-    const struct speed_profile fastest = {NS_PER_US, NS_PER_US, NS_PER_US, 0.01, 0};
+    const struct speed_profile fastest = {NS_PER_US, NS_PER_US, NS_PER_US, 0.01, 0, NS_PER_US};
     const struct device_plan fitted = budget_fit(arena, plan, "", &fastest);
     const struct properties values = plan_values(arena, plan, &fitted);
     return BYTES_PER_KEPT_VALUE * raw_values(plan, &values) * (double)fitted.processes;

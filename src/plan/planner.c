@@ -7,6 +7,7 @@
 #include "base/number.h"
 #include "base/string.h"
 #include "experiments/catalog.h"
+#include "workload/workload.h"
 
 #define DEFAULT_BUDGET_NS (30 * NS_PER_S)
 
@@ -24,7 +25,8 @@ static bool is_named_in(const char *list, const struct experiment_spec *spec)
 {
     if (string_list_has(list, ',', "default") && !spec->is_on_request)
         return true;
-    return string_list_has(list, ',', spec->name) || string_list_has(list, ',', "all");
+    return string_list_has(list, ',', spec->name) ||
+           (string_list_has(list, ',', "all") && spec != &workload_spec);
 }
 
 /* Those that `list` names, in the order in which they run. */
@@ -39,7 +41,7 @@ static struct strings experiments_in(struct arena *arena, const char *list)
 
 static const char *all_experiment_names(struct arena *arena)
 {
-    const struct strings names = experiments_in(arena, "all");
+    const struct strings names = experiments_in(arena, "all," WORKLOAD_EXPERIMENT);
     return strings_join(arena, &names, ", ");
 }
 
@@ -146,6 +148,28 @@ bool plan_set(struct arena *arena, struct plan *plan, const char *key, const cha
     return true;
 }
 
+bool plan_set_workload(struct arena *arena, struct plan *plan, const struct workload *workload,
+                       struct error *error)
+{
+    plan->workload = *workload;
+    return set_experiments(arena, plan, WORKLOAD_EXPERIMENT, error);
+}
+
+static MUST_CHECK bool finish_workload(struct arena *arena, struct plan *plan, struct error *error)
+{
+    const bool is_wanted = strings_has(&plan->experiments, WORKLOAD_EXPERIMENT);
+    if (plan->workload.format) {
+        if (!is_wanted) /* It is the last in the catalog. */
+            LIST_PUSH(arena, &plan->experiments, WORKLOAD_EXPERIMENT);
+        return workload_fit_plan(arena, &plan->workload, &plan->parameters, error);
+    }
+
+    if (is_wanted)
+        return FAIL(error, ERROR_USAGE,
+                    "there is no workload; give one with --workload or --kernel");
+    return true;
+}
+
 /* No process is planned that would have nothing to do. */
 static size_t processes_with_work(const struct plan *plan)
 {
@@ -157,6 +181,7 @@ static size_t processes_with_work(const struct plan *plan)
 
 bool plan_finish(struct arena *arena, struct plan *plan, struct error *error)
 {
+    TRY(finish_workload(arena, plan, error));
     FOR_EACH_PARAMETER (parameter) {
         if (parameter->use != USE_SAMPLES || strings_has(&plan->fixed, parameter->key))
             continue;
@@ -213,8 +238,38 @@ static MUST_CHECK bool repeat_device(struct arena *arena, struct device_plan dev
     return catalog_check(&values, error);
 }
 
-bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *plan,
-                 struct error *error)
+static MUST_CHECK bool repeat_workload(struct arena *arena, const struct plan *saved,
+                                       const struct workload *given, struct plan *plan,
+                                       struct error *error)
+{
+    if (!saved->workload.format && given->format)
+        return FAIL(error, ERROR_USAGE, "it has no workload");
+    if (!saved->workload.format)
+        return finish_workload(arena, plan, error);
+
+    struct workload old = workload_copy(arena, &saved->workload);
+    TRY(arena_check(arena, error));
+    if (!workload_check(arena, &old, error))
+        return FAIL_IN(error, "its workload");
+
+    const struct workload_kernel *from_file = workload_first_file(&old);
+    if (from_file && !given->format)
+        return FAIL(error, ERROR_USAGE,
+                    "a report holds no source, so give %s again, with the same --workload or "
+                    "--kernel as before",
+                    from_file->file);
+
+    plan->workload = given->format ? *given : old;
+    TRY(finish_workload(arena, plan, error));
+    if (!string_equal(workload_digest(arena, &plan->workload), workload_digest(arena, &old)))
+        return FAIL(error, ERROR_USAGE,
+                    "the workload or a kernel's source has changed since it was measured; give the "
+                    "old one, or measure a new baseline");
+    return true;
+}
+
+bool plan_repeat(struct arena *arena, const struct plan *saved, const struct workload *given,
+                 struct plan *plan, struct error *error)
 {
     TRY(plan_init(arena, plan, error));
     TRY(plan_set(arena, plan, "experiments", strings_join(arena, &saved->experiments, ","), error));
@@ -230,6 +285,7 @@ bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *pla
 
     TRY(repeat_values(arena, &saved->parameters, &plan->parameters, error));
     TRY(catalog_check(&plan->parameters, error));
+    TRY(repeat_workload(arena, saved, given, plan, error));
     FOR_EACH (const struct device_plan, device, &saved->devices)
         TRY(repeat_device(arena, *device, plan, error));
     return true;

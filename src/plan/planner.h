@@ -15,6 +15,11 @@ MUST_CHECK bool plan_init(struct arena *arena, struct plan *plan, struct error *
 MUST_CHECK bool plan_set(struct arena *arena, struct plan *plan, const char *key, const char *text,
                          struct error *error);
 
+/* Takes a checked workload, and makes it the only experiment. Call it before plan_set, with which
+ * others can be added. */
+MUST_CHECK bool plan_set_workload(struct arena *arena, struct plan *plan,
+                                  const struct workload *workload, struct error *error);
+
 /* A number of seconds, or a duration with its unit. */
 MUST_CHECK bool parse_seconds(const char *text, double *nanoseconds, struct error *error);
 
@@ -24,9 +29,10 @@ MUST_CHECK bool parse_flag(const char *text, bool *flag, struct error *error);
 /* Scales the counts and checks the whole. Call it once, after the last plan_set. */
 MUST_CHECK bool plan_finish(struct arena *arena, struct plan *plan, struct error *error);
 
-/* Makes a checked plan from one that was read from a file. Devices keep their saved counts. */
-MUST_CHECK bool plan_repeat(struct arena *arena, const struct plan *saved, struct plan *plan,
-                            struct error *error);
+/* Makes a checked plan from one that was read from a file. Devices keep their saved counts. A saved
+ * workload has no sources, so if it needs any the user must give the same one again as `given`. */
+MUST_CHECK bool plan_repeat(struct arena *arena, const struct plan *saved,
+                            const struct workload *given, struct plan *plan, struct error *error);
 
 /* Refuses a plan that, for this many devices, would not fit in memory or could not be read back. */
 MUST_CHECK bool plan_check_size(struct arena *arena, const struct plan *plan, size_t device_count,

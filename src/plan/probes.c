@@ -53,7 +53,8 @@ struct strings plan_probes(struct arena *arena, const struct plan *plan, bool ma
     LIST_PUSH(arena, &probes, PROBE_LOOP);
     LIST_PUSH(arena, &probes, PROBE_SCALE);
 
-    static const char *const optional[] = {PROBE_COPY, PROBE_THROUGHPUT, PROBE_CACHE};
+    static const char *const optional[] = {PROBE_COPY, PROBE_THROUGHPUT, PROBE_CACHE,
+                                           PROBE_WORKLOAD};
     for (size_t i = 0; i < COUNT_OF(optional); i++)
         if (is_needed(plan, optional[i]))
             LIST_PUSH(arena, &probes, optional[i]);

@@ -6,6 +6,7 @@
 #include "render/export/export.h"
 #include "render/views/views.h"
 #include "reporter/json/write.h"
+#include "workload/workload.h"
 
 static void export_json(const struct rendering *rendering, const struct collection *collection)
 {
@@ -16,6 +17,13 @@ static void export_comparison_json(const struct rendering *rendering,
                                    const struct comparison *comparison)
 {
     json_write(rendering->out, &comparison_shape, comparison);
+}
+
+static void export_workload_json(struct arena *arena, const struct workload *workload,
+                                 struct text *out)
+{
+    (void)arena;
+    json_write(out, &workload_shape, workload);
 }
 
 static const struct format formats[] = {
@@ -31,6 +39,8 @@ static const struct format formats[] = {
     {"trace", ".trace", .export_reports = export_chrome_trace, .is_made_of = RAW_EVENTS},
     {"gbench", .export_reports = export_gbench, .takes_one_report = true},
     {"prometheus", ".prom", .export_reports = export_prometheus, .groups_runs = true},
+    {"workload", .export_workload = export_workload_json, .takes_one_report = true},
+    {"c", ".c", .export_workload = workload_write_c, .takes_one_report = true},
 };
 
 const struct format *const format_text = &formats[0];
@@ -39,7 +49,7 @@ const struct format *const format_json = &formats[1];
 static bool can_hold(const struct format *format, enum input_kind kind)
 {
     if (kind == INPUT_REPORTS)
-        return format->printer || format->export_reports;
+        return format->printer || format->export_reports || format->export_workload;
     return format->printer || format->export_comparison;
 }
 
@@ -117,20 +127,60 @@ static void print(const struct printer *printer, const struct rendering *renderi
         printer->print(rendering, &document);
 }
 
+/* The one that it measured, or the loop of a trace on the device that has the longest. */
+static const struct workload *workload_in(const struct report *report)
+{
+    const struct workload *found = &report->plan.workload;
+    FOR_EACH (const struct device_report, device, &report->devices)
+        if (device->workload.steps.count > found->steps.count)
+            found = &device->workload;
+    return found;
+}
+
+static MUST_CHECK bool export_workload(const struct format *format,
+                                       const struct rendering *rendering, struct render_input input,
+                                       struct error *error)
+{
+    const struct workload *held = input.workload;
+    if (!held)
+        held = workload_in(input.collection->reports.items[0].report);
+    if (!held->format)
+        return FAIL(
+            error, ERROR_USAGE,
+            "the report holds no workload; `cllatency trace` records one from version 1.2 on");
+
+    struct workload workload = workload_copy(rendering->arena, held);
+    TRY(arena_check(rendering->arena, error));
+    TRY(workload_check(rendering->arena, &workload, error));
+
+    const struct workload_kernel *from_file = workload_first_file(&workload);
+    if (format->export_workload == workload_write_c && from_file && !from_file->source)
+        return FAIL(error, ERROR_USAGE,
+                    "a report holds no source; use --format workload, save that beside %s, and "
+                    "give it to --format c",
+                    from_file->file);
+
+    format->export_workload(rendering->arena, &workload, rendering->out);
+    return true;
+}
+
 bool format_render(const struct format *format, const struct rendering *rendering,
                    struct render_input input, struct error *error)
 {
     TRY(arena_check(rendering->arena, error));
 
-    if (format->printer)
-        print(format->printer, rendering, input);
-    else if (input.comparison)
-        format->export_comparison(rendering, input.comparison);
-    else if (!format->takes_one_report || input.collection->reports.count == 1)
-        format->export_reports(rendering, input.collection);
-    else
+    if (format->takes_one_report && input.collection && input.collection->reports.count != 1)
         return FAIL(error, ERROR_USAGE, "the format %s holds one report, and %zu were given",
                     format->name, input.collection->reports.count);
+
+    if (format->printer)
+        print(format->printer, rendering, input);
+    else if (format->export_workload)
+        TRY(export_workload(format, rendering, input, error));
+    else if (input.comparison)
+        format->export_comparison(rendering, input.comparison);
+    else
+        format->export_reports(rendering, input.collection);
 
     TRY(arena_check(rendering->arena, error));
     return text_check(rendering->out, error);

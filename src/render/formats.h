@@ -25,15 +25,18 @@ typedef void reports_exporter(const struct rendering *rendering,
                               const struct collection *collection);
 typedef void comparison_exporter(const struct rendering *rendering,
                                  const struct comparison *comparison);
+typedef void workload_exporter(struct arena *arena, const struct workload *workload,
+                               struct text *out);
 
 enum input_kind { INPUT_REPORTS, INPUT_COMPARISON };
 enum raw_data { NO_RAW_DATA, RAW_SAMPLES, RAW_EVENTS };
 
-/* One of the three. A scan can only be printed, and has no export. */
+/* One of these. A scan can only be printed, and a workload only exported. */
 struct render_input {
     const struct collection *collection;
     const struct comparison *comparison;
     const struct scan *scan;
+    const struct workload *workload;
 };
 
 struct format {
@@ -44,6 +47,7 @@ struct format {
     const struct printer *printer;
     reports_exporter *export_reports;
     comparison_exporter *export_comparison;
+    workload_exporter *export_workload; /* It also takes a report that holds one. */
 
     bool groups_runs;     /* What to tell collection_of(). */
     bool shows_every_run; /* Although it groups them, it needs all results of the older ones. */

@@ -30,6 +30,7 @@ render_lib = static_library(
     'views/experiments.c',
     'views/fleet.c',
     'views/history.c',
+    'views/loop.c',
     'views/phases.c',
     'views/probes.c',
     'views/ranking.c',
@@ -46,7 +47,7 @@ render_lib = static_library(
     'wording/headline.c',
     'wording/results.c',
   ),
-  dependencies: reporter_dep,
+  dependencies: [reporter_dep, workload_dep],
   kwargs: internal,
 )
-render_dep = declare_dependency(link_with: render_lib, dependencies: reporter_dep)
+render_dep = declare_dependency(link_with: render_lib, dependencies: [reporter_dep, workload_dep])

@@ -32,7 +32,8 @@ static MUST_CHECK bool choose_host(struct check *check, struct error *error)
 }
 
 static MUST_CHECK bool repeat_plan(struct arena *arena, const struct report *report,
-                                   struct plan *plan, struct error *error)
+                                   const struct workload *given, struct plan *plan,
+                                   struct error *error)
 {
     const char *file = report->file;
     FOR_EACH (const struct device_report, device, &report->devices)
@@ -46,7 +47,7 @@ static MUST_CHECK bool repeat_plan(struct arena *arena, const struct report *rep
         return FAIL(error, ERROR_USAGE,
                     "%s holds a program's times, which check cannot repeat; use ab", file);
 
-    if (!plan_repeat(arena, &report->plan, plan, error) ||
+    if (!plan_repeat(arena, &report->plan, given, plan, error) ||
         (plan->pin && !machine_check_pin(plan->pin, error)))
         return FAIL_IN(error, "%s: its plan cannot be repeated", file);
     return true;
@@ -191,7 +192,7 @@ bool check_prepare(struct check *check, struct strings *inputs, struct error *er
     const struct report *latest = &check->host->reports.items[check->host->reports.count - 1];
     while (latest->devices.count == 0)
         latest--;
-    TRY(repeat_plan(session->arena, latest, &session->plan, error));
+    TRY(repeat_plan(session->arena, latest, check->workload, &session->plan, error));
 
     if (isnan(check->budget_ns))
         check->budget_ns = DEFAULT_BUDGETS * session->plan.budget_ns;

@@ -16,7 +16,8 @@ MUST_CHECK bool side_load(struct arena *arena, const char *path, const char *exc
 /* `check` repeats a baseline's plan on this host. */
 
 struct check {
-    const char *baseline; /* A report, or a folder of them. */
+    const char *baseline;            /* A report, or a folder of them. */
+    const struct workload *workload; /* As the user gave it again; it may be empty. */
     struct compare_options options;
     double budget_ns;       /* For each device; NaN for the default. */
     struct session session; /* Its plan and its hooks are filled in here. */

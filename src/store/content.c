@@ -43,6 +43,8 @@ static enum content content_of_json(const char *json)
         return CONTENT_OTHER;
     if (strstr(json, "\"format\":\"" REPORT_FORMAT "\""))
         return CONTENT_REPORT;
+    if (strstr(json, "\"format\":\"" WORKLOAD_FORMAT "\""))
+        return CONTENT_WORKLOAD;
 
     for (size_t i = 0; i < COUNT_OF(outputs); i++)
         if (strstr(json, outputs[i]))

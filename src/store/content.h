@@ -4,6 +4,7 @@
 enum content {
     CONTENT_OTHER,
     CONTENT_REPORT,
+    CONTENT_WORKLOAD,
     CONTENT_COMPRESSED,  /* It may be a report. */
     CONTENT_OTHER_OUTPUT /* JSON that cllatency made from reports. */
 };

@@ -1,7 +1,7 @@
 store_lib = static_library(
   'store',
   files('claims.c', 'content.c', 'keeping.c', 'reading.c', 'references.c', 'secret.c'),
-  files('writing.c'),
+  files('workloads.c', 'writing.c'),
   c_args: '-DREFERENCES_FROM_BIN="@0@"'.format(prefix_from_bin + references_folder),
   dependencies: render_dep,
   kwargs: internal,

@@ -24,7 +24,7 @@ static const char *const omission_reasons[] = {
     [OMIT_FOLDER] = "folders are not searched",
     [OMIT_PARTIAL] = "an unfinished run does not count",
     [OMIT_REPLACED] = "another report has replaced it",
-    [OMIT_OUTPUT] = "a comparison, a ranking or an export is no report",
+    [OMIT_OUTPUT] = "a comparison, a ranking, a workload or an export is no report",
     [OMIT_OTHER] = "no report",
     [OMIT_OTHER_SIDE] = "it is the other side",
     [OMIT_COPY] = "a copy of a report counts once",
@@ -54,7 +54,7 @@ static enum omission find_omission(const char *path)
         return OMIT_OTHER;
 
     const enum content content = content_of(path);
-    if (content == CONTENT_OTHER_OUTPUT)
+    if (content == CONTENT_OTHER_OUTPUT || content == CONTENT_WORKLOAD)
         return OMIT_OUTPUT;
 
     const bool promises_report =

@@ -21,7 +21,7 @@ struct device_run device_run_begin(const struct found_device *found)
 struct job device_run_job(struct arena *arena, const struct plan *plan,
                           const struct device_run *run, enum job_kind kind, struct strings tasks)
 {
-    return (struct job){
+    struct job job = {
         .kind = kind,
         .device = run->found,
         .profile = run->profile,
@@ -32,6 +32,14 @@ struct job device_run_job(struct arena *arena, const struct plan *plan,
         .pin = plan->pin,
         .worker = run->worker,
     };
+
+    if (plan->workload.format)
+        LIST_PUSH(arena, &job.workloads, plan->workload);
+    FOR_EACH (const struct workload, variant, &plan->variants)
+        LIST_PUSH(arena, &job.workloads, *variant);
+    FOR_EACH (const struct workload_kernel, kernel, &plan->workload.kernels)
+        LIST_PUSH(arena, &job.sources, kernel->source);
+    return job;
 }
 
 const char *device_run_note_failure(struct arena *arena, struct device_run *run,
@@ -51,7 +59,8 @@ const char *device_run_sharing_note(struct arena *arena, const struct device_run
 
 bool device_run_is_given_up(const struct device_run *run)
 {
-    return run->hangs_in_a_row >= MOST_HANGS_IN_A_ROW;
+    return run->hangs_in_a_row >= MOST_HANGS_IN_A_ROW ||
+           (run->cannot_play && run->has_nothing_else);
 }
 
 bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
@@ -77,15 +86,21 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
         if (job.tasks.count == 0)
             break;
 
-        /* A candidate, such as a kernel clock, that kills its worker is simply not used. Any other
-         * probe gets a second try. */
         const char *probe = job.tasks.items[0];
+        const bool is_workload = string_equal(probe, PROBE_WORKLOAD);
+        if (is_workload && outcome.is_users_mistake)
+            return FAIL(error, ERROR_USAGE, "%s: %s", run->found.identity.name, outcome.complaint);
+
+        /* A candidate, such as a kernel clock, that kills its worker is simply not used. Nor is the
+         * workload played again. Any other probe gets a second try. */
         struct properties *rejections = probe_rejections(&job.profile, probe);
         if (rejections)
             properties_set_text(arena, rejections, probe, outcome.reason);
+        else if (is_workload)
+            run->cannot_play = device_run_note_failure(arena, run, &outcome);
         else
             device_run_note_failure(arena, run, &outcome);
-        if (rejections || probe == last_failed)
+        if (rejections || is_workload || probe == last_failed)
             job_drop_tasks(&job, 1);
         if (outcome.ending == WORKER_HUNG)
             run->hangs_in_a_row++;
@@ -94,6 +109,7 @@ bool device_run_probe(const struct launcher *launcher, const struct plan *plan,
 
     /* If the device could launch at all, hangs in its probes do not count towards giving it up. */
     run->profile = job.profile;
+    run->has_nothing_else = plan->experiments.count == 1;
     if (!isnan(run->profile.speed.launch_ns))
         run->hangs_in_a_row = 0;
     return arena_check(arena, error);
@@ -124,6 +140,8 @@ static void declare_unmeasured(struct arena *arena, const struct plan *plan, str
             measurement->result.reason =
                 "the time allowed for this device (--budget) did not suffice";
         }
+    } else if (run->cannot_play && string_equal(experiment, WORKLOAD_EXPERIMENT)) {
+        recording.failure = run->cannot_play;
     } else if (device_run_is_given_up(run)) {
         recording.failure = arena_format(arena, "%s: given up after %d time-outs in a row",
                                          run->found.identity.name, MOST_HANGS_IN_A_ROW);

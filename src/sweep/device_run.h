@@ -23,6 +23,8 @@ struct device_run {
     const char *bad_exit;    /* Of the first worker that failed after its work was done. */
     struct properties hangs; /* How often each task has hung. */
     size_t hangs_in_a_row;
+    const char *cannot_play; /* Why the workload failed when it was probed, or NULL. */
+    bool has_nothing_else;   /* To measure, besides that workload. */
 
     /* For sweeps that take turns. */
     const struct device_run *follows; /* The same device in the first sweep, or NULL. */

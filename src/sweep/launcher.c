@@ -25,6 +25,7 @@ bool outcome_take(struct arena *arena, struct worker_outcome *outcome,
     struct note note;
     TRY(wire_decode(arena, message, &note_shape, &note, error));
     outcome->device_is_gone = message->kind == MESSAGE_NO_DEVICE;
+    outcome->is_users_mistake = message->kind == MESSAGE_MISTAKE;
     if (message->kind == MESSAGE_DONE)
         outcome->ending = WORKER_DONE;
     else if (message->kind == MESSAGE_YIELD)

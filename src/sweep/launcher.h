@@ -25,6 +25,7 @@ struct worker_outcome {
     const char *reason;   /* The step, what happened, and the last lines printed. */
     const char *bad_exit; /* The same, of a worker that failed after its work was done. */
     bool device_is_gone;
+    bool is_users_mistake;
     size_t tasks_done;
     size_t yields; /* The turns that it has ended. */
     struct surroundings surroundings;

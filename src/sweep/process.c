@@ -37,6 +37,8 @@ static bool is_due(const struct process_run *process, const char *task)
     const struct device_run *run = process->run;
     const struct experiment_spec *spec = catalog_find_task(task);
     const bool keeps_hanging = properties_number(&run->hangs, task) >= MOST_EXPERIMENT_HANGS;
+    if (spec == &workload_spec && run->cannot_play)
+        return false;
     return !keeps_hanging && !strings_has(&run->plan.skipped, spec->name) &&
            catalog_applies(spec, &run->found.identity) && !has_had_its_share(process, spec);
 }
@@ -210,7 +212,9 @@ static MUST_CHECK bool run_placed(struct process_run sides[], size_t count,
                                   enum placement placement, struct error *error)
 {
     struct job jobs[MOST_LIVE_WORKERS] = {0};
-    bool may_share = placement != PLACE_ALONE;
+
+    /* Workers that take turns measure on one CPU, which would not do for a workload's threads. */
+    bool may_share = placement != PLACE_ALONE && sides[0].plan->workload.thread_count <= 1;
     for (size_t i = 0; i < count; i++) {
         jobs[i] = job_for(&sides[i], PLACED(placement));
         may_share &= !sides[i].run->cannot_share && can_go_on(&sides[i], &jobs[i]);

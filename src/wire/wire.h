@@ -33,6 +33,7 @@ enum message_kind {
     MESSAGE_RECORDING,    /* struct recording; ends an experiment */
     MESSAGE_ERROR,        /* struct note; ends the task and the worker */
     MESSAGE_NO_DEVICE,    /* The same, where the driver does not list the device. */
+    MESSAGE_MISTAKE,      /* The same, where what the user gave is at fault. */
     MESSAGE_DONE,         /* struct note */
 };
 

@@ -50,6 +50,13 @@ static _Noreturn void leave_in_full(struct bench *bench)
     parent_leave(EXIT_FAILURE);
 }
 
+static enum message_kind ending_of(enum error_kind kind)
+{
+    if (kind == ERROR_NO_DEVICE)
+        return MESSAGE_NO_DEVICE;
+    return kind == ERROR_USAGE ? MESSAGE_MISTAKE : MESSAGE_ERROR;
+}
+
 int main(void)
 {
     struct arena arena = {0};
@@ -71,7 +78,7 @@ int main(void)
     const bool succeeded =
         job.kind == JOB_NEIGHBOUR ? neighbour_serve(&server) : serve_job(&server);
     if (!succeeded)
-        ending = error.kind == ERROR_NO_DEVICE ? MESSAGE_NO_DEVICE : MESSAGE_ERROR;
+        ending = ending_of(error.kind);
 
     /* What the driver printed belongs in the reason, and may still be in a buffer. */
     (void)fflush(NULL);

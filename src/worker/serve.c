@@ -5,6 +5,7 @@
 #include "base/string.h"
 #include "experiments/runner.h"
 #include "model/settings.h"
+#include "workload/workload.h"
 
 bool server_send(struct server *server, enum message_kind kind, const struct shape *shape,
                  const void *object)
@@ -66,12 +67,26 @@ static MUST_CHECK bool choose_cpus(struct server *server)
     return true;
 }
 
+/* What a check derives does not travel with the job, and nor do a kernel's sources by themselves.
+ */
+static MUST_CHECK bool restore_workloads(struct bench *bench)
+{
+    const struct job *job = bench->job;
+    FOR_EACH (struct workload, workload, &job->workloads) {
+        TRY(workload_check(bench->arena, workload, bench->error));
+        for (size_t i = 0; i < at_most(workload->kernels.count, job->sources.count); i++)
+            workload->kernels.items[i].source = job->sources.items[i];
+    }
+    return true;
+}
+
 bool serve_job(struct server *server)
 {
     struct bench *bench = &server->bench;
     const struct job *job = bench->job;
     if (job->kind == JOB_LIST)
         return list_devices(server);
+    TRY(restore_workloads(bench));
     TRY(choose_cpus(server));
 
     /* The controls are timed before a driver is loaded, so that none can affect them. */

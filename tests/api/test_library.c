@@ -63,6 +63,17 @@ static void a_device_is_measured_once_without_cold_or_a_risky_clock(void **state
     assert_null(cll_result_text(phase, "no_such_field"));
 }
 
+static void a_workload_is_played_alone(void **state)
+{
+    struct user *user = *state;
+    assert_int_equal(cll_session_set(user->session, "workload", "absent.json"), CLL_ERROR_FILE);
+    assert_int_equal(cll_session_set(user->session, "workload", "loop.json"), CLL_OK);
+    assert_int_equal(cll_measure(user->session, user->devices, 1, &user->report), CLL_OK);
+
+    assert_exactly(cll_result_number(result_of(user, 0, "workload.iteration"), "median"), 470000);
+    assert_null(result_of(user, 0, "launch.round_trip"));
+}
+
 static void a_saved_report_loads_again(void **state)
 {
     struct user *user = *state;
@@ -141,6 +152,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         USER_TEST(a_device_is_measured_once_without_cold_or_a_risky_clock),
+        USER_TEST(a_workload_is_played_alone),
         USER_TEST(a_saved_report_loads_again),
         USER_TEST(errors_name_their_cause),
         USER_TEST(null_is_an_error_and_no_crash),

@@ -6,6 +6,7 @@ import subprocess
 
 from harness import BUILD, SOURCE, Case, build_option, device, medians
 from report_schema import validate
+from workloads import FINISH, launch, launches
 
 HEADER = SOURCE / "include/cllatency.h"
 LIBRARY = BUILD / "src/api/libcllatency.so"
@@ -27,6 +28,7 @@ class Library(Case):
     def test_the_interface_from_c(self):
         self.simulate(device(vendor_id="0x10DE", submit_to_start=456000)
                       + device(name="Faulty", fault="clWaitForEvents error"))
+        (self.folder / "loop.json").write_text(json.dumps(launches(launch(), FINISH)))
         self.output_of(BUILD / "tests/virtual-library-test", env=self.environment)
         validate(json.loads((self.folder / "saved").read_bytes()))
 

@@ -5,7 +5,7 @@ import subprocess
 import harness
 
 PACKAGING = harness.SOURCE / "data/packaging"
-SHARES_OPTIONS_OF = {"check": ["compare"], "ab": ["run", "compare"], "scan": ["run"]}
+SHARES_OPTIONS_OF = {"check": ["compare", "run"], "ab": ["run", "compare"], "scan": ["run"]}
 
 
 class Manual(harness.Case):

@@ -166,14 +166,16 @@ static void a_repeated_plan_keeps_each_devices_counts(void **state)
     const struct device_plan device = fit(state, &saved, NS_PER_MS);
     LIST_PUSH(arena_of(state), &saved.devices, device);
     struct plan plan;
-    assert_true(plan_repeat(arena_of(state), &saved, &plan, error_of(state)));
+    assert_true(
+        plan_repeat(arena_of(state), &saved, &(struct workload){0}, &plan, error_of(state)));
     assert_true(properties_equal(&plan.parameters, &saved.parameters));
     const struct device_plan *repeated = plan_find_device(&plan, "device");
     require(repeated);
     assert_true(properties_equal(&repeated->counts, &device.counts));
 
     properties_set_number(arena_of(state), &saved.parameters, "gap.launches", 1e6);
-    assert_false(plan_repeat(arena_of(state), &saved, &plan, error_of(state)));
+    assert_false(
+        plan_repeat(arena_of(state), &saved, &(struct workload){0}, &plan, error_of(state)));
     assert_contains(error_of(state)->message, "gap.launches");
 }
 

@@ -58,6 +58,7 @@
     X(clEnqueueMarkerWithWaitList)              \
     X(clCreateUserEvent)                        \
     X(clSetUserEventStatus)                     \
+    X(clEnqueueBarrierWithWaitList)             \
     X(clWaitForEvents)                          \
     X(clRetainEvent)                            \
     X(clReleaseEvent)                           \

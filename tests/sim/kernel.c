@@ -118,6 +118,8 @@ cl_int sim_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const vo
     if (kernel->call.behaviour == BEHAVIOUR_EMPTY)
         return take_any_argument(kernel, index, size);
     const struct signature *signature = &signatures[kernel->call.behaviour];
+    if (index >= signature->count && kernel->call.behaviour == BEHAVIOUR_DELAY)
+        return take_any_argument(kernel, index - signature->count, size);
     if (index >= signature->count)
         return CL_INVALID_ARG_INDEX;
     if (size != signature->arguments[index].size)

@@ -175,3 +175,12 @@ cl_int sim_clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint awaited_c
     const struct request request = {THIS_CALL, queue, CL_FALSE, awaited_count, awaited, event};
     return command_enqueue(&request, &marker);
 }
+
+/* Only in an in-order queue, where it does what a marker does. */
+cl_int sim_clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint awaited_count,
+                                        const cl_event *awaited, cl_event *event)
+{
+    if (queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        return CL_INVALID_OPERATION;
+    return sim_clEnqueueMarkerWithWaitList(queue, awaited_count, awaited, event);
+}

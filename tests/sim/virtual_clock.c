@@ -17,7 +17,11 @@
 #define NS_PER_SECOND INT64_C(1000000000)
 
 /* So many readings of one time mean that the program spins until the clock moves. */
-enum { READINGS_OF_A_SPIN = 1000, SPIN_NS = 10000000 };
+enum { READINGS_OF_A_SPIN = 1000 };
+
+/* Each further reading moves it by this part of the spin so far. So a spin of any length ends soon,
+ * and hardly late. */
+enum { PARTS_OF_A_SPIN = 2000 };
 
 static bool is_active;
 static int64_t suspended_s;
@@ -81,14 +85,19 @@ static int read_real_clock(clockid_t clock_id, struct timespec *tp)
 static int64_t read_virtual_clock(void)
 {
     static _Thread_local int64_t last_ns;
-    static _Thread_local int repeats;
+    static _Thread_local int64_t spin_begin_ns;
+    static _Thread_local int64_t repeats;
     const int64_t time_ns = atomic_fetch_add(&time_now_ns, read_cost_ns);
     repeats = time_ns == last_ns ? repeats + 1 : 0;
     last_ns = time_ns;
+    if (repeats < READINGS_OF_A_SPIN) {
+        spin_begin_ns = time_ns;
+        return time_ns;
+    }
 
-    if (repeats == READINGS_OF_A_SPIN)
-        advance_to(time_ns + SPIN_NS);
-    return time_ns;
+    last_ns += 1 + (time_ns - spin_begin_ns) / PARTS_OF_A_SPIN;
+    advance_to(last_ns);
+    return last_ns;
 }
 
 EXPORTED int clock_gettime(clockid_t clock_id, struct timespec *tp)

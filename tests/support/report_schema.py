@@ -6,6 +6,7 @@ import jsonschema
 from harness import SOURCE
 
 SCHEMA = json.loads((SOURCE / "data/report.schema.json").read_text(encoding="utf-8"))
+WORKLOAD_SCHEMA = json.loads((SOURCE / "data/workload.schema.json").read_text(encoding="utf-8"))
 
 
 def resolved(schema):
@@ -21,6 +22,8 @@ def undescribed(value, schema=SCHEMA, place=""):
         for item in value:
             if isinstance(item, dict):
                 yield from undescribed(item, schema["items"], f"{place}[]")
+    elif place.endswith(".workload"):
+        jsonschema.validate(value, WORKLOAD_SCHEMA)
     elif isinstance(value, dict):
         for key, member in value.items():
             rule = schema.get("properties", {}).get(key, schema.get("additionalProperties", {}))

@@ -68,6 +68,7 @@ MUST_CHECK bool folder_list(struct arena *arena, const char *path, struct string
 
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 bool path_ends_in_separator(const char *path);
+bool path_is_absolute(const char *path);
 
 /* The part after the last separator, and the folder before it. */
 const char *path_name(const char *path);

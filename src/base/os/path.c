@@ -17,6 +17,12 @@ bool path_ends_in_separator(const char *path)
     return *path && strchr(SEPARATORS, path[strlen(path) - 1]);
 }
 
+/* On Windows a drive counts too. */
+bool path_is_absolute(const char *path)
+{
+    return *path && (strchr(SEPARATORS, path[0]) || (path[1] == ':' && strchr(BEFORE_A_NAME, ':')));
+}
+
 const char *path_join(struct arena *arena, const char *folder, const char *name)
 {
     if (path_ends_in_separator(folder))

@@ -12,8 +12,6 @@
 /* Runs at different times differ by this share more than their processes show. */
 #define DRIFT_BETWEEN_RUNS 0.015
 
-LIST_TYPE(positions, size_t);
-
 /* A time series without its holes. */
 struct line {
     const struct time_series *time_series;

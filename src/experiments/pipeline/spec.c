@@ -24,7 +24,7 @@ static struct cost estimate(const struct properties *values, const struct speed_
     for (size_t i = 0; i < steps.count; i++) {
         const struct pipeline_step *step = &steps.items[i];
         const double unit_ns =
-            step->kind == STEP_KERNEL ? speed->group_ns : speed->transfer_byte_ns;
+            step->kind == STEP_LAUNCH ? speed->group_ns : speed->transfer_byte_ns;
         run_ns += speed->profiled_launch_ns + step->duration_ns + (double)step->size * unit_ns;
     }
 

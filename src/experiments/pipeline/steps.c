@@ -6,7 +6,8 @@
 #include "base/number.h"
 #include "base/string.h"
 
-const char *const step_kind_names[] = {"write", "kernel", "read"};
+const char *const step_kind_names[] = {
+    [STEP_LAUNCH] = "kernel", [STEP_WRITE] = "write", [STEP_READ] = "read"};
 
 static bool parse_kernel(const char *groups, const char *duration, double *size,
                          double *duration_ns)
@@ -28,7 +29,7 @@ static bool parse_step(const char *rest, struct pipeline_step *step)
     double size = 0;
     bool is_valid = false;
     if (string_equal(kind, "kernel")) {
-        step->kind = STEP_KERNEL;
+        step->kind = STEP_LAUNCH;
         is_valid = parse_kernel(size_text, rest, &size, &step->duration_ns);
     } else if (string_equal(kind, "read") || string_equal(kind, "write")) {
         step->kind = string_equal(kind, "read") ? STEP_READ : STEP_WRITE;
@@ -75,7 +76,7 @@ bool pipeline_steps_normalize(const char *text, struct text *normal, struct erro
     for (size_t i = 0; i < steps.count; i++) {
         const struct pipeline_step *step = &steps.items[i];
         text_format(normal, "%s%s:%zu", i ? "," : "", step_kind_names[step->kind], step->size);
-        if (step->kind == STEP_KERNEL)
+        if (step->kind == STEP_LAUNCH)
             text_format(normal, ":%sns", number_exact(step->duration_ns).text);
     }
     return true;
@@ -87,4 +88,47 @@ struct pipeline_steps pipeline_steps_of(const struct properties *values)
     IGNORE_FAILURE(
         parse_steps(properties_text(values, "pipeline.steps"), &steps, &(struct error){0}));
     return steps;
+}
+
+static struct workload_step add_kernel(struct arena *arena, const struct pipeline_step *step,
+                                       size_t group_size, struct workload *workload)
+{
+    const struct workload_kernel kernel = {arena_copy(arena, step->name),
+                                           .delay = (size_t)step->duration_ns};
+    LIST_PUSH(arena, &workload->kernels, kernel);
+
+    struct workload_step launch = {.launch = kernel.name};
+    LIST_PUSH(arena, &launch.global, (double)(step->size * group_size));
+    LIST_PUSH(arena, &launch.local, (double)group_size);
+    return launch;
+}
+
+static struct workload_step add_transfer(struct arena *arena, const struct pipeline_step *step,
+                                         bool blocks, struct workload *workload)
+{
+    const struct workload_buffer buffer = {arena_copy(arena, step->name), step->size};
+    LIST_PUSH(arena, &workload->buffers, buffer);
+
+    if (step->kind == STEP_WRITE)
+        return (struct workload_step){.write = buffer.name, .blocking = blocks};
+    return (struct workload_step){.read = buffer.name, .blocking = blocks};
+}
+
+struct workload pipeline_workload(struct arena *arena, const struct pipeline_steps *steps,
+                                  const char *variant, size_t group_size)
+{
+    struct workload workload = EMPTY_WORKLOAD;
+    for (const struct pipeline_step *step = steps->items; step < steps->items + steps->count;
+         step++) {
+        const struct workload_step command =
+            step->kind == STEP_LAUNCH
+                ? add_kernel(arena, step, group_size, &workload)
+                : add_transfer(arena, step, string_equal(variant, "blocking"), &workload);
+        LIST_PUSH(arena, &workload.steps, command);
+        if (string_equal(variant, "flushed"))
+            LIST_PUSH(arena, &workload.steps, (struct workload_step){.flush = true});
+    }
+
+    LIST_PUSH(arena, &workload.steps, (struct workload_step){.finish = true});
+    return workload;
 }

@@ -37,3 +37,6 @@ MUST_CHECK bool probe_live_objects(struct bench *bench, const char *probe);
 
 /* Holds the event clock against the host's. */
 MUST_CHECK bool probe_scale(struct bench *bench);
+
+/* Plays the job's workload a few times. It is in workload/measure.c. */
+MUST_CHECK bool probe_workload(struct bench *bench);

@@ -206,6 +206,8 @@ static void add_figures(struct block *section, const struct device_summary *summ
                                .anchor = result_anchor(arena, subject, summary->lead)});
     if (device_is_trace(device))
         view_trace(section, &summary->trace);
+    else
+        view_loop(section, device);
 
     /* A page has the results with the charts of their experiments. */
     struct block *tables = doc_add(section, (struct block){BLOCK_STAND_IN});
@@ -237,6 +239,10 @@ struct block *view_device(struct block *parent, const struct report *report,
     view_peer_ratios(section, summary);
     add_findings(section, device, subject);
     view_probes(section, device);
+    if (medium->has_folds && device->workload.format)
+        doc_say(section, BLOCK_NOTE, TONE_DIM,
+                "To repeat this loop without the program, `cllatency report REPORT --format c` "
+                "writes it as one C file. That has none of the program's source or data.");
     if (medium->has_folds)
         add_setup(section, report, device);
     return section;

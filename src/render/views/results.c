@@ -105,7 +105,8 @@ static void add_answers(struct block *parent, const struct device_summary *summa
 
     FOR_EACH (const struct experiment_summary, experiment, &summary->experiments) {
         if (!experiment->answers[0] || is_of(summary->lead, experiment) ||
-            is_of(summary->headline, experiment))
+            is_of(summary->headline, experiment) ||
+            is_of(loop_iteration(summary->device), experiment))
             continue;
 
         if (!table)

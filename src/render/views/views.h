@@ -32,6 +32,10 @@ void view_probes(struct block *parent, const struct device_report *device);
 void view_trace(struct block *parent, const struct trace_summary *trace);
 
 /* results.c: the few results that fit a screen; and a fold with a row for each result. */
+/* Nothing, and NULL, unless the device measured a workload. */
+void view_loop(struct block *parent, const struct device_report *device);
+const struct result *loop_iteration(const struct device_report *device);
+
 void view_first_results(struct block *parent, const struct device_summary *summary);
 struct block *view_all_results(struct block *parent, const struct result_group *results,
                                const struct subject *subject);

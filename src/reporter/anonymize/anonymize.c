@@ -42,6 +42,10 @@ static const struct rule {
     {"results", "id,part_of", pseudonym_result_id},
     {"events", "experiment,variant,origin,host_origin,names,fault", keep},
     {"calls", "variant,names", keep},
+    {"workload", "format", keep},
+    {"buffers", "name", pseudonym_name},
+    {"kernels", "name", pseudonym_name},
+    {"steps", "launch,write,read,copy,fill,map,unmap,wait,new,uses,to,after,event", pseudonym_name},
     {"findings", "id", keep},
     {"findings", "evidence", pseudonym_result_id},
     {"findings", "summary,advice", sentence_of_finding, true},
@@ -132,7 +136,7 @@ static void rename_commands(struct anonymizer *anonymizer, const struct device_r
     }
 
     FOR_EACH (const struct event_table, table, &device->events)
-        if (string_equal(table->experiment, TRACE_EXPERIMENT))
+        if (string_list_has(TRACE_EXPERIMENT "," WORKLOAD_EXPERIMENT, ',', table->experiment))
             FOR_EACH (const char *, name, &table->names)
                 *name = pseudonym_command(anonymizer, *name);
 }
@@ -170,6 +174,10 @@ bool report_anonymize(struct arena *arena, const struct secret *secret, struct r
             fact->text = pseudonym(&anonymizer, "tool", fact->text);
     FOR_EACH (const char *, selector, &report->plan.selectors)
         *selector = rename_selector(&anonymizer, report, *selector);
+
+    struct property *only = properties_find(&report->plan.parameters, WORKLOAD_ONLY_KEY);
+    if (only && only->text)
+        only->text = pseudonym_only(&anonymizer, only->text);
 
     /* A driver that could not say its name is known by its file. */
     FOR_EACH (struct platform, platform, &report->platforms)
@@ -222,6 +230,8 @@ static void add_origin(struct anonymizer *anonymizer, const struct report *repor
 {
     pseudonym_host(anonymizer, string_or(report->host.name, ""));
     pseudonym_file(anonymizer, report->file);
+    pseudonym_only(anonymizer,
+                   string_or(properties_text(&report->plan.parameters, WORKLOAD_ONLY_KEY), ""));
     FOR_EACH (const struct device_report, device, &report->devices) {
         pseudonym_device_id(anonymizer, device->identity.id);
         FOR_EACH (const struct result, result, &device->results)

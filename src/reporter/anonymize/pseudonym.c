@@ -159,29 +159,53 @@ const char *pseudonym_library(struct anonymizer *anonymizer, const char *text)
                      arena_format(arena, "%s/%s", pseudonym(anonymizer, "path", folder), name));
 }
 
-const char *pseudonym_command(struct anonymizer *anonymizer, const char *text)
+const char *pseudonym_name(struct anonymizer *anonymizer, const char *text)
 {
     const bool is_kind =
         strchr(text, '-') && is_made_of(anonymizer->arena, text, "-", COMMAND_WORDS, false);
     if (is_kind || string_list_has(TRACE_GROUPS, ',', text))
         return text;
-    return add_alias(anonymizer, &anonymizer->names, text, pseudonym(anonymizer, "name", text));
+    return pseudonym(anonymizer, "name", text);
 }
 
-/* The only ids that hold a word of the user's are trace.NAME.MEASURE. */
-const char *pseudonym_result_id(struct anonymizer *anonymizer, const char *text)
+const char *pseudonym_only(struct anonymizer *anonymizer, const char *text)
 {
-    if (!string_starts_with(text, TRACE_EXPERIMENT "."))
+    const struct strings names = split(anonymizer->arena, text, ",");
+    if (string_equal(text, "*"))
         return text;
 
-    const char *name = text + strlen(TRACE_EXPERIMENT ".");
+    FOR_EACH (const char *, name, &names)
+        *name = pseudonym_name(anonymizer, *name);
+
+    /* A comparison tells how to repeat a run, with the parameter as one word. */
+    struct arena *arena = anonymizer->arena;
+    const char *renamed = strings_join(arena, &names, ",");
+    add_alias(anonymizer, &anonymizer->words, arena_format(arena, WORKLOAD_ONLY_KEY "=%s", text),
+              arena_format(arena, WORKLOAD_ONLY_KEY "=%s", renamed));
+    return renamed;
+}
+
+const char *pseudonym_command(struct anonymizer *anonymizer, const char *text)
+{
+    const char *name = pseudonym_name(anonymizer, text);
+    return name == text ? text : add_alias(anonymizer, &anonymizer->names, text, name);
+}
+
+/* The only ids that hold a word of the user's are trace.NAME.MEASURE and workload.NAME.MEASURE. */
+const char *pseudonym_result_id(struct anonymizer *anonymizer, const char *text)
+{
+    if (!string_starts_with(text, TRACE_EXPERIMENT ".") &&
+        !string_starts_with(text, WORKLOAD_EXPERIMENT "."))
+        return text;
+
+    const char *name = strchr(text, '.') + 1;
     const char *measure = strchr(name, '.');
     if (!measure)
         return text;
 
-    name = arena_format(anonymizer->arena, "%.*s", (int)(measure - name), name);
-    return arena_format(anonymizer->arena, TRACE_EXPERIMENT ".%s%s",
-                        pseudonym_command(anonymizer, name), measure);
+    const char *own = arena_format(anonymizer->arena, "%.*s", (int)(measure - name), name);
+    return arena_format(anonymizer->arena, "%.*s%s%s", (int)(name - text), text,
+                        pseudonym_command(anonymizer, own), measure);
 }
 
 const char *pseudonym_function(struct anonymizer *anonymizer, const char *text)

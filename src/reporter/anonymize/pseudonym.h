@@ -30,6 +30,11 @@ const char *pseudonym(struct anonymizer *anonymizer, const char *kind, const cha
 typedef const char *text_rule(struct anonymizer *anonymizer, const char *text);
 text_rule pseudonym_host, pseudonym_uuid, pseudonym_device_id, pseudonym_file, pseudonym_library,
     pseudonym_command, pseudonym_result_id, pseudonym_function, pseudonym_source;
+
+/* For a name in a workload, and for the value of WORKLOAD_ONLY_KEY. A buffer may well be called
+ * "a", so sentences keep such words. */
+text_rule pseudonym_name, pseudonym_only;
+
 void pseudonym_setting(struct anonymizer *anonymizer, const char **key, const char **value);
 void pseudonym_variable(struct anonymizer *anonymizer, const char *assignment);
 

@@ -7,21 +7,7 @@
 #include "model/report.h"
 
 #define WHITESPACE " \t\r\n"
-#define UTF8_BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define UTF8_REPLACEMENT_BYTES "\xEF\xBF\xBD"
-
-static MUST_CHECK bool convert_from_utf16(struct text *bytes, struct error *error)
-{
-    struct text converted = {0};
-    const bool is_valid = utf8_from_utf16(bytes, &converted);
-    text_release(bytes);
-    *bytes = converted;
-
-    TRY(text_check(bytes, error));
-    if (!is_valid)
-        return FAIL(error, ERROR_FILE, "it begins as UTF-16, but is damaged or truncated");
-    return true;
-}
 
 /* `is_open` tells whether the text ends inside a string, an array or an object. */
 static MUST_CHECK bool check_limits(const struct text *json, bool *is_open, struct error *error)
@@ -79,16 +65,14 @@ static MUST_CHECK bool check_encoding(const char *begin, const char *end, struct
     for (const char *cursor = begin; cursor < end;) {
         const char *place = cursor;
         if (*cursor == '\0')
-            return fail_at(begin, place, "a zero byte; if this is a report, save it as UTF-8",
-                           error);
+            return fail_at(begin, place, "a zero byte; if this is JSON, save it as UTF-8", error);
 
         if ((unsigned char)*cursor < 0x80)
             cursor++;
         else if (utf8_next(&cursor) == UTF8_REPLACEMENT &&
                  !string_starts_with(place, UTF8_REPLACEMENT_BYTES))
             return fail_at(begin, place,
-                           "not UTF-8 text; if this is a report, unpack it or save it as UTF-8",
-                           error);
+                           "not UTF-8 text; if this is JSON, unpack it or save it as UTF-8", error);
     }
 
     return true;
@@ -101,7 +85,8 @@ static MUST_CHECK bool parse_object(const char *begin, const char *end, bool is_
     if (first == end)
         return FAIL(error, ERROR_FILE, "the file is empty");
     if (*first != '{')
-        return fail_at(begin, first, "not a cllatency report, which is a JSON object", error);
+        return fail_at(begin, first, "not a cllatency report or workload, which is a JSON object",
+                       error);
 
     const char *stop = begin;
     *tree = cJSON_ParseWithLengthOpts(begin, (size_t)(end - begin), &stop, false);
@@ -125,17 +110,13 @@ static MUST_CHECK bool parse_object(const char *begin, const char *end, bool is_
 
 bool json_parse(struct text *bytes, cJSON **tree, struct error *error)
 {
-    if (string_starts_with(text_string(bytes), "\xFF\xFE") ||
-        string_starts_with(text_string(bytes), "\xFE\xFF"))
-        TRY(convert_from_utf16(bytes, error));
+    TRY(utf8_decode(bytes, error));
 
     bool is_open = false;
     TRY(check_limits(bytes, &is_open, error));
 
     const char *begin = text_string(bytes);
     const char *end = begin + bytes->length;
-    if (string_starts_with(begin, UTF8_BYTE_ORDER_MARK))
-        begin += strlen(UTF8_BYTE_ORDER_MARK);
     TRY(check_encoding(begin, end, error));
 
     return parse_object(begin, end, is_open, tree, error);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/string.h"
 #include "base/utf8.h"
 
@@ -21,6 +22,7 @@ struct place {
 struct reader {
     struct arena *arena;
     struct error *error;
+    enum other_keys other_keys;
     size_t objects; /* "{}," is three bytes in a file, and hundreds in memory. */
 };
 
@@ -59,9 +61,15 @@ static MUST_CHECK bool read_number(const struct reader *reader, const cJSON *nod
 }
 
 static MUST_CHECK bool read_count(const struct reader *reader, const cJSON *node,
-                                  const struct place *place, size_t *count)
+                                  const struct place *place, enum notation notation, size_t *count)
 {
-    const double number = cJSON_GetNumberValue(node);
+    const char *text = cJSON_GetStringValue(node);
+    double number = cJSON_GetNumberValue(node);
+    if (notation == NOTATION_DURATION && !(text && number_parse_duration(text, &number)))
+        return refuse(reader, place, "expected a duration with its unit, as in \"20us\"");
+    if (notation == NOTATION_SIZE && text && !number_parse_size(text, &number))
+        return refuse(reader, place, "expected a size, as in 4096 or \"4KiB\"");
+
     if (isnan(number) || number < 0 || number > LARGEST_COUNT || number != floor(number))
         return refuse(reader, place, "expected a whole number, zero or more");
 
@@ -70,8 +78,18 @@ static MUST_CHECK bool read_count(const struct reader *reader, const cJSON *node
 }
 
 static MUST_CHECK bool read_text(const struct reader *reader, const cJSON *node,
-                                 const struct place *place, bool may_be_null, const char **text)
+                                 const struct place *place, const struct field *field,
+                                 const char **text)
 {
+    if (field->notation == NOTATION_TEXT_OR_NUMBER && cJSON_IsNumber(node)) {
+        /* Past 2^53 the parser may have rounded a whole number. */
+        if (fabs(node->valuedouble) >= 0x1p53)
+            return refuse(reader, place, "write so large a number as a string");
+        *text = arena_copy(reader->arena, number_exact(node->valuedouble).text);
+        return true;
+    }
+
+    const bool may_be_null = field->type == FIELD_NULLABLE_TEXT;
     if (!cJSON_IsString(node) && !(may_be_null && cJSON_IsNull(node)))
         return refuse(reader, place, "expected a string");
 
@@ -136,11 +154,24 @@ static MUST_CHECK bool read_value(struct reader *reader, const cJSON *node,
                                   const struct place *place, const struct field *field,
                                   void *value);
 
+static MUST_CHECK bool read_named(struct reader *reader, const cJSON *node,
+                                  const struct place *outer, const struct field *list, void *item)
+{
+    struct shape rest;
+    const struct field field = field_under_name(list, &rest);
+    const struct place place = {outer, node->string};
+    TRY(read_value(reader, node, &place, &field, field_place(&field, item)));
+
+    *(const char **)item = arena_copy(reader->arena, node->string);
+    return true;
+}
+
 static MUST_CHECK bool read_list(struct reader *reader, const cJSON *node,
                                  const struct place *outer, const struct field *field, void *list)
 {
-    if (!cJSON_IsArray(node))
-        return refuse(reader, outer, "expected an array");
+    const bool is_by_name = field->notation == NOTATION_BY_NAME;
+    if (is_by_name ? !cJSON_IsObject(node) : !cJSON_IsArray(node))
+        return refuse(reader, outer, is_by_name ? "expected an object" : "expected an array");
 
     const size_t count = (size_t)cJSON_GetArraySize(node);
     if (field->type == FIELD_LIST)
@@ -155,7 +186,10 @@ static MUST_CHECK bool read_list(struct reader *reader, const cJSON *node,
     struct place place = {.outer = outer};
     for (const cJSON *child = node->child; child; child = child->next, place.index++) {
         void *item = list_add(reader->arena, list, item_field.size);
-        TRY(read_value(reader, child, &place, &item_field, item));
+        if (is_by_name)
+            TRY(read_named(reader, child, outer, field, item));
+        else
+            TRY(read_value(reader, child, &place, &item_field, item));
     }
 
     return true;
@@ -185,17 +219,35 @@ static MUST_CHECK bool read_field(struct reader *reader, const cJSON *owner,
     return true;
 }
 
+static MUST_CHECK bool check_key(const struct reader *reader, const struct place *place,
+                                 const struct shape *shape)
+{
+    FOR_EACH_FIELD (field, shape)
+        if (string_equal(field->name, place->key))
+            return true;
+
+    const char *cause =
+        arena_format(reader->arena, "no such key; choose from %s", shape->fields->name);
+    for (size_t i = 1; i < shape->field_count; i++)
+        cause = arena_format(reader->arena, "%s, %s", cause, shape->fields[i].name);
+    return refuse(reader, place, cause);
+}
+
 static MUST_CHECK bool read_object(struct reader *reader, const cJSON *node,
                                    const struct place *place, const struct shape *shape,
                                    void *object)
 {
     shape_clear(shape, object);
-    if (cJSON_IsString(node))
+    if (cJSON_IsString(node) && reader->other_keys == IGNORE_OTHER_KEYS)
         return refuse(
             reader, place,
             "expected an object, not a string (PowerShell's ConvertTo-Json needs -Depth 10)");
     if (!cJSON_IsObject(node))
         return refuse(reader, place, "expected an object");
+
+    if (reader->other_keys == REFUSE_OTHER_KEYS)
+        for (const cJSON *child = node->child; child; child = child->next)
+            TRY(check_key(reader, &(struct place){place, child->string}, shape));
 
     FOR_EACH_FIELD (field, shape)
         TRY(read_field(reader, node, place, field, field_place(field, object)));
@@ -209,14 +261,14 @@ static bool read_value(struct reader *reader, const cJSON *node, const struct pl
     switch (field->type) {
     case FIELD_TEXT:
     case FIELD_NULLABLE_TEXT:
-        return read_text(reader, node, place, field->type == FIELD_NULLABLE_TEXT, value);
+        return read_text(reader, node, place, field, value);
     case FIELD_NUMBER:
         if (!field->is_flag)
             return read_number(reader, node, place, value);
         *(double *)value = cJSON_IsTrue(node);
         return cJSON_IsBool(node) || refuse(reader, place, "expected true, false or null");
     case FIELD_COUNT:
-        return read_count(reader, node, place, value);
+        return read_count(reader, node, place, field->notation, value);
     case FIELD_FLAG:
         if (!cJSON_IsBool(node))
             return refuse(reader, place, "expected true or false");
@@ -234,9 +286,9 @@ static bool read_value(struct reader *reader, const cJSON *node, const struct pl
     }
 }
 
-bool json_read(struct arena *arena, const cJSON *tree, const struct shape *shape, void *object,
-               struct error *error)
+bool json_read(struct arena *arena, const cJSON *tree, const struct shape *shape,
+               enum other_keys other_keys, void *object, struct error *error)
 {
-    TRY(read_object(&(struct reader){arena, error}, tree, NULL, shape, object));
+    TRY(read_object(&(struct reader){arena, error, other_keys}, tree, NULL, shape, object));
     return arena_check(arena, error);
 }

@@ -8,6 +8,7 @@
 struct writer {
     struct text *out;
     size_t depth;
+    bool is_on_one_line;
     bool is_first; /* Nothing is in the open object or array yet. */
 };
 
@@ -49,8 +50,12 @@ static void open_with(struct writer *writer, const char *bracket)
 
 static void next_line(struct writer *writer, const char *key)
 {
-    text_add(writer->out, writer->is_first ? "\n" : ",\n");
-    text_repeat(writer->out, " ", writer->depth);
+    if (writer->is_on_one_line) {
+        text_add(writer->out, writer->is_first ? "" : ", ");
+    } else {
+        text_add(writer->out, writer->is_first ? "\n" : ",\n");
+        text_repeat(writer->out, " ", writer->depth);
+    }
     writer->is_first = false;
 
     if (key) {
@@ -62,7 +67,7 @@ static void next_line(struct writer *writer, const char *key)
 static void close_with(struct writer *writer, const char *bracket)
 {
     writer->depth--;
-    if (!writer->is_first) {
+    if (!writer->is_first && !writer->is_on_one_line) {
         text_add(writer->out, "\n");
         text_repeat(writer->out, " ", writer->depth);
     }
@@ -113,26 +118,27 @@ static void write_value(struct writer *writer, const struct field *field, const 
 static void write_list(struct writer *writer, const struct field *field, const void *list)
 {
     const struct any_list view = list_view(list);
-    const struct field item_field = field_item(field);
+    const size_t item_size = field_item(field).size;
+    const bool is_by_name = field->notation == NOTATION_BY_NAME;
+    const bool was_on_one_line = writer->is_on_one_line;
+    struct shape rest;
+    const struct field item_field = is_by_name ? field_under_name(field, &rest) : field_item(field);
 
-    open_with(writer, "[");
+    /* Even within a line, as the steps of a group are. */
+    if (field->has_short_items)
+        writer->is_on_one_line = false;
+
+    open_with(writer, is_by_name ? "{" : "[");
     for (size_t i = 0; i < view.count; i++) {
-        next_line(writer, NULL);
-        write_value(writer, &item_field, (const char *)view.items + i * item_field.size);
+        const void *item = (const char *)view.items + i * item_size;
+        next_line(writer, is_by_name ? *(const char *const *)item : NULL);
+
+        struct writer inner = *writer;
+        inner.is_on_one_line |= field->has_short_items;
+        write_value(&inner, &item_field, field_value(&item_field, item));
     }
-    close_with(writer, "]");
-}
-
-static bool is_empty(const struct field *field, const void *value)
-{
-    struct property single;
-    if (!field_single_value(field, value, &single))
-        return field->type != FIELD_OBJECT && list_view(value).count == 0;
-
-    /* Zero is a figure like any other; a count of zero, or false, says nothing. */
-    if (field->type == FIELD_NUMBER)
-        return isnan(single.number);
-    return !single.text && (isnan(single.number) || single.number == 0);
+    close_with(writer, is_by_name ? "}" : "]");
+    writer->is_on_one_line = was_on_one_line;
 }
 
 static void write_fields(struct writer *writer, const struct shape *shape, const void *object)
@@ -141,7 +147,7 @@ static void write_fields(struct writer *writer, const struct shape *shape, const
         const void *value = field_value(field, object);
         if (field->type == FIELD_INLINE) {
             write_fields(writer, field->shape, value);
-        } else if (!field->omit_empty || !is_empty(field, value)) {
+        } else if (!field->omit_empty || !field_is_empty(field, value)) {
             next_line(writer, field->name);
             write_value(writer, field, value);
         }
@@ -158,13 +164,17 @@ static void write_object(struct writer *writer, const struct shape *shape, const
 static void write_value(struct writer *writer, const struct field *field, const void *value)
 {
     struct property single;
-    if (field_single_value(field, value, &single))
+    if (field->notation == NOTATION_DURATION)
+        text_format(writer->out, "\"%sus\"",
+                    number_exact((double)*(const size_t *)value / NS_PER_US).text);
+    else if (field_single_value(field, value, &single))
         write_single(writer->out, &single);
     else if (field->type == FIELD_OBJECT)
         write_object(writer, field->shape, value);
     else if (field->type == FIELD_PROPERTIES)
         write_properties(writer, value);
-    else if (field->type == FIELD_NUMBERS || field->type == FIELD_STRINGS)
+    else if (field->type == FIELD_NUMBERS ||
+             (field->type == FIELD_STRINGS && !field->has_short_items))
         write_row(writer->out, field->type, value);
     else
         write_list(writer, field, value);
