@@ -11,6 +11,7 @@ trace_analysis_lib = static_library(
     'analysis/findings/objects.c',
     'analysis/findings/kernels.c',
     'analysis/findings/queues.c',
+    'analysis/findings/rules.c',
     'analysis/findings/shares.c',
     'analysis/findings/transfers.c',
     'analysis/notes.c',

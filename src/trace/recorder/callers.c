@@ -1,13 +1,12 @@
 /* Notes who makes a call: the thread, and now and then its stack. */
 #include "trace/recorder/recorder.h"
 
-#include <stdatomic.h>
-
 #include "base/os/clock.h"
 
 /* Unwinding a stack takes as long as several launches. So each OpenCL function is sampled at its
- * first calls, then ever more rarely, and whenever it has had no sample for a while. */
-enum { FIRST_CALLS = 8, SAMPLE_INTERVAL_NS = 50000000 };
+ * first calls, then ever more rarely, and whenever it has had no sample for a while. A long
+ * call may be the one that matters, and can afford it. */
+enum { FIRST_CALLS = 8, SAMPLE_INTERVAL_NS = 50000000, LONG_CALL_NS = 5000000 };
 
 /* Threads may lose each other's counts, which only moves a sample. */
 static struct sampler {
@@ -17,22 +16,14 @@ static struct sampler {
     _Atomic int64_t next_ns;
 } samplers[FUNCTION_COUNT];
 
-/* The times are those since the thread's latest record. */
-static _Thread_local struct thread {
-    int64_t recorder_ns;
-    int64_t brief_ns;
-    int64_t left_ns; /* When it last left the recorder. */
-    uint16_t number;
-} this_thread;
-
 /* What it costs to read the clock. Half of each reading lies on either side of its answer. */
 static _Atomic int64_t reading_ns;
 
-static bool is_sample_due(struct sampler *sampler, int64_t now_ns)
+static bool is_sample_due(struct sampler *sampler, int64_t begin_ns, int64_t now_ns)
 {
     const uint64_t calls = atomic_load_explicit(&sampler->calls, memory_order_relaxed) + 1;
     atomic_store_explicit(&sampler->calls, calls, memory_order_relaxed);
-    if (calls < sampler->next_call && now_ns < sampler->next_ns)
+    if (calls < sampler->next_call && now_ns < sampler->next_ns && now_ns - begin_ns < LONG_CALL_NS)
         return false;
 
     if (calls >= FIRST_CALLS)
@@ -49,16 +40,16 @@ static uint32_t take_time(int64_t *time_ns)
     return taken_ns;
 }
 
-struct caller caller_of(enum function function, int64_t now_ns)
+struct caller caller_of(enum function function, int64_t begin_ns, int64_t end_ns)
 {
     static atomic_uint thread_count;
-    struct thread *thread = &this_thread;
+    struct thread *thread = this_thread();
     if (thread->number == 0)
         thread->number = (uint16_t)(atomic_fetch_add(&thread_count, 1) % UINT16_MAX + 1);
 
     struct caller caller = {take_time(&thread->recorder_ns), take_time(&thread->brief_ns),
                             thread->number};
-    if (is_sample_due(&samplers[function], now_ns))
+    if (is_sample_due(&samplers[function], begin_ns, end_ns))
         caller.stack = stack_take();
     return caller;
 }
@@ -81,7 +72,7 @@ void callers_time_clock(void)
 /* Two of a recorded call's three readings lie outside the time that is measured here. */
 void caller_leaves(int64_t entered_ns)
 {
-    struct thread *thread = &this_thread;
+    struct thread *thread = this_thread();
     const int64_t since_ns = entered_ns > thread->left_ns ? entered_ns : thread->left_ns;
     thread->left_ns = clock_now_ns();
     thread->recorder_ns += thread->left_ns - since_ns + 2 * reading_ns;
@@ -91,7 +82,7 @@ void caller_leaves(int64_t entered_ns)
  * more. */
 void caller_add_brief(int64_t time_ns, bool was_timed)
 {
-    struct thread *thread = &this_thread;
+    struct thread *thread = this_thread();
     const int64_t cost_ns = reading_ns;
     thread->brief_ns += time_ns > cost_ns ? time_ns - cost_ns : 0;
     thread->recorder_ns += cost_ns / 2 + (was_timed ? 2 * cost_ns : 0);

@@ -2,8 +2,6 @@
  * add to their function's total, and to a sum that goes into the thread's next record. */
 #include "trace/recorder/recorder.h"
 
-#include <stdatomic.h>
-
 #include "base/os/clock.h"
 
 /* Calls of one function share a record while each ends within RUN_NS of the one before. Polls may
@@ -16,7 +14,7 @@ static struct traced_call call_of(enum function function, int64_t begin_ns, int6
         .begin_ns = begin_ns,
         .end_ns = end_ns,
         .count = 1,
-        .caller = caller_of(function, end_ns),
+        .caller = caller_of(function, begin_ns, end_ns),
         .function = (uint8_t)function,
         .kind = CALL_OTHER,
     };
@@ -73,7 +71,7 @@ void call_spool_and_unlock(struct traced_call call)
     caller_leaves(call.end_ns);
 }
 
-void call_record(struct traced_call call)
+SELDOM void call_record(struct traced_call call)
 {
     layer_lock();
     call_spool_and_unlock(call);
@@ -84,22 +82,10 @@ void call_record_plain(enum function function, int64_t begin_ns)
     call_record(call_ended(function, begin_ns));
 }
 
-enum { BRIEF_NS = 1000 };
-
-static int count_down(atomic_int *left)
-{
-    const int before = atomic_load_explicit(left, memory_order_relaxed);
-    atomic_store_explicit(left, before - (before > 0), memory_order_relaxed);
-    return before;
-}
-
 /* Each function's. Threads may lose each other's changes, which only moves a sample. */
 static struct sampling {
     atomic_int unrecorded_left;
     atomic_int records;
-    atomic_int untimed_left;
-    atomic_int timed_left;
-    atomic_int mean_ns;
 } samplings[FUNCTION_COUNT];
 
 /* Even a brief call gets a record, ever more rarely, so that its function has a call site. */
@@ -113,8 +99,7 @@ static bool is_due_for_record(struct sampling *sampling)
     return true;
 }
 
-/* Returns the call's time. */
-static int64_t record_unless_brief(enum function function, enum call_kind kind, int64_t begin_ns)
+OFTEN int64_t call_record_unless_brief(enum function function, enum call_kind kind, int64_t begin_ns)
 {
     const int64_t end_ns = clock_now_ns();
     const int64_t time_ns = end_ns - begin_ns;
@@ -127,41 +112,6 @@ static int64_t record_unless_brief(enum function function, enum call_kind kind, 
         call_record(call);
     }
     return time_ns;
-}
-
-void call_record_unless_brief(enum function function, int64_t begin_ns)
-{
-    record_unless_brief(function, CALL_OTHER, begin_ns);
-}
-
-/* Counting a reference takes a driver less time than reading the clock. So only one such call in
- * TIMING_INTERVAL is timed, and stands for the others, unless one of the latest was slow. */
-enum { TIMING_INTERVAL = 31, TIMED_AFTER_SLOW = 256 };
-
-bool reference_goes_untimed(enum function function)
-{
-    struct sampling *sampling = &samplings[function];
-    if (count_down(&sampling->untimed_left) == 0)
-        return false;
-
-    const int mean_ns = atomic_load_explicit(&sampling->mean_ns, memory_order_relaxed);
-    spool_count_brief(function, mean_ns);
-    caller_add_brief(mean_ns, false);
-    return true;
-}
-
-void reference_was_timed(enum function function, int64_t begin_ns)
-{
-    struct sampling *sampling = &samplings[function];
-    const int64_t time_ns = record_unless_brief(function, CALL_REFERENCE, begin_ns);
-    if (time_ns >= BRIEF_NS) {
-        sampling->timed_left = TIMED_AFTER_SLOW;
-        return;
-    }
-
-    sampling->mean_ns += ((int)time_ns - sampling->mean_ns) / 4;
-    if (count_down(&sampling->timed_left) == 0)
-        sampling->untimed_left = TIMING_INTERVAL - 1;
 }
 
 #define DEFINE_MAKING(function, parameters, arguments, type, ...)                           \
@@ -181,7 +131,7 @@ MAKING_CALLS(DEFINE_MAKING)
     {                                                            \
         const int64_t begin_ns = clock_now_ns();                 \
         type result = below.function arguments;                  \
-        call_record_unless_brief(FUNCTION_##function, begin_ns); \
+        call_record_unless_brief(FUNCTION_##function, CALL_OTHER, begin_ns); \
         return result;                                           \
     }
 OTHER_CALLS(DEFINE_OTHER)

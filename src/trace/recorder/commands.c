@@ -23,6 +23,11 @@ void bursts_start(void)
     is_light = string_equal(secure_getenv(SPOOL_LIGHT_VARIABLE), "1");
 }
 
+bool bursts_are_on(void)
+{
+    return is_light;
+}
+
 /* Whether a command gets an event: always, or in a light trace only in bursts. `key` is the same
  * for commands that do the same, such as the launches of one kernel. */
 static bool burst_takes(const void *key)
@@ -184,9 +189,9 @@ static struct queue *find_or_adopt(cl_command_queue handle)
     return queue && queue->has_device ? queue : NULL;
 }
 
-void command_record(const struct enqueueing *call, struct command command)
+OFTEN void command_record(const struct enqueueing *call, struct command command)
 {
-    const struct caller caller = caller_of(call->function, call->end_ns);
+    const struct caller caller = caller_of(call->function, call->begin_ns, call->end_ns);
 
     layer_lock();
     if (command.pins)
@@ -210,7 +215,7 @@ void command_record(const struct enqueueing *call, struct command command)
 }
 
 #define DEFINE_LAUNCH(function, parameters, arguments, ...)                                        \
-    cl_int traced_##function parameters ENQUEUE(function, below.function arguments, queue, kernel, \
+    OFTEN cl_int traced_##function parameters ENQUEUE(function, below.function arguments, queue, kernel, \
                                                 __VA_ARGS__)
 LAUNCH_CALLS(DEFINE_LAUNCH)
 

@@ -44,6 +44,12 @@ bool layer_keep_loader_open(void)
     return true;
 }
 
+SELDOM struct thread *this_thread(void)
+{
+    static _Thread_local struct thread thread;
+    return &thread;
+}
+
 void layer_lock(void)
 {
     pthread_mutex_lock(&lock);

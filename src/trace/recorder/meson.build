@@ -5,6 +5,7 @@ layer_sources = python_reader_source + files(
   'commands.c',
   'entry.c',
   'extensions.c',
+  'frequent.c',
   'hooks.c',
   'layer.c',
   'memory.c',

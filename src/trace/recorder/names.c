@@ -3,11 +3,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/os/clock.h"
 #include "base/string.h"
 
 /* Half of the names are kept for each device's other commands, and for its "other-kernels". */
@@ -25,60 +23,15 @@ static struct recent_kernel {
     uint32_t number;
 } recent_kernels[RECENT_KERNELS];
 
-/* A bit for each argument of a kernel that was set to memory. Kernels that share a slot, and
- * threads that lose each other's bits, only spoil a count of buffers. */
-static _Atomic uint64_t buffer_arguments[8192];
-
-static _Atomic uint64_t *buffer_arguments_of(cl_kernel kernel)
-{
-    return &buffer_arguments[handle_slot(kernel, COUNT_OF(buffer_arguments))];
-}
-
-void kernel_forget_arguments(cl_kernel kernel)
-{
-    atomic_store_explicit(buffer_arguments_of(kernel), 0, memory_order_relaxed);
-}
-
-static void note_buffer_argument(cl_kernel kernel, cl_uint index)
-{
-    _Atomic uint64_t *bits = buffer_arguments_of(kernel);
-    const uint64_t before = atomic_load_explicit(bits, memory_order_relaxed);
-    atomic_store_explicit(bits, before | UINT64_C(1) << index % 64, memory_order_relaxed);
-}
-
-cl_int traced_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
-{
-    const int64_t begin_ns = clock_now_ns();
-    const cl_int status = below.clSetKernelArg(kernel, index, size, value);
-    call_record_unless_brief(FUNCTION_clSetKernelArg, begin_ns);
-
-    const void *handle = NULL;
-    if (status == CL_SUCCESS && value && size == sizeof handle)
-        memcpy(&handle, value, sizeof handle);
-    if (handle && object_is_memory(handle))
-        note_buffer_argument(kernel, index);
-    return status;
-}
-
-cl_int traced_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *memory)
-{
-    note_buffer_argument(kernel, index);
-    const int64_t begin_ns = clock_now_ns();
-    const cl_int status = below.clSetKernelArgSVMPointer(kernel, index, memory);
-    call_record_unless_brief(FUNCTION_clSetKernelArgSVMPointer, begin_ns);
-    return status;
-}
-
 static void count_arguments(cl_kernel kernel, struct spool_name *name)
 {
     cl_uint count = 0;
     if (below.clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL) != CL_SUCCESS)
         return;
 
-    const uint64_t bits = *buffer_arguments_of(kernel);
     name->arguments = (uint16_t)count;
     for (cl_uint i = 0; i < name->arguments; i++)
-        name->buffer_arguments += bits >> i % 64 & 1;
+        name->buffer_arguments += kernel_has_buffer(kernel, i);
 }
 
 static bool shorten_name_of_kernel(cl_kernel kernel, char name[SPOOL_NAME_BYTES])
@@ -151,15 +104,8 @@ static struct recent_kernel *recent_of(const void *kernel)
     return &recent_kernels[handle_slot(kernel, RECENT_KERNELS)];
 }
 
-bool name_number(uint32_t device, cl_kernel kernel, const struct command *command, uint32_t *number)
+SELDOM static bool look_up(uint32_t device, cl_kernel kernel, const struct command *command, uint32_t *number)
 {
-    const void *key = command->name ? (const void *)command->name : kernel;
-    struct recent_kernel *recent = recent_of(key);
-    if (recent->kernel == key && recent->device == device) {
-        *number = recent->number;
-        return true;
-    }
-
     struct spool_name name = {device, command->kind};
     if (command->name) {
         string_format(name.text, sizeof name.text, "%s", command->name);
@@ -169,10 +115,20 @@ bool name_number(uint32_t device, cl_kernel kernel, const struct command *comman
         count_arguments(kernel, &name);
         layer_lock();
     }
+    return find_or_add(&name, number);
+}
 
-    if (!find_or_add(&name, number))
-        return false;
-    *recent = (struct recent_kernel){key, device, *number};
+bool name_number(uint32_t device, cl_kernel kernel, const struct command *command, uint32_t *number)
+{
+    const void *key = command->name ? (const void *)command->name : kernel;
+    struct recent_kernel *recent = recent_of(key);
+    if (recent->kernel != key || recent->device != device) {
+        if (!look_up(device, kernel, command, number))
+            return false;
+        *recent = (struct recent_kernel){key, device, *number};
+    }
+
+    *number = recent->number;
     return true;
 }
 

@@ -161,7 +161,7 @@ static void release_batch(const struct collection *collection)
 
 /* Needs the lock, and gives it up around each call into the driver. One thread collects a queue at
  * a time; a second one only asks the first for another pass. */
-static void collect(struct queue *queue, enum collect_mode mode)
+SELDOM static void collect(struct queue *queue, enum collect_mode mode)
 {
     if (!queue->first || queue->is_collected_now) {
         queue->needs_another_pass |= queue->is_collected_now && mode != COLLECT_QUICKLY;

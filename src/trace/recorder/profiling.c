@@ -158,7 +158,7 @@ cl_int traced_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = answer_about_queue(queue, name, room, value, size);
-    call_record_unless_brief(FUNCTION_clGetCommandQueueInfo, begin_ns);
+    call_record_unless_brief(FUNCTION_clGetCommandQueueInfo, CALL_OTHER, begin_ns);
     return status;
 }
 
@@ -175,7 +175,7 @@ cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *va
         return status;
     }
 
-    call_record_unless_brief(FUNCTION_clGetEventInfo, begin_ns);
+    call_record_unless_brief(FUNCTION_clGetEventInfo, CALL_OTHER, begin_ns);
     if (has_answer && name == CL_EVENT_REFERENCE_COUNT && pending_holds(event)) {
         cl_uint count = 0;
         memcpy(&count, value, sizeof count);
@@ -194,6 +194,6 @@ cl_int traced_clGetEventProfilingInfo(cl_event event, cl_uint name, size_t room,
     if (!is_hidden)
         status = below.clGetEventProfilingInfo(event, name, room, value, size);
 
-    call_record_unless_brief(FUNCTION_clGetEventProfilingInfo, begin_ns);
+    call_record_unless_brief(FUNCTION_clGetEventProfilingInfo, CALL_OTHER, begin_ns);
     return status;
 }

@@ -109,7 +109,7 @@ static bool device_number(cl_device_id device, uint32_t *number)
     return is_known;
 }
 
-void queue_register(cl_command_queue handle, const struct forced_profiling *forced)
+SELDOM void queue_register(cl_command_queue handle, const struct forced_profiling *forced)
 {
     cl_device_id device = NULL;
     cl_command_queue_properties properties = 0;

@@ -24,6 +24,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_icd.h>
+#include <stdatomic.h>
 
 #include "trace/spool_format.h"
 
@@ -39,6 +40,18 @@ typedef void CL_CALLBACK svm_freer(cl_command_queue, cl_uint, void **, void *);
 #define DECLARE_TRACED(function, ...) __typeof__(function) traced_##function;
 TRACED_CALLS(DECLARE_TRACED)
 
+/* A function that a loop calls takes in all that it calls, but for what is seldom needed. */
+#define OFTEN __attribute__((flatten))
+#define SELDOM __attribute__((noinline))
+
+/* Gives the number before. Threads may lose each other's steps. */
+static inline int count_down(atomic_int *left)
+{
+    const int before = atomic_load_explicit(left, memory_order_relaxed);
+    atomic_store_explicit(left, before - (before > 0), memory_order_relaxed);
+    return before;
+}
+
 /* Spreads handles over the slots of a table. */
 static inline size_t handle_slot(const void *handle, uint64_t slots)
 {
@@ -46,6 +59,18 @@ static inline size_t handle_slot(const void *handle, uint64_t slots)
 }
 
 /* layer.c and hooks.c */
+
+struct thread {
+    int64_t recorder_ns; /* These two are the times since its latest record. */
+    int64_t brief_ns;
+    int64_t left_ns;          /* When it last left the recorder. */
+    uint64_t latest_call_end; /* In the spool, if its latest record is a call; else 0. */
+    uint32_t latest_kernel;
+    uint16_t number;
+};
+
+/* Finding a thread's variable takes a call, which this way is made only once in a function. */
+__attribute__((const)) struct thread *this_thread(void);
 
 /* The next layer, the loader, or under the hooks the drivers themselves. */
 extern cl_icd_dispatch below;
@@ -101,9 +126,8 @@ bool name_number(uint32_t device, cl_kernel kernel, const struct command *comman
                  uint32_t *number);
 void names_forget(void);
 
-/* A driver uses a kernel's handle again for another. Call these two without the lock. */
+/* A driver uses a kernel's handle again for another. Call this without the lock. */
 void kernel_forget_name(cl_kernel kernel);
-void kernel_forget_arguments(cl_kernel kernel);
 
 /* queues.c */
 
@@ -163,7 +187,15 @@ void events_forget(void);
 /* objects.c: these need no lock. */
 
 void object_was_made(void *handle, enum held_kind kind);
+void object_is_gone(enum held_kind kind);
 bool object_is_memory(const void *handle);
+
+/* A retain adds a spare reference. A release that finds none to take is the last. */
+void object_add_spare(const void *handle);
+bool object_take_spare(const void *handle);
+
+void kernel_note_buffer(cl_kernel kernel, cl_uint index);
+bool kernel_has_buffer(cl_kernel kernel, cl_uint index);
 
 /* How many events, memory objects and kernels the program holds. */
 uint32_t objects_count(enum held_kind *commonest);
@@ -219,7 +251,7 @@ bool stack_is_affordable(_Atomic int64_t *paid_until_ns, int64_t now_ns);
 
 /* callers.c, calls.c, waits.c and profiling.c: call these without the lock, unless it says so. */
 
-struct caller caller_of(enum function function, int64_t now_ns);
+struct caller caller_of(enum function function, int64_t begin_ns, int64_t end_ns);
 
 /* These two add to the times in this thread's next caller. The lock may be held. */
 void caller_leaves(int64_t entered_ns);
@@ -231,15 +263,14 @@ void callers_time_clock(void);
 /* Reads the clock, so call it as soon as the driver has returned. The kind is CALL_OTHER. */
 struct traced_call call_ended(enum function function, int64_t begin_ns);
 
-/* The first needs the lock. call_record takes it, and the last two also end the call. */
+/* The first needs the lock. call_record takes it, and call_record_plain also ends the call. */
 void call_spool_and_unlock(struct traced_call call);
 void call_record(struct traced_call call);
 void call_record_plain(enum function function, int64_t begin_ns);
-void call_record_unless_brief(enum function function, int64_t begin_ns);
 
-/* For a call that only counts a reference. If the first is false, time it and call the second. */
-bool reference_goes_untimed(enum function function);
-void reference_was_timed(enum function function, int64_t begin_ns);
+/* A call that takes less seldom gets a record. Returns the call's time. */
+enum { BRIEF_NS = 1000 };
+int64_t call_record_unless_brief(enum function function, enum call_kind kind, int64_t begin_ns);
 
 void flush_record(struct traced_call call, enum call_kind kind, cl_command_queue queue);
 
@@ -258,6 +289,7 @@ cl_command_queue queue_create_profiled(queue_creator *create, cl_context context
 
 /* Reads from the environment whether the trace is light. */
 void bursts_start(void);
+bool bursts_are_on(void);
 
 struct command {
     enum command_kind kind;

@@ -32,10 +32,6 @@ static struct {
 
 static atomic_bool is_full;
 
-/* Where this thread's latest record ends if it is a call, and else 0. */
-static _Thread_local uint64_t latest_call_end;
-static _Thread_local uint32_t latest_kernel;
-
 /* Past the limit on file sizes, the program would be sent SIGXFSZ. */
 static bool may_grow_to(uint64_t bytes)
 {
@@ -94,7 +90,7 @@ static int empty_buffer(void)
 }
 
 /* Leaves the program's errno alone, and gives it no new point at which a thread is cancelled. */
-static bool run_transparently(int (*file_work)(void))
+SELDOM static bool run_transparently(int (*file_work)(void))
 {
     const int programs_errno = errno;
     int cancel_state = 0;
@@ -140,36 +136,37 @@ bool spool_add(enum spool_kind kind, const void *record, size_t size)
     if (framed_size > SPOOL_BUFFER_BYTES)
         spool_fail(EMSGSIZE);
 
-    /* After a fork there is no file yet. */
-    if (spool.has_failed || (!spool.head && !run_transparently(create_file)) || !spool.head)
-        return false;
-    if (buffered_bytes() + framed_size > SPOOL_BUFFER_BYTES && !run_transparently(empty_buffer))
+    if ((!spool.head || buffered_bytes() + framed_size > SPOOL_BUFFER_BYTES) && !spool.has_failed)
+        run_transparently(spool.head ? empty_buffer : create_file); /* A fork has no file yet. */
+
+    struct spool_head *head = spool.head;
+    if (spool.has_failed || !head)
         return false;
 
-    char *end = spool.head->buffer + buffered_bytes();
+    char *end = head->buffer + (head->made_bytes - head->written_bytes);
     memcpy(end, frame, sizeof frame);
     memcpy(end + sizeof frame, record, size);
 
     /* The count moves last, so a record that a kill cuts short is never seen. */
     atomic_signal_fence(memory_order_seq_cst);
-    spool.head->made_bytes += framed_size;
+    head->made_bytes += framed_size;
     return true;
 }
 
 bool spool_add_command(const struct spool_command *command, bool is_kernel, uint32_t *number)
 {
-    latest_call_end = 0;
+    this_thread()->latest_call_end = 0;
     if (!spool_has_room() || !spool_add(SPOOL_COMMAND, command, sizeof *command)) {
         if (spool.head)
             spool.head->past_limit[command->name]++;
-        latest_kernel = 0;
+        this_thread()->latest_kernel = 0;
         spool.calls = UINT64_MAX; /* Later calls concern commands that are not recorded. */
         return false;
     }
 
     *number = (uint32_t)spool.commands++;
     if (is_kernel)
-        latest_kernel = *number + 1;
+        this_thread()->latest_kernel = *number + 1;
     if (spool.commands >= spool.limit)
         atomic_store(&is_full, true);
     return true;
@@ -184,24 +181,24 @@ static bool has_room_for(const struct traced_call *call)
 
 void spool_add_call(struct traced_call call)
 {
-    latest_call_end = 0;
-    call.after = latest_kernel;
+    this_thread()->latest_call_end = 0;
+    call.after = this_thread()->latest_kernel;
     if (!has_room_for(&call) || !spool_add(SPOOL_CALL, &call, sizeof call))
         return;
 
     spool.calls++;
-    latest_call_end = spool.head->made_bytes;
+    this_thread()->latest_call_end = spool.head->made_bytes;
 }
 
 static char *latest_call_in_buffer(void)
 {
-    const size_t end = (size_t)(latest_call_end - spool.head->written_bytes);
+    const size_t end = (size_t)(this_thread()->latest_call_end - spool.head->written_bytes);
     return spool.head->buffer + end - sizeof(struct traced_call);
 }
 
 bool spool_read_latest_call(struct traced_call *call)
 {
-    if (!spool.head || latest_call_end <= spool.head->written_bytes)
+    if (!spool.head || this_thread()->latest_call_end <= spool.head->written_bytes)
         return false;
 
     memcpy(call, latest_call_in_buffer(), sizeof *call);
@@ -246,6 +243,7 @@ void spool_forget(void)
 
     spool.commands = spool.calls = 0;
     spool.has_failed = false;
-    latest_call_end = latest_kernel = 0;
+    this_thread()->latest_call_end = 0;
+    this_thread()->latest_kernel = 0;
     atomic_store(&is_full, false);
 }

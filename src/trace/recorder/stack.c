@@ -165,7 +165,7 @@ static uint16_t add_stack(const struct stack *stack)
     return number;
 }
 
-uint16_t stack_take(void)
+SELDOM uint16_t stack_take(void)
 {
     const int programs_errno = errno;
     const int64_t begin_ns = clock_now_ns();

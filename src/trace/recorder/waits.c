@@ -39,7 +39,7 @@ void flush_record(struct traced_call call, enum call_kind kind, cl_command_queue
     record(call, kind, queue, (struct awaited){0});
 }
 
-static cl_int call_and_record(cl_int (*driver)(cl_command_queue), enum function function,
+OFTEN static cl_int call_and_record(cl_int (*driver)(cl_command_queue), enum function function,
                               enum call_kind kind, cl_command_queue queue)
 {
     const int64_t begin_ns = clock_now_ns();
@@ -60,7 +60,7 @@ cl_int traced_clFinish(cl_command_queue queue)
     return status;
 }
 
-cl_int traced_clWaitForEvents(cl_uint count, const cl_event *events)
+OFTEN cl_int traced_clWaitForEvents(cl_uint count, const cl_event *events)
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = below.clWaitForEvents(count, events);

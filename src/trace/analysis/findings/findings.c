@@ -1,8 +1,7 @@
-/* Applies every rule to a traced device, completes their drafts, and ranks the findings. */
+/* Completes a rule's draft of a finding: adds up its time, and gives it its gain and its sites. */
 #include "trace/analysis/findings/findings.h"
 
 #include <math.h>
-#include <string.h>
 
 #define MINOR_SHARE 0.02
 #define DEVICE_BOUND_SHARE 0.9
@@ -143,42 +142,4 @@ void conclude(const struct trace_finder *trace, struct draft draft)
     add_finding(finder, draft.finding, string_or(draft.evidence, ""));
     if (position < findings->count)
         findings->items[position].predicted_gain_ns = gain_ns;
-}
-
-/* One that costs no time, such as bad_timestamps, comes last. */
-static int compare_findings(const void *left_finding, const void *right_finding)
-{
-    const struct finding *left = left_finding;
-    const struct finding *right = right_finding;
-    const double excess_ns = fmax(left->time_lost_ns, -1) - fmax(right->time_lost_ns, -1);
-
-    if (left->minor != right->minor)
-        return left->minor ? 1 : -1;
-    if (excess_ns != 0)
-        return excess_ns < 0 ? 1 : -1;
-    return strcmp(left->id, right->id);
-}
-
-void add_trace_findings(const struct result_builder *builder, const struct machine *host)
-{
-    /* Faults come first, so that no remedy for ordinary launches claims their time. */
-    static void (*const rules[])(const struct trace_finder *) = {
-        find_first_launches, find_unflushed,       find_crossings,
-        find_growth,         find_small_transfers, find_waits,
-        find_short_kernels,  find_host_calls,      find_large_shares,
-    };
-    const struct finder finder = {builder->arena, host, builder->device};
-    const struct trace_finder trace = {&finder, builder};
-
-    find_bad_timestamps(&finder);
-    find_noisy_host(&finder);
-
-    /* A hand-over has no account, since a command that it left out may fill any gap. */
-    if (!builder->trace->saw_calls)
-        find_waits(&trace);
-    for (size_t i = 0; builder->account.steady_ns > 0 && i < COUNT_OF(rules); i++)
-        rules[i](&trace);
-
-    LIST_SORT(&builder->device->findings, compare_findings);
-    add_result_sites(builder);
 }
