@@ -99,7 +99,8 @@ static bool is_due_for_record(struct sampling *sampling)
     return true;
 }
 
-OFTEN int64_t call_record_unless_brief(enum function function, enum call_kind kind, int64_t begin_ns)
+OFTEN int64_t call_record_unless_brief(enum function function, enum call_kind kind,
+                                       int64_t begin_ns)
 {
     const int64_t end_ns = clock_now_ns();
     const int64_t time_ns = end_ns - begin_ns;
@@ -126,13 +127,13 @@ OFTEN int64_t call_record_unless_brief(enum function function, enum call_kind ki
     }
 MAKING_CALLS(DEFINE_MAKING)
 
-#define DEFINE_OTHER(function, parameters, arguments, type, ...) \
-    type traced_##function parameters                            \
-    {                                                            \
-        const int64_t begin_ns = clock_now_ns();                 \
-        type result = below.function arguments;                  \
+#define DEFINE_OTHER(function, parameters, arguments, type, ...)             \
+    type traced_##function parameters                                        \
+    {                                                                        \
+        const int64_t begin_ns = clock_now_ns();                             \
+        type result = below.function arguments;                              \
         call_record_unless_brief(FUNCTION_##function, CALL_OTHER, begin_ns); \
-        return result;                                           \
+        return result;                                                       \
     }
 OTHER_CALLS(DEFINE_OTHER)
 

@@ -214,9 +214,9 @@ OFTEN void command_record(const struct enqueueing *call, struct command command)
     caller_leaves(call->end_ns);
 }
 
-#define DEFINE_LAUNCH(function, parameters, arguments, ...)                                        \
-    OFTEN cl_int traced_##function parameters ENQUEUE(function, below.function arguments, queue, kernel, \
-                                                __VA_ARGS__)
+#define DEFINE_LAUNCH(function, parameters, arguments, ...)                                      \
+    OFTEN cl_int traced_##function parameters ENQUEUE(function, below.function arguments, queue, \
+                                                      kernel, __VA_ARGS__)
 LAUNCH_CALLS(DEFINE_LAUNCH)
 
 #define DEFINE_COMMAND(function, parameters, arguments, ...)                                     \

@@ -72,35 +72,35 @@ SELDOM static void record_last_release(enum function function, void *handle, int
 }
 
 /* Calls the driver, and returns its status. */
-#define PASS_ON(function, arguments, kind, may_go_untimed) \
-    { \
+#define PASS_ON(function, arguments, kind, may_go_untimed)         \
+    {                                                              \
         if ((may_go_untimed) && goes_untimed(FUNCTION_##function)) \
-            return below.function arguments; \
-        const int64_t begin_ns = clock_now_ns(); \
-        const cl_int status = below.function arguments; \
-        take_timing(FUNCTION_##function, kind, begin_ns); \
-        return status; \
+            return below.function arguments;                       \
+        const int64_t begin_ns = clock_now_ns();                   \
+        const cl_int status = below.function arguments;            \
+        take_timing(FUNCTION_##function, kind, begin_ns);          \
+        return status;                                             \
     }
 
 /* The tables call a function's last parameter `last`. */
 #define DEFINE_RETAIN(function, parameters, arguments, ...) \
-    OFTEN cl_int traced_##function parameters \
-    { \
-        object_add_spare(last); \
-        PASS_ON(function, arguments, CALL_REFERENCE, true) \
+    OFTEN cl_int traced_##function parameters               \
+    {                                                       \
+        object_add_spare(last);                             \
+        PASS_ON(function, arguments, CALL_REFERENCE, true)  \
     }
 RETAINING_CALLS(DEFINE_RETAIN)
 
-#define DEFINE_RELEASE(function, parameters, arguments, ...) \
-    OFTEN cl_int traced_##function parameters \
-    { \
-        if (object_take_spare(last)) \
-            PASS_ON(function, arguments, CALL_REFERENCE, true) \
-        before_last_release(FUNCTION_##function, last); \
-        const int64_t begin_ns = clock_now_ns(); \
-        const cl_int status = below.function(last); \
+#define DEFINE_RELEASE(function, parameters, arguments, ...)      \
+    OFTEN cl_int traced_##function parameters                     \
+    {                                                             \
+        if (object_take_spare(last))                              \
+            PASS_ON(function, arguments, CALL_REFERENCE, true)    \
+        before_last_release(FUNCTION_##function, last);           \
+        const int64_t begin_ns = clock_now_ns();                  \
+        const cl_int status = below.function(last);               \
         record_last_release(FUNCTION_##function, last, begin_ns); \
-        return status; \
+        return status;                                            \
     }
 RELEASING_CALLS(DEFINE_RELEASE)
 

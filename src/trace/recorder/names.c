@@ -104,7 +104,8 @@ static struct recent_kernel *recent_of(const void *kernel)
     return &recent_kernels[handle_slot(kernel, RECENT_KERNELS)];
 }
 
-SELDOM static bool look_up(uint32_t device, cl_kernel kernel, const struct command *command, uint32_t *number)
+SELDOM static bool look_up(uint32_t device, cl_kernel kernel, const struct command *command,
+                           uint32_t *number)
 {
     struct spool_name name = {device, command->kind};
     if (command->name) {

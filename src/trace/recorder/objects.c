@@ -57,7 +57,9 @@ uint32_t objects_count(enum held_kind *commonest)
     const int kernels = live[HELD_KERNEL];
     const int sum = events + memories + kernels;
 
-    *commonest = events >= memories && events >= kernels ? HELD_EVENT : memories >= kernels ? HELD_MEMORY : HELD_KERNEL;
+    *commonest = events >= memories && events >= kernels ? HELD_EVENT
+                 : memories >= kernels                   ? HELD_MEMORY
+                                                         : HELD_KERNEL;
 
     /* It is negative where many objects were made unseen, as by an extension. */
     return sum > 0 ? (uint32_t)sum : 0;

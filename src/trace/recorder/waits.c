@@ -40,7 +40,7 @@ void flush_record(struct traced_call call, enum call_kind kind, cl_command_queue
 }
 
 OFTEN static cl_int call_and_record(cl_int (*driver)(cl_command_queue), enum function function,
-                              enum call_kind kind, cl_command_queue queue)
+                                    enum call_kind kind, cl_command_queue queue)
 {
     const int64_t begin_ns = clock_now_ns();
     const cl_int status = driver(queue);
