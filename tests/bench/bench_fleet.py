@@ -63,6 +63,8 @@ def measure(programs, *words):
     # GNU time, since a child of this process would start with this one's peak.
     done = subprocess.run(["/usr/bin/time", "--format=%U %S %M", programs.cllatency, *words],
                           capture_output=True, text=True)
+    if done.returncode not in (0, 1, 3):
+        sys.exit(done.stderr)
     user, system, kibibytes = map(float, done.stderr.split()[-3:])
     return done.returncode, done.stdout, user + system, kibibytes * 1024 / 1e6
 

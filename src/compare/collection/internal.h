@@ -90,12 +90,16 @@ bool runs_are_of_one_model(struct run left, struct run right);
 /* Whether it has figures, of experiments and not of a program. */
 bool run_can_have_peers(struct run run);
 
-struct peers peers_gather(struct arena *arena, const struct runs *runs);
+/* Of each member's latest run. */
+struct peers peers_gather(struct arena *arena, const struct subject_group *members);
 
 /* Its own host is left out, unless there is no other. `devices` share the chance of a false alarm;
  * with none, there are ratios and no verdict. */
 struct standing standing_among(struct arena *arena, const struct peers *peers, struct run run,
                                size_t devices);
+
+/* Of the subjects that can have peers, with their names, members and drivers. */
+struct models models_gather(struct arena *arena, const struct subjects *subjects);
 
 /* Also gives each member's summary its standing. */
 struct fleet fleet_of(struct arena *arena, const struct subjects *subjects);

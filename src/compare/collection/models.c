@@ -16,11 +16,11 @@ static struct model *find_model(const struct models *models, const struct subjec
     return NULL;
 }
 
-/* The last figures of a device that is gone would pass for today's. */
-static struct models gather_models(struct arena *arena, const struct subjects *subjects)
+struct models models_gather(struct arena *arena, const struct subjects *subjects)
 {
     struct models models = {0};
     FOR_EACH (const struct subject, subject, subjects) {
+        /* The last figures of a device that is gone would pass for today's. */
         if (subject->missing_from || !run_can_have_peers(subject_latest(subject)))
             continue;
 
@@ -56,11 +56,7 @@ static void add_spreads(struct arena *arena, struct model *model, const struct p
 static void judge_model(struct arena *arena, struct model *model, size_t devices,
                         struct subject_group *odd)
 {
-    struct runs runs = {0};
-    FOR_EACH (const struct subject *, member, &model->members)
-        LIST_PUSH(arena, &runs, subject_latest(*member));
-
-    const struct peers peers = peers_gather(arena, &runs);
+    const struct peers peers = peers_gather(arena, &model->members);
     add_spreads(arena, model, &peers, ROLE_PRIMARY);
     if (model->spreads.count == 0)
         add_spreads(arena, model, &peers, ROLE_SECONDARY);
@@ -94,7 +90,7 @@ static void add_host(struct arena *arena, struct strings *hosts, const struct su
 
 struct fleet fleet_of(struct arena *arena, const struct subjects *subjects)
 {
-    struct fleet fleet = {gather_models(arena, subjects)};
+    struct fleet fleet = {models_gather(arena, subjects)};
     bool is_fleet = false;
     FOR_EACH (struct model, model, &fleet.models) {
         struct strings hosts = {0};

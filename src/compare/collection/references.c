@@ -15,35 +15,10 @@
 /* A reference says nothing of a user's own kernels. */
 #define WORKLOAD_EXPERIMENT_NAME "workload"
 
-/* The latest runs of the references of one model. */
-struct reference_model {
-    struct runs runs;
-    struct peers peers;
-    struct strings drivers;
-    const struct report *latest;
-};
-
-LIST_TYPE(reference_models, struct reference_model);
-
-static struct reference_models gather(struct arena *arena, const struct reports *references)
+static struct models gather(struct arena *arena, const struct reports *references)
 {
-    struct reference_models models = {0};
     const struct subjects subjects = subjects_gather(arena, references);
-    FOR_EACH (const struct subject, subject, &subjects) {
-        const struct run run = subject_latest(subject);
-        if (!run_can_have_peers(run))
-            continue;
-
-        struct reference_model *own = NULL;
-        FOR_EACH (struct reference_model, model, &models)
-            if (runs_are_of_one_model(model->runs.items[0], run))
-                own = model;
-        if (own || (own = LIST_ADD(arena, &models)))
-            LIST_PUSH(arena, &own->runs, run);
-        if (arena->failed)
-            return (struct reference_models){0};
-    }
-    return models;
+    return models_gather(arena, &subjects);
 }
 
 static enum kinship kinship_of(struct run run, struct run reference)
@@ -58,15 +33,15 @@ static enum kinship kinship_of(struct run run, struct run reference)
 }
 
 /* Of equally near models, the one with most references. NULL for KIN_NONE. */
-static const struct reference_model *find_nearest(const struct reference_models *models,
+static const struct model *find_nearest(const struct models *models,
                                                   struct run run, enum kinship *kinship)
 {
-    const struct reference_model *nearest = NULL;
+    const struct model *nearest = NULL;
     *kinship = KIN_NONE;
-    FOR_EACH (const struct reference_model, model, models) {
-        const enum kinship own = kinship_of(run, model->runs.items[0]);
+    FOR_EACH (const struct model, model, models) {
+        const enum kinship own = kinship_of(run, subject_latest(model->members.items[0]));
         if (own > *kinship ||
-            (nearest && own == *kinship && model->runs.count > nearest->runs.count)) {
+            (nearest && own == *kinship && model->members.count > nearest->members.count)) {
             nearest = model;
             *kinship = own;
         }
@@ -87,57 +62,51 @@ static bool takes_references(struct run run)
     return false;
 }
 
-static void drop_workloads(struct peers *peers)
+static struct peers peers_without_workloads(struct arena *arena, const struct model *model)
 {
+    struct peers peers = peers_gather(arena, &model->members);
     size_t kept = 0;
-    FOR_EACH (const struct peer_figures, figures, &peers->results)
+    FOR_EACH (const struct peer_figures, figures, &peers.results)
         if (!is_of_workload(figures->kind))
-            peers->results.items[kept++] = *figures;
-    peers->results.count = kept;
+            peers.results.items[kept++] = *figures;
+    peers.results.count = kept;
+    return peers;
 }
 
-static struct reference_standing standing_of(struct arena *arena,
-                                             const struct reference_models *models, struct run run)
+/* `peers` has an entry for each model. */
+static struct reference_standing standing_of(struct arena *arena, const struct models *models,
+                                             const struct peers *peers, struct run run)
 {
     struct reference_standing among = {0};
-    const struct reference_model *model = find_nearest(models, run, &among.kinship);
+    const struct model *model = find_nearest(models, run, &among.kinship);
     if (!model)
         return among;
 
     const bool gets_verdict = among.kinship == KIN_MODEL;
-    among.standing = standing_among(arena, &model->peers, run, gets_verdict ? 1 : 0);
-    among.model = &model->runs.items[0].device->identity;
+    among.standing = standing_among(arena, &peers[model - models->items], run, gets_verdict ? 1 : 0);
+    among.model = &model->members.items[0]->device->identity;
     among.drivers = model->drivers;
-    among.latest = model->latest;
+    FOR_EACH (const struct subject *, member, &model->members)
+        if (!among.latest || strcmp((*member)->report->created, among.latest->created) > 0)
+            among.latest = (*member)->report;
     return among;
-}
-
-static void describe(struct arena *arena, struct reference_model *model)
-{
-    model->peers = peers_gather(arena, &model->runs);
-    drop_workloads(&model->peers);
-
-    FOR_EACH (const struct run, run, &model->runs) {
-        const char *driver = run->device->identity.driver_version;
-        if (!strings_has(&model->drivers, driver))
-            LIST_PUSH(arena, &model->drivers, driver);
-        if (!model->latest || strcmp(run->report->created, model->latest->created) > 0)
-            model->latest = run->report;
-    }
 }
 
 void collection_add_references(struct arena *arena, struct collection *collection,
                                const struct reports *references)
 {
-    const struct reference_models models = gather(arena, references);
-    FOR_EACH (struct reference_model, model, &models)
-        describe(arena, model);
+    const struct models models = gather(arena, references);
+    struct peers *peers = arena_alloc(arena, models.count, sizeof *peers);
+    if (!peers || references->count == 0)
+        return;
+    for (size_t i = 0; i < models.count; i++)
+        peers[i] = peers_without_workloads(arena, &models.items[i]);
 
     FOR_EACH (const struct report_summary, whole, &collection->reports) {
         FOR_EACH (struct device_summary, summary, &whole->devices) {
             const struct run run = {whole->report, summary->device};
-            if (references->count > 0 && takes_references(run))
-                summary->among_references = standing_of(arena, &models, run);
+            if (takes_references(run))
+                summary->among_references = standing_of(arena, &models, peers, run);
         }
     }
 }
@@ -178,7 +147,7 @@ static bool is_same_finding(const struct finding *own, const struct finding *the
 }
 
 /* Half of the references that ran its experiment must have it. NaN if none did. */
-static double usual_among(const struct runs *references, const struct device_report *device,
+static double usual_among(const struct subject_group *references, const struct device_report *device,
                           const struct finding *finding)
 {
     const struct result *evidence = results_find(&device->results, blamed_result(finding));
@@ -187,28 +156,28 @@ static double usual_among(const struct runs *references, const struct device_rep
 
     size_t could_have = 0;
     size_t have = 0;
-    FOR_EACH (const struct run, run, references) {
-        if (!strings_has(&run->report->plan.experiments, evidence->experiment))
+    FOR_EACH (const struct subject *, reference, references) {
+        if (!strings_has(&(*reference)->report->plan.experiments, evidence->experiment))
             continue;
 
-        const struct finding *theirs = findings_find(&run->device->findings, finding->id);
+        const struct finding *theirs = findings_find(&(*reference)->device->findings, finding->id);
         could_have++;
         have += theirs && is_same_finding(finding, theirs);
     }
     return could_have > 0 ? 2 * have >= could_have : (double)NAN;
 }
 
-static void mark_device(const struct reference_models *models, struct run run)
+static void mark_device(const struct models *models, struct run run)
 {
     enum kinship kinship = KIN_NONE;
-    const struct reference_model *model = find_nearest(models, run, &kinship);
+    const struct model *model = find_nearest(models, run, &kinship);
 
     /* What is usual for a CPU's driver depends on the CPU. */
     const bool is_cpu = string_equal(run.device->identity.type, "cpu");
     const bool has_references = model && kinship >= (is_cpu ? KIN_MODEL : KIN_DRIVER);
     FOR_EACH (struct finding, finding, &run.device->findings)
         finding->usual =
-            has_references ? usual_among(&model->runs, run.device, finding) : (double)NAN;
+            has_references ? usual_among(&model->members, run.device, finding) : (double)NAN;
 }
 
 static void add_all_faults(struct arena *arena, const struct reports *reports)
@@ -225,7 +194,7 @@ void findings_mark_usual(struct arena *arena, const struct reports *reports,
     add_all_faults(arena, reports);
     add_all_faults(arena, references);
 
-    const struct reference_models models = gather(arena, references);
+    const struct models models = gather(arena, references);
     FOR_EACH (const struct report, report, reports)
         FOR_EACH (const struct device_report, device, &report->devices)
             if (!device_is_trace(device))

@@ -94,19 +94,20 @@ static double control_of(struct arena *arena, struct run run)
     return numbers_median(arena, &times_ns);
 }
 
-struct peers peers_gather(struct arena *arena, const struct runs *runs)
+struct peers peers_gather(struct arena *arena, const struct subject_group *members)
 {
     struct peers peers = {0};
     struct numbers controls = {0};
-    FOR_EACH (const struct run, run, runs) {
-        if (host_position(&peers, *run) == peers.hosts.count)
-            LIST_PUSH(arena, &peers.hosts, report_host(run->report));
-        LIST_PUSH(arena, &controls, control_of(arena, *run));
+    FOR_EACH (const struct subject *, member, members) {
+        const struct run run = subject_latest(*member);
+        if (host_position(&peers, run) == peers.hosts.count)
+            LIST_PUSH(arena, &peers.hosts, report_host(run.report));
+        LIST_PUSH(arena, &controls, control_of(arena, run));
     }
     peers.control = numbers_median(arena, &controls);
 
-    FOR_EACH (const struct run, run, runs)
-        add_run(arena, &peers, *run);
+    FOR_EACH (const struct subject *, member, members)
+        add_run(arena, &peers, subject_latest(*member));
     if (arena->failed)
         return (struct peers){0};
 
