@@ -167,7 +167,8 @@ class Fleets:
 def with_slow_enqueue(device):
     """Only the primary results that hold the whole of an enqueue call are changed."""
     def slowed(result):
-        if result["id"] not in ("launch.round_trip", "launch.enqueue", "sync.each", "sync.once"):
+        if result["id"] not in ("launch.round_trip", "launch.enqueue", "sync.each", "sync.once",
+                                "one_core.each", "one_core.once", "one_core.enqueue"):
             return result
         return {**result, "median": result["median"] + ENQUEUE_NS,
                 "process_medians": [value + ENQUEUE_NS for value in result["process_medians"]]}

@@ -8,12 +8,10 @@
 #include "base/string.h"
 #include "compare/collection/internal.h"
 #include "experiments/catalog.h"
+#include "model/workload.h"
 
 /* A finding that costs so many times more than in a reference is not the same finding. */
 #define MOST_USUAL_EXCESS 4
-
-/* A reference says nothing of a user's own kernels. */
-#define WORKLOAD_EXPERIMENT_NAME "workload"
 
 static struct models gather(struct arena *arena, const struct reports *references)
 {
@@ -33,8 +31,8 @@ static enum kinship kinship_of(struct run run, struct run reference)
 }
 
 /* Of equally near models, the one with most references. NULL for KIN_NONE. */
-static const struct model *find_nearest(const struct models *models,
-                                                  struct run run, enum kinship *kinship)
+static const struct model *find_nearest(const struct models *models, struct run run,
+                                        enum kinship *kinship)
 {
     const struct model *nearest = NULL;
     *kinship = KIN_NONE;
@@ -49,9 +47,10 @@ static const struct model *find_nearest(const struct models *models,
     return nearest;
 }
 
+/* A reference says nothing of a user's own kernels. */
 static bool is_of_workload(const struct result *result)
 {
-    return string_equal(result->experiment, WORKLOAD_EXPERIMENT_NAME);
+    return string_equal(result->experiment, WORKLOAD_EXPERIMENT);
 }
 
 static bool takes_references(struct run run)
@@ -83,7 +82,8 @@ static struct reference_standing standing_of(struct arena *arena, const struct m
         return among;
 
     const bool gets_verdict = among.kinship == KIN_MODEL;
-    among.standing = standing_among(arena, &peers[model - models->items], run, gets_verdict ? 1 : 0);
+    among.standing =
+        standing_among(arena, &peers[model - models->items], run, gets_verdict ? 1 : 0);
     among.model = &model->members.items[0]->device->identity;
     among.drivers = model->drivers;
     FOR_EACH (const struct subject *, member, &model->members)
@@ -147,8 +147,8 @@ static bool is_same_finding(const struct finding *own, const struct finding *the
 }
 
 /* Half of the references that ran its experiment must have it. NaN if none did. */
-static double usual_among(const struct subject_group *references, const struct device_report *device,
-                          const struct finding *finding)
+static double usual_among(const struct subject_group *references,
+                          const struct device_report *device, const struct finding *finding)
 {
     const struct result *evidence = results_find(&device->results, blamed_result(finding));
     if (!evidence || is_of_workload(evidence))
