@@ -8,7 +8,6 @@
 
 #define BOUND_SHARE 0.5
 #define PARTLY_BOUND_SHARE 0.1
-#define MUCH_UNKNOWN_SHARE 0.2
 #define NEARLY_ALL 0.95
 #define LONG_START_UP_NS NS_PER_S
 
@@ -32,7 +31,7 @@ static const char *verdict_on(double launch_share, double unknown_share)
 {
     if (launch_share >= BOUND_SHARE)
         return "Launch-bound";
-    if (unknown_share >= MUCH_UNKNOWN_SHARE)
+    if (unknown_share >= PARTLY_BOUND_SHARE && launch_share + unknown_share >= BOUND_SHARE)
         return "Too few stamps for a verdict";
     return launch_share >= PARTLY_BOUND_SHARE ? "Partly launch-bound" : "Not launch-bound";
 }

@@ -94,7 +94,7 @@ static void add_account(struct result_builder *builder)
                                    .role = ROLE_INFO});
 
     enum part largest = PART_RUNNING;
-    for (enum part part = 0; part <= PART_CALLS; part++)
+    for (enum part part = 0; part < PART_COUNT; part++)
         if (account->ns[part] > account->ns[largest])
             largest = part;
 
