@@ -4,6 +4,7 @@ trace_analysis_lib = static_library(
     'analysis/account.c',
     'analysis/builder.c',
     'analysis/calls.c',
+    'analysis/command_types.c',
     'analysis/commands.c',
     'analysis/device.c',
     'analysis/findings/sites.c',

@@ -12,7 +12,8 @@ struct gap {
     double host_ns;
     double driver_ns;
     double ready_ns;
-    double doubt_ns; /* A wait that lasts longer shows that an estimate was wrong. */
+    double doubt_ns;         /* A wait that lasts longer shows that an estimate was wrong. */
+    uint32_t next_of_thread; /* Counted from 1, and 0 is none. */
     uint16_t thread;
 };
 
@@ -199,8 +200,19 @@ static void book_stint_in_gap(struct ledger *ledger, const struct stint *stint, 
 struct thread {
     uint16_t number;
     double reached_ns;
-    size_t next_gap;
+    uint32_t next_gap; /* Counted from 1. */
 };
+
+/* The part of the stint in which the device had nothing enqueued. */
+static double starved_ns(const struct stint *stint, const struct gap *gap)
+{
+    if (gap->next == gap->previous ||
+        timeline_position(gap->next) <= gap->next->timeline->steady.first)
+        return 0;
+
+    const double from_ns = gap->ready_ns - (double)gap->next->part_ns[SPAN_STARVED];
+    return overlap_ns(stint->begin_ns, stint->end_ns, from_ns, gap->ready_ns);
+}
 
 /* Calls overlap where a driver calls the program back, so a thread's time never goes backwards. */
 static void spend_until(struct ledger *ledger, struct thread *thread, enum host_activity activity,
@@ -215,21 +227,17 @@ static void spend_until(struct ledger *ledger, struct thread *thread, enum host_
     if (is_main)
         ledger->account->activity_ns[activity] += stint.end_ns - stint.begin_ns;
 
-    for (; thread->next_gap < ledger->gaps.count; thread->next_gap++) {
-        struct gap *gap = &ledger->gaps.items[thread->next_gap];
+    while (thread->next_gap > 0) {
+        struct gap *gap = &ledger->gaps.items[thread->next_gap - 1];
         if (gap->begin_ns > stint.end_ns)
-            break;
+            return;
 
-        if (gap->thread == thread->number) {
-            book_stint_in_gap(ledger, &stint, gap);
-            if (gap->next != gap->previous &&
-                timeline_position(gap->next) > ledger->timeline->steady.first)
-                ledger->account->starved_ns[is_main ? activity : HOST_OTHER_THREADS] += overlap_ns(
-                    stint.begin_ns, stint.end_ns,
-                    gap->ready_ns - (double)gap->next->part_ns[SPAN_STARVED], gap->ready_ns);
-        }
+        book_stint_in_gap(ledger, &stint, gap);
+        ledger->account->starved_ns[is_main ? activity : HOST_OTHER_THREADS] +=
+            starved_ns(&stint, gap);
         if (gap->driver_ns > stint.end_ns)
-            break;
+            return;
+        thread->next_gap = gap->next_of_thread;
     }
 }
 
@@ -239,6 +247,12 @@ static void book_steps(struct arena *arena, struct ledger *ledger)
     struct thread *threads = arena_alloc(arena, UINT16_MAX + 1, sizeof *threads);
     if (!threads)
         return;
+
+    for (size_t i = ledger->gaps.count; i > 0; i--) {
+        struct gap *gap = &ledger->gaps.items[i - 1];
+        gap->next_of_thread = threads[gap->thread].next_gap;
+        threads[gap->thread] = (struct thread){gap->thread, .next_gap = (uint32_t)i};
+    }
 
     struct step step;
     for (struct steps steps = steps_of_steady_part(timeline); steps_next(&steps, &step);) {

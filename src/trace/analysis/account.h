@@ -100,6 +100,12 @@ const char *share_name(const struct account *account, struct share share);
              timed < its_timeline->commands.items + its_timeline->steady.end; timed++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* command_types.c */
+void command_types_gather(struct arena *arena, bool stamps_are_usable, struct account *account);
+
+/* The run of a command without stamps. It is 0 where no command of its name has shown one. */
+double likely_run_ns(const struct account *account, const struct timed_command *timed);
+
 /* placement.c. Times are the host's, counted from the beginning of the steady part. */
 struct placed {
     struct timed_command *timed;
@@ -111,9 +117,6 @@ struct placed {
 };
 
 LIST_TYPE(placement, struct placed);
-
-/* Fills in the types, and what is usual for them. */
-void command_types_gather(struct arena *arena, bool stamps_are_usable, struct account *account);
 
 /* The commands up to the end of the steady part, in the order of their starts. */
 struct placement place_commands(struct arena *arena, const struct account *account,

@@ -118,7 +118,8 @@ static void weigh(const struct trace_finder *trace, struct draft *draft)
         return;
 
     const double share = fmin(in_steady_ns, finding->time_lost_ns) / account->steady_ns;
-    const double on_device_ns = account_work_ns(account) + account->ns[PART_UNKNOWN] + account->ns[PART_RECORDER];
+    const double on_device_ns =
+        account_work_ns(account) + account->ns[PART_UNKNOWN] + account->ns[PART_RECORDER];
     finding->minor |=
         !(share >= MINOR_SHARE) || on_device_ns >= DEVICE_BOUND_SHARE * account->steady_ns;
     if (share >= MINOR_SHARE)

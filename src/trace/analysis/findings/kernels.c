@@ -13,6 +13,7 @@
 struct kernels {
     const struct account *account;
     struct strings names;
+    bool *has_type;       /* The same, by the account's types. */
     struct strings words; /* For the first few. */
     double lost_ns;
 };
@@ -36,6 +37,16 @@ static double sibling_median(const struct trace_finder *trace, const struct resu
     return other ? other->median : (double)NAN;
 }
 
+/* NULL in a hand-over, and for "other-kernels". */
+static const struct command_type *type_of(const struct account *account,
+                                          const struct result *kernel)
+{
+    FOR_EACH (const struct command_type, type, &account->types)
+        if (string_equal(type->name, kernel->label))
+            return type;
+    return NULL;
+}
+
 LIST_TYPE(candidates, struct result);
 
 static int compare_launches(const void *left, const void *right)
@@ -56,11 +67,17 @@ static struct kernels find_kernels(const struct trace_finder *trace, kernel_test
     LIST_SORT(&candidates, compare_launches);
 
     struct kernels found = {&trace->builder->account};
+    found.has_type = arena_alloc(arena, found.account->types.count + 1, sizeof *found.has_type);
     FOR_EACH (const struct result, kernel, &candidates) {
         const char *words = test(trace, kernel, &found);
-        if (words)
-            LIST_PUSH(arena, &found.names, trace_command_of(kernel));
-        if (words && found.words.count < MOST_NAMED)
+        const struct command_type *type = type_of(found.account, kernel);
+        if (!words || !found.has_type)
+            continue;
+
+        LIST_PUSH(arena, &found.names, trace_command_of(kernel));
+        if (type)
+            found.has_type[type - found.account->types.items] = true;
+        if (found.words.count < MOST_NAMED)
             LIST_PUSH(arena, &found.words, words);
     }
 
@@ -70,19 +87,9 @@ static struct kernels find_kernels(const struct trace_finder *trace, kernel_test
     return found;
 }
 
-/* NULL in a hand-over, and for "other-kernels". */
-static const struct command_type *type_of(const struct account *account,
-                                          const struct result *kernel)
-{
-    FOR_EACH (const struct command_type, type, &account->types)
-        if (string_equal(type->name, kernel->label))
-            return type;
-    return NULL;
-}
-
 static bool is_one_of(const struct timed_command *timed, const struct kernels *kernels)
 {
-    return timed && strings_has(&kernels->names, timeline_name(timed));
+    return timed && kernels->has_type[timed->entry.type];
 }
 
 static bool launches_one_of(const struct step *step, const void *kernels)
