@@ -23,7 +23,7 @@ BUILDS_ON: dict[str, list[str]] = {
     "trace": ["model"],
     "trace/recorder": ["trace", "device", "wire"],
     "trace/analysis": ["trace", "findings", "workload"],
-    "trace/launch": ["trace/analysis", "sweep"],
+    "trace/launch": ["trace/analysis", "sweep", "compare"],
     "trace/handover": ["trace/analysis", "measuring"],
     "reporter": ["model"],
     "compare": ["plan"],

@@ -128,3 +128,17 @@ const struct session_listener progress_listener = {
     .end_progress = erase_bar,
     .user = &(struct progress){0},
 };
+
+void progress_of_playing(const struct sweep_progress *sweep)
+{
+    struct progress *progress = progress_listener.user;
+    if (sweep && progress->begin_ns == 0) {
+        *progress = (struct progress){terminal_is_interactive(stderr), clock_now_ns()};
+        output_tell("playing the program's loop, to measure what a change would gain");
+    }
+
+    if (!sweep)
+        erase_bar(progress);
+    else if (progress->is_interactive)
+        (void)show(progress, sweep);
+}

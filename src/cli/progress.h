@@ -5,3 +5,6 @@
 
 /* From when a session begins with it, Ctrl-C interrupts the sweep instead of ending the program. */
 extern const struct session_listener progress_listener;
+
+/* While `trace` plays a program's loop; NULL ends it. It leaves signals alone. */
+void progress_of_playing(const struct sweep_progress *sweep);

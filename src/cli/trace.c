@@ -7,6 +7,7 @@ static const struct option options[] = {
     {"from", 0, "DURATION", "begin the steady part so long after the first OpenCL call"},
     {"until", 0, "DURATION", "end it so long after that call (default: both are found)"},
     {"max-commands", 0, "N", "record so many commands, then only count (default 2000000)"},
+    {"budget", 0, "SECONDS", "time to measure the gains afterwards; 0 for none (default 5)"},
     {"verbose", 'v', NULL, "show every command, result and finding"},
     {0},
 };

@@ -9,10 +9,12 @@
 #include "base/string.h"
 #include "base/utf8.h"
 #include "cli/output.h"
+#include "cli/progress.h"
 #include "experiments/parameter.h"
 #include "model/trace.h"
 #include "trace/launch/tracing.h"
 
+#define DEFAULT_BUDGET_NS (5 * NS_PER_S)
 #define LATEST_MOMENT_NS (366 * 86400 * NS_PER_S)
 enum { HIGHEST_LIMIT = 100000000 };
 
@@ -49,6 +51,8 @@ static MUST_CHECK bool read_options(struct invocation *invocation, struct tracin
     const char *limit = arguments_value(arguments, "max-commands");
     *tracing = (struct tracing){.command_line = arguments->operands,
                                 .limit = TRACE_DEFAULT_LIMIT,
+                                .budget_ns = DEFAULT_BUDGET_NS,
+                                .show_progress = progress_of_playing,
                                 .is_light = arguments_value(arguments, "light") != NULL};
 
     if (arguments->operands.count == 0)
@@ -60,6 +64,12 @@ static MUST_CHECK bool read_options(struct invocation *invocation, struct tracin
     if (limit && !parse_count(limit, 1, HIGHEST_LIMIT, &tracing->limit, error))
         return FAIL_IN(error, "--max-commands");
     TRY(read_steady_choice(invocation, &tracing->steady));
+
+    const char *budget = arguments_value(arguments, "budget");
+    if (string_equal(budget, "0"))
+        tracing->budget_ns = 0;
+    else if (budget && !parse_seconds(budget, &tracing->budget_ns, error))
+        return FAIL_IN(error, "--budget");
 
     /* Any word of its command line may be a file that the program needs. */
     FOR_EACH (const char *, word, &arguments->operands)

@@ -77,15 +77,11 @@ static MUST_CHECK bool dispatch_probe(struct bench *bench, const char *probe)
     static const struct {
         const char *name;
         MUST_CHECK bool (*run)(struct bench *bench);
-    } probes[] = {{PROBE_SPEED, probe_speed},
-                  {PROBE_LOOP, probe_loop},
-                  {PROBE_SCALE, probe_scale},
-                  {PROBE_COPY, probe_copy},
-                  {PROBE_THROUGHPUT, probe_throughput},
-                  {PROBE_CACHE, probe_cache},
-                  {PROBE_ORDER, probe_order},
-                  {PROBE_WORKLOAD, probe_workload},
-                  {PROBE_WAITS, probe_waits}};
+    } probes[] = {{PROBE_SPEED, probe_speed},           {PROBE_LOOP, probe_loop},
+                  {PROBE_SCALE, probe_scale},           {PROBE_COPY, probe_copy},
+                  {PROBE_THROUGHPUT, probe_throughput}, {PROBE_CACHE, probe_cache},
+                  {PROBE_ORDER, probe_order},           {PROBE_WORKLOAD, probe_workload},
+                  {PROBE_EMPTY_RUN, probe_empty_run},   {PROBE_WAITS, probe_waits}};
     TRY(commands_prepare(bench));
     TRY(connect(bench));
 

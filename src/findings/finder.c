@@ -122,6 +122,7 @@ void add_finding(const struct finder *finder, struct finding finding, const char
     finding.time_lost_ns = round(finding.time_lost_ns);
     finding.usual = NAN;
     finding.predicted_gain_ns = NAN;
+    finding.predicted_gain_low_ns = finding.predicted_gain_high_ns = NAN;
 
     /* A trace may have one finding at several places in the program. */
     struct finding *known = findings_find(&finder->device->findings, finding.id);

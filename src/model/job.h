@@ -42,6 +42,7 @@ void job_drop_tasks(struct job *job, size_t count);
 #define PROBE_COPY "copy"
 #define PROBE_THROUGHPUT "throughput"
 #define PROBE_WORKLOAD WORKLOAD_EXPERIMENT
+#define PROBE_EMPTY_RUN "empty_run"
 #define PROBE_CACHE "cache"
 #define PROBE_HOST_MEMORY "host_memory" /* In a spec, for all its kinds. */
 #define PROBE_LIVE "live_"              /* In a spec, for each such as live_events_1000. */

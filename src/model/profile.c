@@ -43,6 +43,7 @@ static const struct field profile_fields[] = {
     {FIELD(profile, delay, FIELD_OBJECT), .shape = &delay_profile_shape},
     {FIELD(profile, speed, FIELD_OBJECT), .shape = &speed_profile_shape},
     {FIELD(profile, exhausted, FIELD_PROPERTIES)},
+    {FIELD(profile, empty_run_ns, FIELD_NUMBER)},
     {FIELD(profile, stamp_scale, FIELD_NUMBER)},
 };
 const struct shape profile_shape = SHAPE(profile, profile_fields);

@@ -64,7 +64,8 @@ struct profile {
     struct wait_profile waits;
     struct speed_profile speed;
     struct properties exhausted; /* By probe: why so many objects could not be kept alive. */
-    double stamp_scale;          /* Event time over host time. */
+    double empty_run_ns;
+    double stamp_scale; /* Event time over host time. */
 };
 
 extern const struct shape delay_profile_shape;

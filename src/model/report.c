@@ -88,6 +88,8 @@ static const struct field finding_fields[] = {
     {FIELD(finding, fault, FIELD_FLAG), .omit_empty = true},
     {FIELD(finding, usual, FIELD_NUMBER), .is_flag = true},
     {FIELD(finding, predicted_gain_ns, FIELD_NUMBER)},
+    {FIELD(finding, predicted_gain_low_ns, FIELD_NUMBER), .omit_empty = true},
+    {FIELD(finding, predicted_gain_high_ns, FIELD_NUMBER), .omit_empty = true},
     {FIELD(finding, minor, FIELD_FLAG), .omit_empty = true},
     {FIELD(finding, sites, FIELD_LIST), .shape = &site_shape},
 };

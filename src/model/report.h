@@ -89,6 +89,8 @@ struct finding {
 
     /* The rest is for traces. */
     double predicted_gain_ns;
+    double predicted_gain_low_ns;
+    double predicted_gain_high_ns;
     bool minor;
     struct sites sites;
 };

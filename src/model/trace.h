@@ -196,24 +196,11 @@ struct trace_stream {
 
 LIST_TYPE(trace_streams, struct trace_stream);
 
-/* What an empty kernel costs on a device. */
-struct launch_costs {
-    bool are_measured;
-    double round_trip_ns;   /* A launch and clFinish. */
-    double period_ns;       /* A launch in a long batch. */
-    double enqueue_ns;      /* The enqueue call, where the host waits after each. */
-    double waking_ns;       /* The part of that which a call in a long batch does without. */
-    double empty_run_ns;    /* START to END. */
-    double event_host_ns;   /* What a profiling event adds to the enqueue call, */
-    double event_device_ns; /* and what it adds after that. */
-};
-
 struct traced_device {
     struct found_device found;
     struct platform platform;
     struct trace_streams streams; /* At least one. */
-    struct launch_costs costs;
-    const char *failure; /* Why the recording is not whole, or NULL. */
+    const char *failure;          /* Why the recording is not whole, or NULL. */
 };
 
 LIST_TYPE(traced_devices, struct traced_device);

@@ -15,12 +15,15 @@ trace_analysis_lib = static_library(
     'analysis/findings/rules.c',
     'analysis/findings/shares.c',
     'analysis/findings/transfers.c',
+    'analysis/gains.c',
+    'analysis/loop/loop.c',
+    'analysis/loop/mend.c',
+    'analysis/loop/names.c',
+    'analysis/loop/period.c',
+    'analysis/loop/translate.c',
     'analysis/notes.c',
     'analysis/pattern.c',
     'analysis/placement.c',
-    'analysis/replay/loads.c',
-    'analysis/replay/prediction.c',
-    'analysis/replay/replay.c',
     'analysis/report.c',
     'analysis/shares.c',
     'analysis/span.c',
@@ -30,10 +33,10 @@ trace_analysis_lib = static_library(
     'analysis/timeline.c',
     'analysis/waits.c',
   ),
-  dependencies: findings_dep,
+  dependencies: [findings_dep, workload_dep],
   kwargs: internal,
 )
-trace_analysis_dep = declare_dependency(link_with: trace_analysis_lib, dependencies: findings_dep)
+trace_analysis_dep = declare_dependency(link_with: trace_analysis_lib, dependencies: [findings_dep, workload_dep])
 
 trace_handover_deps = [measure_dep, trace_analysis_dep]
 trace_handover_lib = static_library(
@@ -53,17 +56,17 @@ if has_tracer
   trace_launch_lib = static_library(
     'trace-launch',
     files(
-      'launch/costs.c',
+      'launch/playing.c',
       'launch/sites.c',
       'launch/spool_reader.c',
       'launch/symbols.c',
       'launch/tracing.c',
     ),
-    dependencies: [sweep_dep, trace_analysis_dep],
+    dependencies: [compare_dep, sweep_dep, trace_analysis_dep],
     kwargs: internal,
   )
   trace_launch_dep = declare_dependency(
     link_with: trace_launch_lib,
-    dependencies: [sweep_dep, trace_analysis_dep],
+    dependencies: [compare_dep, sweep_dep, trace_analysis_dep],
   )
 endif

@@ -132,20 +132,31 @@ static MUST_CHECK bool check_kernels(const struct checker *checker)
     return true;
 }
 
-static MUST_CHECK bool find_kind(const struct checker *checker, struct workload_step *step)
+/* The field that says what the step does, or NULL. */
+static const struct field *own_field(const struct workload_step *step)
 {
     const struct field *fields = workload_step_shape.fields;
-    const struct field *own = NULL;
-    for (const struct field *field = fields; field < fields + STEP_KIND_COUNT && !own; field++)
+    for (const struct field *field = fields; field < fields + STEP_KIND_COUNT; field++)
         if (!field_is_empty(field, field_value(field, step)))
-            own = field;
+            return field;
+    return NULL;
+}
+
+bool workload_step_does_something(const struct workload_step *step)
+{
+    return own_field(step) != NULL;
+}
+
+static MUST_CHECK bool find_kind(const struct checker *checker, struct workload_step *step)
+{
+    const struct field *own = own_field(step);
     if (!own)
         return REFUSE(checker,
                       "it does nothing; a step has one of launch, write, read, copy, fill, "
                       "map, unmap, marker, barrier, flush, finish, wait, new, query, host, "
                       "sleep and repeat, with a value other than 0 or false");
 
-    step->kind = (enum step_kind)(own - fields);
+    step->kind = (enum step_kind)(own - workload_step_shape.fields);
     FOR_EACH_FIELD (field, &workload_step_shape) {
         const bool belongs = field == own || string_equal(field->name, "thread") ||
                              string_list_has(kinds[step->kind].keys, ',', field->name);

@@ -34,6 +34,9 @@ MUST_CHECK bool workload_check_iteration(struct arena *arena, struct workload *w
 /* Whether the text can name a kernel, a buffer or an event. */
 bool workload_is_name(const char *text);
 
+/* Whether it has one of the keys that say what a step does. It need not have been checked. */
+bool workload_step_does_something(const struct workload_step *step);
+
 /* The position of a buffer, or SIZE_MAX. */
 size_t workload_find_buffer(const struct workload *workload, const char *name);
 

@@ -12,8 +12,8 @@ class Traced(tracing.Case):
     def runs(self, folder, count=5, status=0, then="true", **options):
         command = " ".join(self.client(**options))
         for _ in range(count):
-            self.cllatency("trace", "-o", f"{folder}/", "sh", "-c", f"{command}; {then}",
-                           status=status)
+            self.cllatency("trace", "--budget", 0, "-o", f"{folder}/", "sh", "-c",
+                           f"{command}; {then}", status=status)
         # Simulated runs may be alike, and would be taken for copies of one.
         self.edit(folder, lambda report: report.update(created=next(Case.times)))
 
@@ -117,7 +117,7 @@ class Traces(Traced):
         for light in [], ["--light"]:
             for _ in range(5):
                 for launches in 100, 300:
-                    self.cllatency("trace", *light, "-o", f"{launches}{len(light)}/",
+                    self.cllatency("trace", "--budget", 0, *light, "-o", f"{launches}{len(light)}/",
                                    "--max-commands", 40, *self.client(launches=launches))
             comparison = self.compare(f"100{len(light)}", f"300{len(light)}", status=3)
             self.assertEqual(comparison["verdict"], "not_compared")

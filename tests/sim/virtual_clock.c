@@ -16,12 +16,13 @@
 #define EXPORTED __attribute__((visibility("default")))
 #define NS_PER_SECOND INT64_C(1000000000)
 
-/* So many readings of one time mean that the program spins until the clock moves. */
-enum { READINGS_OF_A_SPIN = 1000 };
+/* So many readings of one time mean that the program spins until the clock moves. A thread that has
+ * spun before needs fewer. */
+enum { READINGS_OF_A_FIRST_SPIN = 1000, READINGS_OF_A_SPIN = 20 };
 
-/* Each further reading moves it by this part of the spin so far. So a spin of any length ends soon,
- * and hardly late. */
-enum { PARTS_OF_A_SPIN = 2000 };
+/* Each further reading moves it by this part of the spin so far, and a little. So a spin of any
+ * length ends soon, and hardly late. */
+enum { PARTS_OF_A_SPIN = 100, LEAST_STEP_NS = 10 };
 
 static bool is_active;
 static int64_t suspended_s;
@@ -87,15 +88,17 @@ static int64_t read_virtual_clock(void)
     static _Thread_local int64_t last_ns;
     static _Thread_local int64_t spin_begin_ns;
     static _Thread_local int64_t repeats;
+    static _Thread_local int64_t needed = READINGS_OF_A_FIRST_SPIN;
     const int64_t time_ns = atomic_fetch_add(&time_now_ns, read_cost_ns);
     repeats = time_ns == last_ns ? repeats + 1 : 0;
     last_ns = time_ns;
-    if (repeats < READINGS_OF_A_SPIN) {
+    if (repeats < needed) {
         spin_begin_ns = time_ns;
         return time_ns;
     }
 
-    last_ns += 1 + (time_ns - spin_begin_ns) / PARTS_OF_A_SPIN;
+    needed = READINGS_OF_A_SPIN;
+    last_ns += LEAST_STEP_NS + (time_ns - spin_begin_ns) / PARTS_OF_A_SPIN;
     advance_to(last_ns);
     return last_ns;
 }

@@ -33,8 +33,8 @@ def notes(report):
 
 @unittest.skipUnless(sys.platform == "linux", "the recorder is for Linux")
 class Case(harness.Case):
-    # Otherwise only the program sees the drivers, which in real time saves a second a trace.
-    measures_costs = True
+    # Not to play it saves seconds a trace in real time, but leaves the gains unknown.
+    plays_the_loop = True
 
     def setUp(self):
         super().setUp()
@@ -63,13 +63,11 @@ class Case(harness.Case):
         """The report, which the tool must be able to read. The rest is in self.done."""
         path = self.folder / "trace.json"
         path.unlink(missing_ok=True)
-        environment = self.environment
-        if not self.measures_costs:
-            command = ["env", f"OCL_ICD_VENDORS={environment['OCL_ICD_VENDORS']}", *command]
-            environment = {**environment, "OCL_ICD_VENDORS": self.vendors()}
 
-        self.done = self.cllatency("trace", "-o", path, *options, "--", *command, status=status,
-                                   env=environment)
+        # A busy machine must not cut the playing short.
+        budget = "--budget", "10m" if self.plays_the_loop else "0"
+        self.done = self.cllatency("trace", "-o", path, *budget, *options, "--", *command,
+                                   status=status)
         self.assertEqual(list(self.temporary.glob("cllatency-*")), [])
         self.cllatency("report", path)
         return json.loads(path.read_text(encoding="utf-8"))

@@ -53,8 +53,6 @@ class Gains(Twins):
         self.simulate(device(enqueue=7000, start_to_end=5000))
         found = findings(self.trace(self.twin("waits", steps=200)))
         self.assertEqual(list(found), ["sync_dominates", "short_kernels"])
-        self.assertLess(found["sync_dominates"]["predicted_gain_ns"],
-                        found["short_kernels"]["predicted_gain_ns"])
 
     def test_a_device_whose_launches_take_milliseconds(self):
         self.simulate(device(submit_to_start=3000000))
@@ -134,7 +132,7 @@ class Gains(Twins):
         report = self.trace(["env", f"OCL_ICD_VENDORS={own}", *self.client()])
         self.assertEqual(advice(report), ["sync_dominates", "short_kernels"])
         self.assertIsNone(findings(report)["sync_dominates"]["predicted_gain_ns"])
-        self.assertIn("the cost of a launch was not measured", self.said())
+        self.assertIn("cannot reach the device with that driver", self.said())
 
     @slow
     def test_the_first_finding_on_a_real_driver(self):

@@ -73,6 +73,8 @@ class Figures(tracing.Case):
 
 
 class Audit(tracing.Case):
+    plays_the_loop = False
+
     def test_faulty_stamps_are_left_out_and_counted(self):
         self.simulate(device(stamp_fault="end_before_start", stamp_fault_every=50))
         report = self.trace_client(launches=500)
@@ -165,6 +167,8 @@ class Findings(tracing.Case):
 
 
 class Limits(tracing.Case):
+    plays_the_loop = False
+
     def test_past_the_limit_commands_are_counted(self):
         self.simulate(device())
         line = " ".join(self.client())
@@ -205,7 +209,7 @@ class Comparison(tracing.Case):
     def add_runs(self, folder, count, **options):
         for _ in range(count):
             client = self.client(work_ns=next(self.pauses_ns), **options)
-            self.cllatency("trace", "-o", folder, *client)
+            self.cllatency("trace", "--budget", 0, "-o", folder, *client)
 
     def runs(self, folder, count, **keys):
         self.simulate(device(**keys))

@@ -12,7 +12,7 @@ SANITIZED = build_option("b_sanitize") != "none"
 
 
 class Case(tracing.Case):
-    measures_costs = False
+    plays_the_loop = False
 
     def setUp(self):
         super().setUp()

@@ -38,7 +38,7 @@ class Refusals(tracing.Case):
 
 
 class Unnoticed(tracing.Case):
-    measures_costs = False
+    plays_the_loop = False
 
     def test_what_the_program_reads_back_stays_as_it_was(self):
         self.use_real_drivers("pocl")
@@ -134,7 +134,7 @@ class Unnoticed(tracing.Case):
 
 
 class Concurrency(tracing.Case):
-    measures_costs = False
+    plays_the_loop = False
 
     def test_a_forked_child_records_only_its_own(self):
         self.simulate(device())
@@ -200,6 +200,6 @@ class Concurrency(tracing.Case):
 
     def test_the_known_fault_on_a_real_driver(self):
         self.use_real_drivers("pocl")
-        self.measures_costs = True
+        self.plays_the_loop = True
         self.assertIn("sync_dominates", findings(self.trace_client(launches=500)))
         self.assertNotIn("sync_dominates", findings(self.trace_client(launches=500, every=500)))

@@ -69,7 +69,7 @@ int main(int, char **words)
 
 
 class Case(tracing.Case):
-    measures_costs = False
+    plays_the_loop = False
 
     def setUp(self):
         super().setUp()

@@ -99,7 +99,7 @@ static const struct device_report *analyse(struct scene *scene)
     const struct trace trace = {
         {&device, 1, 1}, TRACE_DEFAULT_LIMIT, scene->steady, .saw_calls = true};
     report_begin(scene->arena, &scene->report);
-    require(trace_report(scene->arena, &trace, &(struct process){0}, &scene->report,
+    require(trace_report(scene->arena, &trace, &(struct process){0}, NULL, &scene->report,
                          &(struct error){0}));
     require(scene->report.devices.count == 1);
     return scene->report.devices.items;

@@ -32,6 +32,9 @@ MUST_CHECK bool probe_clock(struct bench *bench, const char *clock);
 /* Calibrates a loop if no clock was chosen, then measures what a delay really takes. */
 MUST_CHECK bool probe_loop(struct bench *bench);
 
+/* Takes START to END of the delay kernel when it has nothing to do. */
+MUST_CHECK bool probe_empty_run(struct bench *bench);
+
 /* Keeps as many objects alive as the probe's name says, and fails if the driver runs out. */
 MUST_CHECK bool probe_live_objects(struct bench *bench, const char *probe);
 

@@ -137,3 +137,27 @@ bool probe_throughput(struct bench *bench)
     TRY(find_group_cost(bench, queue, &bench->job->profile.speed));
     return find_transfer_cost(bench, queue, &bench->job->profile.speed);
 }
+
+bool probe_empty_run(struct bench *bench)
+{
+    enum { LAUNCHES = 25 };
+    cl_command_queue queue;
+    struct delay delay;
+    TRY(open_queue(bench, PROFILING_QUEUE, &queue));
+    TRY(delay_create(bench, &delay));
+    for (size_t i = 0; i < LAUNCHES; i++)
+        TRY(kernel_record(bench, queue, &delay.kernel));
+
+    struct command_table table = {0};
+    TRY(commands_collect(bench, 0, &table));
+
+    /* Faulty stamps would not fit into the host's wait. */
+    struct numbers runs_ns = {0};
+    FOR_EACH (const struct command_row, row, &table.rows) {
+        const double run_ns = (double)(row->stamps[STAMP_END] - row->stamps[STAMP_START]);
+        if (run_ns <= round_trip_ns(row))
+            LIST_PUSH(bench->arena, &runs_ns, run_ns);
+    }
+    bench->job->profile.empty_run_ns = numbers_median(bench->arena, &runs_ns);
+    return true;
+}

@@ -69,7 +69,26 @@ bool probe_workload(struct bench *bench)
 struct subject {
     struct player *player;
     struct measurement *out;
+    size_t batch;
 };
+
+/* A variant that no longer waits may be far faster, and then the wait that ends a sample would be
+ * much of it. So its samples get more iterations, until they take as long as the first's. */
+static MUST_CHECK bool lengthen_batch(const struct subject *first, struct subject *variant)
+{
+    double wanted_ns = 0;
+    TRY(warm_up(first->player, false));
+    TRY(player_play(first->player, (struct pass){first->batch}, &wanted_ns));
+    TRY(warm_up(variant->player, false));
+
+    for (; variant->batch * variant->player->workload->commands < MOST_ROWS; variant->batch *= 2) {
+        double elapsed_ns = 0;
+        TRY(player_play(variant->player, (struct pass){variant->batch}, &elapsed_ns));
+        if (2 * elapsed_ns > wanted_ns)
+            break;
+    }
+    return true;
+}
 
 static MUST_CHECK bool time_block(struct bench *bench, const struct subject *subject,
                                   size_t samples)
@@ -78,7 +97,7 @@ static MUST_CHECK bool time_block(struct bench *bench, const struct subject *sub
     TRY(warm_up(subject->player, false));
     for (size_t i = 0; i < samples; i++) {
         double each_ns = 0;
-        TRY(play(subject->player, count_of(bench, "workload.batch"), &each_ns));
+        TRY(play(subject->player, subject->batch, &each_ns));
         add_sample(subject->out, each_ns);
     }
     return true;
@@ -93,6 +112,10 @@ static MUST_CHECK bool time_iterations(struct bench *bench, struct subject *subj
         TRY(open_result(bench, &subjects[i].out, samples, "%s",
                         bench->recording.measurements.items[i].result.id));
         expect_work(bench, subjects[i].out, workload_least_ns(subjects[i].player->workload));
+
+        subjects[i].batch = count_of(bench, "workload.batch");
+        if (subjects->player->workload->ends_idle && !subjects[i].player->workload->ends_idle)
+            TRY(lengthen_batch(subjects, &subjects[i]));
     }
 
     const size_t commands =

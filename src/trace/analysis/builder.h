@@ -4,7 +4,7 @@
 #include "analysis/audit.h"
 #include "model/report.h"
 #include "trace/analysis/account.h"
-#include "trace/analysis/replay/replay.h"
+#include "trace/analysis/gains.h"
 
 struct result_builder {
     struct arena *arena;
@@ -15,8 +15,7 @@ struct result_builder {
     struct stamp_caveat caveat;
     struct timelines timelines;
     struct account account;
-    struct launch_costs costs;
-    struct replays replays;
+    struct gains *gains;
     struct device_report *device;
 };
 
@@ -43,6 +42,7 @@ const char *part_id(struct arena *arena, enum part part);
 /* Each adds one family of results, which docs/tracing.md lists. */
 void add_span_results(struct result_builder *builder);
 void add_steady_results(struct result_builder *builder);
+void add_predictions(struct result_builder *builder); /* Once the findings are there. */
 void add_call_results(struct result_builder *builder);
 void add_command_results(struct result_builder *builder);
 void add_idle_results(struct result_builder *builder);

@@ -74,7 +74,7 @@ static void note_what_is_unseen(const struct result_builder *builder,
 static void note_cost_of_profiling(const struct result_builder *builder)
 {
     const struct result *steady = results_find_ok(&builder->device->results, TRACE_STEADY);
-    const double untraced_ns = predict_untraced_ns(&builder->replays);
+    const double untraced_ns = builder->gains->untraced_ns;
     if (builder->trace->is_light)
         return;
 

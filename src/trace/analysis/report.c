@@ -1,4 +1,5 @@
-/* The order of the analysis, for each device: timelines, results, notes, findings, raw tables. */
+/* The order of the analysis, for each device: timelines, results, findings, gains, notes, raw
+ * tables. */
 #include "trace/analysis/report.h"
 
 #include <math.h>
@@ -13,6 +14,7 @@ struct reporting {
     struct arena *arena;
     const struct trace *trace;
     const struct process *process;
+    const struct trace_player *player;
     struct report *report;
     size_t raw_rows_left;
     size_t raw_calls_left;
@@ -98,8 +100,6 @@ static void add_results(struct result_builder *builder)
                      builder->device->timestamps.trust != TRUST_UNUSABLE &&
                          !builder->caveat.distorts_dispatch,
                      &builder->account);
-        builder->replays = predict_prepare(&builder->scratch, &builder->timelines, builder->costs,
-                                           builder->device->timestamps.trust != TRUST_UNUSABLE);
         add_steady_results(builder);
     }
 
@@ -131,15 +131,20 @@ static MUST_CHECK bool add_device(struct reporting *reporting, const struct trac
     struct result_builder builder = {.arena = arena,
                                      .trace = reporting->trace,
                                      .keeps_samples = reporting->report->plan.raw,
-                                     .costs = traced->costs,
                                      .device = device};
+    builder.gains =
+        &(struct gains){arena, &builder.scratch, reporting->player, device, .untraced_ns = NAN};
     builder.caveat = stamp_caveat_of(&found->identity, &found->capabilities);
 
     const bool has_timelines = build_timelines(&builder, traced, error);
     if (has_timelines) {
         add_results(&builder);
-        add_trace_notes(&builder, traced);
+        if (reporting->player && builder.account.steady_ns > 0)
+            gains_begin(builder.gains, &builder.account, builder.trace->is_light);
         add_trace_findings(&builder, &reporting->report->host);
+        add_predictions(&builder);
+        rank_trace_findings(device);
+        add_trace_notes(&builder, traced);
         add_events(reporting, &builder);
     }
 
@@ -148,7 +153,7 @@ static MUST_CHECK bool add_device(struct reporting *reporting, const struct trac
 }
 
 bool trace_report(struct arena *arena, const struct trace *trace, const struct process *process,
-                  struct report *report, struct error *error)
+                  const struct trace_player *player, struct report *report, struct error *error)
 {
     struct inventory inventory = {0};
     size_t commands = 0;
@@ -171,6 +176,7 @@ bool trace_report(struct arena *arena, const struct trace *trace, const struct p
     struct reporting reporting = {arena,
                                   trace,
                                   process,
+                                  player,
                                   report,
                                   .raw_rows_left = TRACE_MOST_RAW_COMMANDS,
                                   .raw_calls_left = MOST_RAW_CALLS};

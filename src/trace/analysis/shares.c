@@ -147,16 +147,9 @@ static void observe_answer(struct result_builder *builder, struct properties *ob
 {
     struct arena *arena = builder->arena;
     const struct account *account = &builder->account;
-    const struct replays *replays = &builder->replays;
-
-    const double untraced_ns =
-        builder->trace->is_light ? light_untraced_ns(account) : predict_untraced_ns(replays);
-    properties_set_number(arena, observed, TRACE_UNTRACED_KEY, round(untraced_ns));
     properties_set_number(arena, observed, TRACE_LAUNCH_COST_KEY,
                           round(account_launching_ns(account)));
     properties_set_number(arena, observed, TRACE_DEVICE_WORK_KEY, round(account_work_ns(account)));
-    if (predict_why_not(replays))
-        properties_set_text(arena, observed, TRACE_UNPREDICTED_KEY, predict_why_not(replays));
 }
 
 /* False where no command lies in the steady part. */
@@ -217,4 +210,24 @@ void add_steady_results(struct result_builder *builder)
                                        .description = "What the host did while the device starved",
                                        .clock = ON_EVENT_CLOCK,
                                        .part_of = TRACE_STEADY ".starved"});
+}
+
+void add_predictions(struct result_builder *builder)
+{
+    struct gains *gains = builder->gains;
+    struct result *steady =
+        (struct result *)results_find_ok(&builder->device->results, TRACE_STEADY);
+    if (!steady)
+        return;
+
+    if (builder->trace->is_light)
+        gains->untraced_ns = light_untraced_ns(&builder->account);
+    if (gains->loop.timeline)
+        gains_measure(gains);
+
+    properties_set_number(builder->arena, &steady->observed, TRACE_UNTRACED_KEY,
+                          round(gains->untraced_ns));
+    if (gains->why_not)
+        properties_set_text(builder->arena, &steady->observed, TRACE_UNPREDICTED_KEY,
+                            gains->why_not);
 }

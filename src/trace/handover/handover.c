@@ -221,8 +221,8 @@ bool handover_conclude(struct handover *handover, const char *label, struct erro
     handover->report.label = arena_copy(&handover->arena, label);
 
     TRY(time_host_controls(&handover->arena, &handover->process.controls, error));
-    return trace_report(&handover->arena, &handover->trace, &handover->process, &handover->report,
-                        error);
+    return trace_report(&handover->arena, &handover->trace, &handover->process, NULL,
+                        &handover->report, error);
 }
 
 void handover_release(struct handover *handover)

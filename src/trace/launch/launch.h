@@ -1,8 +1,8 @@
 /* The steps that tracing.c takes once the program has ended, in their order. */
 #pragma once
 
-#include "model/report.h"
-#include "model/trace.h"
+#include "sweep/sweep.h"
+#include "trace/analysis/report.h"
 
 struct spool_reader {
     struct arena *arena; /* For texts. */
@@ -16,8 +16,19 @@ struct spool_reader {
 /* A damaged spool gives what is sound of it, and a failure. */
 MUST_CHECK bool spool_read(struct spool_reader *reader, const char *path, struct error *error);
 
-/* A device that cannot be found or measured is left without costs. */
-void costs_measure(struct traced_devices *devices);
+struct playing {
+    struct arena *arena;
+    double budget_ns;                                             /* For all devices together. */
+    void (*show_progress)(const struct sweep_progress *progress); /* NULL ends it. */
+
+    /* Private. */
+    struct sweep sweep;
+    int64_t deadline_ns;
+};
+
+/* It starts workers only when it is asked to play. */
+struct trace_player playing_begin(struct playing *playing);
+void playing_end(struct playing *playing);
 
 /* Gives each finding's sites their names. Its summary gets a sentence that says where. `folder` is
  * for temporary files. */

@@ -71,9 +71,9 @@ static const char *explain_nothing(const struct spool_reader *reader)
            "one of the two, as ocl-icd does from 2.3, and Khronos's and CUDA's do";
 }
 
-static MUST_CHECK bool report_spools(struct spool_reader *reader, const char *folder,
-                                     const struct process *process, struct report *report,
-                                     struct error *error)
+static MUST_CHECK bool report_spools(const struct tracing *tracing, struct spool_reader *reader,
+                                     const char *folder, const struct process *process,
+                                     struct report *report, struct error *error)
 {
     struct strings files = {0};
     TRY(folder_list(reader->arena, folder, &files, error));
@@ -86,9 +86,15 @@ static MUST_CHECK bool report_spools(struct spool_reader *reader, const char *fo
 
     FOR_EACH (struct traced_device, device, &reader->trace.devices)
         device->failure = reader->failure;
-    costs_measure(&reader->trace.devices);
 
-    TRY(trace_report(reader->arena, &reader->trace, process, report, error));
+    struct playing playing = {reader->arena, tracing->budget_ns, tracing->show_progress};
+    const struct trace_player player = playing_begin(&playing);
+    const bool is_reported =
+        trace_report(reader->arena, &reader->trace, process, &player, report, error);
+    playing_end(&playing);
+    if (!is_reported)
+        return false;
+
     sites_resolve(reader->arena, folder, report);
     return arena_check(reader->arena, error);
 }
@@ -109,7 +115,7 @@ static MUST_CHECK bool trace_in(struct arena *arena, struct tracing *tracing, co
                                                    .steady = tracing->steady,
                                                    .saw_calls = true,
                                                    .is_light = tracing->is_light}};
-    const bool reported = report_spools(&reader, folder, process, report, error);
+    const bool reported = report_spools(tracing, &reader, folder, process, report, error);
     arena_release(&reader.lists);
     return reported;
 }

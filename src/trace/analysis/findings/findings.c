@@ -78,27 +78,6 @@ static struct share add_up_claims(const struct trace_finder *trace, const struct
     return largest;
 }
 
-static double add_gain(const struct trace_finder *trace, struct draft *draft)
-{
-    const struct replays *replays = &trace->builder->replays;
-    if (draft->what_if.mend == MEND_NOTHING || draft->what_if.mend == MEND_GROWTH ||
-        replays->count == 0)
-        return NAN;
-
-    const double untraced_ns = predict_untraced_ns(replays);
-    const double gain_ns = predict_gain(replays, draft->what_if).predicted_ns;
-    if (isnan(gain_ns))
-        return NAN;
-
-    /* "100% less" would be untrue beside the time that is left. */
-    const double share = fmin(gain_ns / untraced_ns, 0.99);
-    draft->finding.summary =
-        say(trace->finder, "%s %s, the steady part would take about %s less: %s.",
-            draft->finding.summary, draft->if_mended, number_percent(share).text,
-            change_text(trace->finder, untraced_ns, untraced_ns - gain_ns));
-    return gain_ns;
-}
-
 /* Gives the finding its time, and says whether it is minor. Without stamps neither is known. */
 static void weigh(const struct trace_finder *trace, struct draft *draft)
 {
@@ -134,13 +113,13 @@ void conclude(const struct trace_finder *trace, struct draft draft)
     if (trace->builder->trace->saw_calls)
         weigh(trace, &draft);
 
-    const double gain_ns = add_gain(trace, &draft);
     if (draft.is_to_change)
         draft.finding.sites = sample_sites(trace, draft.is_to_change, draft.context);
 
     struct findings *findings = &finder->device->findings;
     const size_t position = findings->count;
     add_finding(finder, draft.finding, string_or(draft.evidence, ""));
-    if (position < findings->count)
-        findings->items[position].predicted_gain_ns = gain_ns;
+    if (position < findings->count && !draft.finding.minor)
+        gains_propose(trace->builder->gains, (struct proposal){position, draft.if_mended},
+                      draft.mend, draft.is_to_change, draft.context);
 }

@@ -11,6 +11,7 @@
 
 /* Call it once the device has its results. */
 void add_trace_findings(const struct result_builder *builder, const struct machine *host);
+void rank_trace_findings(struct device_report *device);
 
 #define FEWEST_REPEATS 10.0
 enum { MOST_NAMED = 3 };
@@ -30,9 +31,9 @@ struct draft {
 
     /* The time of a fault is its alone. That of ordinary launches may have several remedies. */
     bool is_fault;
-    bool saves_half;        /* Of the time that it explains. */
-    struct what_if what_if; /* MEND_NOTHING where the gain cannot be known. */
-    const char *if_mended;  /* As in "Without those waits". */
+    bool saves_half;       /* Of the time that it explains. */
+    enum mend mend;        /* MEND_NOTHING where the gain cannot be known. */
+    const char *if_mended; /* As in "Without those waits". */
     call_filter *is_to_change;
     const void *context; /* For `explains` and `is_to_change`. */
 };
@@ -44,7 +45,7 @@ struct sites sample_sites(const struct trace_finder *trace, call_filter *is_to_c
 /* The same for the results that `compare --counts` counts, so that it can say where one rose. */
 void add_result_sites(const struct result_builder *builder);
 
-/* Adds the finding, with its time, its gain and its sites. */
+/* Adds the finding, with its time and its sites, and proposes its change for gains.h to measure. */
 void conclude(const struct trace_finder *trace, struct draft draft);
 
 /* NaN where there is no such result. */

@@ -62,7 +62,7 @@ void find_host_calls(const struct trace_finder *trace)
                              .evidence = evidence,
                              .advice = advise_on(first),
                              .time_lost_ns = lost_ns},
-                 .what_if = {MEND_HOST_CALLS},
+                 .mend = MEND_HOST_CALLS,
                  .if_mended = "Without builds and new objects",
                  .is_to_change = makes_with_one_of,
                  .context = is_named,
@@ -152,17 +152,14 @@ void find_growth(const struct trace_finder *trace)
     if (sentences.count == 0)
         return;
 
-    conclude(trace,
-             (struct draft){
-                 .finding = {.id = "growth",
-                             .summary = strings_join(finder->arena, &sentences, " "),
-                             .advice = "Release events, buffers and kernels as soon as they "
-                                       "have served: drivers slow down with live objects."},
-                 .explains = explain_growth,
-                 .is_fault = true,
-                 .what_if = {growth.leaked >= FEWEST_LIVE_OBJECTS ? MEND_GROWTH : MEND_NOTHING},
-                 .if_mended = "With those released",
-                 .is_to_change = adds_to_growth,
-                 .context = &growth,
-             });
+    conclude(trace, (struct draft){
+                        .finding = {.id = "growth",
+                                    .summary = strings_join(finder->arena, &sentences, " "),
+                                    .advice = "Release events, buffers and kernels as soon as they "
+                                              "have served: drivers slow down with live objects."},
+                        .explains = explain_growth,
+                        .is_fault = true,
+                        .is_to_change = adds_to_growth,
+                        .context = &growth,
+                    });
 }

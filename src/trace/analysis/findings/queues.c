@@ -36,13 +36,13 @@ static void conclude_delay(const struct trace_finder *trace, struct delay delay,
     FOR_EACH_ENTRY (timed, &trace->builder->account) {
         delays_ns += fmax(delay.of(timed) - delay.usual_ns, 0);
         if (timed->command->state == STATE_UNFINISHED && !isnan(delay.of(timed)))
-            draft.what_if.mend = MEND_NOTHING;
+            draft.mend = MEND_NOTHING;
         waits_ns += timed->is_first ? 0 : fmax(timed->driver_ns, 0);
     }
     delay.share = delays_ns / fmax(waits_ns, 1);
 
     if (trace->builder->trace->is_light)
-        draft.what_if.mend = MEND_NOTHING;
+        draft.mend = MEND_NOTHING;
     draft.explains = explain;
     draft.is_fault = true;
     draft.is_to_change = has_delay;
@@ -79,7 +79,7 @@ void find_crossings(const struct trace_finder *trace)
                                              "in-order queue. `cllatency run -e gap` measures "
                                              "what that gains."},
                        .evidence = "trace.handover.across_queues,trace.handover.same_queue",
-                       .what_if = {MEND_CROSSINGS},
+                       .mend = MEND_CROSSINGS,
                        .if_mended = "In one queue",
                    });
 }
@@ -101,7 +101,7 @@ void find_unflushed(const struct trace_finder *trace)
                                    .advice = "Call clFlush after enqueueing, before the host "
                                              "polls or turns to other work."},
                        .evidence = "trace.unflushed",
-                       .what_if = {MEND_FLUSHES},
+                       .mend = MEND_FLUSHES,
                        .if_mended = "With that flush",
                    });
 }

@@ -4,12 +4,18 @@
 #include <math.h>
 #include <string.h>
 
-/* One that costs no time, such as bad_timestamps, comes last. */
+/* A remedy that was seen not to help comes after the others, and so does a finding that costs no
+ * time, such as bad_timestamps. */
+static double worth_ns(const struct finding *finding)
+{
+    return finding->predicted_gain_low_ns <= 0 ? 0 : fmax(finding->time_lost_ns, -1);
+}
+
 static int compare_findings(const void *left_finding, const void *right_finding)
 {
     const struct finding *left = left_finding;
     const struct finding *right = right_finding;
-    const double excess_ns = fmax(left->time_lost_ns, -1) - fmax(right->time_lost_ns, -1);
+    const double excess_ns = worth_ns(left) - worth_ns(right);
 
     if (left->minor != right->minor)
         return left->minor ? 1 : -1;
@@ -38,6 +44,10 @@ void add_trace_findings(const struct result_builder *builder, const struct machi
     for (size_t i = 0; builder->account.steady_ns > 0 && i < COUNT_OF(rules); i++)
         rules[i](&trace);
 
-    LIST_SORT(&builder->device->findings, compare_findings);
     add_result_sites(builder);
+}
+
+void rank_trace_findings(struct device_report *device)
+{
+    LIST_SORT(&device->findings, compare_findings);
 }

@@ -122,7 +122,7 @@ static void find_in_part(const struct trace_finder *trace, enum part part)
     const double least_pause_ns =
         part == PART_OWN_WORK ? least_long_pause_ns(account->timelines) : 0;
     if (part == PART_OWN_WORK) {
-        draft.what_if.mend = MEND_OWN_WORK;
+        draft.mend = MEND_OWN_WORK;
         draft.if_mended = "If that took no time";
         draft.is_to_change = follows_own_work;
         draft.context = &least_pause_ns;

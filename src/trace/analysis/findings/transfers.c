@@ -3,6 +3,29 @@
 
 #include <math.h>
 
+/* A transfer of up to SMALL_BYTES takes about as long as an empty one. */
+enum { SMALL_BYTES = 16384, ARGUMENT_BYTES = 64 };
+
+static bool is_small_transfer(const struct timed_command *timed)
+{
+    const uint64_t bytes = timed->command->size;
+    return timed->kind == COMMAND_COPY && bytes > 0 && bytes <= SMALL_BYTES;
+}
+
+/* Whether it is a small transfer that could go with the next one, or be a kernel's argument. */
+static bool transfer_is_avoidable(const struct timed_command *timed)
+{
+    const struct traced_command *command = timed->command;
+    const struct timed_command *next = timeline_next(timed);
+    if (!next || !is_small_transfer(timed))
+        return false;
+
+    if (next->kind == COMMAND_KERNEL)
+        return command->function == FUNCTION_clEnqueueWriteBuffer &&
+               command->size <= ARGUMENT_BYTES;
+    return is_small_transfer(next) && next->command->function == command->function;
+}
+
 static bool is_avoidable(const struct step *step, const void *account)
 {
     (void)account;
@@ -53,7 +76,7 @@ void find_small_transfers(const struct trace_finder *trace)
                                     .advice = "Gather the data, and move it at once. A few values "
                                               "for a kernel can be its arguments."},
                         .explains = explain,
-                        .what_if = {MEND_SMALL_TRANSFERS},
+                        .mend = MEND_SMALL_TRANSFERS,
                         .if_mended = "With those gathered",
                         .is_to_change = is_avoidable,
                         .context = account,
