@@ -129,11 +129,12 @@ class Fleets:
             self.write(folder, hosts)
             quiet.append(begins_with(f"None of {hosts} hosts is odd."))
             for experiment, outcomes in named.items():
-                self.slow_down(folder, 1.3, experiment)
+                self.slow_down(folder, self.options.factor, experiment)
                 outcomes.append(begins_with(f"1 of {hosts} hosts is odd: node0."))
 
         print_share(f"report, {hosts} healthy hosts: nobody is named", quiet, 0.95)
-        print_share("one 1.3 times as slow: named alone, in line 1", named[None], 0.95)
+        print_share(f"one {self.options.factor} times as slow: named alone, in line 1",
+                    named[None], 0.95)
         print_share("the same in `launch` only", named["launch"], 0.95)
 
     def size(self, folder):
@@ -184,6 +185,7 @@ def main():
                              "else twelve are measured first")
     parser.add_argument("--parts", choices=parts, nargs="+", default=parts)
     parser.add_argument("--hosts", type=benchlib.positive, default=200)
+    parser.add_argument("--factor", type=float, default=1.3, help="of the slow host, for report")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--trials", type=benchlib.positive, default=20)
     options = parser.parse_args()
