@@ -8,7 +8,7 @@ from pathlib import Path
 
 import benchlib
 from benchlib import execute, print_figure
-from tracelib import client, figures, traced
+from tracelib import client, loop_ns, traced
 
 WAITS, SHORT = "sync_dominates", "short_kernels"
 CALLS, WORK, TRANSFERS = "host_calls", "host_work", "small_transfers"
@@ -44,6 +44,7 @@ TIE = 0.05
 class Verdict:
     is_best: bool
     error: float  # Of the predicted time, as a share of the original's; NaN without one.
+    is_backwards: bool  # A gain was predicted, and the twin is slower.
 
 
 def first_advice(device):
@@ -69,7 +70,7 @@ def run_rounds(programs, command, mends, options, name):
     for number in range(options.rounds):
         for mend, values in times.items():
             output, _ = execute([*command, f"mend={mend}"], programs.environment)
-            values.append(figures(output)["loop_ns"])
+            values.append(loop_ns(output))
         if number < options.traces:
             kept = options.keep and options.keep / f"{name}-{number}.json"
             light = ["--light"] if options.light else []
@@ -90,7 +91,8 @@ def judge(programs, device, options, name, mends):
 
     twin_ns = times.get(first, math.nan)
     verdict = Verdict(twin_ns <= min(times.values()) + TIE * original_ns,
-                      (predicted_ns - twin_ns) / original_ns)
+                      (predicted_ns - twin_ns) / original_ns,
+                      not math.isnan(predicted_ns) and twin_ns > (1 + TIE) * original_ns)
 
     twins = ", ".join(f"{mend} {time_ns / original_ns:.2f}" for mend, time_ns in times.items())
     print(f"  {name}: {original_ns / 1e6:.0f} ms; twins {twins}; first {first} "
@@ -110,10 +112,14 @@ def judge_set(programs, device, options):
                  best >= len(verdicts) - 1 if counts else None)
 
     errors = [abs(verdict.error) for verdict in verdicts if not math.isnan(verdict.error)]
-    near = sum(error <= 0.25 for error in errors)
-    print_figure("its predicted time is within a quarter of the original's",
+    near = sum(error <= 0.1 for error in errors)
+    print_figure("its predicted time is within a tenth of the original's",
                  f"{near} of {len(verdicts)}, the worst off by {max(errors, default=math.nan):.2f}",
-                 "all", near == len(verdicts) if counts else None)
+                 "four in five", near >= 0.8 * len(verdicts) if counts else None)
+
+    backwards = sum(verdict.is_backwards for verdict in verdicts)
+    print_figure("a gain was predicted, and the twin is slower", backwards, "never",
+                 backwards == 0 if counts else None)
 
 
 def main():

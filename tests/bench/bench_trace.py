@@ -15,7 +15,7 @@ from pathlib import Path
 import benchlib
 import real_programs
 from benchlib import execute, print_figure
-from tracelib import client, figures, traced
+from tracelib import client, figures, loop_ns, traced
 
 
 def stamped_launches(device):
@@ -75,10 +75,6 @@ def light(programs, device, options):
         print_figure(f"--light over untraced ({benchlib.middle(times[1]):.0f} ns), {pattern}",
                      benchlib.spell(ratio, ".2f"), "1.10 at most",
                      benchlib.on_gpu(device, ratio[0] <= 1.10))
-
-
-def loop_ns(output):
-    return float(output.rsplit("loop_ns", 1)[1])
 
 
 def traced_and_stated(programs, command, *flags):

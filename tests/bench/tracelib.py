@@ -31,3 +31,7 @@ def traced(programs, command, *options, keep=None):
 
 def figures(output):
     return {name: float(value) for name, value in map(str.split, output.splitlines())}
+
+
+def loop_ns(output):
+    return float(output.rsplit("loop_ns", 1)[1])

@@ -1,4 +1,4 @@
-/* The programs on which the model was developed. They count for no target. */
+/* The programs on which the playing of traces was developed. They count for no target. */
 #include "twins.h"
 
 static void wait_after_each(void)
