@@ -23,7 +23,8 @@ static void list_runs(struct arena *arena, const struct subject *subject, struct
 }
 
 /* All that is listed if it changes, as text. */
-static struct properties facts_of(struct arena *arena, const struct subject *subject)
+static struct properties facts_of(struct arena *arena, const struct subject *subject,
+                                  bool with_settings)
 {
     const struct identity *identity = &subject->device->identity;
     const struct machine *host = &subject->report->host;
@@ -46,6 +47,9 @@ static struct properties facts_of(struct arena *arena, const struct subject *sub
     struct properties facts = {0};
     for (size_t i = 0; i < COUNT_OF(named); i++)
         properties_set_text(arena, &facts, named[i][0], named[i][1]);
+    if (!with_settings)
+        return facts;
+
     FOR_EACH (const struct property, setting, &subject->device->settings)
         properties_set_text(arena, &facts, setting->key, property_as_text(arena, setting));
     return facts;
@@ -97,8 +101,11 @@ static void add_device(struct pairing *pairing, const struct subject *base,
             identity_same_driver(&known->device->identity, &new->device->identity);
         device.workload = traces_compare(pairing->arena, base, new);
 
-        const struct properties before = facts_of(pairing->arena, base);
-        const struct properties after = facts_of(pairing->arena, new);
+        /* A device that failed may have had no worker to tell its settings. */
+        const bool have_settings =
+            base->device->status != DEVICE_FAILED && new->device->status != DEVICE_FAILED;
+        const struct properties before = facts_of(pairing->arena, base, have_settings);
+        const struct properties after = facts_of(pairing->arena, new, have_settings);
         list_changes(pairing->arena, &before, &after, &device.changed);
     }
 

@@ -75,6 +75,12 @@ class Ab(Measuring):
         self.assertEqual(medians_a, [13000] * 5)
         self.assertEqual(medians_b, [13000, None, 13000, 13000, 13000])
 
+    def test_a_side_that_never_measured_is_not_said_to_have_lost_its_settings(self):
+        sides = self.sides(device(), device(fault="clFinish crash"))
+        done = self.cllatency(*sides, "-f", "json", status=1)
+        changed = json.loads(done.stdout)["devices"][0]["changed"]
+        self.assertNotIn("cpu_affinity", [change["key"] for change in changed])
+
     def test_a_failure_in_the_first_pair_is_not_put_down_to_sharing(self):
         for fault in ("crash after=5", "error after=100"):
             with self.subTest(fault):

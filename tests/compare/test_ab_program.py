@@ -71,10 +71,17 @@ class Program(Measuring):
             self.assertIn("-command", self.cllatency("ab", *arguments, status=2).stderr)
 
     def test_only_the_same_comparison_is_pooled_in_one_folder(self):
-        for pause, status in ("0.15", 1), ("0.15", 1), ("0", 2):
-            self.cllatency("ab", "--a", "PAUSE=0", "--b", f"PAUSE={pause}", "--processes", 6,
-                           "--budget", "1ms", "--save", "kept", *shell("sleep $PAUSE"), status=None)
-            done = self.cllatency("compare", "kept/a", "kept/b", status=status)
+        def save(setting):
+            self.cllatency("ab", "--b", setting, *LOOSE, "--budget", "1ms", "--save", "kept",
+                           "--", "true", status=None)
+
+        save("MODE=one")
+        save("MODE=one")
+        done = self.cllatency("compare", "kept/a", "kept/b", "-f", "json", status=None)
+        self.assertEqual(len(json.loads(done.stdout)["devices"][0]["new_files"]), 2)
+
+        save("MODE=another")
+        done = self.cllatency("compare", "kept/a", "kept/b", status=2)
         self.assertIn("the new side mixes drivers or settings", done.stderr)
 
     def test_the_sides_warm_up_and_then_take_turns_in_balanced_order(self):
