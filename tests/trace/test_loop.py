@@ -109,6 +109,13 @@ class Gains(Case):
         self.assertLessEqual(finding["predicted_gain_low_ns"], finding["predicted_gain_ns"])
         self.assertLessEqual(finding["predicted_gain_ns"], finding["predicted_gain_high_ns"])
 
+    def test_the_largest_gain_comes_first_even_if_it_explains_less_time(self):
+        self.simulate_gpu()
+        report = self.trace(self.client("twins", program="scalar", steps=300))
+        first, second = report["devices"][0]["findings"][:2]
+        self.assertGreater(first["predicted_gain_ns"], second["predicted_gain_ns"])
+        self.assertLess(first["time_lost_ns"], second["time_lost_ns"])
+
     def test_a_change_that_does_not_help_is_not_advised(self):
         # This driver rests after a kernel whenever the next is already enqueued.
         self.simulate_gpu(idle_after_kernel=50000)

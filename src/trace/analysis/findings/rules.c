@@ -47,7 +47,26 @@ void add_trace_findings(const struct result_builder *builder, const struct machi
     add_result_sites(builder);
 }
 
+static bool has_gain(const struct finding *finding)
+{
+    return finding->predicted_gain_low_ns > 0 && !finding->minor;
+}
+
 void rank_trace_findings(struct device_report *device)
 {
-    LIST_SORT(&device->findings, compare_findings);
+    struct findings *findings = &device->findings;
+    LIST_SORT(findings, compare_findings);
+
+    /* The findings with a measured gain trade places, so that the largest gain comes first. */
+    for (size_t first = 0; first < findings->count; first++) {
+        for (size_t later = first + 1; later < findings->count; later++) {
+            const struct finding one = findings->items[first];
+            const struct finding other = findings->items[later];
+            if (has_gain(&one) && has_gain(&other) &&
+                other.predicted_gain_ns > one.predicted_gain_ns) {
+                findings->items[first] = other;
+                findings->items[later] = one;
+            }
+        }
+    }
 }
