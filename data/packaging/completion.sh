@@ -2,7 +2,7 @@
 # Bash completion for cllatency. Commands, options, formats, experiments and parameters are read from
 # the program's own help, so they are always those of the installed version.
 
-# _cllatency_from_help SED_SCRIPT [COMMAND]
+# _cllatency_from_help SED_SCRIPT [WORD]...
 _cllatency_from_help() {
     "${COMP_WORDS[0]/#\~/$HOME}" "${@:2}" --help 2>/dev/null | sed -nE "$1"
 }
@@ -18,12 +18,12 @@ _cllatency_value() {
     -d | --device) _cllatency_offer "$3" 'gpu cpu' ;;
     -e | --experiments)
         _cllatency_offer "${3##*,}" \
-            "default all $(_cllatency_from_help 's/^  ([a-z_]+)[a-z ()]*: .*\?$/\1/p' run)" \
+            "default all $(_cllatency_from_help 's/^  ([a-z_]+)[a-z ()]*: .*\?$/\1/p' help parameters)" \
             "${3%"${3##*,}"}"
         ;;
     --set | --vary)
         _cllatency_offer "$3" "$(
-            _cllatency_from_help 's/^    ([a-z_]+\.[a-z_]+=).*/\1/p' run
+            _cllatency_from_help 's/^    ([a-z_]+\.[a-z_]+=).*/\1/p' help parameters
             [[ $2 == --set ]] || echo settings
         )"
         [[ ${COMPREPLY[*]} == settings ]] || compopt -o nospace 2>/dev/null

@@ -222,20 +222,17 @@ static MUST_CHECK bool ab(struct invocation *invocation)
     return comparing_deliver(invocation, &comparing, &comparison);
 }
 
-static void add_help(struct text *help)
-{
-    text_add(help, "\nWith a PROGRAM or two commands, the whole run time is compared, untraced, in "
-                   "place of the\n"
-                   "experiments. --timeout then limits one run. Linux only.\n");
-    plan_options_add_help(help);
-}
-
 const struct command ab_command = {
     .name = "ab",
     .operands = "[-- PROGRAM [ARGUMENT]...]",
-    .summary = "Compare two drivers or settings on this machine, taking turns until it is settled.",
+    .summary = "Compare two drivers, settings or commands, which take turns on this machine.",
+    .examples = {{"ab --b POCL_AFFINITY=1", "try a variable"},
+                 {"ab --b OCL_ICD_VENDORS=/opt/new/ -- ./solver",
+                  "time a program under another driver"}},
     .options = {{ab_options, device_option, workload_options, plan_options, comparison_options}},
     .runs_a_program = true,
-    .add_help = add_help,
+    .remarks = "With a PROGRAM or two commands, their whole run time is compared, and no "
+               "experiment runs.\n"
+               "--timeout then limits one run. This needs Linux.\n",
     .run = ab,
 };

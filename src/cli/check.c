@@ -9,7 +9,8 @@
 static const struct option check_options[] = {
     {"save", 0, "FILE|DIR/", "keep the new report"},
     {"label", 0, "TEXT", "a note to keep in it"},
-    {"budget", 0, "SECONDS", "how long to measure each device to settle the verdict (60)"},
+    {"budget", 0, "SECONDS",
+     "the most time for each device, while the verdict is inconclusive (60)"},
     {0},
 };
 
@@ -53,7 +54,9 @@ static MUST_CHECK bool check(struct invocation *invocation)
 const struct command check_command = {
     .name = "check",
     .operands = "BASE",
-    .summary = "Repeat a baseline's plan until the comparison with it is settled.",
+    .summary = "Measure as a saved report was measured, and say whether launches got slower.",
+    .examples = {{"check before.json", "exit 1 if an upgrade slowed launches"},
+                 {"check baseline/ -o latency.xml", "the same in CI, as JUnit"}},
     .options = {{device_option, check_options, workload_options, comparison_options}},
     .run = check,
 };

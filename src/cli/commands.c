@@ -2,6 +2,7 @@
 
 #include "base/string.h"
 #include "cli/output.h"
+#include "cli/plan_options.h"
 
 static const struct command *const commands[] = {
     &list_command,  &run_command, &report_command, &compare_command,
@@ -17,12 +18,22 @@ static MUST_CHECK bool print_and_release(struct text *text, struct error *error)
     return printed;
 }
 
+static void add_examples(struct text *help, const struct example *examples, size_t most)
+{
+    for (size_t i = 0; i < most && examples[i].words; i++)
+        text_format(help, "  cllatency %-46s # %s\n", examples[i].words, examples[i].purpose);
+}
+
 static MUST_CHECK bool print_overview(struct error *error)
 {
     struct text help = {0};
     text_add(&help, "cllatency measures how long an OpenCL launch takes, and where that time "
-                    "goes.\n\nUsage: cllatency [COMMAND] [OPTION]...\n\n");
+                    "goes.\n\n");
+    add_examples(&help, run_command.examples, 1);
+    add_examples(&help, check_command.examples, 1);
+    add_examples(&help, trace_command.examples, 1);
 
+    text_add(&help, "\nUsage: cllatency [COMMAND] [OPTION]...\n\n");
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         text_format(&help, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
 
@@ -37,12 +48,21 @@ static MUST_CHECK bool print_help(const struct command *command,
                                   const struct option_tables *options, struct error *error)
 {
     struct text help = {0};
-    text_format(&help, "Usage: cllatency %s [OPTION]...%s%s\n%s\n\n", command->name,
-                command->operands ? " " : "", string_or(command->operands, ""), command->summary);
+    text_format(&help, "%s\n\n", command->summary);
+    add_examples(&help, command->examples, COUNT_OF(command->examples));
 
+    text_format(&help, "\nUsage: cllatency %s [OPTION]...%s%s\n\n", command->name,
+                command->operands ? " " : "", string_or(command->operands, ""));
     arguments_describe(options, &help);
-    if (command->add_help)
-        command->add_help(&help);
+    if (command->remarks)
+        text_format(&help, "\n%s", command->remarks);
+    return print_and_release(&help, error);
+}
+
+static MUST_CHECK bool print_parameters(struct error *error)
+{
+    struct text help = {0};
+    plan_options_list_parameters(&help);
     return print_and_release(&help, error);
 }
 
@@ -100,6 +120,8 @@ static MUST_CHECK bool dispatch(struct invocation *invocation, size_t count,
         string_equal(first, "--help") || string_equal(first, "-h") || string_equal(first, "help");
     if (wants_help && count == 1)
         return print_overview(invocation->error);
+    if (wants_help && string_equal(words[1], "parameters"))
+        return print_parameters(invocation->error);
 
     const struct command *command = &run_command;
     size_t next = wants_help ? 1 : 0;

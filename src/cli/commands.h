@@ -23,13 +23,19 @@ struct invocation {
     int status; /* If the command returns false, the error's kind decides instead. */
 };
 
+struct example {
+    const char *words; /* After the program's name. */
+    const char *purpose;
+};
+
 struct command {
     const char *name;
     const char *operands; /* For the help; NULL if it takes none. */
     const char *summary;
+    struct example examples[3];
     struct option_tables options;
     bool runs_a_program; /* Its operands are another program's command line. */
-    void (*add_help)(struct text *help);
+    const char *remarks; /* Lines for the end of the help, or NULL. */
     MUST_CHECK bool (*run)(struct invocation *invocation);
 };
 

@@ -34,7 +34,7 @@ static MUST_CHECK bool compare(struct invocation *invocation)
     comparing.inputs = *paths;
     comparing.options.judges_counts = arguments_value(&invocation->arguments, "counts") != NULL;
     comparing.options.advice =
-        "Not all could be settled; more reports on each side would sharpen it.";
+        "Some results are inconclusive; more reports on each side would help.";
 
     struct sides sides = {0};
     struct strings *inputs = &invocation->claims.inputs;
@@ -58,7 +58,9 @@ static MUST_CHECK bool compare(struct invocation *invocation)
 const struct command compare_command = {
     .name = "compare",
     .operands = "BASE NEW",
-    .summary = "Say whether launches got slower between two reports, or folders of them.",
+    .summary = "Say whether launches got slower between two saved reports, or folders of them.",
+    .examples = {{"compare before.json after.json", "exit 1 if the second is slower"},
+                 {"compare good.json new.json --counts", "exit 1 if a traced program does more"}},
     .options = {{compare_options, device_option, comparison_options}},
     .run = compare,
 };

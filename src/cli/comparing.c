@@ -10,7 +10,7 @@ const struct option comparison_options[] = {
     {"only", 0, "ID_GLOB", "only results such as 'launch.*'; repeatable"},
     {"threshold", 0, "PERCENT", "the smallest change that counts (10)"},
     {"pair", 0, "BASE=NEW", "take these two devices, by id or name, for one; repeatable"},
-    {"strict", 0, NULL, "exit 3 unless the verdict is settled"},
+    {"strict", 0, NULL, "exit 3 if the verdict is inconclusive"},
     {"bisect", 0, NULL, "exit 125 unless it is a measured regression or a conclusive pass"},
     {"anonymize", 0, NULL, "replace all that you or your program named with pseudonyms"},
     {"format", 'f', "FORMAT", "text, markdown, json, junit or html (by the extension, else text)"},

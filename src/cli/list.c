@@ -92,6 +92,8 @@ static MUST_CHECK bool list(struct invocation *invocation)
 const struct command list_command = {
     .name = "list",
     .summary = "List the OpenCL devices, with the numbers that select them.",
+    .examples = {{"list", "see which devices there are"},
+                 {"list --json", "the same for a script, with ids"}},
     .options = {{list_options}},
     .run = list,
 };

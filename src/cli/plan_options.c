@@ -14,14 +14,15 @@ const struct option device_option[] = {
 };
 
 const struct option plan_options[] = {
-    {"experiments", 'e', "NAME,...", "some experiments; default, the usual ones; or all"},
+    {"experiments", 'e', "NAME,...",
+     "only these; `cllatency help parameters` lists them; also default, all"},
     {"quick", 0, NULL, "two processes: a first look, too few to compare"},
     {"processes", 0, "N", "fresh processes for each device (10)"},
     {"samples", 0, "N", "launches in each process (1000); other counts scale with it"},
-    {"set", 0, "KEY=VALUE", "a parameter from the list below; repeatable"},
-    {"timeout", 0, "SECONDS", "how long a worker may show no sign of life (30)"},
+    {"set", 0, "KEY=VALUE", "a parameter, as `cllatency help parameters` lists them; repeatable"},
+    {"timeout", 0, "SECONDS", "give up on a driver that hangs for this long (30)"},
     {"budget", 0, "SECONDS", "measuring time for each device; counts shrink to fit (30)"},
-    {"pin", 0, "CPUS", "run the workers on these CPUs, as in 2,3 or 0-3"},
+    {"pin", 0, "CPUS", "measure on these CPUs, as in 2,3 or 0-3"},
     {"label", 0, "TEXT", "a note to keep in the report"},
     {"no-raw", 0, NULL, "leave samples and events out of the report"},
     {0},
@@ -29,11 +30,11 @@ const struct option plan_options[] = {
 
 const struct option workload_options[] = {
     {"workload", 0, "FILE", "measure this loop of OpenCL calls"},
-    {"kernel", 0, "FILE[:NAME]", "or a launch of this kernel, and the wait for it"},
-    {"global", 0, "N[,N[,N]]", "its grid"},
-    {"local", 0, "N[,N[,N]]", "its work-groups; else the driver chooses"},
-    {"arg", 0, "NAME=VALUE", "a scalar's value, or the size of a buffer; repeatable"},
-    {"build-options", 0, "TEXT", "for its compiler"},
+    {"kernel", 0, "FILE[:NAME]", "measure one launch of this kernel, and the wait for it"},
+    {"global", 0, "N[,N[,N]]", "the kernel's global size"},
+    {"local", 0, "N[,N[,N]]", "its work-group size; without it the driver chooses"},
+    {"arg", 0, "NAME=VALUE", "a scalar argument's value, or a buffer's size; repeatable"},
+    {"build-options", 0, "TEXT", "options for clBuildProgram"},
     {0},
 };
 
@@ -72,7 +73,7 @@ static MUST_CHECK bool set_assignment(struct arena *arena, struct plan *plan,
     const char *equals = strchr(assignment, '=');
     if (!equals)
         return FAIL(error, ERROR_USAGE,
-                    "--set %s: write EXPERIMENT.PARAMETER=VALUE; cllatency run --help lists them",
+                    "--set %s: write EXPERIMENT.PARAMETER=VALUE; see cllatency help parameters",
                     assignment);
 
     const char *key = arena_format(arena, "%.*s", (int)(equals - assignment), assignment);
@@ -136,9 +137,9 @@ static void describe_parameter(struct text *help, const struct parameter *parame
     }
 }
 
-void plan_options_add_help(struct text *help)
+void plan_options_list_parameters(struct text *help)
 {
-    text_add(help, "\nExperiments, and their parameters with the defaults:\n");
+    text_add(help, "The experiments for -e, and their parameters for --set, with the defaults:\n");
     FOR_EACH_PARAMETER (parameter) {
         const struct experiment_spec *owner = catalog_owner(parameter);
         if (!owner)

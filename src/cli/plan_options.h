@@ -13,5 +13,4 @@ MUST_CHECK bool workload_options_read(struct invocation *invocation);
 
 MUST_CHECK bool plan_options_read(struct invocation *invocation, struct plan *plan);
 
-/* Lists the parameters of --set. */
-void plan_options_add_help(struct text *help);
+void plan_options_list_parameters(struct text *help);

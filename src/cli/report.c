@@ -132,6 +132,9 @@ const struct command report_command = {
     .name = "report",
     .operands = "REPORT|DIR...",
     .summary = "Show saved reports, or turn them into another format.",
+    .examples = {{"report before.json -o page.html", "draw charts"},
+                 {"report trace.json --format c -o loop.c", "write a reproducer for a vendor"},
+                 {"report fleet/", "find the odd hosts among many"}},
     .options = {{report_options}},
     .run = report,
 };

@@ -85,8 +85,10 @@ static MUST_CHECK bool run(struct invocation *invocation)
 
 const struct command run_command = {
     .name = "run",
-    .summary = "Measure devices, print a summary, and save a report.",
+    .summary = "Measure launches on your devices, or your own kernel or loop.",
+    .examples = {{"run -d gpu -o before.json", "measure the GPUs, and save the report"},
+                 {"run --quick -e launch", "take a first look"},
+                 {"run --kernel k.cl --global 4096 --arg by=2", "measure your own kernel"}},
     .options = {{device_option, workload_options, plan_options, output_options}},
-    .add_help = plan_options_add_help,
     .run = run,
 };

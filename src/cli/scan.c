@@ -216,20 +216,16 @@ static MUST_CHECK bool scan(struct invocation *invocation)
     return deliver(invocation, &scan);
 }
 
-static void add_help(struct text *help)
-{
-    text_add(help, "\nAn empty value unsets a variable, and \\, is a comma within a value. --vary "
-                   "settings tries the\n"
-                   "known settings of each device's driver. Here --budget is for all variants "
-                   "together (60), and\n"
-                   "-e defaults to the experiments that the keys can change.\n");
-    plan_options_add_help(help);
-}
-
 const struct command scan_command = {
     .name = "scan",
-    .summary = "Rank the values of a parameter or a setting, which take turns.",
+    .summary = "Try several values of a parameter or a driver's setting, and rank them.",
+    .examples = {{"scan -d gpu --vary settings", "find the driver's best setting"},
+                 {"scan --vary launch.items=64,4096,262144",
+                  "see how latency grows with the grid"}},
     .options = {{scan_options, device_option, workload_options, plan_options}},
-    .add_help = add_help,
+    .remarks = "In --vary, an empty value unsets a variable, and \\, is a comma within a value. "
+               "--budget is for\n"
+               "all variants together (60). Without -e, the experiments are those that the keys "
+               "can change.\n",
     .run = scan,
 };

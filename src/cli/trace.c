@@ -12,19 +12,17 @@ static const struct option options[] = {
     {0},
 };
 
-static void add_help(struct text *help)
-{
-    text_add(help, "\nThe summary goes to standard error. The exit status is the program's, or 3 "
-                   "if that is 0 and\nnothing was recorded. It sees OpenCL on Linux, and no CUDA "
-                   "or HIP calls.\n");
-}
-
 const struct command trace_command = {
     .name = "trace",
     .operands = "-- PROGRAM [ARGUMENT]...",
-    .summary = "Run a program, and show where its launches wait.",
+    .summary = "Run your program, and name the lines at which it loses time to OpenCL.",
+    .examples = {{"trace -- ./program", "find the line to change, and the gain"},
+                 {"trace --light -o trace.json -- python3 fit.py",
+                  "slow it less, and save the report"}},
     .options = {{options}},
     .runs_a_program = true,
-    .add_help = add_help,
+    .remarks = "The summary goes to standard error. The exit status is the program's, or 3 if it "
+               "succeeded\n"
+               "and nothing was recorded. It sees OpenCL on Linux, and no CUDA or HIP calls.\n",
     .run = trace_program,
 };

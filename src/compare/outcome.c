@@ -28,7 +28,7 @@ static enum verdict sum_up_results(const struct compared_results *results, bool 
     return is_blind && verdict == VERDICT_UNCHANGED ? VERDICT_INCONCLUSIVE : verdict;
 }
 
-/* That of its bluntest decisive result. NaN if one of them was measured too seldom to have any. */
+/* That of its noisiest decisive result. NaN if one of them was measured too seldom to have any. */
 static double resolution_of(const struct compared_results *results)
 {
     double resolution = NAN;

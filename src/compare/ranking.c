@@ -129,7 +129,7 @@ static const char *cost_name(const char *id)
     if (string_equal(id, "sync.once"))
         return "Throughput, as the time per launch";
     if (string_equal(id, "waiting.finish.cpu_share"))
-        return "CPU while waiting, of a core";
+        return "CPU use while waiting";
     return string_equal(id, "waiting.finish.late") ? "Waking after a long kernel" : NULL;
 }
 

@@ -62,7 +62,7 @@ bool ab_compare(const struct session *session, struct compare_options options,
 {
     /* The plan applies the selectors, and positions in its reports are not those of `list`. */
     options.selectors = (struct strings){0};
-    options.advice = "Time ran out before all was settled; a larger --budget would sharpen it.";
+    options.advice = "Some results are inconclusive; a larger --budget would help.";
 
     struct arena *arena = session->arena;
     struct sides sides = {0};

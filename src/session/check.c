@@ -198,7 +198,7 @@ bool check_prepare(struct check *check, struct strings *inputs, struct error *er
         check->budget_ns = DEFAULT_BUDGETS * session->plan.budget_ns;
     check->options.may_measure_more = true;
     check->options.advice =
-        "Not all could be settled; more reports in the baseline would sharpen it.";
+        "Some results are inconclusive; more reports in the baseline would help.";
     session->hooks = (struct session_hooks){choose_devices, .review = review, .user = check};
     return hosts_check_selectors(session->arena, &(struct hosts){check->host, 1, 1},
                                  &check->options.selectors, error);
@@ -213,7 +213,7 @@ bool check_run(struct check *check, struct error *error)
         if (check->runs == 1 && check->comparison.verdict == VERDICT_REGRESSED)
             session->listener->tell("that looks like a regression; measuring again to be sure");
         else if (check->runs > 0)
-            session->listener->tell("that does not settle it; measuring again");
+            session->listener->tell("the verdict is not yet certain; measuring again");
 
         if (!session_run(session, error)) {
             /* As partial reports, which no baseline takes in. */

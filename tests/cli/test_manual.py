@@ -38,6 +38,16 @@ class Manual(harness.Case):
                 self.assertLessEqual(real, sections[command].union(*shared))
                 self.assertLessEqual(sections[command], real)
 
+    def test_each_help_begins_with_examples_of_its_own_options_and_fits_two_screens(self):
+        for command in self.commands():
+            with self.subTest(command):
+                lines = self.cllatency(command, "--help").stdout.splitlines()
+                examples = [line for line in lines[:5] if line.startswith(f"  cllatency {command}")]
+                self.assertGreaterEqual(len(examples), 2)
+                used = re.findall(r" (--?[a-z][\w-]*)", " ".join(examples))
+                self.assertLessEqual(set(used), self.options(command))
+                self.assertLessEqual(len(lines), 48)
+
     def test_completion_offers_every_command_and_option(self):
         self.assertEqual(self.offered(""), self.commands())
         for command in self.commands():

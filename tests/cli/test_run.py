@@ -80,7 +80,8 @@ class Usage(RunCase):
         self.assertTrue(touched.exists())
 
     def test_help_lists_every_parameter_with_a_default_that_can_be_set(self):
-        listed = re.findall(r"^ +(\w+\.\w+)=(\S+)", self.cllatency("run", "--help").stdout, re.M)
+        text = self.cllatency("help", "parameters").stdout
+        listed = re.findall(r"^ +(\w+\.\w+)=(\S+)", text, re.M)
         default = self.sweep("--quick", "-e", "cold")["plan"]["parameters"]
         self.assertCountEqual(dict(listed), default)
         explicit = self.sweep("--quick", "-e", "cold", *(f"--set={k}={v}" for k, v in listed))

@@ -34,7 +34,7 @@ class Phases(Case):
         self.assertIn({"key": "driver_version", "base": "13.4", "new": "13.3"},
                       comparison["devices"][0]["changed"])
         self.assertRegex(self.run_compare(*sides, status=1).stdout,
-                         r"(?s)^REGRESSED.*13\.4 → 13\.3.*Moved most: [^\n]*submit_to_start")
+                         r"(?s)^REGRESSED.*13\.4 → 13\.3.*Largest change: [^\n]*submit_to_start")
 
     def test_the_other_way_round_is_an_improvement(self):
         comparison = self.compare(self.measure(**CATALYST_13_3), self.measure(**CATALYST_13_4),
@@ -96,14 +96,14 @@ class Phases(Case):
 
 
 class FirstLine(Case):
-    def test_it_says_what_could_have_been_seen_and_names_the_worst_suspect(self):
+    def test_it_says_what_could_have_been_seen_and_names_the_largest_increase(self):
         sides = self.measure(jitter=10), self.measure(jitter=10, start_to_end=5260)
         entry, = self.compare(*sides, verdict="unchanged")["devices"]
         self.assertTrue(1.02 < entry["resolution"] <= 1.1)
         percent = math.ceil(100 * entry["resolution"] - 100)
         self.assertEqual(self.run_compare(*sides, status=0).stdout.split("\n")[0],
-                         f"UNCHANGED: no slowdown of {percent}% or more; "
-                         f"worst suspect: {TRIP}, +2.0%.")
+                         f"UNCHANGED: there is no slowdown of {percent}% or more; "
+                         f"largest increase: {TRIP}, +2.0%.")
 
     def test_a_slowdown_of_the_stated_size_is_indeed_caught(self):
         caught = 0
@@ -153,9 +153,13 @@ class Limits(Case):
         self.assert_holds(rows(comparison)[TRIP],
                           {"delta": 14300, "ratio": None, "ratio_low": None, "ratio_high": None})
 
-    def test_a_very_wide_interval_is_given_in_factors(self):
+    def test_a_very_wide_interval_waits_for_verbose_and_is_then_given_in_factors(self):
         noisy = self.report(scaled(self.gpu(), 1, random.Random(1), 3))
         text = self.run_compare(self.report(), noisy, status=0).stdout
+        self.assertIn("too wide", text)
+        self.assertNotRegex(text, r" to ×\d\d")
+
+        text = self.run_compare(self.report(), noisy, "--verbose", status=0).stdout
         self.assertRegex(text, r"×0\.\d+ to ×\d\d")
         self.assertNotRegex(text, r"\d{4}%")
 

@@ -49,9 +49,9 @@ class InstalledReferences(Reading):
                 self.assertTrue((harness.BUILD / "data/references" / path.name).exists())
 
     def test_what_the_references_share_is_a_tip_but_a_fault_stays_one(self):
-        warnings, tips = self.said(self.save(gpu_report())).split("Tips, ")
+        warnings, tips = self.said(self.save(gpu_report())).split("Tips. ")
         self.assertTrue(warnings.startswith("NVIDIA H200 is usual in "))
-        self.assertRegex(warnings, r"A fault that the references share: .*\[slow_wait\]")
+        self.assertRegex(warnings, r"A fault, which the references have too: .*\[slow_wait\]")
         self.assertIn("[busy_wait]", tips)
         self.assertNotIn("Nap for", tips)
         self.assertIn("Nap for", self.said("report.json", "--verbose"))

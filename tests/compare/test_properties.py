@@ -163,8 +163,8 @@ class Examples(Case):
 
         text = " ".join(self.run_compare(side(20000, 10000), side(10000, 12500), status=0)
                         .stdout.split())
-        self.assertRegex(text, r"^IMPROVED: .* 1 of 2 results are left open, and novel.other "
-                               r"measured \+25%")
+        self.assertRegex(text, r"^IMPROVED: .* 1 of 2 results are inconclusive, among them "
+                               r"novel.other with \+25%")
 
     def test_a_level_that_a_pause_sets_for_minutes_fails_only_on_evidence(self):
         def run(level, created, **fields):

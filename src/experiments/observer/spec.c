@@ -19,11 +19,11 @@ static struct cost estimate(const struct properties *values, const struct speed_
 
 static void declare_results(const struct declaring *out)
 {
-    DECLARE(out, "observer.plain", "plain queue",
+    DECLARE(out, "observer.plain", "launch, not profiled",
             "A launch and clFinish on a queue without profiling", .series = "observer");
-    DECLARE(out, "observer.profiling_queue", "profiling queue",
+    DECLARE(out, "observer.profiling_queue", "launch, profiling queue",
             "The same on a profiling queue, with no event", .series = "observer");
-    DECLARE(out, "observer.profiling_events", "profiling events",
+    DECLARE(out, "observer.profiling_events", "launch, profiling event",
             "The same on a profiling queue, with an event for each launch", .series = "observer");
 }
 

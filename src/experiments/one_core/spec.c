@@ -19,10 +19,10 @@ static struct cost estimate(const struct properties *values, const struct speed_
 
 static void declare_results(const struct declaring *out)
 {
-    DECLARE(out, "one_core.each", "wait after each",
+    DECLARE(out, "one_core.each", "launch, waiting after each",
             "A launch and clFinish, with all threads on one core", .role = ROLE_PRIMARY,
             .series = "one_core");
-    DECLARE(out, "one_core.once", "wait once",
+    DECLARE(out, "one_core.once", "launch, waiting once",
             "A short batch of launches and one clFinish, per launch", .role = ROLE_PRIMARY,
             .series = "one_core");
     DECLARE(out, "one_core.enqueue", "enqueue only",

@@ -30,12 +30,12 @@ static struct cost estimate(const struct properties *values, const struct speed_
 
 static void declare_results(const struct declaring *out)
 {
-    DECLARE(out, "soak.first", "at first",
+    DECLARE(out, "soak.first", "launch at the start",
             "A launch with an event, clFinish and the event's release, in the first tenth of "
             "the time",
             .series = "soak");
-    DECLARE(out, "soak.last", "at last", "The same in the last tenth", .series = "soak");
-    DECLARE(out, "soak.memory_growth", "growth a launch",
+    DECLARE(out, "soak.last", "launch at the end", "The same in the last tenth", .series = "soak");
+    DECLARE(out, "soak.memory_growth", "memory growth per launch",
             "How much the process's resident memory grows, for each launch", .unit = UNIT_BYTES,
             .wait = WAIT_NONE, .series = "soak.memory");
 

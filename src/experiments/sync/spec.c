@@ -35,7 +35,8 @@ static struct cost estimate(const struct properties *values, const struct speed_
 static void declare_every(const struct declaring *out, size_t length)
 {
     const bool is_too_long = length > parameter_count(out->values, "sync.samples");
-    DECLARE(out, FORMAT(out, "sync.every_%zu", length), FORMAT(out, "wait after every %zu", length),
+    DECLARE(out, FORMAT(out, "sync.every_%zu", length),
+            FORMAT(out, "launch, waiting after %zu", length),
             FORMAT(out, "%zu launches and one clFinish, per launch", length), .series = "sync",
             .status = is_too_long ? RESULT_SKIPPED : RESULT_OK,
             .reason = "more launches than sync.samples allows");
@@ -43,13 +44,14 @@ static void declare_every(const struct declaring *out, size_t length)
 
 static void declare_results(const struct declaring *out)
 {
-    DECLARE(out, "sync.each", "wait after each", "A launch and clFinish", .role = ROLE_PRIMARY,
-            .series = "sync");
+    DECLARE(out, "sync.each", "launch, waiting after each", "A launch and clFinish",
+            .role = ROLE_PRIMARY, .series = "sync");
     const struct number_set every = parameter_items(out->values, "sync.every");
     for (size_t i = 0; i < every.count; i++)
         declare_every(out, (size_t)every.items[i]);
-    DECLARE(out, "sync.once", "wait once", "A long batch of launches and one clFinish, per launch",
-            .role = ROLE_PRIMARY, .series = "sync");
+    DECLARE(out, "sync.once", "launch, waiting once",
+            "A long batch of launches and one clFinish, per launch", .role = ROLE_PRIMARY,
+            .series = "sync");
     DECLARE(out, "sync.enqueue_only", "enqueue only",
             "The enqueue calls of that batch alone, per launch", .wait = WAIT_NONE,
             .series = "sync");

@@ -49,7 +49,7 @@ static void declare_results(const struct declaring *out)
 {
     for (size_t i = 0; i < COUNT_OF(ways); i++)
         DECLARE(out, FORMAT(out, "waiting.%s.cpu_share", ways[i].name),
-                FORMAT(out, "%s, of a core", ways[i].label),
+                FORMAT(out, "CPU use, %s", ways[i].label),
                 FORMAT(out, "The share of a core that it costs to wait %s", ways[i].description),
                 .unit = UNIT_RATIO, .wait = ways[i].wait, .series = "waiting.cpu_share");
 
@@ -57,7 +57,7 @@ static void declare_results(const struct declaring *out)
         struct derivation late = each_row(ways[i].name, STAMP_QUEUED, STAMP_END);
         late.source = FROM_OUTSIDE_STAMPS;
         DECLARE(out, FORMAT(out, "waiting.%s.late", ways[i].name),
-                FORMAT(out, "%s, late by", ways[i].label),
+                FORMAT(out, "wake-up delay, %s", ways[i].label),
                 FORMAT(out, "A launch less its QUEUED to END, waiting %s", ways[i].description),
                 ON_EVENT_CLOCK, .wait = ways[i].wait, .series = "waiting.late", .derivation = late);
     }
@@ -120,7 +120,7 @@ static void find_busy_wait(const struct finder *finder)
     const double delay_ns = properties_number(&finish->parameters, "delay");
     struct finding finding = {
         .id = "busy_wait",
-        .summary = say(finder, "clFinish burns %s of a core while it waits for a kernel of %s.",
+        .summary = say(finder, "clFinish uses %s of a core while it waits for a kernel of %s.",
                        number_percent(finish->median).text, DURATION(delay_ns)),
         .advice = "No other way to wait cost much less here. Check the driver's settings.",
         /* This is a core's time, not the program's. One kernel in 100 is assumed to be so long. */

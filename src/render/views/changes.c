@@ -1,4 +1,4 @@
-/* The compared results of one device or model: a row for each, with the driver's change drawn
+/* The compared results of one device or model: a row for each, with its adjusted change drawn
  * against the threshold, and the processes before and after. */
 #include "base/quantile.h"
 #include "render/views/charts.h"
@@ -90,11 +90,12 @@ static struct strings describe_remainder(struct arena *arena,
                           counts[VERDICT_NOT_COMPARED] + info;
     if (others > 0)
         LIST_PUSH(arena, &sentences,
-                  arena_format(arena,
-                               "Others: %zu unchanged, %zu inconclusive, %zu not compared, %zu for "
-                               "information; --verbose shows all",
-                               counts[VERDICT_UNCHANGED], counts[VERDICT_INCONCLUSIVE],
-                               counts[VERDICT_NOT_COMPARED], info));
+                  arena_format(
+                      arena,
+                      "Other results: %zu unchanged, %zu inconclusive, %zu not compared, %zu not "
+                      "judged; --verbose shows all",
+                      counts[VERDICT_UNCHANGED], counts[VERDICT_INCONCLUSIVE],
+                      counts[VERDICT_NOT_COMPARED], info));
 
     FOR_EACH (const char *, reason, &reasons)
         LIST_PUSH(arena, &sentences, list_not_compared(arena, results, *reason));
@@ -186,14 +187,22 @@ static void illustrate(struct block *row, const struct compared_result *result, 
         chart_processes(doc_gallery(row, GALLERY_FILLED), result, NULL);
 }
 
+/* An interval that spans more than this factor, and decides nothing, tells a reader nothing. */
+#define WIDEST_INTERVAL 3.0
+
 static struct block *add_row(struct block *table, const struct compared_result *result)
 {
     struct arena *arena = table->arena;
-    struct block *row = DOC_ROW(
-        table, comparison_result_name(arena, result),
-        wording_value(result->unit, result->base).text,
-        wording_value(result->unit, result->new).text, comparison_result_change(arena, result),
-        comparison_result_judged(arena, result), comparison_result_interval(arena, result));
+    const char *interval = comparison_result_interval(arena, result);
+    if (result->verdict == VERDICT_INCONCLUSIVE && !doc_medium(table)->is_verbose &&
+        result->judged_high > WIDEST_INTERVAL * result->judged_low)
+        interval = "too wide";
+
+    struct block *row = DOC_ROW(table, comparison_result_name(arena, result),
+                                wording_value(result->unit, result->base).text,
+                                wording_value(result->unit, result->new).text,
+                                comparison_result_change(arena, result),
+                                comparison_result_judged(arena, result), interval);
 
     doc_cell(row, (struct cell){comparison_result_verdict(arena, result),
                                 verdict_tone(result->verdict)});
@@ -207,14 +216,13 @@ static void add_table(struct block *parent, const struct compared_results *resul
     if (results->count == 0)
         return;
 
-    const bool has_driver = !results->items[0].is_of_commands && !results->items[0].is_count;
     const struct column columns[] = {
         {"result", 28, .is_left = true, .overflow = OVERFLOW_TAKES_LINE, .is_code = true},
         {"base", 10},
         {"new", 10},
-        {"measured", 9},
-        {has_driver ? "driver" : "change", 9, .is_main = true},
-        {"interval", 18, .is_minor = true},
+        {"change", 9},
+        {"adjusted", 9, .is_main = true},
+        {"its interval", 18, .is_minor = true},
         {"verdict", .is_left = true, .gap = 2, .hides_heading = true},
     };
     const struct scale scale = ratio_scale(results, threshold);
@@ -285,6 +293,10 @@ void view_changes(struct block *parent, const struct compared_results *results, 
         selection = select_rows(parent->arena, results);
 
     add_table(parent, &selection.shown, threshold);
+    if (selection.shown.count > 0 && !results->items[0].is_count)
+        doc_say(parent, BLOCK_SENTENCE, TONE_DIM,
+                "The adjusted change leaves out what the host's own speed explains, and gives "
+                "the verdict.");
     if (selection.crowded_out.count > 0)
         fold_crowded_out(parent, &selection.crowded_out, threshold);
 

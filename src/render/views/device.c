@@ -10,8 +10,8 @@ static const char *describe_stamps(struct arena *arena, const struct timestamps 
     const char *trust = stamp_trust_names[stamps->trust];
 
     if (stamps->trust == TRUST_UNUSABLE || isnan(stamps->step_ns))
-        return arena_format(arena, "stamps %s", trust);
-    return arena_format(arena, "stamps %s (%s steps)", trust,
+        return arena_format(arena, "timestamps %s", trust);
+    return arena_format(arena, "timestamps %s (in steps of %s)", trust,
                         number_duration(stamps->step_ns).text);
 }
 
@@ -57,8 +57,9 @@ static void add_finding(struct block *parent, const struct finding *finding,
 {
     const char *summary = finding->summary;
     if (finding->fault)
-        summary = arena_format(parent->arena, "A fault%s: %s",
-                               finding->usual > 0 ? " that the references share" : "", summary);
+        summary =
+            arena_format(parent->arena, "A fault%s: %s",
+                         finding->usual > 0 ? ", which the references have too" : "", summary);
 
     struct block *advice =
         doc_add(parent, (struct block){BLOCK_ADVICE, summary, .aside = finding->advice,
@@ -107,7 +108,7 @@ static void add_tips(struct block *section, const struct findings *tips,
 {
     const struct medium *medium = doc_medium(section);
     const bool has_room = medium->is_verbose || medium->has_folds;
-    doc_say(section, BLOCK_SENTENCE, TONE_PLAIN, "Tips, on what is usual for this driver%s:",
+    doc_say(section, BLOCK_SENTENCE, TONE_PLAIN, "Tips. These costs are usual for this driver%s:",
             has_room ? "" : " (--verbose adds the remedies)");
 
     FOR_EACH (const struct finding, tip, tips) {

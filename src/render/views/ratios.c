@@ -98,7 +98,7 @@ void view_ratios(struct block *parent, const struct ratio_table *ratios, const s
     const struct column columns[] = {
         {"", .is_left = true, .overflow = long_names},
         {"median"},
-        {"95%", .is_minor = true},
+        {"95% interval", .is_minor = true},
         {"ratio (interval)"},
         {"p99", .is_labelled = true},
         {"ratio (interval)"},

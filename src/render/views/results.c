@@ -1,7 +1,7 @@
 /* Tables of a device's results: one launch by phase, each experiment's answers, and all results. */
 #include "render/views/charts.h"
 
-enum { BAR_WIDTH = 30 };
+enum { BAR_WIDTH = 26 };
 
 static void add_figures(struct block *row, const struct result *result)
 {
@@ -54,9 +54,9 @@ static void add_launch_table(struct block *parent, const struct device_summary *
     const struct result *headline = summary->headline;
     const char *title = headline ? headline_title(parent->arena, headline) : NULL;
     const struct column columns[] = {
-        {lead ? "One launch, no profiling" : title, 28, .is_left = true},
+        {lead ? "One launch, no profiling" : title, 31, .is_left = true},
         {"median", 12},
-        {"95%", 13},
+        {"95% interval", 14},
         {"p99", 12},
     };
 
@@ -81,7 +81,7 @@ static void add_answer(struct block *row, const struct result *result)
 {
     const char *label = wording_label(result);
     if (result->clock != ON_HOST_CLOCK && result->status == RESULT_OK)
-        label = arena_format(row->arena, "%s (%s)", label, result_clock_names[result->clock]);
+        label = arena_format(row->arena, "%s (%s clock)", label, result_clock_names[result->clock]);
 
     doc_cell(row, (struct cell){label});
     doc_cell(row, (struct cell){wording_median(result).text});
@@ -95,10 +95,9 @@ static bool is_of(const struct result *result, const struct experiment_summary *
 static void add_answers(struct block *parent, const struct device_summary *summary)
 {
     static const struct column columns[] = {
-        {"experiment", 14, .is_left = true, .hides_heading = true},
-        {"result", 29, .is_left = true, .hides_heading = true},
+        {"result", 34, .is_left = true, .hides_heading = true},
         {"median", 11, .hides_heading = true},
-        {"result", 29, .is_left = true, .gap = 4, .hides_heading = true},
+        {"result", 38, .is_left = true, .gap = 4, .hides_heading = true},
         {"median", 11, .hides_heading = true},
     };
     struct block *table = NULL;
@@ -110,10 +109,13 @@ static void add_answers(struct block *parent, const struct device_summary *summa
             continue;
 
         if (!table)
-            table = doc_table(parent, "Medians, by the host clock unless another is named",
-                              (struct table){COLUMNS(columns)});
+            table = doc_table(parent, NULL, (struct table){COLUMNS(columns)});
 
-        struct block *row = DOC_ROW(table, experiment->name);
+        const char *name = arena_format(parent->arena, "[%s]", experiment->name);
+        doc_say(table, BLOCK_ROW_HEADING, TONE_PLAIN, "%s",
+                JOIN_KNOWN(parent->arena, " ", experiment->question, name));
+
+        struct block *row = doc_add(table, (struct block){BLOCK_ROW});
         row->depth = 1;
         add_answer(row, experiment->answers[0]);
         if (experiment->answers[1])
@@ -210,9 +212,9 @@ struct block *view_all_results(struct block *parent, const struct result_group *
                                const struct subject *subject)
 {
     static const struct column columns[] = {
-        {"result", 44, .is_left = true, .overflow = OVERFLOW_PUSHES, .is_code = true},
+        {"result", 43, .is_left = true, .overflow = OVERFLOW_PUSHES, .is_code = true},
         {"median", 12, .is_main = true},
-        {"95%", 13},
+        {"95% interval", 14},
         {"p99", 12},
         {"clock", 6, .is_left = true, .gap = 2},
         {"count", 8, .is_minor = true},

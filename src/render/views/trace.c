@@ -56,14 +56,14 @@ static void add_command(struct block *table, const struct trace_total *command)
 static void add_commands(struct block *parent, const struct trace_totals *commands)
 {
     static const struct column columns[] = {
-        {"Commands, with medians", 26, .is_left = true, .overflow = OVERFLOW_CUTS_MIDDLE},
-        {"count", 9},
+        {"Commands, with medians", 24, .is_left = true, .overflow = OVERFLOW_CUTS_MIDDLE},
+        {"count", 8},
         {"in all", 10},
         {"size", 10},
-        {"runs", 10},
+        {"runs for", 10},
         {"enqueue", 10},
-        {"on driver", 10},
-        {"idle", 10},
+        {"driver wait", 13},
+        {"idle before", 13},
     };
 
     const size_t shown =

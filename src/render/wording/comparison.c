@@ -73,7 +73,7 @@ const char *comparison_result_account(struct arena *arena, const struct compared
     if (result->is_count)
         return describe_figures(arena, result);
     return arena_format(arena, "%s; %s change is %s (%s)", describe_figures(arena, result),
-                        result->is_of_commands ? "the estimated" : "the driver's",
+                        result->is_of_commands ? "the estimated" : "the adjusted",
                         comparison_result_judged(arena, result),
                         comparison_result_interval(arena, result));
 }
@@ -120,7 +120,7 @@ static const char *list_changes(struct arena *arena, const struct changes *chang
                   arena_format(arena, "%s %s → %s", change->key, string_or(change->base, "(none)"),
                                string_or(change->new, "(none)")));
 
-    return string_or(strings_join(arena, &items, "; "), "nothing that is recorded");
+    return string_or(strings_join(arena, &items, "; "), "none that are recorded");
 }
 
 static const char *describe_host(struct arena *arena, const struct compared_device *device)
@@ -131,7 +131,7 @@ static const char *describe_host(struct arena *arena, const struct compared_devi
                             "It was timed from start to exit, untraced, in %zu pairs of runs",
                             device->new_processes);
     if (device->paired)
-        return arena_format(arena, "Both sides met the same host, in %zu pairs of processes",
+        return arena_format(arena, "The two sides took turns, in %zu pairs of processes",
                             device->new_processes);
     if (isnan(ratio))
         return "The host's speed was not recorded";
@@ -140,7 +140,7 @@ static const char *describe_host(struct arena *arena, const struct compared_devi
 
     const char *finding = ratio > 1 ? "A slower host" : "A faster host";
     const bool is_host_alone = device->has_same_driver && !verdict_is_bad(device->verdict);
-    return arena_format(arena, "%s%s: its own work took %s %s, which is taken out", finding,
+    return arena_format(arena, "%s%s: a fixed task without OpenCL took %s %s", finding,
                         is_host_alone ? " with the same driver" : "",
                         wording_value(UNIT_RATIO, fabs(ratio - 1)).text,
                         ratio > 1 ? "longer" : "less");
@@ -196,7 +196,8 @@ struct strings comparison_device_account(struct arena *arena, const struct compa
         LIST_PUSH(arena, &account, arena_format(arena, "Reason: %s", device->reason));
     if (device->results.count > 0 || device->changed.count > 0)
         LIST_PUSH(arena, &account,
-                  arena_format(arena, "Changed: %s", list_changes(arena, &device->changed)));
+                  arena_format(arena, "Differences in the set-up: %s",
+                               list_changes(arena, &device->changed)));
 
     add_workload(arena, &device->workload, &account);
 
@@ -204,7 +205,7 @@ struct strings comparison_device_account(struct arena *arena, const struct compa
         compared_results_find(&device->results, device->moved_most, STATISTIC_MEDIAN);
     if (most)
         LIST_PUSH(arena, &account,
-                  arena_format(arena, "Moved most: %s (%s), %s", most->label, most->id,
+                  arena_format(arena, "Largest change: %s (%s), %s", most->label, most->id,
                                describe_figures(arena, most)));
 
     if (device->results.count > 0)

@@ -48,10 +48,13 @@ static const char *name_suspect(struct arena *arena, const struct comparison *co
 
     const char *name = comparison_result_name(arena, worst);
     if (suspicion_of(worst) == DOUBLED)
-        return arena_format(arena, "; worst suspect: %s, %s as measured", name,
+        return arena_format(arena, "; largest increase: %s, %s as measured", name,
                             comparison_result_change(arena, worst));
-    return arena_format(arena, "; worst%s: %s, %s", suspicion_of(worst) < DOUBLED ? " suspect" : "",
-                        name, comparison_result_judged(arena, worst));
+
+    const char *change = comparison_result_judged(arena, worst);
+    if (suspicion_of(worst) < DOUBLED)
+        return arena_format(arena, "; largest increase: %s, %s", name, change);
+    return arena_format(arena, ", above all in %s (%s)", name, change);
 }
 
 static const char *describe_regression(struct arena *arena, const struct comparison *comparison)
@@ -92,11 +95,11 @@ static const char *describe_resolution(struct arena *arena, const struct compari
     if (isnan(resolution))
         return "too little was measured to rule out a slowdown";
     if (resolution >= 10)
-        return "too noisy to rule out even a tenfold slowdown";
+        return "it is too noisy to rule out even a tenfold slowdown";
     if (resolution >= 2)
-        return arena_format(arena, "no slowdown of %s times or more",
+        return arena_format(arena, "there is no slowdown of %s times or more",
                             number_fixed(ceil(10 * resolution) / 10, 1).text);
-    return arena_format(arena, "no slowdown of %s%% or more",
+    return arena_format(arena, "there is no slowdown of %s%% or more",
                         number_fixed(fmax(1, ceil(100 * (resolution - 1) - 1e-6)), 0).text);
 }
 
@@ -135,7 +138,7 @@ static const char *describe_gain(struct arena *arena, const struct comparison *c
     if (!least)
         return NULL;
     return arena_format(arena, "faster%s; %s%s, %s", describe_scope(arena, comparison),
-                        count > 1 ? "least gain: " : "", comparison_result_name(arena, least),
+                        count > 1 ? "smallest gain: " : "", comparison_result_name(arena, least),
                         comparison_result_judged(arena, least));
 }
 
@@ -163,10 +166,10 @@ static const char *describe_what_is_open(struct arena *arena, const struct compa
                                (comparison->verdict == VERDICT_UNCHANGED && has_doubled);
     if (open == 0 || !could_mislead)
         return "";
-    const char *words = arena_format(arena, " %zu of %zu results are left open", open, count);
+    const char *words = arena_format(arena, " %zu of %zu results are inconclusive", open, count);
     if (!worst)
         return arena_format(arena, "%s.", words);
-    return arena_format(arena, "%s, and %s measured %s.", words, worst->id,
+    return arena_format(arena, "%s, among them %s with %s.", words, worst->id,
                         comparison_result_change(arena, worst));
 }
 
