@@ -52,6 +52,11 @@ void play_loop(void)
             wait_as_asked(queue, event, buffer);
         }
     }
+
+    cl_int result = 0;
+    if (option("last_read", 0))
+        CHECK(clEnqueueReadBuffer, queues[0], buffer, CL_TRUE, 0, sizeof result, &result, 0, NULL,
+              NULL);
     sleep_ns((int64_t)option("linger_ns", 0));
 }
 

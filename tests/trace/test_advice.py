@@ -92,6 +92,12 @@ class Gains(Twins):
         self.assertNotIn("growth",
                          findings(self.trace_client(scenario="leak", launches=2000, release=1)))
 
+    def test_launches_that_get_slower_while_nothing_piles_up_are_not_put_down_to_objects(self):
+        self.simulate(device(per_earlier_kernel=50))
+        report = self.trace_client(launches=2000)
+        self.assertNotIn("growth", findings(report))
+        self.assertIn("rises with the time since the start", self.said())
+
     def test_one_worth_under_two_percent_is_shown_only_on_request(self):
         self.simulate(device(build=50000000))
         report = self.trace(self.twin("rebuilds"))
@@ -159,6 +165,11 @@ class Sites(Twins):
                          lines_with(TUNING, "CHECK(clFinish")[:2])
         self.assertTrue(sites[0]["file"].endswith("twins/tuning.c"))
         self.assertIn(f"wait_after_each (tuning.c:{sites[0]['line']:.0f})", self.said())
+
+    def test_a_last_read_after_the_loop_is_not_blamed_with_its_waits(self):
+        sites = self.sites(self.client(launches=500, last_read=1), "sync_dominates")
+        self.assertEqual([site["line"] for site in sites if site["depth"] == 0],
+                         lines_with(SOURCE / "tests/programs/loops.c", "CHECK(clFinish")[:1])
 
     def test_the_line_of_a_build(self):
         site = self.sites(self.twin("rebuilds"), "host_calls")[0]

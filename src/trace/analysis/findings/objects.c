@@ -142,9 +142,12 @@ void find_growth(const struct trace_finder *trace)
     struct growth growth = {0};
     struct strings sentences = {0};
 
-    find_slowing(trace, &growth, &sentences);
     FOR_EACH (const struct timeline, timeline, &trace->builder->timelines)
         find_leak(timeline, &growth);
+
+    /* Where nothing piles up, a rise has another cause, and is left to the account's findings. */
+    if (growth.leaked >= FEWEST_LAUNCHES)
+        find_slowing(trace, &growth, &sentences);
     if (growth.leaked >= FEWEST_LIVE_OBJECTS)
         LIST_PUSH(finder->arena, &sentences,
                   say(finder, "The steady part leaves %s more objects unreleased; most are %s.",

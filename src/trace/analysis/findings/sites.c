@@ -9,10 +9,13 @@
 
 enum { MOST_STACKS = 8, LONGEST_LINE = 8400, MOST_RESULTS_WITH_SITES = 200 };
 
+#define NOTABLE_SHARE 0.02
+
 struct sampled_stack {
     const struct traced_host *host;
     uint16_t number;
     size_t samples;
+    enum function function;
 };
 
 LIST_TYPE(sampled_stacks, struct sampled_stack);
@@ -20,7 +23,8 @@ LIST_TYPE(sampled_stacks, struct sampled_stack);
 static void count_sample(struct arena *arena, struct sampled_stacks *stacks,
                          const struct step *step)
 {
-    const struct sampled_stack sample = {&step->timeline->stream->host, step->caller.stack, 1};
+    const struct sampled_stack sample = {&step->timeline->stream->host, step->caller.stack, 1,
+                                         step->function};
 
     FOR_EACH (struct sampled_stack, known, stacks) {
         if (known->host == sample.host && known->number == sample.number) {
@@ -42,21 +46,48 @@ static int compare_stacks(const void *left_stack, const void *right_stack)
     return left->number - right->number;
 }
 
-/* The commonest first. */
+struct call_sum {
+    double count;
+    double time_ns;
+};
+
+static void add_call(struct call_sum *sum, const struct step *step)
+{
+    sum->count++;
+    sum->time_ns += step->time_ns;
+}
+
+/* The commonest first. A function's first calls are always sampled, so one that has next to none
+ * of the calls or their time, such as a last read after the loop, must be left out. */
 static struct sampled_stacks count_samples(const struct trace_finder *trace,
                                            struct steps (*steps_of)(const struct timeline *),
                                            call_filter *is_to_change, const void *context)
 {
     struct sampled_stacks stacks = {0};
+    struct call_sum of_function[FUNCTION_COUNT] = {0};
+    struct call_sum all = {0};
     struct step step;
 
-    FOR_EACH (const struct timeline, timeline, &trace->builder->timelines)
-        for (struct steps steps = steps_of(timeline); steps_next(&steps, &step);)
-            if (step.caller.stack > 0 && is_to_change(&step, context))
+    FOR_EACH (const struct timeline, timeline, &trace->builder->timelines) {
+        for (struct steps steps = steps_of(timeline); steps_next(&steps, &step);) {
+            if (!is_to_change(&step, context))
+                continue;
+            add_call(&of_function[step.function], &step);
+            add_call(&all, &step);
+            if (step.caller.stack > 0)
                 count_sample(trace->finder->arena, &stacks, &step);
+        }
+    }
 
-    LIST_SORT(&stacks, compare_stacks);
-    return stacks;
+    struct sampled_stacks notable = {0};
+    FOR_EACH (const struct sampled_stack, stack, &stacks) {
+        const struct call_sum sum = of_function[stack->function];
+        if (sum.count >= NOTABLE_SHARE * all.count || sum.time_ns >= NOTABLE_SHARE * all.time_ns)
+            LIST_PUSH(trace->finder->arena, &notable, *stack);
+    }
+
+    LIST_SORT(&notable, compare_stacks);
+    return notable;
 }
 
 /* The frames up to the last such one are dropped, since other layers may lie between the two. */
