@@ -134,7 +134,7 @@ void progress_of_playing(const struct sweep_progress *sweep)
     struct progress *progress = progress_listener.user;
     if (sweep && progress->begin_ns == 0) {
         *progress = (struct progress){terminal_is_interactive(stderr), clock_now_ns()};
-        output_tell("playing the program's loop, to measure what a change would gain");
+        output_tell("replaying the program's loop, to measure what a change would gain");
     }
 
     if (!sweep)

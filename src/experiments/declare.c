@@ -86,7 +86,7 @@ static const struct phase {
      STAMP_START},
     {"start_to_end", "start → end", "START to END: the kernel's run as the driver sees it",
      FROM_SPAN, STAMP_START, STAMP_END},
-    {"outside_stamps", "before queued, after end",
+    {"outside_stamps", "entering driver + waking",
      "The round trip less QUEUED to END: entering the driver, and waking the host",
      FROM_OUTSIDE_STAMPS, STAMP_QUEUED, STAMP_END},
 };

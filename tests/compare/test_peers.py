@@ -69,6 +69,15 @@ class InstalledReferences(Reading):
         results["waiting.wait_event.late"].update(median=3e7, process_medians=[3e7] * 10)
         self.assertRegex(self.said(self.save(report)), "is not usual.* A fault: .* clWaitForEvents")
 
+    def test_a_busy_host_is_named_in_the_sentence_that_calls_a_device_not_usual(self):
+        report = gpu_report()
+        harness.results(report)["sync.once"].update(median=3e4, process_medians=[3e4] * 10)
+        self.assertNotIn("measure again", self.said(self.save(report)))
+
+        found = report["devices"][0]["findings"]
+        found.append({**found[0], "id": "noisy_host", "time_lost_ns": None})
+        self.assertRegex(self.said(self.save(report)), "is not usual.*measure again.* cllatency 1")
+
     def test_another_model_gets_context_and_no_verdict(self):
         report = gpu_report()
         report["devices"][0]["name"] = "NVIDIA H9"

@@ -131,7 +131,7 @@ class Gains(Case):
         self.assertEqual(advice(report)[0], "sync_dominates")
         self.assertIsNone(findings(report)["sync_dominates"]["predicted_gain_ns"])
         self.assertIsNone(results(report)["trace.steady"]["observed"]["untraced_ns"])
-        self.assertIn("predicted: the played loop is not like the program", self.said())
+        self.assertIn("predicted: the replayed loop is not like the program", self.said())
         self.assertIn("NOT LIKE THE PROGRAM", " ".join(report["devices"][0]["workload"]["notes"]))
 
     def test_playing_ends_with_its_budget(self):

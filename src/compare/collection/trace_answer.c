@@ -6,6 +6,7 @@
 #include "compare/collection/internal.h"
 #include "model/trace.h"
 
+#define NOTABLE_BRIEF_SHARE 0.01
 #define BOUND_SHARE 0.5
 #define PARTLY_BOUND_SHARE 0.1
 #define NEARLY_ALL 0.95
@@ -86,16 +87,20 @@ static const char *judge_steady_part(struct arena *arena, const struct device_re
     if (unknown_ns >= PARTLY_BOUND_SHARE * whole_ns)
         unknown =
             arena_format(arena, " Another %s has no stamps.", share_of(unknown_ns, whole_ns).text);
+    const double work_ns = observed(steady, TRACE_DEVICE_WORK_KEY);
+    const double brief_ns = median_of(device, TRACE_ACCOUNT ".running") - work_ns;
+    const char *brief = "";
+    if (brief_ns >= NOTABLE_BRIEF_SHARE * whole_ns)
+        brief = " Commands that are shorter than an enqueue call count as launching.";
     const char *untraced = "";
     if (!isnan(untraced_ns))
         untraced = arena_format(arena, " Untraced, the steady part takes about %s.",
                                 number_duration(untraced_ns).text);
 
     return arena_format(
-        arena, "%s: launching takes %s of the steady part, and the device works for %s.%s%s%s",
+        arena, "%s: launching takes %s of the steady part, and the device works for %s.%s%s%s%s",
         verdict_on(launches_ns / whole_ns, unknown_ns / whole_ns),
-        share_of(launches_ns, whole_ns).text,
-        share_of(observed(steady, TRACE_DEVICE_WORK_KEY), whole_ns).text, unknown,
+        share_of(launches_ns, whole_ns).text, share_of(work_ns, whole_ns).text, brief, unknown,
         describe_largest(arena, device, account_ns), untraced);
 }
 

@@ -35,7 +35,7 @@ static void declare_results(const struct declaring *out)
 
 const struct experiment_spec one_core_spec = {
     .name = "one_core",
-    .question = "What does a CPU's driver itself cost, without the scheduler?",
+    .question = "What does a CPU's driver cost with all its threads on one core?",
     .answers = {"one_core.each", "one_core.once"},
     .method_version = 1,
     .parameters = parameters,

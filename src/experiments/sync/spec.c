@@ -95,7 +95,7 @@ static void find(const struct finder *finder)
 
 const struct experiment_spec sync_spec = {
     .name = "sync",
-    .question = "Wait after each launch, or once? How?",
+    .question = "What does it cost to wait after each launch?",
     .answers = {"sync.each", "sync.once"},
     .method_version = 1,
     .parameters = parameters,

@@ -132,9 +132,8 @@ void view_comparison(struct document *document, const struct comparison *compari
             "A dot is %s, and its line "
             "the interval that decides. The shaded band is the threshold of %s; slower is to the "
             "right. A row unfolds to its figures and its reason.",
-            comparison->is_of_commands
-                ? "the change, b over a"
-                : "the driver's change, new over base with the host's taken out",
+            comparison->is_of_commands ? "the change, b over a"
+                                       : "the adjusted change, new over base",
             wording_threshold(comparison->threshold).text);
 
     struct block *remarks = doc_add(body, (struct block){BLOCK_GROUP});

@@ -86,6 +86,10 @@ void view_standing(struct block *parent, const char *name, const struct device_s
     if (among->kinship == KIN_NOT_ASKED)
         return;
 
+    const char *caution = "";
+    if (findings_find(&summary->device->findings, "noisy_host"))
+        caution = " The machine was busy or unsteady, so measure again when it is idle.";
+
     if (standing->judged == 0)
         doc_say(
             parent, BLOCK_SENTENCE, TONE_PLAIN, "%s",
@@ -95,8 +99,8 @@ void view_standing(struct block *parent, const char *name, const struct device_s
                 standing->judged, wording_plural(standing->judged), name_references(arena, among));
     else
         doc_say(parent, BLOCK_SENTENCE, standing->oddest->ratio > 1 ? TONE_WARNING : TONE_PLAIN,
-                "%s is not usual, against %s: %s.", name, name_references(arena, among),
-                describe_oddness(arena, standing));
+                "%s is not usual, against %s: %s.%s", name, name_references(arena, among),
+                describe_oddness(arena, standing), caution);
 }
 
 void view_peer_ratios(struct block *parent, const struct device_summary *summary)

@@ -182,7 +182,8 @@ static const char *describe_basis(struct arena *arena, const struct compared_res
             experiment = result->experiment;
 
     return arena_format(
-        arena, "The verdict rests on the %s results; the others count only if clearly worse",
+        arena,
+        "The verdict rests on the %s results, the steadiest; others count only if clearly worse",
         experiment);
 }
 

@@ -96,11 +96,14 @@ static const char *describe_resolution(struct arena *arena, const struct compari
         return "too little was measured to rule out a slowdown";
     if (resolution >= 10)
         return "it is too noisy to rule out even a tenfold slowdown";
+
+    const char *size = arena_format(
+        arena, "%s%%", number_fixed(fmax(1, ceil(100 * (resolution - 1) - 1e-6)), 0).text);
     if (resolution >= 2)
-        return arena_format(arena, "there is no slowdown of %s times or more",
-                            number_fixed(ceil(10 * resolution) / 10, 1).text);
-    return arena_format(arena, "there is no slowdown of %s%% or more",
-                        number_fixed(fmax(1, ceil(100 * (resolution - 1) - 1e-6)), 0).text);
+        size = arena_format(arena, "%s times", number_fixed(ceil(10 * resolution) / 10, 1).text);
+    if (comparison->verdict == VERDICT_INCONCLUSIVE)
+        return arena_format(arena, "noise could hide a slowdown of up to %s", size);
+    return arena_format(arena, "there is no slowdown of %s or more", size);
 }
 
 /* A qualification of that figure, where it does not hold for every result; else nothing. */

@@ -138,11 +138,11 @@ void gains_measure(struct gains *gains)
         arena_format(arena, "an iteration took %s, against the program's %s",
                      number_duration(played_ns).text, number_duration(program_ns).text);
     LIST_PUSH(arena, &gains->device->workload.notes,
-              arena_format(arena, "%sPlayed as it was traced, %s.",
+              arena_format(arena, "%sIn a replay just after the trace, %s.",
                            is_like ? "" : "IT IS NOT LIKE THE PROGRAM. ", figures));
     if (!is_like) {
         gains->why_not =
-            arena_format(arena, "the played loop is not like the program (%s)", figures);
+            arena_format(arena, "the replayed loop is not like the program (%s)", figures);
         return;
     }
 

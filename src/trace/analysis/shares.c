@@ -25,7 +25,7 @@ static const struct {
                        "The device was idle, and the host outside OpenCL"},
     [PART_CALLS] = {"calls", "other OpenCL calls",
                     "The device was idle, and the host in a call that enqueues no command"},
-    [PART_RECORDER] = {"recorder", "the recorder",
+    [PART_RECORDER] = {"recorder", "cllatency's own recorder",
                        "The device was idle, and the host in cllatency's recorder"},
     [PART_UNKNOWN] = {"unknown", "without stamps", "A command without stamps may have run"},
 };

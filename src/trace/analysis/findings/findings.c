@@ -102,9 +102,10 @@ static void weigh(const struct trace_finder *trace, struct draft *draft)
     finding->minor |=
         !(share >= MINOR_SHARE) || on_device_ns >= DEVICE_BOUND_SHARE * account->steady_ns;
     if (share >= MINOR_SHARE)
-        finding->summary = say(trace->finder, "%s %s %s, %s of the steady part.", finding->summary,
-                               draft->saves_half ? "Every second launch costs" : "That costs",
-                               DURATION(share * account->steady_ns), number_percent(share).text);
+        finding->summary =
+            say(trace->finder, "%s %s %s, %s of the steady part.", finding->summary,
+                draft->saves_half ? "Half of their launches together cost" : "That costs",
+                DURATION(share * account->steady_ns), number_percent(share).text);
 }
 
 void conclude(const struct trace_finder *trace, struct draft draft)

@@ -262,7 +262,7 @@ void find_short_kernels(const struct trace_finder *trace)
                  .explains = explain_launch,
                  .saves_half = true,
                  .mend = MEND_SHORT_KERNELS,
-                 .if_mended = "With neighbours merged in pairs",
+                 .if_mended = "If each launch did the work of two",
                  .is_to_change = launches_one_of,
                  .context = &found,
              });

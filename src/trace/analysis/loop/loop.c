@@ -130,7 +130,8 @@ static void find_in_thread(struct search *search, struct thread_loop *own)
              number_percent(share).text);
     else
         NOTE(search,
-             "This is the mean of %zu iterations, which have %s of the steady part's commands.",
+             "This loop is the mean of %zu iterations of a traced program, which hold %s of its "
+             "commands after start-up.",
              found.starts.count, number_percent(share).text);
 }
 
@@ -187,7 +188,8 @@ static void note_what_is_not_played(struct search *search)
             NOTE(search, "Some calls of %s are played as pauses.", function_name(function));
     }
 
-    NOTE(search, "Kernels are played as delays. The pauses include brief calls, such as "
+    NOTE(search, "Each kernel only spins for as long as the program's ran. The host's pauses stand "
+                 "for the program's own work, and for brief calls such as "
                  "clSetKernelArg and clReleaseEvent.");
     if (timeline->stream->host.unseen_function)
         NOTE(search, "The commands of %s are missing.", timeline->stream->host.unseen_function);
