@@ -168,13 +168,20 @@ static void declare_results(const struct declaring *out)
 
 #define LAUNCH_BOUND_SHARE 0.5
 
+/* Several commands of one name may differ in length, so their median would not add up. */
+static double run_ns_in_iteration(const struct result *run)
+{
+    const double commands = properties_number(&run->observed, COMMANDS_KEY);
+    return commands == 1 ? run->median : run->mean * commands;
+}
+
 /* Profiling lengthens a command's run, so the device works for no more than the stamps say. */
 static void find_launch_bound(const struct finder *finder, const struct result *iteration)
 {
     double busy_ns = 0;
     FOR_EACH (const struct result, result, &finder->device->results)
         if (string_equal(result->series, "workload.start_to_end"))
-            busy_ns += result->mean * properties_number(&result->observed, COMMANDS_KEY);
+            busy_ns += run_ns_in_iteration(result);
     if (!(busy_ns > 0 && busy_ns < LAUNCH_BOUND_SHARE * iteration->median))
         return;
 
@@ -184,7 +191,7 @@ static void find_launch_bound(const struct finder *finder, const struct result *
                        "The device works for only %s of an iteration's %s. The rest goes to "
                        "launching, waiting and the host.",
                        DURATION(busy_ns), DURATION(iteration->median)),
-        .advice = "Faster kernels can gain no more than that. Wait less often, or give each "
+        .advice = "So faster kernels would gain little. Wait less often, or give each "
                   "launch more work.",
         .time_lost_ns = RANKING_LAUNCHES * (iteration->median - busy_ns) /
                         properties_number(&iteration->observed, COMMANDS_KEY),

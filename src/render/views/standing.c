@@ -88,7 +88,7 @@ void view_standing(struct block *parent, const char *name, const struct device_s
 
     const char *caution = "";
     if (findings_find(&summary->device->findings, "noisy_host"))
-        caution = " The machine was busy or unsteady, so measure again when it is idle.";
+        caution = " The machine was busy or unsteady, so measure again when it is quiet.";
 
     if (standing->judged == 0)
         doc_say(
