@@ -8,7 +8,7 @@ from pathlib import Path
 
 import benchlib
 from benchlib import execute, print_figure
-from tracelib import client, loop_ns, traced
+from tracelib import client, loop_ns, steady_part, traced
 
 WAITS, SHORT = "sync_dominates", "short_kernels"
 CALLS, WORK, TRANSFERS = "host_calls", "host_work", "small_transfers"
@@ -49,7 +49,7 @@ class Verdict:
 
 def first_advice(device):
     """The first finding that concerns the program, and the time that it predicts."""
-    steady = next(result for result in device["results"] if result["id"] == "trace.steady")
+    steady = steady_part(device)
     for finding in device["findings"]:
         if finding.get("minor") or finding["id"] in ("noisy_host", "bad_timestamps"):
             continue

@@ -15,7 +15,7 @@ from pathlib import Path
 import benchlib
 import real_programs
 from benchlib import execute, print_figure
-from tracelib import client, figures, loop_ns, traced
+from tracelib import client, figures, loop_ns, steady_part, traced
 
 
 def stamped_launches(device):
@@ -41,11 +41,8 @@ def output_when_traced(programs, command, *flags):
 
 def take_turns(sides, rounds):
     """Each side's mean time for a launch, as a list for each round."""
-    times = [[], []]
-    for number in range(rounds):
-        for side in (number % 2, 1 - number % 2):
-            times[side].append([figures(sides[side]())["mean_ns"]])
-    return times
+    return [[[figures(output)["mean_ns"]] for output in outputs]
+            for outputs in benchlib.alternate(sides, rounds)]
 
 
 def loops(programs, device, options):
@@ -81,7 +78,7 @@ def traced_and_stated(programs, command, *flags):
     """The loop's time, and what the trace says that it takes untraced. The steady part may begin
     before the loop, so only its ratio is used."""
     output, report = traced(programs, command, *flags)
-    steady = next(result for result in report["results"] if result["id"] == "trace.steady")
+    steady = steady_part(report)
     ratio = (steady["observed"]["untraced_ns"] or math.nan) / steady["median"]
     return loop_ns(output), loop_ns(output) * ratio
 

@@ -14,7 +14,7 @@ import benchlib
 import real_programs
 from bench_advice import SETS
 from benchlib import ROOT, execute, print_figure, results_of
-from tracelib import client, loop_ns, traced
+from tracelib import client, loop_ns, steady_part, traced
 
 EXAMPLES = ROOT / "docs/examples/workloads"
 PROCESSES = 3
@@ -47,11 +47,7 @@ def beside(programs, device, path, other, rounds):
     """The process medians of the player and of `other`, as a list for each round."""
     sides = [lambda: play(programs, device, path)["process_medians"],
              lambda: [other() for _ in range(PROCESSES)]]
-    times = [[], []]
-    for number in range(rounds):
-        for side in (number % 2, 1 - number % 2):
-            times[side].append(sides[side]())
-    return times
+    return benchlib.alternate(sides, rounds)
 
 
 def player(programs, device, options):
@@ -98,7 +94,7 @@ def played_loop(programs, device, command):
         execute([programs.cllatency, "report", trace, "--format", "workload", "-o", path])
         iteration = play(programs, device, path)
 
-    steady = next(result for result in report["results"] if result["id"] == "trace.steady")
+    steady = steady_part(report)
     commands = steady["observed"]["commands"] * loop_ns(output) / steady["median"]
     return (iteration["median"] * commands / iteration["observed"]["commands"],
             any("NOT LIKE THE PROGRAM" in note for note in report["workload"]["notes"]))

@@ -185,6 +185,15 @@ def take_turns(programs, device, options, rounds, bare_sides):
     return complete, sides
 
 
+def alternate(sides, rounds):
+    """Calls two functions in turns. Returns what each gave, as a list over the rounds."""
+    times = [[], []]
+    for number in range(rounds):
+        for side in (number % 2, 1 - number % 2):
+            times[side].append(sides[side]())
+    return times
+
+
 def middle(rounds):
     return statistics.median(value for values in rounds for value in values)
 

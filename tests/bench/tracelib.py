@@ -29,6 +29,10 @@ def traced(programs, command, *options, keep=None):
         return output, json.loads(path.read_text(encoding="utf-8"))["devices"][0]
 
 
+def steady_part(device):
+    return next(result for result in device["results"] if result["id"] == "trace.steady")
+
+
 def figures(output):
     return {name: float(value) for name, value in map(str.split, output.splitlines())}
 

@@ -1,4 +1,4 @@
-/* The programs by which the model is judged. One that it gets tuned on belongs in tuning.c. */
+/* The programs by which advice is judged. One that it gets tuned on belongs in tuning.c. */
 #include "twins.h"
 
 /* An iterative solver that reads its residual after each sweep. */
