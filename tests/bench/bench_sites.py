@@ -21,13 +21,13 @@ def main():
     programs = benchlib.Programs(options.build)
     for device in programs.devices(options.device):
         benchlib.print_device(device)
-        commands = real_programs.available(programs, device)
         for name in *real_programs.SCRIPTS, *real_programs.COMPILED:
-            if name not in commands:
+            command = real_programs.command(programs, device, name)
+            if not command:
                 print_figure(name, "not installed")
                 continue
 
-            _, report = traced(programs, [*commands[name], f"steps={options.steps}"])
+            _, report = traced(programs, [*command, f"steps={options.steps}"], "--budget", 0)
             holders = [item for item in report["findings"] + report["results"]
                        if item.get("sites") and item.get("series") != "trace.call"]
             found = sum(is_in_own_file(item["sites"]) for item in holders)

@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """What the recorder costs a traced program, and whether it sees all that the program launches."""
 
-import collections
 import math
 import os
 import re
@@ -13,9 +12,9 @@ import tempfile
 from pathlib import Path
 
 import benchlib
-import real_programs
+import corpus
 from benchlib import execute, print_figure
-from tracelib import client, figures, loop_ns, steady_part, traced
+from tracelib import client, figures, traced
 
 
 def stamped_launches(device):
@@ -74,48 +73,24 @@ def light(programs, device, options):
                      benchlib.on_gpu(device, ratio[0] <= 1.10))
 
 
-def traced_and_stated(programs, command, *flags):
-    """The loop's time, and what the trace says that it takes untraced. The steady part may begin
-    before the loop, so only its ratio is used."""
-    output, report = traced(programs, command, *flags)
-    steady = steady_part(report)
-    ratio = (steady["observed"]["untraced_ns"] or math.nan) / steady["median"]
-    return loop_ns(output), loop_ns(output) * ratio
-
-
-def time_program(programs, device, name, command, rounds):
-    """Untraced, light and full runs take turns, after one run that fills the driver's cache."""
-    execute(command, programs.environment)
-    times = collections.defaultdict(list)
-    for _ in range(rounds):
-        times["untraced"].append([loop_ns(execute(command, programs.environment)[0])])
-        for kind, flags in ("light", ["--light"]), ("full", []):
-            traced_ns, stated_ns = traced_and_stated(programs, command, *flags)
-            times[kind].append([traced_ns])
-            if not math.isnan(stated_ns):
-                times[f"stated by {kind}"].append([stated_ns])
-
-    untraced = times["untraced"]
-    ratio = benchlib.with_interval(benchlib.ratio, times["light"], untraced)
-    print_figure(f"{name}: --light over untraced ({benchlib.middle(untraced) / 1e6:.0f} ms)",
+def judge_program(device, name, rounds):
+    untraced_ms = benchlib.middle(run["untraced_ns"] for run in rounds) / 1e6
+    ratio = corpus.over_untraced(rounds, lambda run: run["light"]["loop_ns"])
+    print_figure(f"{name}: --light over untraced ({untraced_ms:.0f} ms)",
                  benchlib.spell(ratio, ".2f"), "1.05 at most",
                  benchlib.on_gpu(device, ratio[0] <= 1.05))
 
     for kind in "light", "full":
-        stated = times[f"stated by {kind}"]
-        share = benchlib.middle(stated) / benchlib.middle(untraced) if stated else math.nan
+        share = corpus.over_untraced(rounds, lambda run, kind=kind: run[kind]["stated_ns"])[0]
+        stated = sum(not math.isnan(run[kind]["stated_ns"]) for run in rounds)
         print_figure(f"{name}: untraced time as a {kind} trace states it, over the real one",
-                     f"{share:.2f}, in {len(stated)} of {rounds} traces", "0.90 to 1.10",
+                     f"{share:.2f}, in {stated} of {len(rounds)} traces", "0.90 to 1.10",
                      benchlib.on_gpu(device, abs(share - 1) <= 0.1))
 
 
 def whole_programs(programs, device, options):
-    commands = {"solver": client(programs, device, "twins", program="solver"),
-                **real_programs.available(programs, device)}
-    steps = [f"steps={options.steps}"] if options.steps else []
-    for name, command in commands.items():
-        if not options.program or name in options.program:
-            time_program(programs, device, name, [*command, *steps], options.program_rounds)
+    for name, rounds in corpus.runs(programs, device, options):
+        judge_program(device, name, rounds)
 
 
 def own_memory(programs, device, options):
@@ -182,12 +157,9 @@ def check(programs, device, _options):
 
 def own_cost(build, options):
     """A driver that takes no time has no noise to hide the recorder's own work."""
-    with tempfile.TemporaryDirectory() as folder:
-        times = "enqueue queued_to_submit submit_to_start start_to_end completion gap".split()
-        variables = benchlib.simulated_driver(build, Path(folder), dict.fromkeys(times, 0))
-        programs = benchlib.Programs(build, {**os.environ, **variables})
+    with benchlib.simulated_device(build, 0) as (programs, device):
         print("\nA simulated device without latency")
-        cost(programs, programs.devices([], simulated=True)[0], options)
+        cost(programs, device, options)
 
 
 def main():
@@ -197,10 +169,7 @@ def main():
     parser.add_argument("--loader", type=Path, metavar="DIR",
                         help="use the libOpenCL.so.1 in this folder, such as CUDA's")
     parser.add_argument("--rounds", type=benchlib.positive, default=15)
-    parser.add_argument("--program", action="append", metavar="NAME",
-                        help="for programs: only this one; may be repeated")
-    parser.add_argument("--program-rounds", type=benchlib.positive, default=5)
-    parser.add_argument("--steps", type=benchlib.positive, help="of each of those programs")
+    corpus.add_options(parser)
     parser.add_argument("--launches", type=benchlib.positive, default=50000,
                         help="in each process of cost and light; 1000 at least")
     parser.add_argument("--memory-launches", type=benchlib.positive, default=1000000)

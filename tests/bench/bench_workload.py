@@ -11,13 +11,11 @@ import tempfile
 from pathlib import Path
 
 import benchlib
-import real_programs
-from bench_advice import SETS
-from benchlib import ROOT, execute, print_figure, results_of
-from tracelib import client, loop_ns, steady_part, traced
+import corpus
+from benchlib import ROOT, execute, print_figure
+from tracelib import client
 
 EXAMPLES = ROOT / "docs/examples/workloads"
-PROCESSES = 3
 SAMPLE_NS = 2000000
 
 
@@ -38,15 +36,10 @@ def empty_launches(count):
                          steps=[{"repeat": count, "steps": [launch]}, {"finish": True}])
 
 
-def play(programs, device, path):
-    report = programs.report(device, "--workload", path, "--processes", PROCESSES, "--no-raw")
-    return results_of(report)["workload.iteration"]
-
-
 def beside(programs, device, path, other, rounds):
     """The process medians of the player and of `other`, as a list for each round."""
-    sides = [lambda: play(programs, device, path)["process_medians"],
-             lambda: [other() for _ in range(PROCESSES)]]
+    sides = [lambda: corpus.play(programs, device, path)["process_medians"],
+             lambda: [other() for _ in range(corpus.PLAYING_PROCESSES)]]
     return benchlib.alternate(sides, rounds)
 
 
@@ -83,47 +76,17 @@ def c_file(programs, device, options):
                      benchlib.on_gpu(device, abs(ratio[0] - 1) <= 0.05))
 
 
-def played_loop(programs, device, command):
-    """The time that the player needs for the program's loop, and whether the workload warns.
-
-    The steady part may begin before the timed loop, so only its rate of commands is used.
-    """
-    with tempfile.TemporaryDirectory() as folder:
-        trace, path = Path(folder) / "trace.json", Path(folder) / "loop.json"
-        output, report = traced(programs, command, keep=trace)
-        execute([programs.cllatency, "report", trace, "--format", "workload", "-o", path])
-        iteration = play(programs, device, path)
-
-    steady = steady_part(report)
-    commands = steady["observed"]["commands"] * loop_ns(output) / steady["median"]
-    return (iteration["median"] * commands / iteration["observed"]["commands"],
-            any("NOT LIKE THE PROGRAM" in note for note in report["workload"]["notes"]))
-
-
-def judge_program(programs, device, name, command, rounds):
+def judge_program(name, rounds):
     """The played time's error as a share of the untraced time, and whether most traces warned."""
-    execute(command, programs.environment)  # This fills the driver's cache.
-    untraced, played, warnings = [], [], 0
-    for _ in range(rounds):
-        untraced.append([loop_ns(execute(command, programs.environment)[0]) for _ in range(2)])
-        played_ns, warns = played_loop(programs, device, command)
-        played.append([played_ns])
-        warnings += warns
-
-    ratio = benchlib.with_interval(benchlib.ratio, played, untraced)
-    print_figure(f"{name}: played over untraced ({benchlib.middle(untraced) / 1e6:.0f} ms)",
-                 f"{benchlib.spell(ratio, '.2f')}; {warnings} of {rounds} traces warn")
-    return abs(ratio[0] - 1), 2 * warnings > rounds
+    ratio = corpus.over_untraced(rounds, lambda run: run["played_ns"])
+    warnings = sum(run["full"]["warns"] for run in rounds)
+    print_figure(f"{name}: played over untraced",
+                 f"{benchlib.spell(ratio, '.2f')}; {warnings} of {len(rounds)} traces warn")
+    return abs(ratio[0] - 1), 2 * warnings > len(rounds)
 
 
 def traces(programs, device, options):
-    commands = {name: client(programs, device, "twins", program=name) for name in SETS[options.set]}
-    if options.set == "held_out":
-        commands.update(real_programs.available(programs, device))
-    verdicts = [judge_program(programs, device, name, command, options.trace_rounds)
-                for name, command in commands.items()
-                if not options.program or name in options.program]
-
+    verdicts = [judge_program(*program) for program in corpus.runs(programs, device, options)]
     near = sum(error <= 0.1 for error, _ in verdicts)
     unsaid = sum(error > 0.25 and not warns for error, warns in verdicts)
     print_figure("played within 10% of the untraced program", f"{near} of {len(verdicts)}",
@@ -165,11 +128,7 @@ def search(build):
         print_figure("perf", "not installed")
         return
 
-    with tempfile.TemporaryDirectory() as folder:
-        times = "enqueue queued_to_submit submit_to_start start_to_end completion gap".split()
-        variables = benchlib.simulated_driver(build, Path(folder), dict.fromkeys(times, 100))
-        programs = benchlib.Programs(build, {**os.environ, **variables})
-        device = programs.devices([], simulated=True)[0]
+    with benchlib.simulated_device(build, 100) as (programs, device):
         small, large = (search_seconds(programs, device, count) for count in (500000, 2000000))
 
     print_figure("finding the loop in 2,000,000 commands", f"{large:.2f} s", "5 at most",
@@ -184,9 +143,7 @@ def main():
                                        "faults": faults, "search": search})
     parser.add_argument("--rounds", type=benchlib.positive, default=5,
                         help="of player and c_file")
-    parser.add_argument("--trace-rounds", type=benchlib.positive, default=3)
-    parser.add_argument("--set", choices=SETS, default="held_out")
-    parser.add_argument("--program", action="append", metavar="NAME", help="may be repeated")
+    corpus.add_options(parser)
     options = parser.parse_args()
 
     programs = benchlib.Programs(options.build)

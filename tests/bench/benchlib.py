@@ -1,6 +1,7 @@
 """What the benchmarks share: options, devices, running the programs, and printing."""
 
 import argparse
+import contextlib
 import json
 import math
 import os
@@ -9,6 +10,7 @@ import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -123,6 +125,16 @@ def simulated_driver(build, folder, settings):
     (folder / "simulated.so.conf").write_text("\n".join(lines) + "\n")
     (folder / "simulated.icd").write_text(f"{library}\n")
     return {"OCL_ICD_VENDORS": f"{folder}/"}
+
+
+@contextlib.contextmanager
+def simulated_device(build, latency_ns):
+    """Gives the programs and their one device, on which each phase takes so long."""
+    phases = "enqueue queued_to_submit submit_to_start start_to_end completion gap".split()
+    with tempfile.TemporaryDirectory() as folder:
+        variables = simulated_driver(build, Path(folder), dict.fromkeys(phases, latency_ns))
+        programs = Programs(build, {**os.environ, **variables})
+        yield programs, programs.devices([], simulated=True)[0]
 
 
 def results_of(report):

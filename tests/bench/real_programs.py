@@ -45,16 +45,16 @@ def compiled(name, folder):
     return program
 
 
-def available(programs, device):
-    """The name and the command line of each program that can run on the device."""
+def command(programs, device, name):
+    """The program's command line, or None if it cannot run on the device."""
+    if name in COMPILED:
+        program = compiled(name, programs.build)
+        return program and [program, *device_words(device)]
+
     position = programs.bare(device, {"experiments": "position"})
+    python = python_with(name)
+    if not python or (name == "tinygrad" and position["platform_index"] > 0):
+        return None
+
     indices = [f"{key}={int(position[key])}" for key in ("platform_index", "device_index")]
-    commands = {}
-    for name, script in SCRIPTS.items():
-        python = python_with(name)
-        if python and (name != "tinygrad" or position["platform_index"] == 0):
-            commands[name] = [python, "-B", SOURCES / script, *indices]
-    for name in COMPILED:
-        if program := compiled(name, programs.build):
-            commands[name] = [program, *device_words(device)]
-    return commands
+    return [python, "-B", SOURCES / SCRIPTS[name], *indices]
