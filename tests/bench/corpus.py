@@ -41,6 +41,9 @@ SETS = {
     },
 }
 
+# With their usual number of steps, these would take a GPU only some tens of milliseconds.
+GPU_STEPS = {"openmm": 1000, "pyopencl": 2000, "clblast": 10000, "viennacl": 150}
+
 PLAYING_PROCESSES = 3
 
 
@@ -109,6 +112,8 @@ def rounds_of(programs, device, options, name, folder):
                else real_programs.command(programs, device, name))
     if not command:
         return rounds
+    if device["type"] == "gpu" and name in GPU_STEPS:
+        command.append(f"steps={GPU_STEPS[name]}")
 
     execute(command, programs.environment)  # This fills the driver's cache.
     for number in range(len(rounds), options.program_rounds):

@@ -4,17 +4,17 @@
 /* An iterative solver that reads its residual after each sweep. */
 static void solve(void)
 {
-    static cl_uint residual;
     const bool is_merged = is_mended("short_kernels");
     const cl_bool blocks = !is_mended("sync_dominates");
     const struct launch sweep = new_stage("sweep", is_merged ? 1500 : 1000);
     const struct launch reduce = new_stage("reduce", 500);
+    char *residual = memory_for_reads(blocks);
 
     for (size_t step = begin_loop(3000); step > 0; step--) {
         enqueue(queue, &sweep, NULL);
         if (!is_merged)
             enqueue(queue, &reduce, NULL);
-        CHECK(clEnqueueReadBuffer, queue, data, blocks, 0, sizeof residual, &residual, NO_EVENTS);
+        CHECK(clEnqueueReadBuffer, queue, data, blocks, 0, sizeof(cl_uint), residual, NO_EVENTS);
     }
 }
 
@@ -75,10 +75,10 @@ static void pass_scalar(void)
 /* It fetches a kernel's result row by row. */
 static void read_rows(void)
 {
-    static char rows[DATA_BYTES];
     const struct launch stage = new_stage("render", 10000);
     const size_t bytes = is_mended("small_transfers") ? DATA_BYTES : DATA_BYTES / 32;
     const cl_bool blocks = !is_mended("sync_dominates");
+    char *rows = memory_for_reads(blocks);
 
     for (size_t step = begin_loop(300); step > 0; step--) {
         enqueue(queue, &stage, NULL);

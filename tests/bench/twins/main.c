@@ -47,6 +47,21 @@ struct launch new_stage(const char *name, cl_uint rounds)
     return stage;
 }
 
+char *memory_for_reads(cl_bool blocks)
+{
+    static char pageable[DATA_BYTES];
+    if (blocks)
+        return pageable;
+
+    cl_int status = CL_SUCCESS;
+    cl_mem buffer = clCreateBuffer(the_context(), CL_MEM_ALLOC_HOST_PTR, DATA_BYTES, NULL, &status);
+    check(status, "clCreateBuffer");
+    char *pinned = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                      DATA_BYTES, NO_EVENTS, &status);
+    check(status, "clEnqueueMapBuffer");
+    return pinned;
+}
+
 void work_on_host(int64_t duration_ns)
 {
     const int64_t end_ns = now_ns() + duration_ns;

@@ -30,6 +30,9 @@ cl_program build_stage(const char *name, cl_uint rounds);
 struct launch stage_of(cl_program program, const char *name);
 struct launch new_stage(const char *name, cl_uint rounds);
 
+/* DATA_BYTES to read into. The advice for a read that does not block is to pin them. */
+char *memory_for_reads(cl_bool blocks);
+
 void work_on_host(int64_t duration_ns);
 
 /* Ends the start-up, and gives the number of steps. */
