@@ -96,6 +96,7 @@ struct traced_name {
 struct traced_queue {
     bool is_out_of_order;
     bool asks_for_profiling; /* The program itself did. */
+    bool is_switched;        /* It had profiling only for the commands with stamps. */
 };
 
 /* What a wait list names beyond the order of its own queue: the latest command of each of up to two
@@ -126,7 +127,6 @@ struct traced_command {
     bool blocking;
     bool is_pinned : 1;   /* Its host memory is SVM, or a mapping of CL_MEM_ALLOC_HOST_PTR. */
     bool gives_event : 1; /* To the program. */
-    bool pays_for_profiling : 1; /* Untraced, it would have had no stamps. */
 };
 
 /* Brief calls of one function in a row are one record. Commands are counted from 1, in the order

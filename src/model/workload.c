@@ -11,6 +11,7 @@ static const struct field argument_fields[] = {
 static const struct shape argument_shape = SHAPE(workload_argument, argument_fields);
 
 static const char *const memory_names[] = {"pageable", "pinned", NULL};
+static const char *const host_ptr_names[] = {"none", "use", "alloc", "copy", NULL};
 static const char *const wait_names[] = {"event", "polling", "callback", NULL};
 
 static const struct field step_fields[] = {
@@ -41,6 +42,7 @@ static const struct field step_fields[] = {
     {OF_STEP(bytes, FIELD_COUNT), .notation = NOTATION_SIZE},
     {OF_STEP(blocking, FIELD_FLAG)},
     {OF_STEP(memory, FIELD_CHOICE), .names = memory_names},
+    {OF_STEP(host_ptr, FIELD_CHOICE), .names = host_ptr_names},
     {OF_STEP(by, FIELD_CHOICE), .names = wait_names},
     {OF_STEP(every, FIELD_COUNT), .notation = NOTATION_DURATION},
     {OF_STEP(queue, FIELD_COUNT)},

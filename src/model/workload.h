@@ -42,6 +42,7 @@ enum step_kind {
 };
 
 enum step_memory { MEMORY_PAGEABLE, MEMORY_PINNED };
+enum step_host_ptr { HOST_PTR_NONE, HOST_PTR_USE, HOST_PTR_ALLOC, HOST_PTR_COPY };
 enum step_wait { BY_EVENT, BY_POLLING, BY_CALLBACK };
 
 struct workload_argument {
@@ -81,6 +82,7 @@ struct workload_step {
     size_t bytes;
     bool blocking;
     enum step_memory memory;
+    enum step_host_ptr host_ptr;
     enum step_wait by;
     size_t every;
     size_t queue;
@@ -158,5 +160,16 @@ extern const struct shape workload_shape;
 
 void sequence_add(struct arena *arena, struct step_sequence *sequence,
                   const struct workload_step *step);
+
+/* CL_MEM_USE_HOST_PTR, CL_MEM_ALLOC_HOST_PTR or CL_MEM_COPY_HOST_PTR; or 0. */
+static inline unsigned host_ptr_flag(enum step_host_ptr host_ptr)
+{
+    return host_ptr == HOST_PTR_NONE ? 0 : 4U << host_ptr;
+}
+
+static inline bool host_ptr_is_given(enum step_host_ptr host_ptr)
+{
+    return host_ptr == HOST_PTR_USE || host_ptr == HOST_PTR_COPY;
+}
 
 #define EMPTY_WORKLOAD ((struct workload){WORKLOAD_FORMAT, WORKLOAD_FORMAT_VERSION})

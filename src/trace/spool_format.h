@@ -81,7 +81,6 @@ struct spool_command {
     uint8_t blocking : 1;
     uint8_t is_pinned : 1;
     uint8_t gives_event : 1;
-    uint8_t pays_for_profiling : 1;
 };
 
 struct spool_callback {

@@ -28,7 +28,7 @@ static const struct kind {
     [STEP_FLUSH] = {NO_SUBJECT, "queue"},
     [STEP_FINISH] = {NO_SUBJECT, "queue"},
     [STEP_WAIT] = {AN_EVENT, "by,every"},
-    [STEP_NEW] = {A_BUFFER, ""},
+    [STEP_NEW] = {A_BUFFER, "host_ptr"},
     [STEP_QUERY] = {NO_SUBJECT, ""},
     [STEP_HOST] = {NO_SUBJECT, ""},
     [STEP_SLEEP] = {NO_SUBJECT, ""},

@@ -44,7 +44,7 @@ size_t workload_largest_transfer(const struct workload *workload, enum step_memo
     size_t largest = 0;
     FOR_EACH (const struct workload_step *, each, &workload->written) {
         const struct workload_step *step = *each;
-        const bool is_transfer = step->kind == STEP_WRITE || step->kind == STEP_READ;
+        const bool is_transfer = step->write || step->read || host_ptr_is_given(step->host_ptr);
         if (is_transfer && step->memory == memory && workload_step_bytes(workload, step) > largest)
             largest = workload_step_bytes(workload, step);
     }

@@ -76,6 +76,10 @@ void play_habit(void)
         await_as_asked(queue, event);
         if (option_is("does", "write"))
             CHECK(clEnqueueWriteBuffer, queue, buffer, CL_TRUE, 0, sizeof value, &value, NO_EVENTS);
+        if (option_is("does", "renew")) {
+            CHECK(clReleaseMemObject, buffer);
+            buffer = new_buffer(1 << 20, NULL);
+        }
     }
 
     if (!option_is("does", "poll"))

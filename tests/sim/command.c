@@ -148,8 +148,10 @@ static int64_t enqueue_cost_ns(const struct request *request, cl_event command)
         return command->end_ns - command->queued_ns;
 
     const struct device_config *config = request->queue->object.device->config;
-    const bool is_profiled = request->event && queue_is_profiling(request->queue);
-    return config->enqueue + (is_profiled ? config->profiling_event : 0);
+    if (!queue_is_profiling(request->queue))
+        return config->enqueue;
+    return config->enqueue + config->profiling_queue +
+           (request->event ? config->profiling_event : 0);
 }
 
 cl_int command_enqueue(const struct request *request, const struct work *work)

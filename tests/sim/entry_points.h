@@ -2,6 +2,7 @@
 #ifndef SIM_ENTRY_POINTS_H
 #define SIM_ENTRY_POINTS_H
 
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_icd.h>
@@ -25,6 +26,7 @@
     X(clRetainCommandQueue)                     \
     X(clReleaseCommandQueue)                    \
     X(clGetCommandQueueInfo)                    \
+    X(clSetCommandQueueProperty)                \
     X(clFlush)                                  \
     X(clFinish)                                 \
     X(clCreateBuffer)                           \

@@ -116,7 +116,9 @@ cl_int sim_clBuildProgram(cl_program program, cl_uint device_count, const cl_dev
     const enum kernel_clock clock = requested_clock(kept_options);
     const bool lacks_store = strstr(kept_options, UNCACHED_STORE_OPTION) &&
                              program->object.device->config->host_memory != MEMORY_XE_HPG;
-    const bool is_built = compile(program, clock) && !lacks_store;
+    const bool lacks_info = strstr(kept_options, "-cl-kernel-arg-info") &&
+                            program->object.device->config->no_argument_info;
+    const bool is_built = compile(program, clock) && !lacks_store && !lacks_info;
 
     driver_lock();
     free(program->options);

@@ -2,6 +2,7 @@
 #include "answer.h"
 #include "callbacks.h"
 #include "command.h"
+#include "driver.h"
 #include "faults.h"
 #include "host_time.h"
 
@@ -116,6 +117,17 @@ cl_int sim_clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info n
     default:
         return CL_INVALID_VALUE;
     }
+}
+
+cl_int sim_clSetCommandQueueProperty(cl_command_queue queue, cl_command_queue_properties properties,
+                                     cl_bool enable, cl_command_queue_properties *old)
+{
+    driver_lock();
+    if (old)
+        *old = queue->properties;
+    queue->properties = enable ? queue->properties | properties : queue->properties & ~properties;
+    driver_unlock();
+    return CL_SUCCESS;
 }
 
 cl_int sim_clFlush(cl_command_queue queue)

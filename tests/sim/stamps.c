@@ -87,7 +87,7 @@ static bool has_stamps(cl_event event)
     driver_lock();
     const bool is_complete = status_at(event, host_now_ns()) == CL_COMPLETE;
     driver_unlock();
-    return is_complete && queue_is_profiling(event->queue) && fault_of(event) != STAMPS_REFUSED;
+    return is_complete && event->profiled_number > 0 && fault_of(event) != STAMPS_REFUSED;
 }
 
 cl_int sim_clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t capacity,

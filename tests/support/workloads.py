@@ -13,7 +13,7 @@ EVERYTHING = {
     "kernels": {"short": {"delay": "2us", "buffers": 3, "scalars": 5}, "plain": {}},
     "steps": [
         {"unmap": "mapped"},
-        {"new": "a"},
+        {"new": "a"}, {"new": "a_2", "host_ptr": "copy"},
         {"write": "a", "memory": "pinned", "event": "written"},
         {"launch": "short", "uses": ["a"], "after": ["read"], "event": "launched"},
         {"flush": True},

@@ -131,6 +131,17 @@ class Gains(Twins):
         self.assertEqual(results(report)["trace.span"]["status"], "skipped")
         self.assertEqual(results(report)["trace.second.start_to_end"]["median"], 2000)
 
+    def test_light_avoids_the_cost_of_a_profiling_queue_on_nvidias_driver_alone(self):
+        for vendor_id, least, most in ("0x10de", 1, 1.03), ("0x1002", 1.5, 2):
+            with self.subTest(vendor_id):
+                self.simulate(device(**GPU, vendor_id=vendor_id, profiling_queue=13000))
+                report = self.trace(self.twin("waits", steps=2000), "--light")
+                ratio = int(self.done.stdout.split()[1]) / self.loop_ns("waits", steps=2000)
+                self.assertTrue(least <= ratio <= most, ratio)
+                self.assertEqual(results(report)["trace.second.start_to_end"]["median"], 2000)
+                self.assertEqual(report["devices"][0]["timestamps"]["trust"], "ok")
+                self.assertGreater(findings(report)["sync_dominates"]["predicted_gain_ns"], 0)
+
     def test_nothing_is_predicted_on_a_device_that_only_the_program_has(self):
         self.simulate(device())
         own = self.environment["OCL_ICD_VENDORS"]

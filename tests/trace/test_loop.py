@@ -57,6 +57,16 @@ class Loops(Case):
             with self.subTest(options):
                 self.assertCountEqual(self.kinds(self.loop(**options)), kinds)
 
+    def test_a_new_buffer_has_its_flag_and_is_used_even_by_the_next_iteration(self):
+        for command in (self.client("twins", program="allocations", steps=30),
+                        self.client(scenario="habit", does="renew")):
+            self.trace(command)
+            loop = json.loads(self.cllatency("report", "trace.json", "-f", "workload").stdout)
+            (new,) = [step for step in loop["steps"] if "new" in step]
+            self.assertEqual([step["uses"] for step in loop["steps"] if "launch" in step],
+                             [[new["new"]]])
+            self.assertEqual(new.get("host_ptr"), "copy" if "steps=30" in command else None)
+
     def test_dependencies_cross_queues_and_iterations(self):
         steps = [step for step in self.loop(queues=2, every=0)["steps"] if "launch" in step]
         self.assertCountEqual([step.get("queue", 0) for step in steps], [0, 1])

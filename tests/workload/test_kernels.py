@@ -16,7 +16,7 @@ void work(global float4 *x, real by, int3 v, ulong big, char c, local int *tmp, 
     const size_t item = get_global_id(1) * get_global_size(0) + get_global_id(0);
     tmp[get_local_id(0)] = k[16383];
     const bool is_right = by == 2.5f && v.z == 3 && big == ULONG_MAX && c == -128 && RADIUS == 3;
-    x[is_right ? 2 * item + 1 : 1L << 42] += tmp[0];
+    x[is_right ? 2 * item + 1 : -(1L << 42)] += tmp[0];
 }
 """
 ARGUMENTS = {"by": "float:2.5", "v": "1,2,3", "big": str(2**64 - 1), "c": "-128"}

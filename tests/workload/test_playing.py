@@ -55,6 +55,11 @@ class Figures(Case):
         content = launches({"new": "x"}, launch(uses=["x"]), FINISH)
         self.assertEqual(self.iteration(content, create_buffer=700, set_argument=50), 18750)
 
+    def test_a_kernel_without_arguments_needs_no_driver_that_names_them(self):
+        self.save("kernel void work(void) {}", "k.cl")
+        content = launches(launch(**{"global": [1]}), FINISH, file="k.cl")
+        self.assertEqual(self.iteration(content, no_argument_info=1), self.iteration(content))
+
     def test_events_order_the_queues(self):
         chain = json.loads((EXAMPLES / "cross-queue-gap.json").read_text())
         figures = medians(self.play(chain, cross_queue_gap=25000, needs_flush=1))

@@ -120,8 +120,14 @@ static MUST_CHECK bool set_argument(struct lane *lane, struct launch *launch,
 
 static MUST_CHECK bool describe(struct error *error, cl_kernel kernel, struct argument *argument)
 {
-    TRY(CL_CALL(error, clGetKernelArgInfo, kernel, argument->index, CL_KERNEL_ARG_NAME,
-                sizeof argument->name - 1, argument->name, NULL));
+    const cl_int status = clGetKernelArgInfo(kernel, argument->index, CL_KERNEL_ARG_NAME,
+                                             sizeof argument->name - 1, argument->name, NULL);
+    if (status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE)
+        return FAIL(error, ERROR_USAGE,
+                    "the driver does not name the kernel's arguments. NVIDIA's cannot if another "
+                    "kernel of the file has none: remove that one, or give it an argument");
+
+    TRY(opencl_check(error, "clGetKernelArgInfo", status));
     TRY(CL_CALL(error, clGetKernelArgInfo, kernel, argument->index, CL_KERNEL_ARG_TYPE_NAME,
                 sizeof argument->type - 1, argument->type, NULL));
     return CL_CALL(error, clGetKernelArgInfo, kernel, argument->index,

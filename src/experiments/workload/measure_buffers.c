@@ -18,11 +18,14 @@ bool player_add_buffer(struct player *player, size_t bytes, cl_mem *buffer)
     return fill_with_zeros(player, *buffer, bytes);
 }
 
-bool lane_create_buffer(struct lane *lane, size_t position, cl_mem *buffer)
+bool lane_create_buffer(struct lane *lane, size_t position, enum step_host_ptr host_ptr,
+                        cl_mem *buffer)
 {
     const size_t bytes = lane->player->workload->buffers.items[position].bytes;
+    const cl_mem_flags flags = CL_MEM_READ_WRITE | host_ptr_flag(host_ptr);
+    void *host = host_ptr_is_given(host_ptr) ? lane->player->host_memory[MEMORY_PAGEABLE] : NULL;
     cl_int status = CL_SUCCESS;
-    *buffer = clCreateBuffer(lane->bench.context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+    *buffer = clCreateBuffer(lane->bench.context, flags, bytes, host, &status);
     return opencl_check(lane->bench.error, "clCreateBuffer", status);
 }
 
@@ -32,7 +35,7 @@ bool lane_need_buffer(struct lane *lane, size_t position)
     if (*buffer)
         return true;
 
-    TRY(lane_create_buffer(lane, position, buffer));
+    TRY(lane_create_buffer(lane, position, HOST_PTR_NONE, buffer));
     return fill_with_zeros(lane->player, *buffer,
                            lane->player->workload->buffers.items[position].bytes);
 }

@@ -50,17 +50,29 @@ static MUST_CHECK bool prepare_delay(struct lane *lane, const struct workload_st
     return set_extra_arguments(lane, step, extra, launch);
 }
 
+/* NVIDIA's driver cannot name the arguments in a file where any kernel has none. So that is tried
+ * first, and a failure is the user's own only if it remains without. */
+static MUST_CHECK bool build_from_file(struct bench *bench, const struct workload_kernel *wanted,
+                                       struct kernel *kernel)
+{
+    const char *options = workload_build_options(bench->arena, wanted);
+    if (kernel_create(bench, wanted->function, wanted->source, options, kernel))
+        return true;
+
+    bench->build_log = NULL;
+    return kernel_create(bench, wanted->function, wanted->source, string_or(wanted->options, ""),
+                         kernel);
+}
+
 static MUST_CHECK bool prepare_from_file(struct lane *lane, const struct workload_step *step,
                                          struct launch *launch)
 {
     struct bench *bench = lane->player->bench;
     const struct workload_kernel *wanted = &lane->player->workload->kernels.items[step->target];
-    const char *options = workload_build_options(bench->arena, wanted);
 
     struct kernel kernel;
-    bench->build_log = NULL;
     TRY(bench_step(bench, "building %s", wanted->name));
-    if (kernel_create(bench, wanted->function, wanted->source, options, &kernel)) {
+    if (build_from_file(bench, wanted, &kernel)) {
         launch->kernel = kernel.handle;
         return launch_set_arguments(lane, step, launch);
     }

@@ -181,12 +181,12 @@ static MUST_CHECK bool finish(struct lane *lane, size_t queue)
 }
 
 /* The old one is released afterwards, as when a program assigns a new array to a variable. */
-static MUST_CHECK bool renew_buffer(struct lane *lane, size_t position)
+static MUST_CHECK bool renew_buffer(struct lane *lane, const struct workload_step *step)
 {
-    struct lane_buffer *buffer = &lane->buffers[position];
+    struct lane_buffer *buffer = &lane->buffers[step->target];
     cl_mem old = buffer->handle;
     cl_mem fresh = NULL;
-    TRY(lane_create_buffer(lane, position, &fresh));
+    TRY(lane_create_buffer(lane, step->target, step->host_ptr, &fresh));
 
     buffer->handle = fresh;
     buffer->generation++;
@@ -218,7 +218,7 @@ static MUST_CHECK bool play_step(struct lane *lane, const struct workload_step *
     case STEP_WAIT:
         return play_wait(lane, step);
     case STEP_NEW:
-        return renew_buffer(lane, step->target);
+        return renew_buffer(lane, step);
     case STEP_QUERY:
         return query_device(lane, step->query);
     case STEP_HOST:

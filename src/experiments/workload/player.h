@@ -111,4 +111,5 @@ MUST_CHECK bool launch_set_arguments(struct lane *lane, const struct workload_st
 /* A buffer of zeros that no step names. */
 MUST_CHECK bool player_add_buffer(struct player *player, size_t bytes, cl_mem *buffer);
 
-MUST_CHECK bool lane_create_buffer(struct lane *lane, size_t position, cl_mem *buffer);
+MUST_CHECK bool lane_create_buffer(struct lane *lane, size_t position, enum step_host_ptr host_ptr,
+                                   cl_mem *buffer);

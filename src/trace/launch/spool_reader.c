@@ -66,7 +66,7 @@ static bool take_queue(struct spooled_process *process, const struct wire_record
         return false;
 
     LIST_PUSH(&process->reader->lists, &process->host.queues,
-              ((struct traced_queue){flags[0] != 0, flags[1] != 0}));
+              ((struct traced_queue){flags[0] != 0, flags[1] != 0, flags[2] != 0}));
     return true;
 }
 
@@ -155,7 +155,6 @@ static bool take_command(struct spooled_process *process, const struct wire_reco
         .blocking = command.blocking != 0,
         .is_pinned = command.is_pinned != 0,
         .gives_event = command.gives_event != 0,
-        .pays_for_profiling = command.pays_for_profiling != 0,
     };
 
     reader->commands++;

@@ -1,56 +1,7 @@
-/* Records the calls that enqueue a command, and chooses which commands get an event. */
+/* Records the calls that enqueue a command. */
 #include "trace/recorder/recorder.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
-
 #include "base/os/clock.h"
-#include "base/string.h"
-
-/* At 10 µs an event, which is what NVIDIA's cost, the bursts take 0.6% of the time. */
-enum { BURST_COMMANDS = 32, BURST_INTERVAL_NS = 50000000 };
-
-/* A kernel that is launched rarely could fall between the bursts every time. */
-enum { FIRST_OF_A_KIND = 4, KINDS = 1024 };
-
-static bool is_light;
-static atomic_int left_in_burst = BURST_COMMANDS;
-static atomic_int taken_of_kind[KINDS];
-static int64_t next_burst_ns;
-
-void bursts_start(void)
-{
-    is_light = string_equal(secure_getenv(SPOOL_LIGHT_VARIABLE), "1");
-}
-
-bool bursts_are_on(void)
-{
-    return is_light;
-}
-
-/* Whether a command gets an event: always, or in a light trace only in bursts. `key` is the same
- * for commands that do the same, such as the launches of one kernel. */
-static bool burst_takes(const void *key)
-{
-    if (!is_light)
-        return true;
-
-    atomic_int *taken = &taken_of_kind[handle_slot(key, KINDS)];
-    if (*taken < FIRST_OF_A_KIND) {
-        ++*taken;
-        return true;
-    }
-    return left_in_burst > 0 && left_in_burst-- > 0;
-}
-
-/* Begins the next burst if it is time. Needs the lock. */
-static void burst_renew(int64_t now_ns)
-{
-    if (now_ns >= next_burst_ns) {
-        next_burst_ns = now_ns + BURST_INTERVAL_NS;
-        left_in_burst = BURST_COMMANDS;
-    }
-}
 
 static uint64_t volume(const size_t *extents, cl_uint rank)
 {
@@ -71,8 +22,7 @@ static uint64_t image_bytes(cl_mem image, const size_t *region)
 
 cl_event *command_begin(struct enqueueing *call)
 {
-    call->wants_event = !call->queue || burst_takes(call->kernel ? (const void *)call->kernel
-                                                                 : function_name(call->function));
+    call->wants_event = !call->queue || burst_takes(call);
     call->has_reservation = call->wants_event && spool_has_room() && pending_reserve();
 
     call->begin_ns = clock_now_ns();
@@ -91,6 +41,7 @@ static void release_reservation(const struct enqueueing *call)
 bool command_end(struct enqueueing *call, cl_int status)
 {
     call->end_ns = clock_now_ns();
+    burst_ends_call(call);
     if (status != CL_SUCCESS) {
         call_record_plain(call->function, call->begin_ns);
         release_reservation(call);
@@ -114,11 +65,6 @@ static enum command_state first_state(const struct enqueueing *call, const struc
     if (call->own_event)
         return STATE_UNFINISHED;
     return call->wants_event ? STATE_CROWDED_OUT : STATE_BETWEEN_BURSTS;
-}
-
-static bool pays_for_profiling(const struct enqueueing *call, const struct queue *queue)
-{
-    return call->programs_event ? queue->forced.is_on : call->own_event != NULL;
 }
 
 static void spool_wait(const struct spool_command *record, const struct queue *queue)
@@ -161,7 +107,6 @@ static bool spool_command(const struct enqueueing *call, const struct command *c
         .blocking = command->blocking != CL_FALSE,
         .is_pinned = pinned_holds(command->host[0]) && pinned_holds(command->host[1]),
         .gives_event = call->programs_event != NULL,
-        .pays_for_profiling = pays_for_profiling(call, queue),
     };
     uint32_t number = 0;
     if (!spool_add_command(&record, command->kind == COMMAND_KERNEL, &number))

@@ -25,11 +25,6 @@ static struct driver {
 } drivers[MOST_TABLES];
 static size_t driver_count;
 
-static cl_icd_dispatch *table_of(const void *object)
-{
-    return *(cl_icd_dispatch *const *)object;
-}
-
 static const cl_icd_dispatch *original_of(const void *object)
 {
     for (size_t i = 0; i < driver_count; i++)

@@ -1,5 +1,6 @@
 python_reader_source = files('python.c')
 layer_sources = python_reader_source + files(
+  'bursts.c',
   'callers.c',
   'calls.c',
   'commands.c',

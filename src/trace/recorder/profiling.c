@@ -30,7 +30,8 @@ cl_command_queue traced_clCreateCommandQueue(cl_context context, cl_device_id de
         queue = below.clCreateCommandQueue(context, device, properties | CL_QUEUE_PROFILING_ENABLE,
                                            status);
 
-    const struct forced_profiling forced = {.is_on = queue != NULL};
+    const struct forced_profiling forced = {.is_on = queue != NULL,
+                                            .is_for_bursts = bursts_are_on()};
     if (!queue)
         queue = below.clCreateCommandQueue(context, device, properties, status);
 
@@ -70,7 +71,7 @@ cl_command_queue queue_create_profiled(queue_creator *create, cl_context context
                                        cl_device_id device, const cl_queue_properties *properties,
                                        cl_int *status)
 {
-    struct forced_profiling forced = {0};
+    struct forced_profiling forced = {.is_for_bursts = bursts_are_on()};
     cl_queue_properties changed[MOST_QUEUE_PROPERTIES + 2] = {0};
     const int64_t begin_ns = clock_now_ns();
     cl_command_queue queue = NULL;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "device/opencl.h"
+#include "model/driver.h"
 #include "wire/wire.h"
 
 enum { BUCKETS = 1024 };
@@ -14,6 +15,7 @@ static struct queue *buckets[BUCKETS];
 static struct queue *newest;
 static uint32_t queue_count;
 static cl_device_id devices[SPOOL_MOST_DEVICES];
+static enum driver drivers[SPOOL_MOST_DEVICES];
 static uint32_t device_count;
 
 static struct queue **bucket_of(cl_command_queue handle)
@@ -64,7 +66,7 @@ static uint32_t find_device(cl_device_id device)
 }
 
 /* A device that will not say who it is still gets its commands recorded. */
-static void encode_device(cl_device_id device, struct text *record)
+static enum driver encode_device(cl_device_id device, struct text *record)
 {
     struct arena arena = {0};
     struct found_device found;
@@ -78,17 +80,19 @@ static void encode_device(cl_device_id device, struct text *record)
 
     const struct inventory inventory = {{&platform, 1, 1}, {&found, 1, 1}};
     wire_append(record, SPOOL_DEVICE, &inventory_shape, &inventory);
+    const enum driver driver = device_driver(&found);
     arena_release(&arena);
+    return driver;
 }
 
 /* Spools the device when it is new. */
-static bool device_number(cl_device_id device, uint32_t *number)
+static bool device_number(cl_device_id device, uint32_t *number, enum driver *driver)
 {
     struct text encoded = {0};
     layer_lock();
     if (find_device(device) == device_count) {
         layer_unlock();
-        encode_device(device, &encoded);
+        *driver = encode_device(device, &encoded);
         layer_lock();
     }
 
@@ -97,16 +101,28 @@ static bool device_number(cl_device_id device, uint32_t *number)
     if (*number == device_count) {
         struct wire_record record;
         if (encoded.failed || device_count == SPOOL_MOST_DEVICES ||
-            !wire_next(&encoded, &(size_t){0}, &record))
+            !wire_next(&encoded, &(size_t){0}, &record)) {
             spool_fail(ENOMEM);
-        else if (spool_add(SPOOL_DEVICE, record.bytes, record.length))
+        } else if (spool_add(SPOOL_DEVICE, record.bytes, record.length)) {
+            drivers[device_count] = *driver;
             devices[device_count++] = device;
+        }
     }
     const bool is_known = *number < device_count;
+    if (is_known)
+        *driver = drivers[*number];
     layer_unlock();
 
     text_release(&encoded);
     return is_known;
+}
+
+bool queue_set_profiling(cl_command_queue handle, cl_bool is_on)
+{
+    const cl_icd_dispatch *table = table_of(handle);
+    return table->clSetCommandQueueProperty &&
+           table->clSetCommandQueueProperty(handle, CL_QUEUE_PROFILING_ENABLE, is_on, NULL) ==
+               CL_SUCCESS;
 }
 
 SELDOM void queue_register(cl_command_queue handle, const struct forced_profiling *forced)
@@ -114,12 +130,16 @@ SELDOM void queue_register(cl_command_queue handle, const struct forced_profilin
     cl_device_id device = NULL;
     cl_command_queue_properties properties = 0;
     uint32_t number = 0;
+    enum driver driver = DRIVER_OTHER;
     const bool has_device =
         below.clGetCommandQueueInfo(handle, CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, NULL) ==
             CL_SUCCESS &&
         below.clGetCommandQueueInfo(handle, CL_QUEUE_PROPERTIES, sizeof properties, &properties,
                                     NULL) == CL_SUCCESS &&
-        device_number(device, &number);
+        device_number(device, &number, &driver);
+    const bool is_switched = forced && forced->is_on && forced->is_for_bursts &&
+                             driver == DRIVER_NVIDIA && queue_set_profiling(handle, CL_FALSE);
+
     layer_lock();
     struct queue *queue = find_or_add(handle);
     if (queue && (forced || !queue->has_device)) {
@@ -129,11 +149,12 @@ SELDOM void queue_register(cl_command_queue handle, const struct forced_profilin
         queue->has_device = has_device;
         queue->is_in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
         queue->is_profiled = properties & CL_QUEUE_PROFILING_ENABLE;
+        queue->is_switched = is_switched;
         if (forced)
             queue->forced = *forced;
 
-        const struct traced_queue record = {!queue->is_in_order,
-                                            queue->is_profiled && !queue->forced.is_on};
+        const struct traced_queue record = {
+            !queue->is_in_order, queue->is_profiled && !queue->forced.is_on, is_switched};
         (void)spool_add(SPOOL_QUEUE, &record, sizeof record); /* A failure is in the head. */
     }
     layer_unlock();

@@ -21,6 +21,7 @@
 
 #undef CL_TARGET_OPENCL_VERSION
 #define CL_TARGET_OPENCL_VERSION 300
+#define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <CL/cl_icd.h>
@@ -56,6 +57,12 @@ static inline int count_down(atomic_int *left)
 static inline size_t handle_slot(const void *handle, uint64_t slots)
 {
     return (size_t)(((uintptr_t)handle * UINT64_C(0x9e3779b97f4a7c15) >> 32) * slots >> 32);
+}
+
+/* Every OpenCL object begins with the address of its driver's functions. */
+static inline cl_icd_dispatch *table_of(const void *object)
+{
+    return *(cl_icd_dispatch *const *)object;
 }
 
 /* layer.c and hooks.c */
@@ -136,6 +143,7 @@ enum { MOST_QUEUE_PROPERTIES = 64 };
 /* What the program asked for, where the recorder has added profiling. */
 struct forced_profiling {
     bool is_on;
+    bool is_for_bursts;
     bool has_list;
     size_t list_length;
     cl_queue_properties list[MOST_QUEUE_PROPERTIES];
@@ -153,6 +161,8 @@ struct queue {
     bool is_in_order;
     bool is_profiled;
     struct forced_profiling forced;
+    bool is_switched; /* See bursts.c. */
+    atomic_bool is_switched_on;
 
     /* These belong to pending.c. */
     struct pending *first;
@@ -163,10 +173,11 @@ struct queue {
     bool was_collected_this_round;
 };
 
-/* Call these two without the lock. `forced` is NULL for a queue that is not new, which keeps what
+/* Call these three without the lock. `forced` is NULL for a queue that is not new, which keeps what
  * it has. A user event has no queue, and gives NULL. */
 void queue_register(cl_command_queue handle, const struct forced_profiling *forced);
 cl_command_queue queue_of_event(cl_event event);
+bool queue_set_profiling(cl_command_queue handle, cl_bool is_on);
 
 /* The rest need the lock. */
 struct queue *queue_find(cl_command_queue handle);
@@ -269,7 +280,7 @@ void call_record(struct traced_call call);
 void call_record_plain(enum function function, int64_t begin_ns);
 
 /* A call that takes less seldom gets a record. Returns the call's time. */
-enum { BRIEF_NS = 1000 };
+enum { BRIEF_NS = 5000 };
 int64_t call_record_unless_brief(enum function function, enum call_kind kind, int64_t begin_ns);
 
 void flush_record(struct traced_call call, enum call_kind kind, cl_command_queue queue);
@@ -286,10 +297,6 @@ cl_command_queue queue_create_profiled(queue_creator *create, cl_context context
                                        cl_int *status);
 
 /* commands.c */
-
-/* Reads from the environment whether the trace is light. */
-void bursts_start(void);
-bool bursts_are_on(void);
 
 struct command {
     enum command_kind kind;
@@ -311,6 +318,7 @@ struct enqueueing {
     cl_uint awaited_count;
     const cl_event *awaited;
     cl_event own_event;
+    struct queue *switched; /* Whose profiling is on for this call alone. */
     bool wants_event;
     bool has_reservation;
     int64_t begin_ns;
@@ -323,6 +331,19 @@ cl_event *command_begin(struct enqueueing *call);
 /* Whether there is a command to record. */
 bool command_end(struct enqueueing *call, cl_int status);
 void command_record(const struct enqueueing *call, struct command command);
+
+/* bursts.c: only the last needs the lock. */
+
+/* Reads from the environment whether the trace is light. */
+void bursts_start(void);
+bool bursts_are_on(void);
+
+/* Whether a command gets an event: always, or in a light trace only in bursts. */
+bool burst_takes(struct enqueueing *call);
+void burst_ends_call(const struct enqueueing *call);
+
+/* Begins the next burst if it is time. */
+void burst_renew(int64_t now_ns);
 
 /* The body of a function whose parameter `event` goes to the driver. The sizes are read only once
  * the driver has accepted the arguments. */

@@ -17,7 +17,7 @@
 #include "base/os/posix/posix.h"
 #include "base/string.h"
 
-enum { CALLS_PER_COMMAND = 4, SPARE_CALLS = 100000, BRIEF_CALL_NS = 5000 };
+enum { CALLS_PER_COMMAND = 4, SPARE_CALLS = 100000 };
 
 /* No descriptor stays open: the program may close it, or count on its number. */
 static struct {
@@ -175,7 +175,7 @@ bool spool_add_command(const struct spool_command *command, bool is_kernel, uint
 /* Brief calls give way first, so that a talkative program's waits and builds are all kept. */
 static bool has_room_for(const struct traced_call *call)
 {
-    const bool is_brief = call->kind == CALL_OTHER && call->end_ns - call->begin_ns < BRIEF_CALL_NS;
+    const bool is_brief = call->kind == CALL_OTHER && call->end_ns - call->begin_ns < BRIEF_NS;
     return spool.calls < (is_brief ? 1 : CALLS_PER_COMMAND) * spool.limit + SPARE_CALLS;
 }
 

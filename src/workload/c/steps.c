@@ -128,6 +128,16 @@ static void add_wait(const struct writer *writer, const struct workload_step *st
         c_line(writer, "await_callback(%s);", event);
 }
 
+static void add_new(const struct writer *writer, const struct workload_step *step)
+{
+    static const char *const flags[] = {"CL_MEM_READ_WRITE", "CL_MEM_USE_HOST_PTR",
+                                        "CL_MEM_ALLOC_HOST_PTR", "CL_MEM_COPY_HOST_PTR"};
+    c_line(writer, "replace_buffer(&%s, %s, %zu, %s);",
+           c_variable(writer, "buffer", step->target, step->on_thread), flags[step->host_ptr],
+           workload_step_bytes(writer->workload, step),
+           host_ptr_is_given(step->host_ptr) ? "pageable" : "NULL");
+}
+
 /* A group, or an unmapping, for which the first iteration may have no mapping. */
 static void add_block(struct writer *writer, const struct workload_step *step)
 {
@@ -158,9 +168,7 @@ void c_add_step(struct writer *writer, const struct workload_step *step)
     else if (step->kind == STEP_WAIT)
         add_wait(writer, step);
     else if (step->kind == STEP_NEW)
-        c_line(writer, "replace_buffer(&%s, %zu);",
-               c_variable(writer, "buffer", step->target, step->on_thread),
-               workload_step_bytes(writer->workload, step));
+        add_new(writer, step);
     else if (step->kind == STEP_QUERY)
         c_line(writer, "CHECK(clGetDeviceInfo(device, 0x%zX, sizeof answer, answer, NULL));",
                step->query);

@@ -8,9 +8,15 @@
 #define SLOWER_NS NS_PER_US
 enum { FEWEST_LAUNCHES = 100, FEWEST_LIVE_OBJECTS = 1000 };
 
-static bool makes_with_one_of(const struct step *step, const void *is_named)
+/* A driver may do a buffer's work only as it is released, but the call to change is its creation.
+ */
+static bool makes_with_one_of(const struct step *step, const void *context)
 {
-    return activity_makes_objects(step->activity) && ((const bool *)is_named)[step->function];
+    const bool *is_named = context;
+    if (step->call && step->call->kind == CALL_CREATE_BUFFER &&
+        is_named[FUNCTION_clReleaseMemObject])
+        return true;
+    return activity_makes_objects(step->activity) && is_named[step->function];
 }
 
 static const char *advise_on(enum function function)

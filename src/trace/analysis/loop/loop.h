@@ -66,7 +66,7 @@ size_t loop_iterations_in_a_variant(const struct loop *loop);
 struct loop_steps loop_mend(struct arena *scratch, const struct loop *loop, enum mend mend,
                             call_filter *is_to_change, const void *context);
 
-/* As it ran under the recorder: with longer pauses, with profiling, and perhaps with events. */
+/* As it ran under the recorder: with longer pauses, and perhaps with profiling and events. */
 struct loop loop_as_traced(struct arena *scratch, const struct loop *loop, bool has_events);
 
 /* The rest is what the files of this folder offer each other. */
@@ -78,6 +78,7 @@ struct move {
     uint32_t key;        /* Equal for moves that do the same. */
     uint16_t queue;
     enum step_wait by;
+    enum step_host_ptr host_ptr;
     uint32_t awaited[2]; /* Commands, from 1. */
     double pause_ns;
     double recorder_ns;

@@ -44,7 +44,8 @@ static void stop_waiting(struct loop_step *each)
 }
 
 /* `earlier` is the launch that waits for its partner, or NULL. Gives the next such launch. */
-static struct loop_step *merge(struct loop_step *earlier, struct loop_step *each)
+static struct loop_step *merge(const struct loop_steps *steps, struct loop_step *earlier,
+                               struct loop_step *each)
 {
     if (!earlier || earlier->step.thread != each->step.thread ||
         earlier->step.queue != each->step.queue)
@@ -52,6 +53,10 @@ static struct loop_step *merge(struct loop_step *earlier, struct loop_step *each
 
     each->step.delay += earlier->step.delay;
     leave_out(earlier);
+
+    /* A wait for nothing but that launch goes with it. */
+    if (earlier[1].step.finish && (earlier == steps->items || earlier[-1].step.finish))
+        leave_out(&earlier[1]);
     return NULL;
 }
 
@@ -84,7 +89,7 @@ struct loop_steps loop_mend(struct arena *scratch, const struct loop *loop, enum
         if (mend == MEND_WAITS)
             stop_waiting(each);
         else if (mend == MEND_SHORT_KERNELS)
-            unmerged = merge(unmerged, each);
+            unmerged = merge(&steps, unmerged, each);
         else if (mend == MEND_HOST_CALLS ||
                  (mend == MEND_SMALL_TRANSFERS && (loop->steps.count > 1 || i + 1 < count)))
             leave_out(each);
@@ -102,11 +107,15 @@ struct loop_steps loop_mend(struct arena *scratch, const struct loop *loop, enum
 
 struct loop loop_as_traced(struct arena *scratch, const struct loop *loop, bool has_events)
 {
+    bool is_switched = false;
+    FOR_EACH (const struct traced_queue, queue, &loop->timeline->stream->host.queues)
+        is_switched |= queue->is_switched;
+
     struct loop traced = *loop;
     traced.frame.queues = (struct workload_queues){0};
     FOR_EACH (const struct workload_queue, queue, &loop->frame.queues)
         LIST_PUSH(scratch, &traced.frame.queues,
-                  ((struct workload_queue){queue->out_of_order, true}));
+                  ((struct workload_queue){queue->out_of_order, queue->profiling || !is_switched}));
 
     traced.steps = loop_mend(scratch, loop, MEND_NOTHING, NULL, NULL);
     FOR_EACH (struct loop_step, each, &traced.steps) {

@@ -213,6 +213,7 @@ static void name_call(struct naming *naming, struct slot *slot, size_t position)
     step->flush = kind == STEP_FLUSH;
     step->finish = kind == STEP_FINISH;
     step->by = slot->first.by;
+    step->host_ptr = slot->first.host_ptr;
 
     if (step->by == BY_POLLING && slot->amount >= SHORTEST_SLEEP_NS)
         step->every = (size_t)slot->amount;
@@ -234,10 +235,12 @@ static void name_call(struct naming *naming, struct slot *slot, size_t position)
     }
 }
 
-/* A driver may allocate a buffer only when it is first used, so the next command uses it. */
+/* A driver may allocate a buffer only when it is first used, so the next command uses it. That may
+ * be the first launch of the next iteration. */
 void slots_name(struct naming *naming, struct slots *slots)
 {
     struct strings fresh = {0};
+    struct workload_step *first_launch = NULL;
     size_t news = 0;
     name_mappings(naming, slots);
 
@@ -251,6 +254,7 @@ void slots_name(struct naming *naming, struct slots *slots)
             name_launch(naming, slot);
             step->uses = fresh;
             fresh = (struct strings){0};
+            first_launch = first_launch ? first_launch : step;
         } else if (kind > STEP_LAST_COMMAND) {
             name_call(naming, slot, news);
         } else if (kind != STEP_UNMAP && !step->map) {
@@ -261,5 +265,9 @@ void slots_name(struct naming *naming, struct slots *slots)
         if (step->new &&fresh.count < NEW_BUFFERS_OF_A_SIZE)
             (void)strings_intern(naming->arena, &fresh, step->new);
     }
+
+    FOR_EACH (const char *, name, &fresh)
+        if (first_launch)
+            (void)strings_intern(naming->arena, &first_launch->uses, *name);
     name_events(naming, slots);
 }

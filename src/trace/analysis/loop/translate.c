@@ -6,9 +6,6 @@
 /* What every device of OpenCL 1.2 answers. Half precision is an extension among them. */
 enum { FIRST_QUESTION = 0x1000, LAST_QUESTION = 0x1049, HALF_PRECISION = 0x1033 };
 
-/* The flags of a buffer that is made from the host's memory. */
-enum { USES_OR_COPIES_HOST_MEMORY = 1 << 3 | 1 << 5 };
-
 static enum step_kind kind_of_command(const struct timed_command *timed)
 {
     static const char *const prefixes[] = {
@@ -82,6 +79,15 @@ static bool is_plain_question(const struct traced_call *call)
            call->question <= LAST_QUESTION && call->question != HALF_PRECISION;
 }
 
+/* Of two flags, copying counts. */
+static enum step_host_ptr host_ptr_of(unsigned flags)
+{
+    enum step_host_ptr host_ptr = HOST_PTR_COPY;
+    while (host_ptr != HOST_PTR_NONE && !(flags & host_ptr_flag(host_ptr)))
+        host_ptr--;
+    return host_ptr;
+}
+
 /* False for a call that is no move. One that makes objects is, so that it can be left out. */
 static bool translate_call(const struct traced_call *call, struct move *move)
 {
@@ -89,8 +95,10 @@ static bool translate_call(const struct traced_call *call, struct move *move)
         return call->device == move->call.timeline->stream->device &&
                translate_on_queue(call, move);
 
-    if (call->kind == CALL_CREATE_BUFFER && !(call->buffer.flags & USES_OR_COPIES_HOST_MEMORY)) {
+    if (call->kind == CALL_CREATE_BUFFER) {
         move->kind = STEP_NEW;
+        move->host_ptr = host_ptr_of(call->buffer.flags);
+        move->key = move->host_ptr;
         move->amount = (double)call->buffer.bytes;
         return true;
     }
