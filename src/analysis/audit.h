@@ -141,6 +141,7 @@ struct stamp_caveat {
     const char *note;       /* NULL where nothing is known against the driver. */
     bool distorts_dispatch; /* From QUEUED or SUBMIT to START or END. */
     bool distorts_gaps;     /* From one command's stamp to another's. */
+    bool lengthens_runs;    /* An empty kernel's run is the cost of its stamps. */
 };
 
 struct stamp_caveat stamp_caveat_of(const struct identity *identity,

@@ -127,5 +127,5 @@ struct stamp_caveat stamp_caveat_of(const struct identity *identity,
             "by the event clock include the errors of those fits.",
             .distorts_gaps = true};
 
-    return (struct stamp_caveat){0};
+    return (struct stamp_caveat){.lengthens_runs = driver == DRIVER_NVIDIA};
 }

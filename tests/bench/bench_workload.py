@@ -43,6 +43,11 @@ def beside(programs, device, path, other, rounds):
     return benchlib.alternate(sides, rounds)
 
 
+def quickest_ratio(top, bottom):
+    """A shared host is often a third slower for a while, which the quickest processes escape."""
+    return f"of the quickest processes {min(map(min, top)) / min(map(min, bottom)):.3f}"
+
+
 def player(programs, device, options):
     brief = {"experiments": "sync", "sync.batches": 1, "sync.wait_samples": 1}
     for count, result in (1, "sync.each"), (10, "sync.every_10"), (100, "sync.every_100"):
@@ -54,7 +59,8 @@ def player(programs, device, options):
         ratio = benchlib.with_interval(benchlib.ratio, played, looped)
         step_ns = (benchlib.middle(played) - benchlib.middle(looped)) / (count + 1)
         print_figure(f"player over bare loop, a wait after {count}",
-                     f"{benchlib.spell(ratio)}, {step_ns:+.0f} ns a step", "2% or 100 ns",
+                     f"{benchlib.spell(ratio)}, {step_ns:+.0f} ns a step; "
+                     f"{quickest_ratio(played, looped)}", "2% or 100 ns",
                      benchlib.on_gpu(device, abs(ratio[0] - 1) <= 0.02 or abs(step_ns) <= 100))
 
 
@@ -72,7 +78,8 @@ def c_file(programs, device, options):
 
             played, written = beside(programs, device, path, compiled, options.rounds)
         ratio = benchlib.with_interval(benchlib.ratio, written, played)
-        print_figure(f"C file over player, {path.stem}", benchlib.spell(ratio), "within 5%",
+        print_figure(f"C file over player, {path.stem}",
+                     f"{benchlib.spell(ratio)}; {quickest_ratio(written, played)}", "within 5%",
                      benchlib.on_gpu(device, abs(ratio[0] - 1) <= 0.05))
 
 

@@ -97,7 +97,8 @@ struct device_config {
     /* Named as their keys are: nanoseconds, or counts where the name ends in _every or _run. */
     int64_t enqueue, queued_to_submit, submit_to_start, start_to_end, completion, transfer;
     int64_t gap, event_gap, cross_queue_gap, idle_after_kernel, idle_after_kernel_profiled;
-    int64_t profiling_queue, profiling_event, first_launch, context, build, build_uncached;
+    int64_t profiling_queue, profiling_event, profiled_run, first_launch, context, build,
+        build_uncached;
     int64_t takes_core_every;
     int64_t idle_after, idle_penalty, stall_every, stall, slow_every, slow_run, slow;
     int64_t jitter, process_jitter;

@@ -81,6 +81,7 @@ const struct key device_keys[] = {
     {DEVICE(idle_after_kernel), .parse = parse_integer},
     {DEVICE(idle_after_kernel_profiled), .parse = parse_integer},
     {DEVICE(profiling_queue), .parse = parse_integer},
+    {DEVICE(profiled_run), .parse = parse_integer},
     {DEVICE(profiling_event), .parse = parse_integer},
     {DEVICE(first_launch), .parse = parse_integer},
     {DEVICE(context), .parse = parse_integer},

@@ -125,6 +125,8 @@ void timeline_place(cl_event command)
     start_after_predecessors(command);
     command->end_ns =
         command->start_ns + command->work.run(&command->work, device, command->start_ns);
+    if (is_kernel(command) && command->profiled_number > 0)
+        command->end_ns += device->config->profiled_run;
     command->is_scheduled = true;
     account_for(command);
 }

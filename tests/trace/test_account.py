@@ -49,7 +49,7 @@ class Owners(Case):
         self.simulate(device(start_to_end=100000, idle_after_kernel=0, stall=8000000,
                              stall_every=8))
         self.account(launches=800, every=8)
-        self.assert_first("slow_start", "trace.step_on.driver_wait", "One launch in 8 holds")
+        self.assert_first("slow_start", "trace.step_on.driver_wait", "one launch in 8 takes")
 
     def test_a_late_callback(self):
         self.simulate(device(late_callback=20000000))

@@ -142,6 +142,12 @@ class Gains(Twins):
                 self.assertEqual(report["devices"][0]["timestamps"]["trust"], "ok")
                 self.assertGreater(findings(report)["sync_dominates"]["predicted_gain_ns"], 0)
 
+    def test_on_nvidias_driver_a_kernel_without_stamps_runs_without_their_cost(self):
+        self.simulate(device(**GPU, vendor_id="0x10de", profiled_run=5000))
+        found = results(self.trace(self.twin("waits", steps=2000), "--light"))
+        self.assertEqual(found["trace.second.start_to_end"]["median"], 7000)
+        self.assertAlmostEqual(found["trace.account.running"]["median"] / 4000, 2000, delta=100)
+
     def test_nothing_is_predicted_on_a_device_that_only_the_program_has(self):
         self.simulate(device())
         own = self.environment["OCL_ICD_VENDORS"]

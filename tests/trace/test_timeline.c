@@ -292,7 +292,7 @@ static void a_kernel_with_two_speeds_is_named(void **state)
     const struct result *running = results_find(&analyse(scene)->results, "trace.account.running");
     require(running);
     assert_string_equal(properties_text(&running->observed, TRACE_GOES_WITH_KEY),
-                        "One launch in 4 holds 75% of that time.");
+                        "Some are slow: one launch in 4 takes 75% of that time.");
 }
 
 /* Commands on queues of their own, which may overlap and overtake each other. */

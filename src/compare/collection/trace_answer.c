@@ -91,7 +91,8 @@ static const char *judge_steady_part(struct arena *arena, const struct device_re
     const double brief_ns = median_of(device, TRACE_ACCOUNT ".running") - work_ns;
     const char *brief = "";
     if (brief_ns >= NOTABLE_BRIEF_SHARE * whole_ns)
-        brief = " Commands that are shorter than an enqueue call count as launching.";
+        brief = " A command that runs for less time than it takes to enqueue is counted as "
+                "launching, not as work.";
     const char *untraced = "";
     if (!isnan(untraced_ns))
         untraced = arena_format(arena, " Untraced, the steady part takes about %s.",

@@ -302,11 +302,11 @@ static void book_process(struct arena *arena, struct account *account, struct ti
     arena_release_scratch(&scratch, arena);
 }
 
-void account_make(struct arena *arena, struct timelines *timelines, bool stamps_are_usable,
+void account_make(struct arena *arena, struct timelines *timelines, struct stamp_quality stamps,
                   struct account *account)
 {
-    *account = (struct account){timelines};
-    command_types_gather(arena, stamps_are_usable, account);
+    *account = (struct account){timelines, stamps};
+    command_types_gather(arena, account);
     if (!arena_check(arena, &(struct error){0}))
         return;
 

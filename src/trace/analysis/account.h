@@ -36,8 +36,14 @@ struct command_type {
 
 LIST_TYPE(command_types, struct command_type);
 
+struct stamp_quality {
+    bool are_usable;
+    double added_run_ns; /* A kernel without stamps runs for so much less. */
+};
+
 struct account {
     const struct timelines *timelines;
+    struct stamp_quality stamps;
     struct command_types types;
     double steady_ns;
     double ns[PART_COUNT];
@@ -58,7 +64,7 @@ struct account {
 };
 
 /* Call it once the timelines have their steady parts. Check the arena afterwards. */
-void account_make(struct arena *arena, struct timelines *timelines, bool stamps_are_usable,
+void account_make(struct arena *arena, struct timelines *timelines, struct stamp_quality stamps,
                   struct account *account);
 
 static inline const struct command_type *account_type(const struct account *account,
@@ -101,7 +107,7 @@ const char *share_name(const struct account *account, struct share share);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* command_types.c */
-void command_types_gather(struct arena *arena, bool stamps_are_usable, struct account *account);
+void command_types_gather(struct arena *arena, struct account *account);
 
 /* The run of a command without stamps. It is 0 where no command of its name has shown one. */
 double likely_run_ns(const struct account *account, const struct timed_command *timed);

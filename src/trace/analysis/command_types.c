@@ -97,7 +97,7 @@ static void sum_up(struct account *account, struct samples *samples, struct comm
         account->plain_wake_ns = fmin(account->plain_wake_ns, type->wake_ns);
 }
 
-void command_types_gather(struct arena *arena, bool stamps_are_usable, struct account *account)
+void command_types_gather(struct arena *arena, struct account *account)
 {
     account->quickest_call_ns = account->quickest_start_ns = NAN;
     account->plain_call_ns = account->plain_wake_ns = NAN;
@@ -108,15 +108,15 @@ void command_types_gather(struct arena *arena, bool stamps_are_usable, struct ac
     struct arena scratch = {0};
     struct samples *all = arena_alloc(&scratch, account->types.count + 1, sizeof *all);
     FOR_EACH_ENTRY (timed, account) {
-        timed->entry.is_estimated =
-            !stamps_are_usable || isnan(timeline_phase(timed, STAMP_QUEUED, STAMP_START, NULL) +
-                                        timeline_phase(timed, STAMP_START, STAMP_END, NULL));
+        timed->entry.is_estimated = !account->stamps.are_usable ||
+                                    isnan(timeline_phase(timed, STAMP_QUEUED, STAMP_START, NULL) +
+                                          timeline_phase(timed, STAMP_START, STAMP_END, NULL));
         account->types.items[timed->entry.type].commands +=
             timeline_position(timed) >= timed->timeline->steady.first;
 
         if (all && !timed->command->blocking)
             LIST_PUSH(&scratch, &all[timed->entry.type].calls, timeline_enqueue_ns(timed));
-        if (all && stamps_are_usable)
+        if (all && account->stamps.are_usable)
             take_stamps(&scratch, account, timed, &all[timed->entry.type]);
     }
 
@@ -127,5 +127,8 @@ void command_types_gather(struct arena *arena, bool stamps_are_usable, struct ac
 
 double likely_run_ns(const struct account *account, const struct timed_command *timed)
 {
-    return fmax(account_type(account, timed)->ns_per_size * size_of(timed), 0);
+    const double stamped_ns = account_type(account, timed)->ns_per_size * size_of(timed);
+    const bool is_unprofiled =
+        timed->kind == COMMAND_KERNEL && timed->command->state == STATE_BETWEEN_BURSTS;
+    return fmax(stamped_ns - (is_unprofiled ? account->stamps.added_run_ns : 0), 0);
 }

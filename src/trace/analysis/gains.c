@@ -48,16 +48,20 @@ static void add_first_variants(struct gains *gains, bool is_light)
         gains->why_not = "the program's loop is too long to be played";
 }
 
+void gains_prepare(struct gains *gains)
+{
+    const struct trace_player *player = gains->player;
+    if (player)
+        gains->why_not =
+            player->prepare(player->user, &gains->device->identity, &gains->empty_run_ns);
+}
+
 void gains_begin(struct gains *gains, const struct account *account, bool is_light)
 {
     struct arena *arena = gains->arena;
     struct device_report *device = gains->device;
-    const struct trace_player *player = gains->player;
-    double empty_run_ns = 0;
     gains->steady_ns = account->steady_ns;
-    gains->why_not = player->prepare(player->user, &device->identity, &empty_run_ns);
-
-    gains->loop = loop_find(arena, gains->scratch, account, empty_run_ns);
+    gains->loop = loop_find(arena, gains->scratch, account, gains->empty_run_ns);
     if (gains->why_not)
         loop_note(arena, &gains->loop,
                   "It was not played, so each delay includes what an empty kernel takes: %s.",

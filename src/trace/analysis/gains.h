@@ -25,11 +25,15 @@ struct gains {
     struct workloads variants; /* Untraced, traced, and one for each proposal. */
     struct proposals proposals;
     double steady_ns;
+    double empty_run_ns; /* START to END of a kernel that does nothing; 0 if not known. */
     double untraced_ns;  /* NaN until it is known. */
     const char *why_not; /* Why nothing is predicted, or NULL. */
 };
 
-/* Finds the loop, and gives the device its workload. The caller has set the first four fields. */
+/* Gets the driver ready to play. The caller has set the first four fields. */
+void gains_prepare(struct gains *gains);
+
+/* Finds the loop, and gives the device its workload. */
 void gains_begin(struct gains *gains, const struct account *account, bool is_light);
 
 void gains_propose(struct gains *gains, struct proposal proposal, enum mend mend,

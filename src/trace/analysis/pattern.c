@@ -176,7 +176,7 @@ const char *pattern_describe(struct arena *arena, const struct account *account,
                             number_duration(pattern.low_ns).text,
                             number_duration(pattern.high_ns).text, noun);
     if (pattern.slow_share >= MOST_OF_THE_SUM && pattern.slow_fraction < MOST_OF_THE_SUM)
-        return arena_format(arena, "One %s in %s holds %s of that time.", noun,
+        return arena_format(arena, "Some are slow: one %s in %s takes %s of that time.", noun,
                             number_fixed(1 / pattern.slow_fraction, 0).text,
                             number_percent(pattern.slow_share).text);
     return arena_format(arena, "That time is spread over all %s%s.", noun, is_launch ? "es" : "s");

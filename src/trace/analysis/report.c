@@ -96,10 +96,14 @@ static void add_results(struct result_builder *builder)
     if (builder->trace->saw_calls) {
         FOR_EACH (struct timeline, timeline, &builder->timelines)
             timeline_find_steady_part(&builder->scratch, builder->trace->steady, timeline);
-        account_make(&builder->scratch, &builder->timelines,
-                     builder->device->timestamps.trust != TRUST_UNUSABLE &&
-                         !builder->caveat.distorts_dispatch,
-                     &builder->account);
+        gains_prepare(builder->gains);
+
+        const struct stamp_quality stamps = {
+            .are_usable = builder->device->timestamps.trust != TRUST_UNUSABLE &&
+                          !builder->caveat.distorts_dispatch,
+            .added_run_ns = builder->caveat.lengthens_runs ? builder->gains->empty_run_ns : 0,
+        };
+        account_make(&builder->scratch, &builder->timelines, stamps, &builder->account);
         add_steady_results(builder);
     }
 

@@ -104,7 +104,7 @@ static void weigh(const struct trace_finder *trace, struct draft *draft)
     if (share >= MINOR_SHARE)
         finding->summary =
             say(trace->finder, "%s %s %s, %s of the steady part.", finding->summary,
-                draft->saves_half ? "Half of their launches together cost" : "That costs",
+                draft->saves_half ? "Half as many launches would avoid up to" : "That costs",
                 DURATION(share * account->steady_ns), number_percent(share).text);
 }
 

@@ -5,10 +5,12 @@
 #include <string.h>
 
 /* A remedy that was seen not to help comes after the others, and so does a finding that costs no
- * time, such as bad_timestamps. */
+ * time, such as bad_timestamps. A remedy may gain more than its calls cost. */
 static double worth_ns(const struct finding *finding)
 {
-    return finding->predicted_gain_low_ns <= 0 ? 0 : fmax(finding->time_lost_ns, -1);
+    if (finding->predicted_gain_low_ns <= 0)
+        return 0;
+    return fmax(fmax(finding->time_lost_ns, finding->predicted_gain_ns), -1);
 }
 
 static int compare_findings(const void *left_finding, const void *right_finding)
