@@ -2,6 +2,7 @@
 references = [
   'amd-epyc-intel-opencl-1.json',
   'amd-epyc-portable-computing-language-1.json',
+  'nvidia-h100-80gb-hbm3-1.json',
   'nvidia-h200-1.json',
   'nvidia-h200-2.json',
   'nvidia-h200-3.json',
