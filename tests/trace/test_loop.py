@@ -67,6 +67,15 @@ class Loops(Case):
                              [[new["new"]]])
             self.assertEqual(new.get("host_ptr"), "copy" if "steps=30" in command else None)
 
+    def test_a_light_trace_keeps_queries_only_if_they_are_slow(self):
+        slow = {"fault": "clGetDeviceInfo slow"}
+        for keys, kinds in ({}, ["launch"]), (slow, ["launch", "query"]):
+            self.simulate_gpu(**keys)
+            loop = self.loop("--light", scenario="habit", does="ask", launches=3000)
+            self.assertCountEqual([kind for kind in self.kinds(loop) if kind != "host"], kinds)
+            if "query" not in kinds:
+                self.assertIn("brief calls of clGetDeviceInfo", " ".join(loop["notes"]))
+
     def test_dependencies_cross_queues_and_iterations(self):
         steps = [step for step in self.loop(queues=2, every=0)["steps"] if "launch" in step]
         self.assertCountEqual([step.get("queue", 0) for step in steps], [0, 1])

@@ -127,28 +127,6 @@ OFTEN int64_t call_record_unless_brief(enum function function, enum call_kind ki
     }
 MAKING_CALLS(DEFINE_MAKING)
 
-#define DEFINE_OTHER(function, parameters, arguments, type, ...)             \
-    type traced_##function parameters                                        \
-    {                                                                        \
-        const int64_t begin_ns = clock_now_ns();                             \
-        type result = below.function arguments;                              \
-        call_record_unless_brief(FUNCTION_##function, CALL_OTHER, begin_ns); \
-        return result;                                                       \
-    }
-OTHER_CALLS(DEFINE_OTHER)
-
-/* It always gets a record, so that a workload can ask another driver the same. */
-cl_int traced_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *value,
-                              size_t *size)
-{
-    const int64_t begin_ns = clock_now_ns();
-    const cl_int status = below.clGetDeviceInfo(device, name, room, value, size);
-    struct traced_call call = call_ended(FUNCTION_clGetDeviceInfo, begin_ns);
-    call.question = name;
-    call_record(call);
-    return status;
-}
-
 /* Waiting for a marker is waiting for the command before it. */
 static void record_marker(struct traced_call call, cl_command_queue handle, const cl_event *event,
                           cl_uint awaited_count, const cl_event *awaited)

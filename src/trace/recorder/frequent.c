@@ -1,4 +1,5 @@
-/* Records the calls that a loop makes by the dozen: retains, releases and kernels' arguments. */
+/* Records the calls that a loop makes by the dozen: retains, releases, queries and kernels'
+ * arguments. */
 #include "trace/recorder/recorder.h"
 
 #include <string.h>
@@ -16,7 +17,7 @@ static struct timing {
     atomic_int mean_ns;
 } timings[FUNCTION_COUNT];
 
-static bool goes_untimed(enum function function)
+bool goes_untimed(enum function function)
 {
     if (count_down(&timings[function].untimed_left) == 0)
         return false;
@@ -27,10 +28,9 @@ static bool goes_untimed(enum function function)
     return true;
 }
 
-SELDOM static void take_timing(enum function function, enum call_kind kind, int64_t begin_ns)
+static void note_time(enum function function, int64_t time_ns)
 {
     struct timing *timing = &timings[function];
-    const int64_t time_ns = call_record_unless_brief(function, kind, begin_ns);
     if (time_ns >= BRIEF_NS) {
         timing->timed_left = TIMED_AFTER_SLOW;
         return;
@@ -39,6 +39,11 @@ SELDOM static void take_timing(enum function function, enum call_kind kind, int6
     timing->mean_ns += ((int)time_ns - timing->mean_ns) / 4;
     if (count_down(&timing->timed_left) == 0)
         timing->untimed_left = TIMING_INTERVAL - 1;
+}
+
+SELDOM void take_timing(enum function function, enum call_kind kind, int64_t begin_ns)
+{
+    note_time(function, call_record_unless_brief(function, kind, begin_ns));
 }
 
 /* The driver may give the handle to another object as soon as it has it back. An event that the
@@ -71,40 +76,29 @@ SELDOM static void record_last_release(enum function function, void *handle, int
     }
 }
 
-/* Calls the driver, and returns its status. */
-#define PASS_ON(function, arguments, kind, may_go_untimed)         \
-    {                                                              \
-        if ((may_go_untimed) && goes_untimed(FUNCTION_##function)) \
-            return below.function arguments;                       \
-        const int64_t begin_ns = clock_now_ns();                   \
-        const cl_int status = below.function arguments;            \
-        take_timing(FUNCTION_##function, kind, begin_ns);          \
-        return status;                                             \
-    }
-
 /* The tables call a function's last parameter `last`. */
-#define DEFINE_RETAIN(function, parameters, arguments, ...) \
-    OFTEN cl_int traced_##function parameters               \
-    {                                                       \
-        object_add_spare(last);                             \
-        PASS_ON(function, arguments, CALL_REFERENCE, true)  \
+#define DEFINE_RETAIN(function, parameters, arguments, ...)               \
+    OFTEN cl_int traced_##function parameters                             \
+    {                                                                     \
+        object_add_spare(last);                                           \
+        PASS_ON(function, below.function arguments, CALL_REFERENCE, true) \
     }
 RETAINING_CALLS(DEFINE_RETAIN)
 
-#define DEFINE_RELEASE(function, parameters, arguments, ...)      \
-    OFTEN cl_int traced_##function parameters                     \
-    {                                                             \
-        if (object_take_spare(last))                              \
-            PASS_ON(function, arguments, CALL_REFERENCE, true)    \
-        before_last_release(FUNCTION_##function, last);           \
-        const int64_t begin_ns = clock_now_ns();                  \
-        const cl_int status = below.function(last);               \
-        record_last_release(FUNCTION_##function, last, begin_ns); \
-        return status;                                            \
+#define DEFINE_RELEASE(function, parameters, arguments, ...)                  \
+    OFTEN cl_int traced_##function parameters                                 \
+    {                                                                         \
+        if (object_take_spare(last))                                          \
+            PASS_ON(function, below.function arguments, CALL_REFERENCE, true) \
+        before_last_release(FUNCTION_##function, last);                       \
+        const int64_t begin_ns = clock_now_ns();                              \
+        const cl_int status = below.function(last);                           \
+        record_last_release(FUNCTION_##function, last, begin_ns);             \
+        return status;                                                        \
     }
 RELEASING_CALLS(DEFINE_RELEASE)
 
-/* A driver might stall in one of these now and then, so a full trace times them all. */
+/* A driver might stall in one of the rest now and then, so a full trace times them all. */
 OFTEN cl_int traced_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     const void *handle = NULL;
@@ -113,11 +107,36 @@ OFTEN cl_int traced_clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size,
     if (handle && object_is_memory(handle))
         kernel_note_buffer(kernel, index);
 
-    PASS_ON(clSetKernelArg, (kernel, index, size, value), CALL_OTHER, bursts_are_on())
+    PASS_ON(clSetKernelArg, below.clSetKernelArg(kernel, index, size, value), CALL_OTHER,
+            bursts_are_on())
 }
 
 cl_int traced_clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void *memory)
 {
     kernel_note_buffer(kernel, index);
-    PASS_ON(clSetKernelArgSVMPointer, (kernel, index, memory), CALL_OTHER, bursts_are_on())
+    PASS_ON(clSetKernelArgSVMPointer, below.clSetKernelArgSVMPointer(kernel, index, memory),
+            CALL_OTHER, bursts_are_on())
+}
+
+#define DEFINE_OTHER(function, parameters, arguments, ...)                                \
+    OFTEN cl_int traced_##function parameters PASS_ON(function, below.function arguments, \
+                                                      CALL_OTHER, bursts_are_on())
+OTHER_CALLS(DEFINE_OTHER)
+
+/* Its record lets a workload ask another driver the same. A library may ask ten times for each
+ * launch, so a light trace keeps the questions only while some are slow. */
+cl_int traced_clGetDeviceInfo(cl_device_id device, cl_uint name, size_t room, void *value,
+                              size_t *size)
+{
+    if (bursts_are_on() && timings[FUNCTION_clGetDeviceInfo].timed_left == 0)
+        PASS_ON(clGetDeviceInfo, below.clGetDeviceInfo(device, name, room, value, size), CALL_OTHER,
+                true)
+
+    const int64_t begin_ns = clock_now_ns();
+    const cl_int status = below.clGetDeviceInfo(device, name, room, value, size);
+    struct traced_call call = call_ended(FUNCTION_clGetDeviceInfo, begin_ns);
+    call.question = name;
+    call_record(call);
+    note_time(FUNCTION_clGetDeviceInfo, call.end_ns - begin_ns);
+    return status;
 }

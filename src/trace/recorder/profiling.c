@@ -155,13 +155,9 @@ static cl_int answer_about_queue(cl_command_queue queue, cl_uint name, size_t ro
 }
 
 cl_int traced_clGetCommandQueueInfo(cl_command_queue queue, cl_uint name, size_t room, void *value,
-                                    size_t *size)
-{
-    const int64_t begin_ns = clock_now_ns();
-    const cl_int status = answer_about_queue(queue, name, room, value, size);
-    call_record_unless_brief(FUNCTION_clGetCommandQueueInfo, CALL_OTHER, begin_ns);
-    return status;
-}
+                                    size_t *size){
+    PASS_ON(clGetCommandQueueInfo, answer_about_queue(queue, name, room, value, size), CALL_OTHER,
+            bursts_are_on())}
 
 cl_int traced_clGetEventInfo(cl_event event, cl_uint name, size_t room, void *value, size_t *size)
 {

@@ -283,6 +283,21 @@ void call_record_plain(enum function function, int64_t begin_ns);
 enum { BRIEF_NS = 5000 };
 int64_t call_record_unless_brief(enum function function, enum call_kind kind, int64_t begin_ns);
 
+/* frequent.c: a function that has been brief is timed only now and then. */
+bool goes_untimed(enum function function);
+void take_timing(enum function function, enum call_kind kind, int64_t begin_ns);
+
+/* A function's body, which calls the driver and returns its status. */
+#define PASS_ON(function, drivers_call, kind, may_go_untimed)      \
+    {                                                              \
+        if ((may_go_untimed) && goes_untimed(FUNCTION_##function)) \
+            return drivers_call;                                   \
+        const int64_t begin_ns = clock_now_ns();                   \
+        const cl_int status = drivers_call;                        \
+        take_timing(FUNCTION_##function, kind, begin_ns);          \
+        return status;                                             \
+    }
+
 void flush_record(struct traced_call call, enum call_kind kind, cl_command_queue queue);
 
 /* Records a query of an event's status, which was answered with `state`. */

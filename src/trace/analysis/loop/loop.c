@@ -191,6 +191,10 @@ static void note_what_is_not_played(struct search *search)
     NOTE(search, "Each kernel only spins for as long as the program's ran. The host's pauses stand "
                  "for the program's own work, and for brief calls such as "
                  "clSetKernelArg and clReleaseEvent.");
+    const struct call_total *queries = &timeline->stream->host.totals[FUNCTION_clGetDeviceInfo];
+    if ((double)queries->brief_count >= search->naming.loop->iterations / 2)
+        NOTE(search,
+             "A light trace lacks the brief calls of clGetDeviceInfo, so they are among those.");
     if (timeline->stream->host.unseen_function)
         NOTE(search, "The commands of %s are missing.", timeline->stream->host.unseen_function);
     if (timeline->stream->host.uses_several_devices)
