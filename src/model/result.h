@@ -19,6 +19,9 @@ enum result_status {
 #define HOST_LATE_KEY "host_late_share"
 #define LAUNCHES_KEY "launches" /* In the batch or chain that a sample is of. */
 #define COMMANDS_KEY "commands" /* In one iteration of a workload. */
+
+/* Beside a kernel's START to END: the same for a kernel that does nothing. */
+#define EMPTY_RUN_KEY "empty_run_ns"
 #define HOST_MEMORY_KEY "host_memory"
 #define CAVEAT_KEY "caveat"   /* This driver's stamps mean something else here. */
 #define CROWDED_KEY "crowded" /* It was made to compete, so stalls are to be expected. */

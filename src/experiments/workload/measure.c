@@ -166,9 +166,14 @@ static MUST_CHECK bool time_calls(struct player *player)
 
 static MUST_CHECK bool take_stamps(struct player *player)
 {
+    struct bench *bench = player->bench;
+    FOR_EACH (const struct workload_kernel, kernel, &player->workload->kernels)
+        observe(bench, arena_format(bench->arena, "workload.%s.start_to_end", kernel->name),
+                EMPTY_RUN_KEY, bench->job->profile.empty_run_ns);
+
     const struct strings *names = &player->workload->command_names;
     struct command_table *table;
-    TRY(open_table(player->bench, &table, "profiled", names->items[0], MOST_ROWS));
+    TRY(open_table(bench, &table, "profiled", names->items[0], MOST_ROWS));
     table->names = *names;
     return take_rows(player, true, table);
 }

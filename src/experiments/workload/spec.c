@@ -168,21 +168,27 @@ static void declare_results(const struct declaring *out)
 
 #define LAUNCH_BOUND_SHARE 0.5
 
-/* Several commands of one name may differ in length, so their median would not add up. */
-static double run_ns_in_iteration(const struct result *run)
+/* Several commands of one name may differ in length, so their median would not add up. Stamps give
+ * even an empty kernel a run, which is no work: on NVIDIA's GPUs it is half of a round trip. */
+static double work_ns_in_iteration(const struct result *run)
 {
     const double commands = properties_number(&run->observed, COMMANDS_KEY);
-    return commands == 1 ? run->median : run->mean * commands;
+    const double empty_ns = fmax(properties_number(&run->observed, EMPTY_RUN_KEY), 0);
+    const double work_ns = (commands == 1 ? run->median : run->mean) - empty_ns;
+    return work_ns < 0 ? 0 : commands * work_ns;
 }
 
-/* Profiling lengthens a command's run, so the device works for no more than the stamps say. */
 static void find_launch_bound(const struct finder *finder, const struct result *iteration)
 {
     double busy_ns = 0;
-    FOR_EACH (const struct result, result, &finder->device->results)
-        if (string_equal(result->series, "workload.start_to_end"))
-            busy_ns += run_ns_in_iteration(result);
-    if (!(busy_ns > 0 && busy_ns < LAUNCH_BOUND_SHARE * iteration->median))
+    bool has_runs = false;
+    FOR_EACH (const struct result, result, &finder->device->results) {
+        if (string_equal(result->series, "workload.start_to_end")) {
+            busy_ns += work_ns_in_iteration(result);
+            has_runs |= result->median > 0;
+        }
+    }
+    if (!(has_runs && busy_ns < LAUNCH_BOUND_SHARE * iteration->median))
         return;
 
     const struct finding finding = {

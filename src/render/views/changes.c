@@ -86,16 +86,18 @@ static struct strings describe_remainder(struct arena *arena,
     }
 
     struct strings sentences = {0};
-    const size_t others = counts[VERDICT_UNCHANGED] + counts[VERDICT_INCONCLUSIVE] +
-                          counts[VERDICT_NOT_COMPARED] + info;
-    if (others > 0)
+    const size_t others[] = {counts[VERDICT_UNCHANGED], counts[VERDICT_INCONCLUSIVE],
+                             counts[VERDICT_NOT_COMPARED], info};
+    static const char *const kinds[] = {"unchanged", "inconclusive", "could not be compared",
+                                        "for information only"};
+    struct strings words = {0};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (others[i] > 0)
+            LIST_PUSH(arena, &words, arena_format(arena, "%zu %s", others[i], kinds[i]));
+    if (words.count > 0)
         LIST_PUSH(arena, &sentences,
-                  arena_format(
-                      arena,
-                      "Other results: %zu unchanged, %zu inconclusive, %zu not compared, %zu not "
-                      "judged; --verbose shows all",
-                      counts[VERDICT_UNCHANGED], counts[VERDICT_INCONCLUSIVE],
-                      counts[VERDICT_NOT_COMPARED], info));
+                  arena_format(arena, "Other results: %s; --verbose shows all",
+                               strings_join(arena, &words, ", ")));
 
     FOR_EACH (const char *, reason, &reasons)
         LIST_PUSH(arena, &sentences, list_not_compared(arena, results, *reason));

@@ -69,6 +69,20 @@ static struct block *add_table(struct block *parent, const struct result *iterat
     return first ? doc_table(parent, NULL, (struct table){columns}) : NULL;
 }
 
+static void add_empty_run(struct block *parent, const struct results *results)
+{
+    FOR_EACH (const struct result, result, results) {
+        const double empty_ns = properties_number(&result->observed, EMPTY_RUN_KEY);
+        if (empty_ns > 0) {
+            doc_say(parent, BLOCK_NOTE, TONE_DIM,
+                    "The last four need profiling, which slows launches. With it, even an empty "
+                    "kernel takes %s from start to end.",
+                    number_duration(empty_ns).text);
+            return;
+        }
+    }
+}
+
 void view_loop(struct block *parent, const struct device_report *device)
 {
     const struct result *iteration = loop_iteration(device);
@@ -96,4 +110,5 @@ void view_loop(struct block *parent, const struct device_report *device)
 
     if (rows > ROWS_ON_A_SCREEN && !medium->is_verbose)
         doc_say(parent, BLOCK_NOTE, TONE_DIM, "With --verbose, %zu more.", rows - ROWS_ON_A_SCREEN);
+    add_empty_run(parent, &device->results);
 }

@@ -101,11 +101,12 @@ static void weigh(const struct trace_finder *trace, struct draft *draft)
         account_work_ns(account) + account->ns[PART_UNKNOWN] + account->ns[PART_RECORDER];
     finding->minor |=
         !(share >= MINOR_SHARE) || on_device_ns >= DEVICE_BOUND_SHARE * account->steady_ns;
+
+    const double cost = draft->saves_half ? 2 * share : share;
     if (share >= MINOR_SHARE)
-        finding->summary =
-            say(trace->finder, "%s %s %s, %s of the steady part.", finding->summary,
-                draft->saves_half ? "Half as many launches would avoid up to" : "That costs",
-                DURATION(share * account->steady_ns), number_percent(share).text);
+        finding->summary = say(trace->finder, "%s %s costs %s, %s of the steady part.",
+                               finding->summary, draft->saves_half ? "Launching them" : "That",
+                               DURATION(cost * account->steady_ns), number_percent(cost).text);
 }
 
 void conclude(const struct trace_finder *trace, struct draft draft)
