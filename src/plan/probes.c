@@ -58,8 +58,6 @@ struct strings plan_probes(struct arena *arena, const struct plan *plan, bool ma
     for (size_t i = 0; i < COUNT_OF(optional); i++)
         if (is_needed(plan, optional[i]))
             LIST_PUSH(arena, &probes, optional[i]);
-    if (is_needed(plan, PROBE_WORKLOAD))
-        LIST_PUSH(arena, &probes, PROBE_EMPTY_RUN);
     if (is_needed(plan, PROBE_HOST_MEMORY))
         add_host_memories(arena, plan, may_die, &probes);
     if (is_needed(plan, PROBE_LIVE) && may_die)

@@ -99,12 +99,13 @@ class Figures(Case):
         self.assertEqual(findings(self.play(launches(*steps))), {})
 
     def test_what_stamps_add_to_an_empty_kernel_is_no_work(self):
-        report = self.play(launches(launch(delay="1us"), FINISH), profiled_run=5000)
+        report = self.play(launches(launch(delay="1us"), FINISH), profiled_run=5000,
+                           start_to_end=0)
         run = results(report)["workload.work.start_to_end"]
         self.assertEqual((run["median"], run["observed"]["empty_run_ns"]), (6000, 5000))
-        self.assertIn("only 1.00 µs", findings(report)["device_mostly_idle"]["summary"])
-        summary = " ".join(self.cllatency("report", self.save(report, "report.json")).stdout.split())
-        self.assertIn("even an empty kernel takes 5.00 µs", summary)
+        self.assertIn("only about 1.00 µs", findings(report)["device_mostly_idle"]["summary"])
+        summary = self.cllatency("report", self.save(report, "report.json")).stdout
+        self.assertIn("even an empty kernel takes 5.00 µs", " ".join(summary.split()))
 
     def test_a_hang_costs_one_worker_and_leaves_the_other_experiments(self):
         steps = launch(event="done"), {"wait": "done", "by": "polling"}

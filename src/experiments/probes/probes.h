@@ -32,7 +32,9 @@ MUST_CHECK bool probe_clock(struct bench *bench, const char *clock);
 /* Calibrates a loop if no clock was chosen, then measures what a delay really takes. */
 MUST_CHECK bool probe_loop(struct bench *bench);
 
-/* Takes START to END of the delay kernel when it has nothing to do. */
+/* The kernel's usual START to END. The probe takes that of a delay kernel with nothing to do. */
+MUST_CHECK bool measure_stamped_run(struct bench *bench, const struct kernel *kernel,
+                                    double *median_ns);
 MUST_CHECK bool probe_empty_run(struct bench *bench);
 
 /* Keeps as many objects alive as the probe's name says, and fails if the driver runs out. */

@@ -138,15 +138,13 @@ bool probe_throughput(struct bench *bench)
     return find_transfer_cost(bench, queue, &bench->job->profile.speed);
 }
 
-bool probe_empty_run(struct bench *bench)
+bool measure_stamped_run(struct bench *bench, const struct kernel *kernel, double *median_ns)
 {
     enum { LAUNCHES = 25 };
     cl_command_queue queue;
-    struct delay delay;
     TRY(open_queue(bench, PROFILING_QUEUE, &queue));
-    TRY(delay_create(bench, &delay));
     for (size_t i = 0; i < LAUNCHES; i++)
-        TRY(kernel_record(bench, queue, &delay.kernel));
+        TRY(kernel_record(bench, queue, kernel));
 
     struct command_table table = {0};
     TRY(commands_collect(bench, 0, &table));
@@ -158,6 +156,13 @@ bool probe_empty_run(struct bench *bench)
         if (run_ns <= round_trip_ns(row))
             LIST_PUSH(bench->arena, &runs_ns, run_ns);
     }
-    bench->job->profile.empty_run_ns = numbers_median(bench->arena, &runs_ns);
+    *median_ns = numbers_median(bench->arena, &runs_ns);
     return true;
+}
+
+bool probe_empty_run(struct bench *bench)
+{
+    struct delay delay;
+    TRY(delay_create(bench, &delay));
+    return measure_stamped_run(bench, &delay.kernel, &bench->job->profile.empty_run_ns);
 }

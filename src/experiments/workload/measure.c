@@ -166,16 +166,25 @@ static MUST_CHECK bool time_calls(struct player *player)
 
 static MUST_CHECK bool take_stamps(struct player *player)
 {
-    struct bench *bench = player->bench;
-    FOR_EACH (const struct workload_kernel, kernel, &player->workload->kernels)
-        observe(bench, arena_format(bench->arena, "workload.%s.start_to_end", kernel->name),
-                EMPTY_RUN_KEY, bench->job->profile.empty_run_ns);
-
     const struct strings *names = &player->workload->command_names;
     struct command_table *table;
-    TRY(open_table(bench, &table, "profiled", names->items[0], MOST_ROWS));
+    TRY(open_table(player->bench, &table, "profiled", names->items[0], MOST_ROWS));
     table->names = *names;
     return take_rows(player, true, table);
+}
+
+/* What stamps add to a run depends on the host's speed, so this follows the profiled pass. */
+static MUST_CHECK bool observe_empty_run(struct bench *bench, const struct workload *workload)
+{
+    struct kernel empty;
+    double empty_ns = 0;
+    TRY(kernel_create_empty(bench, &empty));
+    TRY(measure_stamped_run(bench, &empty, &empty_ns));
+
+    FOR_EACH (const struct workload_kernel, kernel, &workload->kernels)
+        observe(bench, arena_format(bench->arena, "workload.%s.start_to_end", kernel->name),
+                EMPTY_RUN_KEY, empty_ns);
+    return true;
 }
 
 static MUST_CHECK bool measure(struct bench *bench)
@@ -195,7 +204,8 @@ static MUST_CHECK bool measure(struct bench *bench)
         return true;
 
     TRY(time_calls(subjects->player));
-    return take_stamps(subjects->player);
+    TRY(take_stamps(subjects->player));
+    return workloads->items->kernels.count == 0 || observe_empty_run(bench, workloads->items);
 }
 
 const struct experiment_method workload_method = {measure};

@@ -193,10 +193,12 @@ static void find_launch_bound(const struct finder *finder, const struct result *
 
     const struct finding finding = {
         .id = "device_mostly_idle",
-        .summary = say(finder,
-                       "The device works for only %s of an iteration's %s. The rest goes to "
-                       "launching, waiting and the host.",
-                       DURATION(busy_ns), DURATION(iteration->median)),
+        .summary =
+            say(finder,
+                "The device works for %s of an iteration's %s. The rest goes to "
+                "launching, waiting and the host.",
+                busy_ns > 0 ? say(finder, "only about %s", DURATION(busy_ns)) : "next to none",
+                DURATION(iteration->median)),
         .advice = "So faster kernels would gain little. Wait less often, or give each "
                   "launch more work.",
         .time_lost_ns = RANKING_LAUNCHES * (iteration->median - busy_ns) /

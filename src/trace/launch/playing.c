@@ -74,6 +74,7 @@ static MUST_CHECK bool probe(struct sweep *sweep, struct error *error)
     FOR_EACH (const char *, name, &usual)
         if (!string_list_has(PROBE_WORKLOAD "," PROBE_SCALE, ',', *name))
             LIST_PUSH(sweep->arena, &probes, *name);
+    LIST_PUSH(sweep->arena, &probes, PROBE_EMPTY_RUN);
 
     struct device_run *run = sweep->runs.items;
     sweep->progress.device = run->found.identity.name;
