@@ -17,7 +17,7 @@ from benchlib import print_figure
 FORMATS = ["text", "markdown", "json", "html", "csv", "samples-csv", "events-csv", "trace",
            "gbench"]
 DEFAULT_SAMPLES = 1000
-GPU_REPORT = benchlib.ROOT / "data/nvidia-h200.json"
+GPU_REPORT = benchlib.ROOT / "tests/data/h200-1.1.0.json"
 
 
 def write_four_devices(path):

@@ -21,8 +21,8 @@ struct machine_noise {
     double process;        /* Between those processes, once the control is divided out. */
 };
 
-/* The last two figures of an H200 are those of launch.round_trip in data/nvidia-h200.json. Those of
- * the CPU drivers follow from the spread of a pair of processes: 29% and 23%. */
+/* The last two figures of an H200 are those of launch.round_trip in tests/data/h200-1.1.0.json.
+ * Those of the CPU drivers follow from the spread of a pair of processes: 29% and 23%. */
 static const struct machine_noise h200 = {"gpu", 0.087, 0.009, 0.52, 0.027, 0.018};
 static const struct machine_noise h200_beside_a_hog = {"gpu", 0.052, 0.018, 0.52, 0.027, 0.018};
 static const struct machine_noise intel_on_one_core = {"cpu", 0.090, 0.029, 1, 0.194, 0.066};

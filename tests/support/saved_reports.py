@@ -4,7 +4,7 @@ import statistics
 
 import harness
 
-GPU_REPORT = harness.SOURCE / "data/nvidia-h200.json"
+GPU_REPORT = harness.SOURCE / "tests/data/h200-1.1.0.json"
 HOSTILE = "=1+1,\"x\" </title><script>alert(1)</script><img src=x> ' | `c` [l](x) *e* \x1b[31m\nµ"
 HOSTILE_SHOWN = HOSTILE.replace("\x1b", "\ufffd").replace("\n", " ")
 

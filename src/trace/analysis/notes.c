@@ -93,12 +93,13 @@ static void note_cost_of_profiling(const struct result_builder *builder)
         return;
     }
 
-    add_note(builder, arena_format(builder->arena,
-                                   "About %s of the steady part (%s) is the cost of profiling.%s",
-                                   number_duration(cost_ns).text, number_percent(share).text,
-                                   share < MUCH_PROFILING_SHARE
-                                       ? ""
-                                       : " With `--light` the program runs at its own speed."));
+    add_note(builder,
+             arena_format(builder->arena,
+                          "About %s of the steady part (%s) is the cost of profiling.%s",
+                          number_duration(cost_ns).text, number_percent(share).text,
+                          share < MUCH_PROFILING_SHARE
+                              ? ""
+                              : " With `--light` the program runs at nearly its own speed."));
 }
 
 void add_trace_notes(const struct result_builder *builder, const struct traced_device *traced)
