@@ -51,6 +51,7 @@ input_tests = [
   'reporter/test_anonymize.py',
   'render/test_collections.py',
   'reporter/test_reading.py',
+  'reporter/test_releases.py',
   'trace/test_advice.py',
   'trace/test_host.py',
   'trace/test_recorder.py',

@@ -27,8 +27,13 @@ class Reading(Case):
 
     def test_the_reports_of_each_release_are_still_read_without_loss(self):
         for path in KEPT.parent.glob("*.json"):
-            saved = path.read_bytes()
-            self.assertTrue(contains(json.loads(self.as_json(saved)), json.loads(saved)), path.name)
+            saved, read = json.loads(path.read_bytes()), json.loads(self.as_json(path.read_bytes()))
+
+            # A report gains the faults that its release did not know.
+            for old, new in zip(saved["devices"], read["devices"]):
+                known = [finding["id"] for finding in old["findings"]]
+                new["findings"] = [each for each in new["findings"] if each["id"] in known]
+            self.assertTrue(contains(read, saved), path.name)
         self.assertRegex(self.cllatency("report", KEPT).stdout, r"round trip +465 µs")
 
     def test_reading_and_writing_again_changes_no_byte(self):
