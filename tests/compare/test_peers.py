@@ -153,6 +153,16 @@ class OwnReferences(Reading):
                          "^It takes five processes .* ×9.00")
         self.assertRegex(self.said(self.save(other), "--against", "a.json"), "^No result of Card")
 
+    def test_a_result_whose_processes_disagree_is_odd_only_if_most_of_them_are(self):
+        self.save(of_host("a"), "a.json")
+        for odd_ns in 10000, 250000:
+            for odd_processes, verdict in (6, "is usual"), (8, "is not usual"):
+                with self.subTest(odd_ns=odd_ns, odd_processes=odd_processes):
+                    report = of_host("b", other=odd_ns)
+                    medians = [odd_ns] * odd_processes + [50000] * (10 - odd_processes)
+                    harness.results(report)["novel.other"]["process_medians"] = medians
+                    self.assertIn(verdict, self.said(self.save(report), "--against", "a.json"))
+
     def test_a_report_does_not_vouch_for_itself(self):
         folder = self.save_all([of_host("slow", 20000), of_host("fast")])
         for options in (), ("--anonymize",):

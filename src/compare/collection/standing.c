@@ -182,7 +182,7 @@ struct standing standing_among(struct arena *arena, const struct peers *peers, s
 
         enum verdict verdict = VERDICT_NOT_COMPARED;
         if (devices > 0)
-            verdict = judge_among_peers(run.device, result, spread, &criteria);
+            verdict = judge_among_peers(&scratch, run.device, result, spread, &criteria);
         const struct peer_ratio ratio = {
             result, spread.median, round(1e6 * result->median / spread.median) / 1e6,
             verdict == VERDICT_REGRESSED || verdict == VERDICT_IMPROVED};

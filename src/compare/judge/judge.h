@@ -80,8 +80,9 @@ struct peer_spread {
 };
 
 /* Whether the result is out of line with them (peers.c). All figures are positive. */
-enum verdict judge_among_peers(const struct device_report *device, const struct result *result,
-                               struct peer_spread peers, const struct criteria *criteria);
+enum verdict judge_among_peers(struct arena *scratch, const struct device_report *device,
+                               const struct result *result, struct peer_spread peers,
+                               const struct criteria *criteria);
 
 /* The last step of both, for a result that brings its base and new figures. */
 void judge(const struct hypothesis_test *test, struct compared_result *result);

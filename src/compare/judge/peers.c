@@ -3,8 +3,9 @@
  * The unit is the host. A healthy device's median is one more draw from among its peers', so their
  * scatter is the error, with all that processes and the host's state add. It is taken from the
  * quartile on the device's side, which other odd hosts do not move. A few peers cannot show their
- * scatter, so then the device must be beyond that quartile by as much as two healthy hosts have
- * differed. No control is divided out: a host that is slow is just what is sought. */
+ * scatter, so then three quarters of the device's processes must be beyond that quartile, by as
+ * much as two healthy hosts have differed. No control is divided out: a host that is slow is just
+ * what is sought. */
 #include <math.h>
 
 #include "base/quantile.h"
@@ -31,7 +32,17 @@ static double swing_of(const struct result *result, const struct noise *noise, b
     return fmin(fmax(noise->swing, ERRATIC_SWING), LARGEST_SWING);
 }
 
-static struct estimate estimate_among(const struct device_report *device,
+/* From the result's median to the quartile of its processes that faces the peers; a logarithm. */
+static double own_reach(struct arena *scratch, const struct result *result, bool is_above)
+{
+    const struct numbers sorted = numbers_sorted(scratch, &result->process_medians);
+    const double quartile = quantile_of_sorted(sorted.items, sorted.count, is_above ? 0.25 : 0.75);
+    if (!(quartile > 0))
+        return INFINITY;
+    return fmax(0, log(is_above ? result->median / quartile : quartile / result->median));
+}
+
+static struct estimate estimate_among(struct arena *scratch, const struct device_report *device,
                                       const struct result *result, struct peer_spread peers)
 {
     const struct noise noise = noise_of(device, result, STATISTIC_MEDIAN);
@@ -43,21 +54,23 @@ static struct estimate estimate_among(const struct device_report *device,
     };
     shift_add_error(&estimate.shift, noise.between_runs.floor);
 
-    const double quartile = estimate.shift.change > 0 ? peers.upper_quartile : peers.lower_quartile;
+    const bool is_above = estimate.shift.change > 0;
+    const double quartile = is_above ? peers.upper_quartile : peers.lower_quartile;
     const double reach = fabs(log(quartile / peers.median));
     if (shows_scatter)
         shift_add_variance(&estimate.shift, pow(reach / QUARTILE_DEVIATIONS, 2),
                            QUARTILE_EFFICIENCY * (double)peers.hosts);
     else
-        estimate.allowance += reach + log(OTHER_HOST_SWING);
+        estimate.allowance += reach + own_reach(scratch, result, is_above) + log(OTHER_HOST_SWING);
     return estimate;
 }
 
-enum verdict judge_among_peers(const struct device_report *device, const struct result *result,
-                               struct peer_spread peers, const struct criteria *criteria)
+enum verdict judge_among_peers(struct arena *scratch, const struct device_report *device,
+                               const struct result *result, struct peer_spread peers,
+                               const struct criteria *criteria)
 {
     /* An interval takes time, and of a fleet's million results hardly any needs one. */
-    const struct estimate estimate = estimate_among(device, result, peers);
+    const struct estimate estimate = estimate_among(scratch, device, result, peers);
     if (estimate.replicates < FEWEST_REPLICATES)
         return VERDICT_NOT_COMPARED;
     if (fabs(estimate.shift.change) <= fmax(log1p(criteria->threshold), estimate.allowance))
