@@ -89,8 +89,8 @@ class Phases(Case):
         sides = [self.measure("-e", "sync", "--set", f"sync.launches={count}")
                  for count in (10, 500)]
         row = rows(self.compare(*sides, verdict="inconclusive"))["sync.once"]
-        self.assertIn("but sync.once could not be compared",
-                      self.run_compare(*sides, "--strict", status=3).stdout.split("\n")[0])
+        said = " ".join(self.run_compare(*sides, "--strict", status=3).stdout.split())
+        self.assertRegex(said, r"^INCONCLUSIVE: [^.]*but sync.once could not be compared")
         self.assertEqual(row["verdict"], "not_compared")
         self.assertRegex(row["reason"], "launches=10, then .*launches=500")
 

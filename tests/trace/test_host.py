@@ -155,7 +155,7 @@ class Outputs(tracing.Case):
         self.trace_client(kernel="step_on")
         for name in "html", "markdown":
             self.assertRegex(self.render(name), r"(?s)Launch-bound: .*waits after launches")
-        self.assertRegex(self.render("html"), r"(?s)On the host.*clFinish.*waits after launches")
+        self.assertRegex(self.render("html"), r"(?s)waits after launches.*On the host.*clFinish")
 
     def test_a_trace_of_the_first_release_opens(self):
         path = SOURCE / "tests/data/trace-1.0.0.json"

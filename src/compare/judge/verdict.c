@@ -79,7 +79,7 @@ static const char *why_inconclusive(const struct estimate *estimate, double smal
     if (pow(shift_scale_share(shift, estimate->host_error), 2) > shift->variance / 2)
         return "the host changed too, in its speed or its scheduling";
     if (size > smallest && size < 1.2 * shift_scale_share(shift, estimate->allowance))
-        return "the host alone can move it as much; taking turns, as in ab, would tell";
+        return "the host alone can move it as much; `cllatency ab` would tell";
     if (sqrt(shift->variance) < smallest / 4)
         return "too close to the threshold to tell";
     return "too noisy to tell";

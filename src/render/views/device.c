@@ -236,14 +236,22 @@ struct block *view_device(struct block *parent, const struct report *report,
     if (device->status == DEVICE_FAILED && !medium->is_verbose && !medium->has_folds)
         return section;
 
-    add_figures(section, summary, subject);
-    view_peer_ratios(section, summary);
-    add_findings(section, device, subject);
+    /* People come to a trace for its findings, and to a sweep for its figures. */
+    if (device_is_trace(device)) {
+        view_trace_answer(section, &summary->trace);
+        add_findings(section, device, subject);
+        add_figures(section, summary, subject);
+    } else {
+        add_figures(section, summary, subject);
+        view_peer_ratios(section, summary);
+        add_findings(section, device, subject);
+    }
     view_probes(section, device);
-    if (medium->has_folds && device->workload.format)
-        doc_say(section, BLOCK_NOTE, TONE_DIM,
-                "To repeat this loop without the program, `cllatency report REPORT --format c` "
-                "writes it as one C file. That has none of the program's source or data.");
+    if (medium->has_folds && device->workload.format) {
+        doc_say(section, BLOCK_SENTENCE, TONE_DIM,
+                "This writes the loop as one C file, with none of the program's source or data:");
+        doc_add(section, (struct block){BLOCK_COMMAND, "cllatency report REPORT --format c"});
+    }
     if (medium->has_folds)
         add_setup(section, report, device);
     return section;

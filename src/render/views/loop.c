@@ -76,7 +76,7 @@ static void add_empty_run(struct block *parent, const struct results *results)
         if (empty_ns > 0) {
             doc_say(parent, BLOCK_NOTE, TONE_DIM,
                     "The last four need profiling, which slows launches. With it, even an empty "
-                    "kernel takes %s from start to end.",
+                    "kernel takes %s from start to end, which is not counted as work.",
                     number_duration(empty_ns).text);
             return;
         }

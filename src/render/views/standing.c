@@ -95,8 +95,10 @@ void view_standing(struct block *parent, const char *name, const struct device_s
             parent, BLOCK_SENTENCE, TONE_PLAIN, "%s",
             JOIN_KNOWN(arena, " ", why_no_verdict(arena, name, among), give_context(arena, among)));
     else if (!standing->oddest)
-        doc_say(parent, BLOCK_SENTENCE, TONE_GOOD, "%s is usual in %zu result%s, against %s.", name,
-                standing->judged, wording_plural(standing->judged), name_references(arena, among));
+        doc_say(parent, BLOCK_SENTENCE, TONE_GOOD, "%s is usual in %s, against %s.", name,
+                standing->judged == 1 ? "its one result"
+                                      : arena_format(arena, "all %zu results", standing->judged),
+                name_references(arena, among));
     else
         doc_say(parent, BLOCK_SENTENCE, standing->oddest->ratio > 1 ? TONE_WARNING : TONE_PLAIN,
                 "%s is not usual, against %s: %s.%s", name, name_references(arena, among),

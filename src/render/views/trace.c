@@ -115,14 +115,17 @@ static void add_medians(struct block *parent, const char *name, const struct res
         doc_add(parent, (struct block){BLOCK_FACT, .name = name, .items = items});
 }
 
+void view_trace_answer(struct block *parent, const struct trace_summary *trace)
+{
+    if (!trace->answer)
+        return;
+    doc_break(parent);
+    doc_add(parent, (struct block){BLOCK_SENTENCE, trace->answer, TONE_STRONG});
+}
+
 void view_trace(struct block *parent, const struct trace_summary *trace)
 {
     const struct medium *medium = doc_medium(parent);
-
-    if (trace->answer) {
-        doc_break(parent);
-        doc_add(parent, (struct block){BLOCK_SENTENCE, trace->answer, TONE_STRONG});
-    }
 
     if (trace->whole)
         add_times(parent, trace);

@@ -29,6 +29,7 @@ struct block *view_device(struct block *parent, const struct report *report,
 void view_probes(struct block *parent, const struct device_report *device);
 
 /* trace.c: the answer and the totals of a traced program. */
+void view_trace_answer(struct block *parent, const struct trace_summary *trace);
 void view_trace(struct block *parent, const struct trace_summary *trace);
 
 /* results.c: the few results that fit a screen; and a fold with a row for each result. */

@@ -102,7 +102,8 @@ static const char *describe_resolution(struct arena *arena, const struct compari
     if (resolution >= 2)
         size = arena_format(arena, "%s times", number_fixed(ceil(10 * resolution) / 10, 1).text);
     if (comparison->verdict == VERDICT_INCONCLUSIVE)
-        return arena_format(arena, "noise could hide a slowdown of up to %s", size);
+        return arena_format(arena, "with this noise, only a slowdown of %s or more would show",
+                            size);
     return arena_format(arena, "there is no slowdown of %s or more", size);
 }
 
@@ -112,7 +113,8 @@ static const char *describe_scope(struct arena *arena, const struct comparison *
     const char *scope = "";
     FOR_EACH (const struct compared_device, device, &comparison->devices) {
         if (device->rests_on_one_core)
-            scope = comparison->devices.count == 1 ? " on one core" : " (for a CPU, on one core)";
+            scope = comparison->devices.count == 1 ? " in the one_core results"
+                                                   : " (for a CPU, in the one_core results)";
         FOR_EACH (const struct compared_result, result, &device->results)
             if (compared_result_is_blind(result))
                 return arena_format(arena, ", but %s could not be compared", result->id);

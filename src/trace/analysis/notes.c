@@ -79,10 +79,9 @@ static void note_cost_of_profiling(const struct result_builder *builder)
         return;
 
     if (!steady || isnan(untraced_ns)) {
-        add_note(
-            builder,
-            "Profiling events cost time themselves, and these figures include it. To measure "
-            "how much: `cllatency run -e observer`, or time the program with and without them.");
+        add_note(builder,
+                 "These figures include the cost of profiling, which could not be measured. "
+                 "`cllatency run -e observer` measures it for one launch.");
         return;
     }
 

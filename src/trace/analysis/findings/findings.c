@@ -104,7 +104,7 @@ static void weigh(const struct trace_finder *trace, struct draft *draft)
 
     const double cost = draft->saves_half ? 2 * share : share;
     if (share >= MINOR_SHARE)
-        finding->summary = say(trace->finder, "%s %s costs %s, %s of the steady part.",
+        finding->summary = say(trace->finder, "%s %s accounts for %s, %s of the steady part.",
                                finding->summary, draft->saves_half ? "Launching them" : "That",
                                DURATION(cost * account->steady_ns), number_percent(cost).text);
 }

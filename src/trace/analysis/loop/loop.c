@@ -188,9 +188,9 @@ static void note_what_is_not_played(struct search *search)
             NOTE(search, "Some calls of %s are played as pauses.", function_name(function));
     }
 
-    NOTE(search, "Each kernel only spins for as long as the program's ran. The host's pauses stand "
-                 "for the program's own work, and for brief calls such as "
-                 "clSetKernelArg and clReleaseEvent.");
+    NOTE(search, "Each kernel is a stand-in of one work-item, which runs as long as the program's "
+                 "kernel did. The host's pauses stand for the program's own work, and for brief "
+                 "calls such as clSetKernelArg and clReleaseEvent.");
     const struct call_total *queries = &timeline->stream->host.totals[FUNCTION_clGetDeviceInfo];
     if ((double)queries->brief_count >= search->naming.loop->iterations / 2)
         NOTE(search,
