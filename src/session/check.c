@@ -198,7 +198,7 @@ bool check_prepare(struct check *check, struct strings *inputs, struct error *er
         check->budget_ns = DEFAULT_BUDGETS * session->plan.budget_ns;
     check->options.may_measure_more = true;
     check->options.advice =
-        "Some results are inconclusive. A folder of several sweeps makes a better baseline.";
+        "Some results are inconclusive; more sweeps in the baseline or a larger --budget may help.";
     session->hooks = (struct session_hooks){choose_devices, .review = review, .user = check};
     return hosts_check_selectors(session->arena, &(struct hosts){check->host, 1, 1},
                                  &check->options.selectors, error);

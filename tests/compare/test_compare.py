@@ -163,6 +163,11 @@ class Limits(Case):
         self.assertRegex(text, r"×0\.\d+ to ×\d\d")
         self.assertNotRegex(text, r"\d{4}%")
 
+    def test_a_result_that_can_only_have_gained_says_so(self):
+        faster = self.report(scaled(self.gpu(), 0.92, random.Random(1), 0.02))
+        row = rows(self.compare(self.report(), faster, verdict="inconclusive"))[TRIP]
+        self.assertIn("perhaps faster", row["reason"])
+
     def test_noise_is_inconclusive(self):
         noisy = self.report(scaled(self.gpu(), 1, random.Random(1), 0.5))
         comparison = self.compare(self.report(), noisy, verdict="inconclusive")

@@ -42,7 +42,7 @@ class Owners(Case):
             with self.subTest(flags):
                 self.assertGreater(self.account(*flags, scenario="habit", does="ask")["calls"],
                                    0.98)
-                self.assert_first("slow_call", "trace.call.clGetDeviceInfo", "over all calls")
+                self.assert_first("slow_call", "trace.call.clGetDeviceInfo", "over many such calls")
                 self.assertEqual(advice(self.report), ["slow_call"])
 
     def test_a_few_launches_that_start_late(self):

@@ -32,6 +32,7 @@ class Twins(tracing.Case):
         self.assertEqual(advice(report)[0], first)
 
         finding = findings(report)[first]
+        self.assertNotIn("accounts for", finding["summary"])
         original_ns = self.loop_ns(program, **options)
         gain_ns = original_ns - self.loop_ns(program, mend=first, **options)
         self.assertAlmostEqual(finding["predicted_gain_ns"], gain_ns, delta=0.1 * original_ns)
@@ -155,6 +156,7 @@ class Gains(Twins):
         report = self.trace(["env", f"OCL_ICD_VENDORS={own}", *self.client()])
         self.assertEqual(advice(report), ["sync_dominates", "short_kernels"])
         self.assertIsNone(findings(report)["sync_dominates"]["predicted_gain_ns"])
+        self.assertIn("accounts for", findings(report)["sync_dominates"]["summary"])
         self.assertIn("cannot reach the device with that driver", self.said())
 
     @slow

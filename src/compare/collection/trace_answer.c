@@ -91,8 +91,8 @@ static const char *judge_steady_part(struct arena *arena, const struct device_re
     const double brief_ns = median_of(device, TRACE_ACCOUNT ".running") - work_ns;
     const char *brief = "";
     if (brief_ns >= NOTABLE_BRIEF_SHARE * whole_ns)
-        brief = " A command that runs for less time than it takes to enqueue is counted as "
-                "launching, not as work.";
+        brief = arena_format(arena, " Launching includes the %s in which very short commands run.",
+                             number_duration(brief_ns).text);
     const char *untraced = "";
     if (!isnan(untraced_ns))
         untraced = arena_format(arena, " Untraced, the steady part takes about %s.",

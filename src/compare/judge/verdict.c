@@ -72,7 +72,8 @@ static enum verdict verdict_of(double change, struct interval interval, double s
     return VERDICT_INCONCLUSIVE;
 }
 
-static const char *why_inconclusive(const struct estimate *estimate, double smallest)
+static const char *why_inconclusive(const struct estimate *estimate, struct interval interval,
+                                    double smallest)
 {
     const struct shift *shift = &estimate->shift;
     const double size = fabs(shift->change);
@@ -80,6 +81,8 @@ static const char *why_inconclusive(const struct estimate *estimate, double smal
         return "the host changed too, in its speed or its scheduling";
     if (size > smallest && size < 1.2 * shift_scale_share(shift, estimate->allowance))
         return "the host alone can move it as much; `cllatency ab` would tell";
+    if (interval.high <= smallest)
+        return "not slower by as much as the threshold, and perhaps faster";
     if (sqrt(shift->variance) < smallest / 4)
         return "too close to the threshold to tell";
     return "too noisy to tell";
@@ -158,7 +161,7 @@ void judge(const struct hypothesis_test *test, struct compared_result *result)
     result->verdict = verdict_of(estimate->shift.change, interval, smallest);
     result->reason = "";
     if (result->verdict == VERDICT_INCONCLUSIVE)
-        result->reason = why_inconclusive(estimate, smallest);
+        result->reason = why_inconclusive(estimate, interval, smallest);
 
     if (estimate->shift.scale == LOG_SCALE)
         result->variance = estimate->shift.variance;

@@ -108,10 +108,11 @@ static void complete_finding(const struct gains *gains, const struct proposal *p
     finding->predicted_gain_high_ns = round(untraced_ns * (1 - played->ratio_low));
     const char *change = change_text(&finder, untraced_ns, untraced_ns * played->ratio);
 
-    /* "100% less" would be untrue beside the time that is left. */
+    /* The gain replaces the finding's share, which would pass for a second estimate of it.
+     * "100% less" would be untrue beside the time that is left. */
     if (played->outcome == PLAYED_FASTER) {
         finding->summary =
-            say(&finder, "%s %s, the steady part would take about %s less: %s.", finding->summary,
+            say(&finder, "%s %s, the steady part would take about %s less: %s.", proposal->fact,
                 proposal->if_mended, number_percent(fmin(1 - played->ratio, 0.99)).text, change);
         return;
     }

@@ -10,7 +10,8 @@
 #include "trace/analysis/report.h"
 
 struct proposal {
-    size_t finding; /* Its position among the device's. */
+    size_t finding;   /* Its position among the device's. */
+    const char *fact; /* Its summary, without its share of the time. */
     const char *if_mended;
 };
 

@@ -179,5 +179,6 @@ const char *pattern_describe(struct arena *arena, const struct account *account,
         return arena_format(arena, "Some are slow: one %s in %s takes %s of that time.", noun,
                             number_fixed(1 / pattern.slow_fraction, 0).text,
                             number_percent(pattern.slow_share).text);
-    return arena_format(arena, "That time is spread over all %s%s.", noun, is_launch ? "es" : "s");
+    return arena_format(arena, "That time is spread over many such %s%s.", noun,
+                        is_launch ? "es" : "s");
 }

@@ -112,6 +112,7 @@ static void weigh(const struct trace_finder *trace, struct draft *draft)
 void conclude(const struct trace_finder *trace, struct draft draft)
 {
     const struct finder *finder = trace->finder;
+    const char *fact = draft.finding.summary;
     if (trace->builder->trace->saw_calls)
         weigh(trace, &draft);
 
@@ -122,6 +123,6 @@ void conclude(const struct trace_finder *trace, struct draft draft)
     const size_t position = findings->count;
     add_finding(finder, draft.finding, string_or(draft.evidence, ""));
     if (position < findings->count && !draft.finding.minor)
-        gains_propose(trace->builder->gains, (struct proposal){position, draft.if_mended},
+        gains_propose(trace->builder->gains, (struct proposal){position, fact, draft.if_mended},
                       draft.mend, draft.is_to_change, draft.context);
 }
