@@ -1,7 +1,9 @@
 # The program in the build tree finds the copies. .dev/add-reference.py keeps this list.
 references = [
   'amd-epyc-intel-opencl-1.json',
+  'amd-epyc-intel-opencl-2.json',
   'amd-epyc-portable-computing-language-1.json',
+  'amd-epyc-portable-computing-language-2.json',
   'nvidia-h100-80gb-hbm3-1.json',
   'nvidia-h200-1.json',
   'nvidia-h200-2.json',

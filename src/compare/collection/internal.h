@@ -74,6 +74,7 @@ struct peer_figures {
     struct numbers by_host; /* The geometric mean of the host's devices, or NaN. */
     struct numbers devices; /* By host too. */
     struct numbers sorted;
+    struct result_group results;
 };
 
 LIST_TYPE(peer_results, struct peer_figures);

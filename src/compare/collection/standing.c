@@ -82,6 +82,7 @@ static void add_run(struct arena *arena, struct peers *peers, struct run run)
 
         figures->by_host.items[host] += log(result->median);
         figures->devices.items[host]++;
+        LIST_PUSH(arena, &figures->results, result);
     }
     arena_release_scratch(&scratch, arena);
 }
@@ -145,7 +146,7 @@ static struct peer_spread spread_without(const struct peer_figures *figures, siz
         return (struct peer_spread){0};
     return (struct peer_spread){count, quantile_without(sorted, own, count, 0.25),
                                 quantile_without(sorted, own, count, 0.5),
-                                quantile_without(sorted, own, count, 0.75)};
+                                quantile_without(sorted, own, count, 0.75), &figures->results};
 }
 
 /* A slower result says more than a faster one, and a primary one more than another. */

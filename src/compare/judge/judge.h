@@ -77,6 +77,7 @@ struct peer_spread {
     double lower_quartile;
     double median;
     double upper_quartile;
+    const struct result_group *results; /* Those of all hosts' devices. */
 };
 
 /* Whether the result is out of line with them (peers.c). All figures are positive. */

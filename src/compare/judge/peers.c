@@ -3,9 +3,10 @@
  * The unit is the host. A healthy device's median is one more draw from among its peers', so their
  * scatter is the error, with all that processes and the host's state add. It is taken from the
  * quartile on the device's side, which other odd hosts do not move. A few peers cannot show their
- * scatter, so then three quarters of the device's processes must be beyond that quartile, by as
- * much as two healthy hosts have differed. No control is divided out: a host that is slow is just
- * what is sought. */
+ * scatter, so then the device must be beyond that quartile by as much as two healthy hosts have
+ * differed. A result may also jump between levels from process to process, and have its median on
+ * either by chance, so there the quartiles of the processes count too. No control is divided out: a
+ * host that is slow is just what is sought. */
 #include <math.h>
 
 #include "base/quantile.h"
@@ -32,14 +33,23 @@ static double swing_of(const struct result *result, const struct noise *noise, b
     return fmin(fmax(noise->swing, ERRATIC_SWING), LARGEST_SWING);
 }
 
-/* From the result's median to the quartile of its processes that faces the peers; a logarithm. */
-static double own_reach(struct arena *scratch, const struct result *result, bool is_above)
+/* From the result's median to the upper or lower quartile of its processes, as a logarithm. */
+static double process_reach(struct arena *scratch, const struct result *result, bool is_upper)
 {
     const struct numbers sorted = numbers_sorted(scratch, &result->process_medians);
-    const double quartile = quantile_of_sorted(sorted.items, sorted.count, is_above ? 0.25 : 0.75);
-    if (!(quartile > 0))
-        return INFINITY;
-    return fmax(0, log(is_above ? result->median / quartile : quartile / result->median));
+    const double quartile = quantile_of_sorted(sorted.items, sorted.count, is_upper ? 0.75 : 0.25);
+    if (quartile <= 0)
+        return log(LARGEST_SWING);
+    return fmax(0, log(is_upper ? quartile / result->median : result->median / quartile));
+}
+
+static double mean_process_reach(struct arena *scratch, const struct result_group *results,
+                                 bool is_upper)
+{
+    double sum = 0;
+    FOR_EACH (const struct result *, result, results)
+        sum += process_reach(scratch, *result, is_upper);
+    return sum / (double)results->count;
 }
 
 static struct estimate estimate_among(struct arena *scratch, const struct device_report *device,
@@ -57,11 +67,20 @@ static struct estimate estimate_among(struct arena *scratch, const struct device
     const bool is_above = estimate.shift.change > 0;
     const double quartile = is_above ? peers.upper_quartile : peers.lower_quartile;
     const double reach = fabs(log(quartile / peers.median));
-    if (shows_scatter)
+    if (shows_scatter) {
         shift_add_variance(&estimate.shift, pow(reach / QUARTILE_DEVIATIONS, 2),
                            QUARTILE_EFFICIENCY * (double)peers.hosts);
-    else
-        estimate.allowance += reach + own_reach(scratch, result, is_above) + log(OTHER_HOST_SWING);
+        return estimate;
+    }
+
+    /* Sorting all processes takes time, and only a result that is this far out needs it. */
+    const double between_hosts = reach + log(OTHER_HOST_SWING);
+    if (fabs(estimate.shift.change) > between_hosts + estimate.allowance) {
+        const double own = process_reach(scratch, result, !is_above);
+        const double theirs = mean_process_reach(scratch, peers.results, is_above);
+        estimate.allowance = fmax(estimate.allowance, own + theirs);
+    }
+    estimate.allowance += between_hosts;
     return estimate;
 }
 
