@@ -17,7 +17,7 @@ check_under_sanitizers() (
 
 check_installing() (
     set -e
-    .dev/install.sh build mingw windows package
+    .dev/install.sh build mingw windows package install
     bash .dev/package.sh
     # shellcheck source=.dev/cross/wine.sh
     source .dev/cross/wine.sh
