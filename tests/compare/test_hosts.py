@@ -117,7 +117,8 @@ class Hosts(Case):
         comparison = self.compare(base, self.run_on(CPU, driver=1.3, slowed="launch."), "--strict",
                                   verdict="unchanged")
         self.assertEqual(verdicts(comparison)[TRIP], "inconclusive")
-        self.assertIn("or more in the one_core results", self.run_compare(base, base, status=0).stdout)
+        said = self.run_compare(base, base, status=0).stdout
+        self.assertIn("or more in the one_core results", said)
         self.assertEqual({name for name, row in rows(comparison).items() if row["decisive"]},
                          {"one_core.each", "one_core.once", "one_core.enqueue"})
 

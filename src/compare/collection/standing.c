@@ -82,7 +82,7 @@ static void add_run(struct arena *arena, struct peers *peers, struct run run)
 
         figures->by_host.items[host] += log(result->median);
         figures->devices.items[host]++;
-        LIST_PUSH(arena, &figures->results, result);
+        result_group_add(arena, &figures->results, result);
     }
     arena_release_scratch(&scratch, arena);
 }

@@ -80,7 +80,9 @@ static const char *why_inconclusive(const struct estimate *estimate, struct inte
     if (pow(shift_scale_share(shift, estimate->host_error), 2) > shift->variance / 2)
         return "the host changed too, in its speed or its scheduling";
     if (size > smallest && size < 1.2 * shift_scale_share(shift, estimate->allowance))
-        return "the host alone can move it as much; `cllatency ab` would tell";
+        return estimate->is_paired
+                   ? "the host alone can move it as much"
+                   : "the host alone can move it as much; `cllatency ab` would tell";
     if (interval.high <= smallest)
         return "not slower by as much as the threshold, and perhaps faster";
     if (sqrt(shift->variance) < smallest / 4)
