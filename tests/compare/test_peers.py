@@ -45,9 +45,12 @@ class InstalledReferences(Reading):
                 validate(json.loads(path.read_text()))
                 self.assertLess(path.stat().st_size, 100000)
                 self.assertNotIn('"samples":[', path.read_text())
-                # Two healthy machines differ so much under Intel's CPU runtime that it takes both.
-                verdict = " is (not )?usual" if "intel" in path.name else " is usual in "
-                self.assertRegex(self.said(path), verdict)
+                # Each is held against the others of its model. The two of Intel's CPU runtime
+                # differ by three times in the gap between kernels.
+                if "intel" in path.name:
+                    self.assertRegex(self.said(path), r" is not usual, [^:]*: gap\.")
+                else:
+                    self.assertIn(" is usual in ", self.said(path))
                 self.assertTrue((harness.BUILD / "data/references" / path.name).exists())
 
     def test_what_the_references_share_is_a_tip_but_a_fault_stays_one(self):

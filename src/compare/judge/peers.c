@@ -4,9 +4,7 @@
  * scatter is the error, with all that processes and the host's state add. It is taken from the
  * quartile on the device's side, which other odd hosts do not move. A few peers cannot show their
  * scatter, so then the device must be beyond that quartile by as much as two healthy hosts have
- * differed. A result may also jump between levels from process to process, and have its median on
- * either by chance, so there the quartiles of the processes count too. No control is divided out: a
- * host that is slow is just what is sought. */
+ * differed. No control is divided out: a host that is slow is just what is sought. */
 #include <math.h>
 
 #include "base/quantile.h"
@@ -43,13 +41,16 @@ static double process_reach(struct arena *scratch, const struct result *result, 
     return fmax(0, log(is_upper ? quartile / result->median : result->median / quartile));
 }
 
-static double mean_process_reach(struct arena *scratch, const struct result_group *results,
-                                 bool is_upper)
+/* A result that jumps between levels from process to process has its median on either by chance.
+ * This is how far the processes of the device and of its peers reach towards each other. */
+static double process_scatter(struct arena *scratch, const struct result *result,
+                              const struct result_group *of_peers, bool is_above)
 {
     double sum = 0;
-    FOR_EACH (const struct result *, result, results)
-        sum += process_reach(scratch, *result, is_upper);
-    return sum / (double)results->count;
+    FOR_EACH (const struct result *, other, of_peers)
+        sum += process_reach(scratch, *other, is_above);
+    const double peers_reach = sum / (double)of_peers->count;
+    return process_reach(scratch, result, !is_above) + peers_reach;
 }
 
 static struct estimate estimate_among(struct arena *scratch, const struct device_report *device,
@@ -73,12 +74,12 @@ static struct estimate estimate_among(struct arena *scratch, const struct device
         return estimate;
     }
 
-    /* Sorting all processes takes time, and only a result that is this far out needs it. */
     const double between_hosts = reach + log(OTHER_HOST_SWING);
+
+    /* Sorting all processes takes time, and only a result that is this far out needs it. */
     if (fabs(estimate.shift.change) > between_hosts + estimate.allowance) {
-        const double own = process_reach(scratch, result, !is_above);
-        const double theirs = mean_process_reach(scratch, peers.results, is_above);
-        estimate.allowance = fmax(estimate.allowance, own + theirs);
+        const double scatter = process_scatter(scratch, result, peers.results, is_above);
+        estimate.allowance = fmax(estimate.allowance, scatter);
     }
     estimate.allowance += between_hosts;
     return estimate;
